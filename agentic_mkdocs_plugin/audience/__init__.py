@@ -1,0 +1,1 @@
+"""Which files an audience gets, and why. This runs before a world is assembled."""

@@ -1,0 +1,114 @@
+"""The five rules that decide whether the public gets a file. The first that applies decides."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..findings import Finding, Report
+from ..settings import Settings
+from ..source.kinds import Kind, Place, locate, without_suffix
+from ..source.names import fold
+from ..source.scan import Found
+from ..source.sources import Source
+from .flags import consents, is_catalog, objection, withheld_by_catalog
+from .gitignore import ignored_paths
+from .patterns import Patterns, is_personal
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    public: bool
+    reason: str
+
+
+def decide(
+    root: Path,
+    files: Sequence[Found],
+    sources: Mapping[str, Source],
+    settings: Settings,
+    findings: list[Finding],
+) -> dict[str, Decision]:
+    rules = _Rules(root, files, settings, findings)
+    places = {f.path: sources[f.path].place if f.path in sources else locate(f.path) for f in files}
+    decisions = {path: rules.own(path, place, sources.get(path)) for path, place in places.items()}
+
+    def withhold(path: str, reason: str) -> bool:
+        was_public = decisions[path].public
+        if was_public:
+            decisions[path] = Decision(False, reason)
+        return was_public
+
+    # An identity may be a link to a file of another pack, so each of the two rules can feed the other.
+    identities = _identities(places)
+    changed = True
+    while changed:
+        changed = False
+        closed = {fold(places[path].packs[-1]) for path in identities if not decisions[path].public}
+        for found in files:
+            if any(fold(pack) in closed for pack in places[found.path].packs):
+                changed |= withhold(found.path, "its agent's identity is withheld")
+            if found.target and not (found.target in decisions and decisions[found.target].public):
+                changed |= withhold(found.path, "it is a symbolic link to a withheld file")
+    return decisions
+
+
+def _identities(places: Mapping[str, Place]) -> list[str]:
+    """A charter is an identity only where there is no `identity.md` beside it."""
+    paths = {fold(without_suffix(path)) for path in places}
+    return [
+        path
+        for path, place in places.items()
+        if place.kind is Kind.IDENTITY
+        and not (
+            fold(without_suffix(path)).endswith("/charter") and f"{fold(place.packs[-1])}/identity" in paths
+        )
+    ]
+
+
+class _Rules:
+    def __init__(
+        self, root: Path, files: Sequence[Found], settings: Settings, findings: list[Finding]
+    ) -> None:
+        self._findings = findings
+        self._explicit = settings.explicit
+        self._withhold = Patterns(settings.withhold)
+        self._publish = Patterns(settings.publish)
+        self._ignored = ignored_paths(root, files)
+        self._catalogued = {
+            path
+            for found in files
+            if is_catalog(found.path)
+            for path in withheld_by_catalog(found, Report(found.path, findings))
+        }
+
+    def own(self, path: str, place: Place, source: Source | None) -> Decision:
+        """What the rules say of one file, its pack and its link's target aside."""
+        if reason := self._declared(path, source):
+            return Decision(False, reason)
+        if self._withhold.match(path, place):
+            return Decision(False, "it matches `withhold`")
+        if kinds := place.withheld_kinds - self._publish.kinds:
+            return Decision(False, f"its kind is {min(kinds)}")
+        if self._publish.match(path, place):
+            return Decision(True, "it matches `publish`")
+        if is_personal(path, place):
+            return Decision(False, "it belongs to the personal layer")
+        if path in self._ignored:
+            return Decision(False, "a .gitignore ignores it")
+        if self._explicit and not (source and consents(source.fields)):
+            return Decision(False, "`explicit` is on, and it does not say `publish: true`")
+        return Decision(True, "nothing withholds it")
+
+    def _declared(self, path: str, source: Source | None) -> str | None:
+        if source and not source.readable:
+            return "it cannot be read"
+        if source and (reason := objection(source.fields, Report(path, self._findings))):
+            return reason
+        steps = fold(without_suffix(path)).split("/")
+        if any(step.lstrip(".").startswith("mysecrets") for step in steps):
+            return "it is MYSECRETS"
+        if self._catalogued and any("/".join(steps[: n + 1]) in self._catalogued for n in range(len(steps))):
+            return "the catalogue withholds it"
+        return None

@@ -1,0 +1,1 @@
+"""The MkDocs plugin, its options and its commands: the only code that imports MkDocs."""

@@ -1,0 +1,90 @@
+"""The plugin's options."""
+
+from __future__ import annotations
+
+import difflib
+import re
+from collections.abc import Iterable
+from typing import Literal
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from mkdocs.config import config_options as option
+from mkdocs.config.base import Config
+
+from ..audience.patterns import Patterns
+from ..findings import RULES, Refusal
+from ..settings import NODES, RUNTIMES, TIMEZONE, Audience, Settings
+from ..source.decoding import clean
+
+_AUDIENCES: tuple[Literal["public"], Literal["private"]] = ("public", "private")
+
+
+def _texts(default: Iterable[str] = ()) -> option.ListOfItems[str]:
+    return option.ListOfItems(option.Type(str), default=list(default))
+
+
+class Options(Config):
+    world = option.Optional(option.Type(str))
+    audience = option.Optional(option.Choice(_AUDIENCES))
+    publish = _texts()
+    withhold = _texts()
+    explicit = option.Type(bool, default=False)
+    redact = _texts()
+    timezone = option.Type(str, default=TIMEZONE)
+    entry_timezone = option.Optional(option.Type(str))
+    runtimes = option.DictOfItems(option.Type(str), default={})
+    nodes = _texts(NODES)
+    search = option.Type(bool, default=True)
+    ignore_rules = _texts()
+
+    def settings(self, default_audience: Audience) -> Settings:
+        known = [name for name, _ in self._schema]
+        # MkDocs only warns of an unknown option, but a misspelt `withhold` would publish.
+        for name in self.keys() - known:
+            raise Refusal(f"Option '{name}' of the agentic plugin does not exist. {_hint(str(name), known)}")
+        for name in self.ignore_rules:
+            if name not in RULES:
+                raise _wrong("ignore_rules", f"no rule is named '{name}'. {_hint(name, RULES)}")
+        return Settings(
+            audience=self.audience or default_audience,
+            publish=_patterns("publish", self.publish),
+            withhold=_patterns("withhold", self.withhold),
+            explicit=self.explicit,
+            redact=tuple(map(_expression, self.redact)),
+            timezone=_zone("timezone", self.timezone),
+            entry_timezone=_zone("entry_timezone", self.entry_timezone or self.timezone),
+            runtimes=RUNTIMES | {name.lower(): handle for name, handle in self.runtimes.items()},
+            nodes=tuple(self.nodes),
+            ignore_rules=frozenset(self.ignore_rules),
+        )
+
+
+def _wrong(name: str, problem: str) -> Refusal:
+    return Refusal(f"Option '{name}' of the agentic plugin: {problem}")
+
+
+def _hint(name: str, known: Iterable[str]) -> str:
+    close = difflib.get_close_matches(name, list(known), n=1)
+    return f"Did you mean '{close[0]}'?" if close else f"Choose from: {', '.join(known)}."
+
+
+def _patterns(name: str, patterns: list[str]) -> tuple[str, ...]:
+    try:
+        Patterns(patterns)
+    except (ValueError, re.error) as error:
+        raise _wrong(name, str(error)) from None
+    return tuple(patterns)
+
+
+def _expression(pattern: str) -> re.Pattern[str]:
+    try:
+        return re.compile(clean(pattern), re.MULTILINE)
+    except re.error as error:
+        raise _wrong("redact", f"one of its regular expressions is wrong ({error}).") from None
+
+
+def _zone(name: str, key: str) -> ZoneInfo:
+    try:
+        return ZoneInfo(key)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise _wrong(name, f"'{key}' is no time zone. Write one such as Europe/Paris or UTC.") from None

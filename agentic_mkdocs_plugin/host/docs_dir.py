@@ -1,0 +1,52 @@
+"""Shares a site between the user's `docs_dir` and the world."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import Files
+from mkdocs.structure.nav import Navigation
+
+from ..site.site import Site
+from .world_page import WorldPage
+
+
+def own_folder(config: MkDocsConfig, root: Path) -> Path | None:
+    """`docs_dir`, where it lies strictly inside the world and so stays MkDocs' own."""
+    docs_dir = Path(config.docs_dir).resolve()
+    return docs_dir if docs_dir != root and docs_dir.is_relative_to(root) else None
+
+
+def remove_world_files(files: Files, config: MkDocsConfig, root: Path) -> None:
+    """Files under the world are the plugin's, even in `docs_dir` or behind a link there."""
+    own, docs_dir = own_folder(config, root), Path(config.docs_dir).resolve()
+
+    def is_in_world(path: Path) -> bool:
+        return path.is_relative_to(root) and not (own and path.is_relative_to(own))
+
+    for file in list(files):
+        if file.src_dir == config.docs_dir:
+            path = docs_dir / file.src_uri
+            # Every step counts: a link in the world may lead out of it again.
+            steps = [path, *path.parents[: file.src_uri.count("/")]]
+            if any(is_in_world(Path(os.path.realpath(step))) for step in steps) or is_in_world(path):
+                files.remove(file)
+
+
+def add_sections(nav: Navigation, site: Site, pages: Mapping[str, WorldPage], home_label: str) -> None:
+    """Our home first and our sections before the user's pages, unless their `nav` places them."""
+    placed = {id(page) for page in nav.pages}
+    sections = [pages[section.url] for section in site.sections if section.url in pages]
+    added = [page for page in sections if id(page) not in placed]
+    position = next((n + 1 for n, item in enumerate(nav.items) if item is nav.homepage), 0)
+    nav.items[position:position] = added
+    nav.pages += added
+    for page in pages.values():
+        if page.ours.trail:
+            page.parent = pages.get(page.ours.trail[0].url)  # type: ignore[assignment]
+    if home := pages.get(site.atlas.home):
+        home.title = home_label
+        nav.homepage = nav.homepage or home

@@ -1,0 +1,114 @@
+"""Links the handles, protocol numbers and paths of a world in ordinary `docs_dir` pages."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+from xml.etree.ElementTree import Element
+
+from markdown import Extension, Markdown
+from markdown.treeprocessors import Treeprocessor
+from mkdocs.structure.files import Files
+from mkdocs.structure.pages import Page
+
+from ..site import urls
+from ..site.links import Target
+from ..site.prose import Prose
+
+# MkDocs leaves alone a link with a scheme; `finish` then makes it relative.
+_OURS = "agentic-world:"
+_WIKILINK = re.compile(r"\[\[([^\[\]|\n]+)(?:\|([^\[\]\n]+))?\]\]")
+
+
+class DocsLinks(Extension):
+    def __init__(self, root: Path) -> None:
+        super().__init__()
+        self.root = root
+        self.current: tuple[Prose, Page, Files] | None = None
+
+    def extendMarkdown(self, md: Markdown) -> None:
+        if self.current:
+            # After inline patterns and the table of contents, before MkDocs rewrites links.
+            md.treeprocessors.register(_Linker(self.root, *self.current), "agentic_links", 2)
+
+    @staticmethod
+    def finish(html: str, page: Page) -> str:
+        return html.replace(f'="{_OURS}', f'="{urls.way_to_root(page.url)}')
+
+
+class _Linker(Treeprocessor):
+    def __init__(self, root: Path, prose: Prose, page: Page, files: Files) -> None:
+        super().__init__()
+        self._root = root
+        self._prose = prose
+        self._page = page
+        self._files = files
+
+    def run(self, root: Element) -> None:
+        for element in list(root.iter()):
+            if attribute := {"a": "href", "img": "src"}.get(element.tag):
+                self._redirect(element, attribute)
+        self._link_inside(root)
+
+    def _href(self, target: Target) -> str:
+        return self._prose.href(target).replace(urls.ROOT, _OURS)
+
+    def _redirect(self, element: Element, attribute: str) -> None:
+        """A path that is no page of the user's may be a file of the world."""
+        written = element.get(attribute, "")
+        path, mark, fragment = written.partition("#")
+        own = os.path.normpath(os.path.join(os.path.dirname(self._page.file.src_uri), unquote(path)))
+        if not path or "//" in path or urlsplit(path).scheme in ("mailto", "tel") or own in self._files:
+            return
+        on_disk = Path(self._page.file.src_dir or "/", own).resolve()
+        if on_disk.is_relative_to(self._root) and own.startswith(".."):
+            written = f"/{on_disk.relative_to(self._root).as_posix()}{mark}{fragment}"
+        target = self._prose.links.link(written, None)
+        if target and (target.subject or target.attachment):
+            element.set(attribute, self._href(target))
+        elif path.lower().endswith(".md") and self._points_at_the_world(written):
+            element.tag, element.attrib = "span", {}
+
+    def _points_at_the_world(self, written: str) -> bool:
+        return written.startswith("/") or unquote(written).partition("/")[0] in self._prose.atlas.folders
+
+    def _link_inside(self, parent: Element) -> None:
+        if parent.tag in ("a", "pre", "code", "script", "style"):
+            return
+        parent.text, children = self._split(parent.text)
+        for child in parent:
+            self._link_inside(child)
+            tail, following = self._split(child.tail)
+            if child.tag == "code" and (target := self._prose.links.code_path(child.text or "", None)):
+                link, child.tail = Element("a", href=self._href(target)), None
+                link.append(child)
+                child = link
+            child.tail = tail
+            children += [child, *following]
+        parent[:] = children
+
+    def _split(self, text: str | None) -> tuple[str | None, list[Element]]:
+        """The text before the first link, and the links with their tails."""
+        if not text:
+            return text, []
+        links, gaps, position = [], [], 0
+        for start, end, label, target in sorted(self._found(text), key=lambda found: found[0]):
+            if start >= position:
+                gaps.append(text[position:start])
+                links.append(Element("a", href=self._href(target)))
+                links[-1].text, position = label, end
+        head, *tails = *gaps, text[position:]
+        for link, tail in zip(links, tails, strict=True):
+            link.tail = tail
+        return head, links
+
+    def _found(self, text: str) -> Iterator[tuple[int, int, str, Target]]:
+        for match in _WIKILINK.finditer(text):
+            if target := self._prose.links.wikilink(match[1], None):
+                yield *match.span(), match[2] or match[1], target
+        for start, end, target in self._prose.links.mentions(text):
+            if not target.is_external:
+                yield start, end, text[start:end], target

@@ -1,0 +1,169 @@
+"""Wires MkDocs' events to the objects that do the work."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from html import escape, unescape
+from pathlib import Path
+from typing import Literal
+
+import jinja2
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import Abort
+from mkdocs.livereload import LiveReloadServer
+from mkdocs.plugins import BasePlugin, event_priority
+from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.nav import Navigation
+from mkdocs.structure.pages import Page
+from mkdocs.utils.templates import TemplateContext
+
+from ..audience.selection import select
+from ..findings import Finding, Refusal
+from ..site import urls
+from ..site.site import Site, attachment_bytes
+from ..world.assembly import assemble
+from . import docs_dir, guards
+from .config import Options
+from .docs_links import DocsLinks
+from .output import write_manifest
+from .reporting import log, report
+from .sitemap import date_pages
+from .theme_setup import set_up_theme
+from .world_page import WorldPage
+
+_BODY = re.compile(r"<body\b[^>]*>")
+
+
+@contextmanager
+def _refusals_abort() -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise Abort(str(refusal)) from None
+
+
+class AgenticPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
+    def __init__(self) -> None:
+        self._command, self._dirty, self._is_first_build = "build", False, True
+        self.named_by_world = False
+        """Whether the site takes its name from the world: so it does with no `mkdocs.yml`."""
+
+    def on_startup(self, *, command: Literal["build", "gh-deploy", "serve"], dirty: bool) -> None:
+        self._command, self._dirty, self._is_first_build = command, dirty, True
+
+    def world_root(self, config: MkDocsConfig) -> Path:
+        if self.config.world is None:
+            raise Refusal("The agentic plugin needs its `world` option: the folder of the Markdown files.")
+        return (Path(config.config_file_path).parent / Path(self.config.world).expanduser()).resolve()
+
+    def on_config(self, config: MkDocsConfig) -> None:
+        with _refusals_abort():
+            host, port = config.dev_addr
+            is_local_preview = self._command == "serve" and guards.is_loopback(host)
+            self._settings = self.config.settings("private" if is_local_preview else "public")
+            self._root = self.world_root(config)
+            guards.check_command(self._command, self._dirty, self._settings.audience)
+            guards.check_site_dir(Path(config.site_dir).resolve(), self._root)
+            if self._command == "serve" and self._is_first_build:
+                guards.check_port(host, port)
+            self._is_first_build = False
+            self._language = set_up_theme(config)
+        self._docs_links = DocsLinks(self._root)
+        config.markdown_extensions.append(self._docs_links)  # type: ignore[arg-type]
+
+    def on_pre_build(self, *, config: MkDocsConfig) -> None:
+        findings: list[Finding] = []
+        skipped = {Path(config.site_dir).resolve(), docs_dir.own_folder(config, self._root)}
+        with _refusals_abort():
+            selection = select(self._root, set(filter(None, skipped)), self._settings, findings)
+            self._world = assemble(selection, self._settings, findings)
+            report(findings, self._settings.ignore_rules)
+        if not self._world.documents:
+            log.warning("Every file of the world is withheld or unreadable, so its site is empty.")
+        if self.named_by_world:
+            config.site_name = escape(self._world.name or self._language.gettext("A world of agents"))
+
+    # Before other plugins, so that none of them sees a file of the world.
+    @event_priority(100)
+    def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        docs_dir.remove_world_files(files, config, self._root)
+        theirs = {file.dest_uri: file for file in files if file.inclusion.is_included()}
+        self._site = Site(
+            self._world,
+            name=unescape(config.site_name),
+            language=self._language,
+            home_url="world/" if "index.html" in theirs else "",
+            directory_urls=config.use_directory_urls,
+            overrides=[config.theme.custom_dir] if config.theme.custom_dir else [],
+        )
+        self._pages = {url: WorldPage(self._site, page, config) for url, page in self._site.pages.items()}
+        data = (_generated(config, url, text.encode()) for url, text in self._site.data_files().items())
+        for file in (*(page.file for page in self._pages.values()), *data):
+            if taken := theirs.get(file.dest_uri):
+                log.warning("%s takes the place of the world's %s. Rename it.", taken.src_uri, file.url)
+                self._pages.pop(file.dest_uri.removesuffix("index.html"), None)
+            else:
+                if unused := files.get_file_from_path(file.src_uri):
+                    files.remove(unused)
+                files.append(file)
+
+    def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
+        _ = self._language.gettext
+        docs_dir.add_sections(nav, self._site, self._pages, _("The world") if nav.homepage else _("Home"))
+
+    @event_priority(-100)
+    def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> None:
+        self._docs_links.current = (self._site.prose, page, files)
+
+    @event_priority(100)
+    def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
+        return html if isinstance(page, WorldPage) else DocsLinks.finish(html, page)
+
+    def on_env(self, env: jinja2.Environment, /, *, config: MkDocsConfig, files: Files) -> None:
+        """Every page is rendered by now, so the attachments in use are known."""
+        date_pages(files, self._world)
+        for url, file in self._site.attachments():
+            try:
+                files.append(_generated(config, url, attachment_bytes(url, file)))
+            except OSError as error:
+                log.error("%s cannot be read (%s), and is left out.", file, error.strerror)
+
+    def on_template_context(
+        self, context: TemplateContext, /, *, template_name: str, config: MkDocsConfig
+    ) -> None:
+        if template_name == "404.html":
+            root = context["base_url"].rstrip("/") + "/"
+            html = self._site.render_template("not_found.html", root, sections=self._site.sections)
+            context["agentic_not_found"] = html  # type: ignore[typeddict-unknown-key]
+
+    @event_priority(50)
+    def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
+        return self._with_notice(output, urls.way_to_root(page.url))
+
+    @event_priority(50)
+    def on_post_template(self, output_content: str, /, *, template_name: str, config: MkDocsConfig) -> str:
+        return self._with_notice(output_content, "/")
+
+    @event_priority(-100)
+    def on_post_build(self, *, config: MkDocsConfig) -> None:
+        if not self._dirty:
+            write_manifest(Path(config.site_dir))
+
+    def on_serve(
+        self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Callable[..., object]
+    ) -> None:
+        server.watch(str(self._root))
+
+    def _with_notice(self, html: str, root: str) -> str:
+        """Set in the finished page, as a user's `main.html` could leave out a block of ours."""
+        if self._settings.audience == "public":
+            return html
+        notice = self._site.render_template("parts/private_notice.html", root)
+        html = html.replace("</head>", '<meta name="robots" content="noindex"></head>', 1)
+        return _BODY.sub(lambda body: body[0] + notice, html, count=1)
+
+
+def _generated(config: MkDocsConfig, url: str, content: bytes) -> File:
+    return File.generated(config, url, content=content, inclusion=InclusionLevel.INCLUDED)

@@ -1,0 +1,28 @@
+"""Prints a build's findings through MkDocs' log, where `--strict` counts them."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Collection, Iterable
+from itertools import groupby
+
+from ..findings import Finding, Refusal
+
+log = logging.getLogger("mkdocs.plugins.agentic")
+
+WARNINGS_A_RULE = 10
+
+
+def report(findings: Iterable[Finding], ignored_rules: Collection[str]) -> None:
+    """Every error, and the first warnings of each rule. Raises Refusal for a credential."""
+    kept = {f for f in findings if f.rule not in ignored_rules and f.severity != "note"}
+    for rule, group in groupby(sorted(kept, key=lambda f: (f.severity, f.rule, f)), key=lambda f: f.rule):
+        found = list(group)
+        is_error = found[0].severity == "error"
+        shown = found if is_error or log.isEnabledFor(logging.DEBUG) else found[:WARNINGS_A_RULE]
+        for finding in shown:
+            log.log(logging.ERROR if is_error else logging.WARNING, "%s", finding)
+        if len(found) > len(shown):
+            log.warning("… and %d more; --verbose lists them [%s]", len(found) - len(shown), rule)
+    if any(finding.rule == "credential" for finding in kept):
+        raise Refusal("Public text holds a credential, so nothing was written.")

@@ -1,0 +1,54 @@
+"""Adds our templates and defaults to Material, and leaves alone whatever the user has set."""
+
+from __future__ import annotations
+
+import warnings
+from typing import Any
+
+from mkdocs.config.defaults import MkDocsConfig
+
+from ..findings import Refusal
+from ..site.language import THEME, Language
+
+
+def set_up_theme(config: MkDocsConfig) -> Language:
+    theme = config.theme
+    if not any("material" in folder for folder in [theme.name or "", *theme.dirs[bool(theme.custom_dir) :]]):
+        raise Refusal("The agentic plugin needs the Material theme. Write `theme: {name: material}`.")
+    chosen = _chosen_keys(config)
+    language = Language(str(theme["language"]) if "language" in chosen else "fr")
+    for key, value in _defaults(language).items():
+        if key not in chosen:
+            theme[key] = value
+    if str(THEME) not in theme.dirs:
+        theme.dirs.insert(bool(theme.custom_dir), str(THEME))
+        config.extra_css.insert(0, "assets/agentic/site.css")
+    return language
+
+
+def _chosen_keys(config: MkDocsConfig) -> set[str]:
+    # The validated theme has Material's defaults merged in; only the raw configuration tells them apart.
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        written = [each.get("theme") for each in config.user_configs]
+    return {key for theme in written if isinstance(theme, dict) for key in theme}
+
+
+def _defaults(language: Language) -> dict[str, Any]:
+    _ = language.gettext
+
+    def scheme(media: str, name: str, icon: str, label: str) -> dict[str, Any]:
+        colours = {"primary": "custom", "accent": "custom"}
+        toggle = {"icon": f"material/{icon}", "name": label}
+        return {"media": f"(prefers-color-scheme: {media})", "scheme": name, **colours, "toggle": toggle}
+
+    return {
+        "language": "fr",
+        "font": False,
+        "features": ["navigation.tabs", "navigation.top"],
+        "icon": {"logo": "material/graph-outline"},
+        "favicon": "assets/agentic/favicon.svg",
+        "palette": [
+            scheme("light", "default", "weather-night", _("Switch to dark mode")),
+            scheme("dark", "slate", "white-balance-sunny", _("Switch to light mode")),
+        ],
+    }

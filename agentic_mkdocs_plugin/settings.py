@@ -1,0 +1,29 @@
+"""The options that shape a site, free of any host."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+from zoneinfo import ZoneInfo
+
+Audience = Literal["public", "private"]
+
+TIMEZONE = "Europe/Paris"
+NODES = ("hwk", "hrf", "flc", "hob", "gyr")
+RUNTIMES = {"s46": "@sonnet-4.6", "g25": "@grok-composer-2.5-fast", "c25": "@composer-2.5"}
+
+
+@dataclass(frozen=True)
+class Settings:
+    audience: Audience = "public"
+    publish: tuple[str, ...] = ()
+    withhold: tuple[str, ...] = ()
+    explicit: bool = False
+    redact: tuple[re.Pattern[str], ...] = ()
+    timezone: ZoneInfo = field(default_factory=lambda: ZoneInfo(TIMEZONE))
+    entry_timezone: ZoneInfo = field(default_factory=lambda: ZoneInfo(TIMEZONE))
+    runtimes: Mapping[str, str] = field(default_factory=RUNTIMES.copy)
+    nodes: tuple[str, ...] = NODES
+    ignore_rules: frozenset[str] = frozenset()

@@ -1,0 +1,85 @@
+"""The JSON under `api/`, for the agents that read the site."""
+
+from __future__ import annotations
+
+import json
+
+from ..verdicts.binary import BinaryVerdict
+from ..world.assembly import World
+from ..world.sessions import Session
+from .atlas import Atlas
+
+_Item = dict[str, object]
+
+
+def api_files(world: World, atlas: Atlas) -> dict[str, str]:
+    address = atlas.address
+    lists: dict[str, list[_Item]] = {
+        "pages": [
+            {"source": d.path, "kind": d.kind, "label": d.label, "url": address(atlas.document(d))}
+            for d in world.documents
+        ],
+        "agents": [
+            {
+                "slug": agent.slug,
+                "label": agent.label,
+                "url": address(atlas.agent(agent)),
+                "guilds": agent.guilds,
+                "regards_url": address(atlas.regards(agent)) if agent.regards else None,
+                "regards": [regard.document.path for regard in agent.regards],
+            }
+            for agent in world.agents
+        ],
+        "protocols": [
+            {
+                "id": protocol.id,
+                "label": protocol.label,
+                "url": address(atlas.protocol(protocol)),
+                "status": protocol.status or None,
+                "level": protocol.level or None,
+                "source": protocol.best.document.path,
+            }
+            for protocol in world.protocols.values()
+        ],
+        "streams": [
+            {"source": d.path, "entries": len(stream.entries)} for d, stream in world.streams.items()
+        ],
+        "sessions": [
+            {
+                "source": session.document.path,
+                "label": session.document.label,
+                "url": address(atlas.document(session.document)),
+                "date": session.moment.iso,
+                "type": session.type,
+                "verdict": _verdict(session),
+            }
+            for session in world.sessions
+        ],
+    }
+    return {f"api/{name}.json": _one_item_a_line(items) for name, items in lists.items()}
+
+
+def _one_item_a_line(items: list[_Item]) -> str:
+    lines = ",".join(f"\n{json.dumps(item, ensure_ascii=False)}" for item in items)
+    # So that a script may paste the JSON into a page.
+    return f"[{lines}\n]\n".replace("<", "\\u003c")
+
+
+def _verdict(session: Session) -> _Item | None:
+    verdict = session.verdict
+    if verdict is None:
+        return None
+    common: _Item = {
+        "ballots": verdict.ballots,
+        "matches_written": session.matches_written,
+        "dissenters": verdict.dissenters,
+    }
+    if isinstance(verdict, BinaryVerdict):
+        return common | {"counts": verdict.counts, "outcome": verdict.outcome}
+    return common | {
+        "first": verdict.first,
+        "borda": verdict.borda,
+        "winners": verdict.winners,
+        "pairwise": verdict.pairwise,
+        "condorcet": verdict.condorcet,
+    }

@@ -1,0 +1,91 @@
+"""The interface's words and dates, in French or English."""
+
+from __future__ import annotations
+
+import gettext
+import io
+from datetime import date
+from functools import cache
+from pathlib import Path
+
+from babel.dates import format_date
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
+
+from ..source.kinds import Kind
+
+THEME = Path(__file__).parent.parent / "theme"
+
+
+@cache
+def _translations(code: str) -> gettext.NullTranslations:
+    if code == "en":
+        return gettext.NullTranslations()
+    compiled = io.BytesIO()
+    with (THEME / "locales" / f"{code}.po").open("rb") as source:
+        write_mo(compiled, read_po(source))
+    compiled.seek(0)
+    return gettext.GNUTranslations(compiled)
+
+
+class Language:
+    def __init__(self, theme_language: str) -> None:
+        self.code = "fr" if theme_language.lower().startswith("fr") else "en"
+        self.gettext = _translations(self.code).gettext
+        self.ngettext = _translations(self.code).ngettext
+        self.day = cache(self._day)
+        self.month = cache(self._month)
+
+    def _day(self, day: str | None) -> str:
+        """From `2026-07-22`."""
+        if not day:
+            return self.gettext("Undated")
+        written = format_date(date.fromisoformat(day), "long", self.code)
+        return f"1er{written[1:]}" if self.code == "fr" and written.startswith("1 ") else written
+
+    def _month(self, month: str | None, pattern: str = "LLLL y") -> str:
+        """From `2026-07`."""
+        if not month:
+            return self.gettext("Undated")
+        return format_date(date.fromisoformat(f"{month}-01"), pattern, self.code).capitalize()
+
+    def alert(self, kind: str) -> tuple[str, str]:
+        """Material's style and a title, for one of GitHub's alerts."""
+        _ = self.gettext
+        return {
+            "Note": ("note", _("Note")),
+            "Tip": ("tip", _("Tip")),
+            "Important": ("info", _("Important")),
+            "Warning": ("warning", _("Warning")),
+            "Caution": ("danger", _("Caution")),
+        }[kind]
+
+    def kind(self, kind: Kind) -> str:
+        _ = self.gettext
+        return {
+            Kind.IDENTITY: _("Agent"),
+            Kind.REGARD: _("Regard"),
+            Kind.RELATIONAL: _("Relational"),
+            Kind.EVOLUTION: _("Evolution"),
+            Kind.LOG: _("Log"),
+            Kind.FEED: _("Feed"),
+            Kind.REGISTER: _("Register"),
+            Kind.SESSION: _("Session"),
+            Kind.PROTOCOL: _("Protocol"),
+            Kind.DOCUMENT: _("Document"),
+            Kind.MAIL: _("Mail"),
+            Kind.SCRATCHPAD: _("Scratchpad"),
+            Kind.META: _("Runtime journal"),
+            Kind.CHAT: _("Chat"),
+            Kind.VERSION: _("Old version"),
+        }[kind]
+
+    def subject(self, subject: str) -> str:
+        _ = self.gettext
+        return {
+            "ego": _("On @ego"),
+            "relational": _("The bond with @ego"),
+            "core": _("Itself and the founder"),
+            "soi": _("On itself"),
+            "agentic": _("On the system"),
+        }.get(subject) or _("On “%(subject)s”") % {"subject": subject}

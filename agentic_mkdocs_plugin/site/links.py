@@ -1,0 +1,178 @@
+"""What a link, a path, a handle or a protocol number leads to.
+
+Only what the audience gets is known here, so a withheld file is exactly a missing one.
+"""
+
+from __future__ import annotations
+
+import posixpath
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property
+from urllib.parse import unquote
+
+from ..source.kinds import is_markdown
+from ..source.names import caseless, fold
+from ..world.agents import Agent
+from ..world.assembly import World
+from ..world.documents import Document
+from ..world.handles import FOUNDER, FOUNDER_NAMES, NAME_PATTERN
+from ..world.protocols import Protocol
+from . import urls
+from .atlas import Atlas
+from .attachments import served_suffix
+
+_EXTERNAL = re.compile(r"(?:https?|ftp)://|mailto:|tel:", re.IGNORECASE)
+_MENTION = re.compile(
+    r"(?=[@Phw])(?<![\w@])(?:"
+    rf"@(?P<handle>{NAME_PATTERN})"
+    r"|(?<!-)P[-‑](?P<number>\d{3,6})\b"
+    r"|(?:https?://|www\.)\w[^\s<>«»“”\"]*+"
+    r")"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    url: str
+    """Relative to the site's root, unless it is external."""
+    subject: Agent | Protocol | Document | None = None
+    is_external: bool = False
+    attachment: str = ""
+
+
+class Links:
+    def __init__(self, world: World, atlas: Atlas) -> None:
+        self._world = world
+        self._atlas = atlas
+        by_depth = sorted(world.agents, key=lambda agent: agent.pack.count("/"), reverse=True)
+        self._agents = {agent.slug: agent for agent in by_depth}
+        self.handle = cache(self._handle)
+
+    def agent(self, handle: str) -> Agent | None:
+        return self._agents.get(self._world.handles.seat(handle))
+
+    def mentions(self, text: str) -> Iterator[tuple[int, int, Target]]:
+        """The handles, protocol numbers and bare URLs of a text that lead somewhere."""
+        for match in _MENTION.finditer(text):
+            end = match.end()
+            if match["handle"]:
+                target = self.handle(match["handle"])
+            elif match["number"]:
+                target = self._protocol(int(match["number"]))
+            else:
+                url = _without_punctuation(match[0])
+                end = match.start() + len(url)
+                target = Target(url if url[0] == "h" else f"http://{url}", is_external=True)
+            if target:
+                yield match.start(), end, target
+
+    def link(self, destination: str, origin: Document | None) -> Target | None:
+        destination = destination.strip()
+        if destination.startswith("//"):
+            destination = f"https:{destination}"
+        if _EXTERNAL.match(destination):
+            return Target(destination, is_external=True)
+        path, _, fragment = destination.partition("#")
+        if not path:
+            return self._in_document(origin, unquote(fragment)) if origin else None
+        # A file's name may itself hold `#`, `?` or `%`.
+        spellings = [(path, fragment), (path.partition("?")[0], fragment), (destination, "")]
+        for name, anchor in dict.fromkeys(spellings):
+            for decoded in dict.fromkeys((unquote(name), name)):
+                if target := self._path(decoded, unquote(anchor), origin):
+                    return target
+        return None
+
+    def wikilink(self, destination: str, origin: Document | None) -> Target | None:
+        destination = destination.removesuffix("\\")  # `[[a\|b]]`, as a table needs it.
+        name, _, fragment = (part.strip() for part in destination.partition("#"))
+        found = self.link(destination, origin)
+        if found and (found.subject or found.attachment or found.is_external):
+            return found
+        if path := self._by_name.get(caseless(name).removesuffix(".md")):
+            return self._exact(path, fragment)
+        mentioned = (target for start, end, target in self.mentions(name) if end - start == len(name))
+        return next(mentioned, None) or self.handle(name) or found
+
+    def code_path(self, code: str, origin: Document | None) -> Target | None:
+        """A code span that holds the path of a Markdown file."""
+        if not is_markdown(code) and not is_markdown(code.rpartition("#")[0]):
+            return None
+        target = self.link(code, origin)
+        return target if target and target.subject else None
+
+    def _handle(self, name: str) -> Target | None:
+        world, atlas = self._world, self._atlas
+        seat = world.handles.seat(name)
+        if agent := self._agents.get(seat) or (seat in FOUNDER_NAMES and self._agents.get(FOUNDER)):
+            return Target(atlas.agent(agent), agent)
+        if seat in FOUNDER_NAMES and FOUNDER in world.subjects:
+            return Target(atlas.subject(FOUNDER))
+        if seat == "all" and world.agents:
+            return Target("agents/")
+        guild = world.guilds.get(fold(name))
+        return Target(atlas.guild(guild)) if guild else None
+
+    def _protocol(self, number: int) -> Target | None:
+        protocol = self._world.protocols.get(number)
+        return Target(self._atlas.protocol(protocol), protocol) if protocol else None
+
+    def _path(self, path: str, fragment: str, origin: Document | None) -> Target | None:
+        path = path.replace("\\", "/")
+        from_root = posixpath.normpath(path).lstrip("/")
+        from_folder = posixpath.normpath(posixpath.join(origin.folder if origin else "", path))
+        for candidate in dict.fromkeys((from_folder, from_root, from_root.removeprefix("brain/"))):
+            for name in (
+                (f"{candidate}/",) if path.endswith("/") else (candidate, f"{candidate}.md", f"{candidate}/")
+            ):
+                spellings = (name, unicodedata.normalize("NFC", name), f"\0{caseless(name)}")
+                if known := next(filter(None, map(self._spellings.get, spellings)), None):
+                    return self._exact(known, fragment)
+        return None
+
+    def _exact(self, path: str, fragment: str) -> Target:
+        if path.endswith("/"):
+            return Target(self._atlas.folder("" if path == "./" else path[:-1]))
+        if path in self._documents:
+            return self._in_document(self._documents[path], fragment)
+        return Target(urls.attachment_url(path, served_suffix(path)), attachment=path)
+
+    def _in_document(self, document: Document, fragment: str) -> Target:
+        atlas = self._atlas
+        return Target(atlas.heading(document, fragment) if fragment else atlas.document(document), document)
+
+    @cached_property
+    def _documents(self) -> dict[str, Document]:
+        return {document.path: document for document in self._world.documents}
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        """Each known path as it is, composed, and (behind a NUL) in any letter case."""
+        folders = (f"{folder or '.'}/" for folder in self._atlas.folders)
+        paths = [*folders, *self._world.attachments, *self._documents][::-1]
+        return (
+            {f"\0{caseless(path)}": path for path in paths}
+            | {unicodedata.normalize("NFC", path): path for path in paths}
+            | {path: path for path in paths}
+        )
+
+    @cached_property
+    def _by_name(self) -> dict[str, str]:
+        """What a wikilink may name: a file wherever it is, else a label. The shallowest wins."""
+        documents = sorted(self._world.documents, key=lambda document: document.path.count("/"))[::-1]
+        return (
+            {caseless(document.label): document.path for document in documents}
+            | {caseless(path.rpartition("/")[2]): path for path in self._world.attachments}
+            | {caseless(document.stem): document.path for document in documents}
+        )
+
+
+def _without_punctuation(url: str) -> str:
+    unopened, end = url.count(")") - url.count("("), len(url)
+    while url[end - 1] in "?!.,:;*_~'’…]" or (url[end - 1] == ")" and unopened > 0):
+        unopened -= url[end - 1] == ")"
+        end -= 1
+    return url[:end]

@@ -1,0 +1,73 @@
+"""URLs that use only `a-z 0-9 . _ - /` and depend on a name alone."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import re
+
+from ..source.kinds import without_suffix
+from ..source.names import fold, slug
+
+ROOT = "\ufdd2"
+"""Stands for the way to the site's root, so that a fragment of HTML fits on any page."""
+
+_CLEAN = re.compile(r"[a-z0-9_](?:[a-z0-9._-]{0,78}[a-z0-9_])?")
+# `--` announces a hash; the rest are our own pages, and the names that Windows forbids.
+_RESERVED = re.compile(r".*--.*|page-\d+|index\.html|(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?")
+
+
+def short_hash(text: str) -> str:
+    return base64.b32encode(hashlib.sha256(text.encode(errors="replace")).digest())[:6].decode().lower()
+
+
+def segment(name: str, unless_alone: str | None = None) -> str:
+    """`name` itself where it is safe, else its slug and a hash.
+
+    `unless_alone` forces the hash, and is hashed instead: for a name that does not tell all of a path.
+    """
+    if unless_alone is None and _CLEAN.fullmatch(name) and not _RESERVED.fullmatch(name):
+        return name
+    return f"{slug(name)[:60].rstrip('-') or 'x'}--{short_hash(unless_alone or name)}"
+
+
+def folder_url(folder: str) -> str:
+    """Folders stand apart from files, as `a/` and `a.md` may both exist."""
+    return f"folders/{_segments(folder)}" if folder else "files/"
+
+
+def file_url(path: str) -> str:
+    folder, _, name = path.rpartition("/")
+    stem = without_suffix(name)
+    return f"files/{_segments(folder)}{segment(stem, None if name == f'{stem}.md' else name)}/"
+
+
+def session_url(path: str) -> str:
+    stem = without_suffix(path.rpartition("/")[2])
+    return f"sessions/{segment(stem, None if path == f'sessions/{stem}.md' else path)}/"
+
+
+def stream_url(path: str) -> str:
+    return f"streams/{segment(without_suffix(path), path)}/"
+
+
+def attachment_url(path: str, suffix: str) -> str:
+    stem = path.rpartition("/")[2].rsplit(".", 1)[0]
+    return f"attachments/{segment(stem, path)}{suffix}"
+
+
+def named_url(section: str, name: str) -> str:
+    """For a guild or a tag, which are the same whatever their case and accents."""
+    return f"{section}/{segment(fold(name))}/"
+
+
+def numbered(url: str, number: int) -> str:
+    return url if number == 1 else f"{url}page-{number}/"
+
+
+def way_to_root(url: str) -> str:
+    return "../" * url.count("/") or "./"
+
+
+def _segments(folder: str) -> str:
+    return "".join(f"{segment(name)}/" for name in folder.split("/") if name)

@@ -1,0 +1,88 @@
+"""Folders, tags, and a page for each document that no other section shows."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...source.names import natural_order
+from ...world.documents import Document
+from ..pages import Crumb, Page, Stage, contents_of, in_sequence, paginate
+from .agents import trail_below
+
+ROWS_A_PAGE = 200
+
+
+class Folder(NamedTuple):
+    path: str
+    size: int
+
+
+def pages(stage: Stage) -> Iterator[Page]:
+    if stage.world.documents:
+        yield from _folders(stage)
+        yield from _documents(stage)
+        yield from _tags(stage)
+
+
+def _around(folder: str) -> list[str]:
+    """The root, then each folder down to this one."""
+    names = folder.split("/") if folder else []
+    return ["/".join(names[:depth]) for depth in range(len(names) + 1)]
+
+
+def _trail(stage: Stage, folder: str) -> list[Crumb]:
+    _ = stage.language.gettext
+    return [
+        Crumb(path.rpartition("/")[2] or _("Documents"), stage.atlas.folder(path)) for path in _around(folder)
+    ]
+
+
+def _folders(stage: Stage) -> Iterator[Page]:
+    counts: Counter[str] = Counter()
+    public: set[str] = set()
+    children: defaultdict[str, list[str]] = defaultdict(list)
+    for folder, documents in stage.atlas.folders.items():
+        counts.update(dict.fromkeys(_around(folder), len(documents)))
+        if not all(document.withheld for document in documents):
+            public.update(_around(folder))
+        if folder:
+            children[folder.rpartition("/")[0]].append(folder)
+    for folder, documents in sorted(stage.atlas.folders.items()):
+        *trail, own = _trail(stage, folder)
+        page = Page(
+            own.url, own.label, "folder.html", {"folder": folder}, trail, withheld=folder not in public
+        )
+        below = [Folder(path, counts[path]) for path in sorted(sorted(children[folder]), key=natural_order)]
+        yield from paginate(page, [*below, *sorted(documents, key=lambda d: d.order)], ROWS_A_PAGE)
+
+
+def _documents(stage: Stage) -> Iterator[Page]:
+    atlas, _ = stage.atlas, stage.language.gettext
+
+    def page(document: Document, trail: list[Crumb]) -> Page:
+        url, contents = atlas.document(document), contents_of(document.body)
+        return Page(url, document.label, "document.html", {}, trail, contents, document, document.withheld)
+
+    for folder, documents in sorted(atlas.folders.items()):
+        plain = sorted(filter(atlas.has_plain_page, documents), key=lambda document: document.order)
+        yield from in_sequence([page(document, _trail(stage, folder)) for document in plain])
+    for agent in stage.world.agents:
+        trail = [*trail_below(stage, agent), Crumb(_("Regards"), atlas.regards(agent))]
+        for regard in agent.regards:
+            yield from in_sequence([page(version, trail) for version in reversed(regard.history)])
+
+
+def _tags(stage: Stage) -> Iterator[Page]:
+    tags, _ = stage.world.tags, stage.language.gettext
+    if not tags:
+        return
+    index = Page("tags/", _("Tags"), "tags.html", trail=_trail(stage, ""))
+    yield from paginate(index, list(tags.values()), 5 * ROWS_A_PAGE)
+    for tag, documents in tags.values():
+        withheld = all(document.withheld for document in documents)
+        page = Page(
+            stage.atlas.tag(tag), tag, "tag.html", {"total": len(documents)}, index.below, withheld=withheld
+        )
+        yield from paginate(page, sorted(documents, key=lambda document: document.order), ROWS_A_PAGE)

@@ -1,0 +1,1 @@
+"""From bytes to text, front matter, kind and Markdown blocks."""

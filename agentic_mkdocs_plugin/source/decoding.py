@@ -1,0 +1,51 @@
+"""One clean text, however the file was saved."""
+
+from __future__ import annotations
+
+import codecs
+import re
+import unicodedata
+
+_UTF8_LEADS = re.compile(b"[\xc2\xc3\xc5\xe2\xf0]")
+_NO_BREAK_SPACES = re.compile("[\u00a0\u202f\u2007]")
+# Byte order marks, DOS's end of file, and the noncharacters that the parser and the site use as marks.
+_NOT_TEXT = re.compile("[\ufeff\x1a\ufdd0-\ufdef]")
+
+
+class NotText(ValueError):
+    def __init__(self, line: int) -> None:
+        super().__init__("it is not text")
+        self.line = line
+
+
+def decode(data: bytes) -> str:
+    text = _characters(data).replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if "\0" in text:
+        raise NotText(text.count("\n", 0, text.index("\0")) + 1)
+    return "\n".join(line.rstrip(" \t") for line in clean(text).split("\n"))
+
+
+def clean(text: str) -> str:
+    """Composed accents, ordinary spaces, and no invisible marks."""
+    return unicodedata.normalize("NFC", _NOT_TEXT.sub("", _NO_BREAK_SPACES.sub(" ", text)))
+
+
+def _characters(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", errors="replace")
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        # Line by line, as two tools may have appended to one file in two encodings.
+        return "".join(map(_line, data.removeprefix(codecs.BOM_UTF8).splitlines(keepends=True)))
+
+
+def _line(data: bytes) -> str:
+    # "É" and a no-break space in Windows-1252 are valid UTF-8 too, so ask for a sign of UTF-8.
+    if _UTF8_LEADS.search(data):
+        try:
+            return data.decode()
+        except UnicodeDecodeError as error:
+            if error.reason == "unexpected end of data" and not data[: error.start].isascii():
+                return data.decode(errors="replace")
+    return data.decode("cp1252", errors="replace")

@@ -1,0 +1,63 @@
+"""Marks put into Markdown to steer the parser, and taken out of all that it returns.
+
+They are Unicode noncharacters, which decoding removes from a world's own text.
+"""
+
+from __future__ import annotations
+
+import re
+
+from .dialect import STAMP, STAMPED_HEADING, Dialect
+from .raw_html import TAG, Tags
+
+_PLAIN = "\ufdd0"
+_BULLET = "- \ufdd1"
+ENDS_A_LIST = "[\ufdd0]: #"
+"""A line that shows nothing: a link definition."""
+
+_CONTAINERS = r"^(?:[ \t>]|[-*+][ \t]|\d{1,9}[.)][ \t]|\[\^[^\]\n]{1,99}\]:)*+"
+_LEADING_ANGLE = re.compile(_CONTAINERS + "(?=<)", re.MULTILINE)
+_DEFINITION = re.compile(_CONTAINERS + r"(?=\[([^\[\]\n]{1,999})\]:(.*))", re.MULTILINE)
+_REFERENCE = re.compile(r"\[([^\[\]]{1,999})\](?!:)")
+_COMMENT_IDIOM = re.compile(r" *(?:#|<>)(?: |$)")
+_BARE_STAMP = re.compile(rf"^(?=[*`]{{0,2}}{STAMP}(?!\())", re.MULTILINE)
+_STAMP_AS_DEFINITION = re.compile(rf"^([-*+] +)(?={STAMP}:)", re.MULTILINE)
+
+
+def unmarked(text: str) -> str:
+    if _PLAIN in text or _BULLET[-1] in text:
+        return text.replace(_BULLET, "").replace(_BULLET[-1], "").replace(_PLAIN, "")
+    return text
+
+
+def keep_placeholders(text: str, tags: Tags, *, spare_comments: bool = False) -> str:
+    """Stops `<slug>` or `<script>` at the start of a line from opening an HTML block."""
+    last_closer = text.rfind("-->") if spare_comments else -1
+
+    def mark(prefix: re.Match[str]) -> str:
+        tag = TAG.match(text, prefix.end())
+        is_comment = prefix.end() < last_closer and text.startswith("<!--", prefix.end())
+        return prefix[0] if is_comment or (tag and tags.is_markup(tag)) else prefix[0] + _PLAIN
+
+    return _LEADING_ANGLE.sub(mark, text) if "<" in text else text
+
+
+def keep_unused_definitions(text: str) -> str:
+    """`[Note]: mot` defines a link for Markdown, which shows nothing. If no link uses it, it is text."""
+    if "]:" not in text:
+        return text
+    used = {" ".join(label.casefold().split()) for label in _REFERENCE.findall(text)}
+
+    def mark(line: re.Match[str]) -> str:
+        label = " ".join(line[1].casefold().split())
+        is_markup = label in used or label.startswith("^") or _COMMENT_IDIOM.match(line[2])
+        return line[0] if is_markup else line[0] + _PLAIN
+
+    return _DEFINITION.sub(mark, text)
+
+
+def bullet_bare_stamps(text: str, dialect: Dialect) -> str:
+    """Gives a stamped line its optional bullet, so that it is a block of its own."""
+    first_heading = STAMPED_HEADING.search(text) if dialect.quotes_entries else None
+    end = first_heading.start() if first_heading else len(text)
+    return _BARE_STAMP.sub(_BULLET, _STAMP_AS_DEFINITION.sub(rf"\1{_PLAIN}", text[:end])) + text[end:]

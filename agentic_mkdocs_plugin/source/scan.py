@@ -1,0 +1,109 @@
+"""Finds the files of a world, without ever leaving it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..findings import Finding
+from .kinds import is_markdown
+
+_SKIPPED_FOLDERS = ("node_modules", "__pycache__")
+_ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
+_EDITOR_LITTER = ("._", ".#")
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    path: str
+    """Relative to the world, with `/`."""
+    file: Path | None
+    """None for a symbolic link that leads nowhere, or out of the world."""
+    target: str | None = None
+    """The path of the real file, where this one is reached through a symbolic link."""
+
+
+def scan(root: Path, skipped: Collection[Path], findings: list[Finding]) -> list[Found]:
+    """Every file under `root`, sorted by path. `root` and `skipped` are resolved paths."""
+    return sorted(_Walk(root, skipped, findings).files(), key=lambda found: found.path)
+
+
+class _Walk:
+    def __init__(self, root: Path, skipped: Collection[Path], findings: list[Finding]) -> None:
+        self._root = root
+        self._skipped = skipped
+        self._findings = findings
+        self._folders = [(root, "", False)]
+
+    def files(self) -> Iterator[Found]:
+        while self._folders:
+            folder, prefix, through_link = self._folders.pop()
+            try:
+                with os.scandir(folder) as entries:
+                    for entry in entries:
+                        yield from self._visit(entry, prefix + _printable(entry.name), through_link)
+            except OSError as error:
+                message = f"this folder cannot be read ({error.strerror}). Check its permissions."
+                self._findings.append(Finding(prefix or ".", 1, "unreadable-file", message))
+
+    def _visit(self, entry: os.DirEntry[str], path: str, through_link: bool) -> Iterator[Found]:
+        if entry.name.startswith(_EDITOR_LITTER):
+            return
+        file = Path(entry.path)
+        if entry.is_symlink():
+            yield from self._follow(file, path, through_link)
+        elif entry.is_dir():
+            if not self._is_skipped(file):
+                self._folders.append((file, f"{path}/", through_link))
+        elif entry.is_file():
+            yield Found(path, file, self._path_of(file) if through_link else None)
+
+    def _follow(self, link: Path, path: str, through_link: bool) -> Iterator[Found]:
+        real = Path(os.path.realpath(link))
+        is_folder = os.path.isdir(real)
+        if is_folder and self._is_skipped(link):
+            return
+        if not os.path.exists(real):
+            problem = "leads nowhere"
+        elif not self._holds(real if is_folder else real.parent):
+            problem = "leaves the world"
+        elif is_folder and (through_link or link.is_relative_to(real)):
+            problem = "may loop"
+        else:
+            if is_folder:
+                self._folders.append((real, f"{path}/", True))
+            elif real.is_file():
+                yield Found(path, real, self._path_of(real))
+            return
+        if is_folder or is_markdown(path):
+            message = f"this symbolic link {problem}, and is not followed. Replace it with a copy."
+            self._findings.append(Finding(path, 1, "unfollowed-link", message))
+        if not is_folder:
+            yield Found(path, None)
+
+    def _holds(self, folder: Path) -> bool:
+        if not folder.is_relative_to(self._root):
+            return False
+        steps = len(folder.relative_to(self._root).parts)
+        return not any(map(self._is_skipped, [folder, *folder.parents][:steps]))
+
+    def _is_skipped(self, folder: Path) -> bool:
+        return (
+            folder.name.startswith(".")
+            or folder.name in _SKIPPED_FOLDERS
+            or folder in self._skipped
+            or any(os.path.exists(folder / mark) for mark in _ENVIRONMENT_MARKS)
+        )
+
+    def _path_of(self, file: Path) -> str:
+        return "/".join(map(_printable, file.relative_to(self._root).parts))
+
+
+def _printable(name: str) -> str:
+    """A name that is not UTF-8 comes from an old Windows archive."""
+    try:
+        return os.fsencode(name).decode()
+    except UnicodeDecodeError:
+        return os.fsencode(name).decode("cp1252", errors="backslashreplace")

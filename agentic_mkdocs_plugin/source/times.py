@@ -1,0 +1,78 @@
+"""Dates as a world writes them."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
+
+TIME_PATTERN = (
+    r"(?:\d{4}-\d\d?-\d\d?|\d\d?/\d\d?/\d{4})"
+    r"(?:(?:T| {1,3})\d\d?[:h]\d\d(?::\d\d(?:[.,]\d{1,9})?)?(?: ?(?:Z|UTC|[+-]\d\d(?::?\d\d)?))?)?"
+)
+_TIME = re.compile(TIME_PATTERN)
+_PARTS = re.compile(
+    r"(\d+)[-/](\d+)[-/](\d+)(?:[T ]+(\d+)[:h](\d+)(?::(\d+)(?:[.,]\d+)?)? ?(Z|UTC|[+-][\d:]+)?)?"
+)
+_IN_FILE_NAME = re.compile(r"(\d{4}-\d\d-\d\d)(?:[-_T ](\d\d)[-:_.h]?(\d\d)(?:[-:_.]?(\d\d))?(?!\d))?")
+_BEFORE_ALL = datetime.min.replace(tzinfo=UTC)
+
+
+@dataclass(frozen=True, slots=True)
+class Moment:
+    written: str
+    at: datetime | None = None
+    """The clock time as written, in its zone; None for a date that does not exist."""
+    has_time: bool = False
+    order: datetime = _BEFORE_ALL
+    """The sort key: the instant in UTC."""
+
+    @property
+    def iso(self) -> str | None:
+        if self.at is None:
+            return None
+        return self.at.isoformat() if self.has_time else self.day
+
+    @property
+    def day(self) -> str | None:
+        return self.at.date().isoformat() if self.at else None
+
+    @property
+    def month(self) -> str | None:
+        return f"{self.at.year:04}-{self.at.month:02}" if self.at else None
+
+
+NEVER = Moment("")
+
+
+def read_time(written: str, zone: tzinfo) -> Moment:
+    parts = _PARTS.fullmatch(written) if _TIME.fullmatch(written) else None
+    if not parts:
+        return Moment(written)
+    year, month, day, hour, minute, second = (int(part or 0) for part in parts.groups()[:6])
+    if "/" in written:
+        year, day = day, year
+    try:
+        at = datetime(year, month, day, hour, minute, second, tzinfo=_offset(parts[7]) or zone)
+        return Moment(written, at, parts[4] is not None, at.astimezone(UTC))
+    except (ValueError, OverflowError):
+        return Moment(written)
+
+
+def time_in_name(name: str, zone: tzinfo) -> Moment:
+    found = _IN_FILE_NAME.search(name)
+    if not found:
+        return NEVER
+    clock = ":".join(part for part in found.groups()[1:] if part)
+    moment = read_time(f"{found[1]} {clock}".strip(), zone)
+    return moment if moment.at else read_time(found[1], zone)
+
+
+def _offset(written: str | None) -> tzinfo | None:
+    if written is None:
+        return None
+    if written in ("Z", "UTC"):
+        return UTC
+    digits = written[1:].replace(":", "")
+    shift = timedelta(hours=int(digits[:2]), minutes=int(digits[2:] or 0))
+    return timezone(-shift if written[0] == "-" else shift)

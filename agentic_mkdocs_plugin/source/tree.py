@@ -1,0 +1,110 @@
+"""Parsed Markdown, and small ways to read and cut it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from types import MappingProxyType
+from typing import Literal
+
+NodeKind = Literal[
+    "paragraph", "heading", "quote", "code_block", "html", "rule", "list", "item", "table", "row", "cell",
+    "footnote", "text", "code", "break", "emphasis", "strong", "strike", "link", "wikilink", "image", "tag",
+    "task", "footnote_call", "rank",
+]  # fmt: skip
+BLOCK_KINDS = frozenset(
+    {"paragraph", "heading", "quote", "code_block", "html", "rule", "list", "item", "table", "footnote"}
+)
+_NO_ATTRIBUTES: Mapping[str, str] = MappingProxyType({})
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    """One block or inline. Only the parser changes a node; readers make copies."""
+
+    kind: NodeKind
+    value: str = ""
+    """The text of a leaf, the destination of a link, the anchor of a heading, the name of a tag."""
+    children: Sequence[Node] = ()
+    line: int = 0
+    level: int = 0
+    """Of a heading its level, of an item its indentation, of a code span 1 on a quoted line."""
+    attributes: Mapping[str, str] | None = None
+    footnote: Node | None = None
+
+    def get(self, attribute: str) -> str:
+        return (self.attributes or _NO_ATTRIBUTES).get(attribute, "")
+
+    def holding(self, children: Iterable[Node]) -> Node:
+        return replace(self, children=list(children))
+
+
+Nodes = Sequence[Node]
+
+
+def walk(nodes: Nodes) -> Iterator[Node]:
+    for node in nodes:
+        yield node
+        if node.children:
+            yield from walk(node.children)
+
+
+def plain(nodes: Nodes) -> str:
+    """The text that a reader sees, with a line feed at each break and after each block."""
+    return "".join(map(_plain, nodes))
+
+
+def _plain(node: Node) -> str:
+    if node.kind in ("text", "code", "code_block"):
+        return node.value
+    if node.kind == "break":
+        return "\n"
+    if node.kind in BLOCK_KINDS or node.kind == "cell":
+        return f"{plain(node.children)}\n"
+    return plain(node.children)
+
+
+def one_line(nodes: Nodes) -> str:
+    return " ".join(plain(nodes).split())
+
+
+def cut(nodes: Nodes, start: int, end: int) -> list[Node]:
+    """The inlines without the characters `start:end` of their plain text."""
+    kept: list[Node] = []
+    for node in nodes:
+        length = len(_plain(node)) if end > 0 else 0
+        if end <= 0 or start >= length or length == 0:
+            kept.append(node)
+        elif node.children:
+            if children := cut(node.children, start, end):
+                kept.append(node.holding(children))
+        elif rest := node.value[: max(start, 0)] + node.value[end:]:
+            kept.append(Node(node.kind, rest, line=node.line, level=node.level))
+        start, end = start - length, end - length
+    return kept
+
+
+def trim(nodes: Nodes, characters: str) -> list[Node]:
+    """The inlines without these characters at either end."""
+    text = plain(nodes)
+    nodes = cut(nodes, len(text.rstrip(characters)), len(text))
+    return cut(nodes, 0, len(text) - len(text.lstrip(characters)))
+
+
+def lines(inlines: Nodes) -> list[list[Node]]:
+    found: list[list[Node]] = [[]]
+    for node in inlines:
+        if node.kind == "break":
+            found.append([])
+        else:
+            found[-1].append(node)
+    return found
+
+
+def join_lines(found: Iterable[Nodes]) -> list[Node]:
+    return [node for line in found if line for node in (Node("break"), *line)][1:]
+
+
+def without_outer_rules(blocks: Nodes) -> list[Node]:
+    kept = [index for index, block in enumerate(blocks) if block.kind != "rule"]
+    return list(blocks[kept[0] : kept[-1] + 1]) if kept else []

@@ -1,0 +1,1 @@
+"""What a world holds, and the readers that find it in its documents."""

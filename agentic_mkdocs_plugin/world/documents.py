@@ -1,0 +1,149 @@
+"""What every Markdown file has: a label, provenance and parsed blocks."""
+
+from __future__ import annotations
+
+import math
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cached_property
+
+from ..findings import Report
+from ..settings import Settings
+from ..source.dialect import STAMPED_HEADING, dialect_of
+from ..source.fields import Field, Fields
+from ..source.kinds import Kind, without_suffix
+from ..source.markdown import parse
+from ..source.names import fold, natural_order
+from ..source.sources import Source
+from ..source.times import NEVER, Moment, read_time, time_in_name
+from ..source.tree import Node, Nodes, one_line, walk
+
+_PROVENANCE = {
+    "date", "created_by", "updated_at", "updated_by", "written_by", "node", "version", "tags", "sources", "path",
+}  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    path: str
+    kind: Kind
+    pack: str | None
+    fields: Fields
+    title: Node | None
+    """The `#` heading that opens the file."""
+    body: Nodes
+    """The blocks after the title."""
+    date: Moment
+    updated: Moment
+    withheld: bool
+
+    @property
+    def folder(self) -> str:
+        return self.path.rpartition("/")[0]
+
+    @cached_property
+    def stem(self) -> str:
+        return _stem(self.path)
+
+    @cached_property
+    def given_label(self) -> str:
+        return _given_label(self.fields, self.kind)
+
+    @property
+    def label(self) -> str:
+        return self.given_label or self.stem
+
+    @cached_property
+    def heading(self) -> str:
+        """The text of the first heading."""
+        first = self.title or next((block for block in self.body if block.kind == "heading"), None)
+        return one_line(first.children) if first else ""
+
+    @property
+    def subtitle(self) -> Nodes:
+        """The title, where it says more than the label."""
+        if not self.title:
+            return ()
+        says_more = not _words(self.heading) <= _words(self.label)
+        is_rich = any(
+            node.kind in ("image", "tag", "link", "footnote_call") for node in walk(self.title.children)
+        )
+        return self.title.children if says_more or is_rich else ()
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return self.fields.list("tags")
+
+    @property
+    def other_fields(self) -> list[Field]:
+        """The front matter that is neither its label nor its provenance."""
+        return [
+            field for field in self.fields if fold(field.key) not in _PROVENANCE and field.value != self.label
+        ]
+
+    @property
+    def last_change(self) -> Moment:
+        return max(self.date, self.updated, key=lambda moment: moment.order)
+
+    @cached_property
+    def order(self) -> tuple[float, list[str], str]:
+        """Its place in a folder: `manuel_order`, then the label."""
+        try:
+            rank = float(self.fields.text("manuel_order").replace(",", "."))
+        except ValueError:
+            rank = math.inf
+        return math.inf if math.isnan(rank) else rank, natural_order(self.label), self.path
+
+
+def read_document(source: Source, kind: Kind, withheld: bool, settings: Settings, report: Report) -> Document:
+    blocks = parse(source.body or "", source.body_line, dialect_of(kind), report)
+    has_structure = kind in (Kind.PROTOCOL, Kind.SESSION)
+    title = _take_title(blocks, "" if has_structure else _given_label(source.fields, kind))
+
+    def dated(key: str) -> Moment:
+        written = source.fields.text(key)
+        moment = read_time(written, settings.timezone) if written else NEVER
+        if written and moment.at is None and kind is Kind.SESSION:
+            report(
+                "invalid-date", source.fields.line(key), f"`{key}:` is no date. Write YYYY-MM-DD HH:MM:SS."
+            )
+        return moment
+
+    date, named = dated("date"), time_in_name(_stem(source.path), settings.timezone)
+    date = named if named.at and not date.at else date
+    return Document(
+        source.path,
+        kind,
+        source.place.pack,
+        source.fields,
+        title,
+        blocks,
+        date,
+        dated("updated_at"),
+        withheld,
+    )
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+|[^\w\s—–:·'’-]", fold(text)))
+
+
+def _stem(path: str) -> str:
+    name = path.rpartition("/")[2]
+    return unicodedata.normalize("NFC", without_suffix(name) or name)
+
+
+def _given_label(fields: Fields, kind: Kind) -> str:
+    keys = ("title", "name", "subject") if kind is Kind.MAIL else ("title", "name")
+    return next(filter(None, map(fields.text, keys)), "")
+
+
+def _take_title(blocks: list[Node], label: str) -> Node | None:
+    """A `#` heading that opens the file, or a first heading that only repeats the label."""
+    index, first = next(((n, b) for n, b in enumerate(blocks) if b.kind == "heading"), (0, None))
+    text = one_line(first.children) if first else ""
+    if not first or not text or STAMPED_HEADING.match(f"# {text}"):
+        return None
+    opens = first.level == 1 and all(block.kind == "rule" for block in blocks[:index])
+    return blocks.pop(index) if opens or (first.level < 3 and text == label) else None

@@ -1,0 +1,100 @@
+"""One entry of a stream: `[stamp] author · level · text`, as a heading or as a bullet."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from datetime import tzinfo
+
+from ..source.dialect import STAMP
+from ..source.names import fold
+from ..source.times import Moment, read_time
+from ..source.tree import BLOCK_KINDS, Node, Nodes, cut, join_lines, lines, plain, without_outer_rules
+from .documents import Document
+from .handles import HANDLE, NAME_PATTERN
+
+LEVELS = ("routine", "significatif", "pivot", "fondateur")
+
+_LEVEL = rf"(?P<level>(?i:{'|'.join(LEVELS)}))"
+_SEPARATOR = r"(?: *[·—–] *| +-(?: +|$)| *:(?: +|$)| *(?:\n|$))"
+_STAMP = re.compile(rf"{STAMP}(?:{_SEPARATOR}| *)")
+_AUTHOR = re.compile(rf"(?P<author>@{NAME_PATTERN}){_SEPARATOR}")
+_LEVEL_FIRST = re.compile(rf"{_LEVEL}(?: *[·—–] *| +-(?: +|$)| *(?:\n|$))")
+_SOURCE = re.compile(rf"(?P<author>[^·\n]{{1,60}}?) · (?={_LEVEL} *(?:·|$))|(?P<word>[^·\s]{{1,40}}) · ")
+_OLD_LEVEL = re.compile(rf"(?i:niveau) *: *{_LEVEL}(?: *[·—–] *| *$)")
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Entry:
+    document: Document
+    line: int
+    moment: Moment
+    author: str
+    """As written: a handle, any other source, or nothing."""
+    level: str
+    title: Nodes
+    body: Nodes
+
+
+def starts_entry(node: Node) -> bool:
+    """Whether a heading or a list item opens with a stamp."""
+    inlines = node.children if node.kind == "heading" else _split_item(node)[0]
+    return bool(_STAMP.match(plain(inlines[:3])))
+
+
+def read_entry(document: Document, start: Node, following: Nodes, zone: tzinfo) -> Entry:
+    inlines, blocks = (start.children, following) if start.kind == "heading" else _split_item(start)
+    written, author, level, length = _read_head(plain(inlines))
+    rest = cut(inlines, 0, length)
+    title: Nodes = rest
+    if start.kind != "heading":
+        title, blocks = (), [Node("paragraph", children=rest, line=start.line), *blocks] if rest else blocks
+    body = without_outer_rules(blocks)
+    if not level:
+        level, body = _take_level(body)
+    return Entry(document, start.line, read_time(written, zone), author, level, title, body)
+
+
+def _split_item(item: Node) -> tuple[Nodes, Nodes]:
+    """An item's first inlines and its other blocks, in a tight list or a loose one."""
+    children = item.children
+    if children and children[0].kind in ("paragraph", "heading"):
+        return children[0].children, children[1:]
+    count = next((n for n, child in enumerate(children) if child.kind in BLOCK_KINDS), len(children))
+    return children[:count], children[count:]
+
+
+def _read_head(text: str) -> tuple[str, str, str, int]:
+    """The stamp, the author, the level, and how many characters they take."""
+    stamp = _STAMP.match(text)
+    assert stamp
+    position, author, level = stamp.end(), "", ""
+    if named := _AUTHOR.match(text, position):
+        author, position = named["author"], named.end()
+    elif not _LEVEL_FIRST.match(text, position) and (source := _SOURCE.match(text, position)):
+        author, position = source["author"] or source["word"], source.end()
+    elif subject := HANDLE.match(text, position):
+        author = subject[0]  # "@iris a rallumé la lampe": the handle stays in its sentence.
+    if leveled := _LEVEL_FIRST.match(text, position):
+        level, position = fold(leveled["level"]), leveled.end()
+    return stamp[1], author, level, position
+
+
+def _take_level(body: list[Node]) -> tuple[str, list[Node]]:
+    def replaced(index: int, inlines: Nodes) -> list[Node]:
+        return [*body[:index], *([body[index].holding(inlines)] if inlines else []), *body[index + 1 :]]
+
+    for index, block in enumerate(body):
+        if block.kind != "paragraph" or not block.children:
+            continue
+        first = block.children[0]
+        if index == 0 and (leveled := _LEVEL_FIRST.match(plain(block.children))):
+            return fold(leveled["level"]), replaced(0, cut(block.children, 0, leveled.end()))
+        if index == 0 and first.kind == "code" and fold(first.value) in LEVELS:
+            return fold(first.value), replaced(0, block.children[1:])
+        found = lines(block.children)
+        for number, line in enumerate(found):
+            if line and line[0].kind == "strong" and (old := _OLD_LEVEL.match(plain(line))):
+                found[number] = cut(line, 0, old.end())
+                return fold(old["level"]), replaced(index, join_lines(found))
+    return "", body

@@ -1,0 +1,50 @@
+"""`@handles`: who a name stands for."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from ..audience.leaks import REDACTED
+from ..source.names import caseless
+
+_LETTER = rf"[\w{REDACTED[0]}]"
+NAME_PATTERN = rf"{_LETTER}++(?:[.-]{_LETTER}++)*+"
+HANDLE = re.compile(rf"(?<![\w@])@({NAME_PATTERN})")
+FOUNDER = "ego"
+FOUNDER_NAMES = (FOUNDER, "user")
+_CHANNELS = ("ui", "term")
+
+
+@dataclass(frozen=True, slots=True)
+class Signature:
+    seat: str
+    node: str = ""
+    channel: str = ""
+
+
+class Handles:
+    def __init__(self, slugs: Iterable[str], nodes: Iterable[str]) -> None:
+        self._slugs = sorted(slugs)
+        self._exact = set(self._slugs)
+        self._caseless = {caseless(slug): slug for slug in reversed(self._slugs)}
+        self._nodes = {caseless(node) for node in nodes}
+
+    def signature(self, handle: str) -> Signature:
+        """The exact slug first, then `seat-node[-channel]`. A seat needs no pack."""
+        name = handle.removeprefix("@")
+        if known := self._slug(name):
+            return Signature(known)
+        parts = name.split("-")
+        channel = parts.pop().lower() if len(parts) > 2 and parts[-1].lower() in _CHANNELS else ""
+        if len(parts) > 1 and caseless(parts[-1]) in self._nodes:
+            seat = "-".join(parts[:-1])
+            return Signature(self._slug(seat) or caseless(seat), caseless(parts[-1]), channel)
+        return Signature(caseless(name))
+
+    def seat(self, handle: str) -> str:
+        return self.signature(handle).seat
+
+    def _slug(self, name: str) -> str | None:
+        return name if name in self._exact else self._caseless.get(caseless(name))

@@ -1,0 +1,106 @@
+"""Regards: first-person views, keyed by agent, subject and runtime."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from ..source.kinds import Kind
+from ..source.names import caseless, letters
+from ..source.tree import Nodes, one_line, without_outer_rules
+from .documents import Document
+from .entries import starts_entry
+from .handles import FOUNDER, FOUNDER_NAMES
+from .streams import Stream
+
+SUBJECTS = (FOUNDER, "relational", "core", "soi", "agentic")
+"""The subjects of the format, in the order of a page. Any other follows them."""
+
+# A subject may hold a dot, as in `regard-composer-2.5.g25`; a runtime starts with a letter.
+_NAME = re.compile(r"(regard|profile|relational|core)(?:-(.+?))?(?:\.([^\W\d].*))?", re.DOTALL)
+_VERSION_STAMP = re.compile(r"[._-]\d{4}-\d\d-\d\d.*")
+
+
+@dataclass(frozen=True, eq=False)
+class Regard:
+    document: Document
+    subject: str
+    runtime: str
+    generation: int
+    """How recent its form is: `profile.md` 0, `regard.md` 1, `profile.g25.md` 2, today's 3."""
+    prose: Nodes
+    log: Stream | None
+    history: Sequence[Document] = ()
+    is_superseded: bool = False
+
+    @property
+    def is_legacy(self) -> bool:
+        return self.generation < 3
+
+    @property
+    def is_not_yet(self) -> bool:
+        return letters(one_line(self.prose[:2])) == "pasencore"
+
+
+def subject_order(subject: str) -> tuple[int, str]:
+    return SUBJECTS.index(subject) if subject in SUBJECTS else len(SUBJECTS), subject
+
+
+def log_start(document: Document) -> int:
+    """The index of a relational's `## — Log` heading, or of its first entry where it has none."""
+    for index, block in enumerate(document.body):
+        if block.kind == "heading" and (letters(one_line(block.children)) == "log" or starts_entry(block)):
+            return index
+    return len(document.body)
+
+
+def read_regards(documents: Sequence[Document], streams: Mapping[Document, Stream]) -> list[Regard]:
+    """The regards among one agent's documents, by subject and runtime."""
+    regards = [
+        _regard(document, streams.get(document))
+        for document in documents
+        if document.kind in (Kind.REGARD, Kind.RELATIONAL)
+    ]
+    versions = sorted(
+        (document for document in documents if document.kind is Kind.VERSION),
+        key=lambda document: document.stem,
+        reverse=True,
+    )
+    regards.sort(key=lambda r: (subject_order(r.subject), not r.runtime, r.runtime, -r.generation))
+    history: dict[tuple[str, str], list[Document]] = {}
+    for version in versions:
+        if key := _key(_VERSION_STAMP.sub("", version.stem)):
+            history.setdefault(key[:2], []).append(version)
+    return [
+        replace(
+            regard,
+            history=history.pop((regard.subject, regard.runtime), ()),
+            is_superseded=any(_supersedes(other, regard) for other in regards),
+        )
+        for regard in regards
+    ]
+
+
+def _supersedes(newer: Regard, older: Regard) -> bool:
+    same_view = newer.subject == older.subject and older.runtime in ("", newer.runtime)
+    return same_view and newer.generation > older.generation
+
+
+def _key(stem: str) -> tuple[str, str, int] | None:
+    name = _NAME.fullmatch(caseless(stem))
+    if not name:
+        return None
+    form, subject, runtime = name[1], name[2] or FOUNDER, name[3] or ""
+    if form in ("relational", "core"):
+        subject = form
+    generation = 3 if form == "core" else 2 * bool(runtime) + (form != "profile")
+    return FOUNDER if subject in FOUNDER_NAMES else subject, runtime, generation
+
+
+def _regard(document: Document, log: Stream | None) -> Regard:
+    is_relational = document.kind is Kind.RELATIONAL
+    named_by_type = ("relational" if is_relational else caseless(document.stem), "", 3)
+    subject, runtime, generation = _key(document.stem) or named_by_type
+    prose = document.body[: log_start(document)] if log else document.body
+    return Regard(document, subject, runtime, generation, without_outer_rules(prose), log)

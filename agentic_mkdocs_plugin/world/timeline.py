@@ -1,0 +1,95 @@
+"""The world's one timeline: every entry, mail and session, each event once."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from ..source.kinds import Kind
+from ..source.times import Moment
+from ..source.tree import one_line
+from .documents import Document
+from .entries import Entry
+from .handles import Handles
+from .streams import newest_first
+
+# The kinds among which one event may be written twice.
+_COPIED_AMONG = {
+    Kind.EVOLUTION: "log", Kind.LOG: "log", Kind.REGISTER: "register", Kind.FEED: "feed", Kind.MAIL: "mail",
+}  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False)
+class Event:
+    copies: Sequence[Entry]
+    """The same event in each file that holds it; the first is the one to show."""
+
+    @property
+    def entry(self) -> Entry:
+        return self.copies[0]
+
+    @property
+    def moment(self) -> Moment:
+        return self.entry.moment
+
+    @property
+    def withheld(self) -> bool:
+        return all(copy.document.withheld for copy in self.copies)
+
+
+def whole_file_entry(document: Document) -> Entry:
+    """A mail or a session, as one line of the timeline."""
+    sender = document.fields.text("from") if document.kind is Kind.MAIL else ""
+    return Entry(document, 1, document.date, sender and f"@{sender.removeprefix('@')}", "", (), ())
+
+
+def merge(entries: Iterable[Entry], handles: Handles) -> list[Event]:
+    events: list[list[Entry]] = []
+    at_one_time: defaultdict[object, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        family = _COPIED_AMONG.get(entry.document.kind, entry.document.path)
+        at_one_time[family, entry.moment.at or entry.moment.written].append(entry)
+    for simultaneous in at_one_time.values():
+        events += _without_copies(simultaneous, handles) if len(simultaneous) > 1 else [simultaneous]
+    return newest_first(Event(sorted(copies, key=_fullest_first)) for copies in events)
+
+
+def _without_copies(entries: Sequence[Entry], handles: Handles) -> list[list[Entry]]:
+    events: list[list[Entry]] = []
+    by_text: defaultdict[str, list[list[Entry]]] = defaultdict(list)
+    for entry in entries:
+        alike = by_text[_text(entry)]
+        copies = next((event for event in alike if _is_copy(entry, event, handles)), None)
+        if copies is None:
+            alike.append([entry])
+            events.append(alike[-1])
+        else:
+            copies.append(entry)
+    return events
+
+
+def _text(entry: Entry) -> str:
+    if entry.document.kind is Kind.MAIL:
+        return f"{entry.document.fields.text('to')} {entry.document.label} {one_line(entry.document.body)}"
+    return f"{one_line(entry.title)} {one_line(entry.body)}".strip()
+
+
+def _is_copy(entry: Entry, event: Sequence[Entry], handles: Handles) -> bool:
+    """Two agents who write the same words at once are two events; the log and its dispatch are one."""
+    if any(copy.document is entry.document for copy in event):
+        return False
+    return any(
+        copy.document.kind is not entry.document.kind or _same_hand(copy, entry, handles) for copy in event
+    )
+
+
+def _same_hand(one: Entry, other: Entry, handles: Handles) -> bool:
+    if one.author.startswith("@") and other.author.startswith("@"):
+        return handles.seat(one.author) == handles.seat(other.author)
+    packs = {one.document.pack, other.document.pack}
+    return len(packs) == 1 or None in packs
+
+
+def _fullest_first(entry: Entry) -> tuple[bool, bool, bool]:
+    return entry.document.withheld, not entry.author.startswith("@"), not entry.level

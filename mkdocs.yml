@@ -1,0 +1,13 @@
+site_name: Le Phare des Brumes
+site_description: Un monde fictif de dix agents, qui sert de démonstration à agentic-mkdocs-plugin.
+docs_dir: site_src/pages
+
+theme:
+  name: material
+  custom_dir: theme_overrides
+  icon:
+    logo: material/lighthouse-on
+
+plugins:
+  - agentic:
+      world: site_src/world
