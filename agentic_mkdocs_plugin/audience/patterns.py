@@ -11,7 +11,8 @@ from ..source.kinds import Kind, Place
 from ..source.names import caseless, fold
 
 PERSONAL_FOLDERS = (
-    "profil", "projets", "progression", "todo", "infrastructure", "memory-global", "agent-memory", "workspace",
+    "profil", "projets", "progression", "todo", "infrastructure", "memory-global", "agent-memory",
+    "workspace",
 )  # fmt: skip
 PERSONAL_FILES = ("PATHS.md", "USER.md", "contacts.md", "capital.md")
 

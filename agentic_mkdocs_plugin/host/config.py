@@ -9,7 +9,7 @@ from typing import Literal
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from mkdocs.config import config_options as option
-from mkdocs.config.base import Config
+from mkdocs.config.base import Config, ConfigErrors, ConfigWarnings, ValidationError
 
 from ..audience.patterns import Patterns
 from ..findings import RULES, Refusal
@@ -37,11 +37,18 @@ class Options(Config):
     search = option.Type(bool, default=True)
     ignore_rules = _texts()
 
-    def settings(self, default_audience: Audience) -> Settings:
+    def validate(self) -> tuple[ConfigErrors, ConfigWarnings]:
+        """MkDocs only warns of an unknown option, but a misspelt `withhold` would publish."""
+        errors, warnings = super().validate()
         known = [name for name, _ in self._schema]
-        # MkDocs only warns of an unknown option, but a misspelt `withhold` would publish.
-        for name in self.keys() - known:
-            raise Refusal(f"Option '{name}' of the agentic plugin does not exist. {_hint(str(name), known)}")
+        errors += (
+            (name, ValidationError(f"it does not exist. {_hint(str(name), known)}"))
+            for name in self
+            if name not in known
+        )
+        return errors, [warning for warning in warnings if warning[0] in known]
+
+    def settings(self, default_audience: Audience) -> Settings:
         for name in self.ignore_rules:
             if name not in RULES:
                 raise _wrong("ignore_rules", f"no rule is named '{name}'. {_hint(name, RULES)}")

@@ -36,15 +36,21 @@ from .world_page import WorldPage
 _BODY = re.compile(r"<body\b[^>]*>")
 
 
+class _Abort(Abort):
+    def show(self, *args: object, **kwargs: object) -> None:
+        """MkDocs' own writes to standard output."""
+        log.error(self.message)
+
+
 @contextmanager
 def _refusals_abort() -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        raise Abort(str(refusal)) from None
+        raise _Abort(str(refusal)) from None
 
 
-class AgenticPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
+class AgenticPlugin(BasePlugin[Options]):
     def __init__(self) -> None:
         self._command, self._dirty, self._is_first_build = "build", False, True
         self.named_by_world = False

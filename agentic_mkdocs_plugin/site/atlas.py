@@ -63,7 +63,7 @@ class Atlas:
         return f"protocols/{protocol.id.lower()}/"
 
     def document(self, document: Document) -> str:
-        return self._homes.get(document) or urls.file_url(document.path)
+        return urls.file_url(document.path) if self.has_plain_page(document) else self._homes[document]
 
     def has_plain_page(self, document: Document) -> bool:
         """Whether no section shows this document in a form of its own."""
@@ -103,8 +103,9 @@ class Atlas:
     def _place_agents(self) -> None:
         taken = set()
         for agent in sorted(self._world.agents, key=lambda agent: (agent.pack.count("/"), agent.pack)):
-            url = f"agents/{urls.segment(agent.slug, agent.pack if agent.slug in taken else None)}/"
-            taken.add(agent.slug)
+            name = agent.pack.rpartition("/")[2]
+            url = f"agents/{urls.segment(name, agent.pack if name in taken else None)}/"
+            taken.add(name)
             self._agents[agent] = url
             if agent.identity:
                 self._homes[agent.identity] = url
@@ -138,7 +139,7 @@ class Atlas:
 
     def _find_headings(self, document: Document) -> dict[str, str]:
         page = self.document(document).partition("#")[0]
-        found = {}
+        found: dict[str, str] = {}
         if document in self._world.streams:
             by_line = {entry.line: entry for entry in self._world.streams[document].entries}
             for entry in by_line.values():

@@ -54,7 +54,8 @@ class Prose:
 
     def text(self, text: str) -> Markup:
         """Plain text, with its handles and protocol numbers linked."""
-        parts, position = [], 0
+        parts: list[str] = []
+        position = 0
         for start, end, target in self.links.mentions(text):
             parts += (
                 escape(text[position:start], False),
@@ -161,7 +162,8 @@ class _Fragment:
     def _list(self, node: Node) -> str:
         if not node.value:
             return f"<ul>{self._all(node.children)}</ul>\n"
-        return f"<ol{_attribute('start', '' if node.value == '1' else node.value)}>{self._all(node.children)}</ol>\n"
+        start = _attribute("start", "" if node.value == "1" else node.value)
+        return f"<ol{start}>{self._all(node.children)}</ol>\n"
 
     def _item(self, node: Node) -> str:
         return f"<li>{self._all(node.children)}</li>\n"
@@ -237,7 +239,8 @@ class _Fragment:
         links = self._prose.links
         target = links.wikilink(source, self._origin) if alt == source else links.link(source, self._origin)
         if target and PurePosixPath(target.attachment).suffix.lower() in IMAGES:
-            return f'<img src="{escape(self._prose.href(target))}" alt="{escape(alt)}"{attributes} loading="lazy">'
+            address = escape(self._prose.href(target))
+            return f'<img src="{address}" alt="{escape(alt)}"{attributes} loading="lazy">'
         label = escape(alt or (source if target and target.is_external else source.rpartition("/")[2][:80]))
         return f"{self._prose.opening(target)}{label}</a>" if target and not self._in_link else label
 

@@ -12,8 +12,8 @@ from .raw_html import TAG, Tags
 
 _PLAIN = "\ufdd0"
 _BULLET = "- \ufdd1"
-ENDS_A_LIST = "[\ufdd0]: #"
-"""A line that shows nothing: a link definition."""
+ENDS_A_LIST = ("", f"[{_PLAIN}]: #")
+"""Lines that show nothing: a link definition."""
 
 _CONTAINERS = r"^(?:[ \t>]|[-*+][ \t]|\d{1,9}[.)][ \t]|\[\^[^\]\n]{1,99}\]:)*+"
 _LEADING_ANGLE = re.compile(_CONTAINERS + "(?=<)", re.MULTILINE)

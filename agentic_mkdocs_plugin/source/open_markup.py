@@ -19,7 +19,7 @@ _MAY_SWALLOW = re.compile(r"```|~~~|^ {0,3}<|^ {1,3}#", re.MULTILINE)
 class _Repair:
     before: int
     """The index of the line that must start a block."""
-    insert: str
+    insert: tuple[str, ...]
     unclosed_fence: int | None = None
 
 
@@ -39,8 +39,8 @@ def close_open_markup(
                 message = "this code fence is never closed; it ends at the next voice or entry. Close it."
                 report("unclosed-fence", offset + repair.unclosed_fence, message)
             done += rest[position : repair.before]
-            added.append(len(done))
-            done.append(repair.insert)
+            added += range(len(done), len(done) + len(repair.insert))
+            done += repair.insert
             position = repair.before
         rest = rest[position:]
     return "\n".join(done + rest), added
@@ -58,13 +58,13 @@ def _repairs(lines: list[str], boundary: re.Pattern[str]) -> Iterator[_Repair]:
         index, position = index + data.count(b"\n", position, start), start
         last = index + data.count(b"\n", start, end - 1)
         if name == "Heading":
-            if depth > 1 and boundary.match(lines[index]):
+            if depth > 1 and _HEADING.match(lines[index]) and boundary.match(lines[index]):
                 yield _Repair(index, ENDS_A_LIST)
         elif name == "HtmlBlock":
             has_repairs = False
             for inner in range(index + 1, last + 1):
                 if _HEADING.match(lines[inner]) or boundary.match(unmarked(lines[inner])):
-                    yield _Repair(inner, "")
+                    yield _Repair(inner, ("",))
                     has_repairs = True
                 elif has_repairs and _FENCE.match(lines[inner]):
                     return
@@ -95,4 +95,4 @@ def _fence_repair(lines: list[str], first: int, last: int, boundary: re.Pattern[
         )
         if len(later) % 2 == 0 or info(later[0]) or not ends_a_passage(later[0]):
             return None
-    return _Repair(swallowed, marker, unclosed_fence=first)
+    return _Repair(swallowed, (marker,), unclosed_fence=first)

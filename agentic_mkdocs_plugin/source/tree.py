@@ -108,3 +108,9 @@ def join_lines(found: Iterable[Nodes]) -> list[Node]:
 def without_outer_rules(blocks: Nodes) -> list[Node]:
     kept = [index for index, block in enumerate(blocks) if block.kind != "rule"]
     return list(blocks[kept[0] : kept[-1] + 1]) if kept else []
+
+
+def first_paragraph(blocks: Nodes) -> str:
+    """Of the text itself, else of a quotation."""
+    texts = (one_line([b]) for kind in ("paragraph", "quote") for b in blocks if b.kind == kind)
+    return next(filter(None, texts), "")

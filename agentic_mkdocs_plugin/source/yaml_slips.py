@@ -12,6 +12,7 @@ _KEYED = re.compile(r"( *(?:- +)?)(\w[\w.-]*|\"[^\"]+\"|'[^']+') *:(?!//)([ \t]*
 _ITEM = re.compile(r"( *- +)(.*)")
 _BLOCK_SCALAR = re.compile(r"[|>][-+\d]{0,2}(?: +#.*)?")
 _SURELY_FINE = re.compile(r"\"[^\"\\]*\"|\w[^:#]*|\[[\w ,.-]*\]")
+_ALIAS = re.compile(r"\*([\w-]+)")
 _COMMENT = re.compile(r"(?:^|[ \t])#.*")
 
 
@@ -52,7 +53,7 @@ def _mend_statement(lines: list[str], index: int, anchors: set[str]) -> int:
     while end < len(lines) and _continues(lines[end], indent, any_line=is_block or value[0] in "[{\"'"):
         end += 1
     whole = " ".join([value, *filter(None, map(str.strip, lines[index + 1 : end]))])
-    if is_block or (value[0] == "*" and value[1:] in anchors):
+    if is_block or (value[0] in "*[&" and not is_prose and anchors & set(_ALIAS.findall(whole))):
         return end
     if not _means_what_it_says("\n".join([value, *lines[index + 1 : end]]), whole, is_prose):
         if any(_KEYED.fullmatch(following) for following in lines[index + 1 : end]):

@@ -17,10 +17,11 @@ from ..source.markdown import parse
 from ..source.names import fold, natural_order
 from ..source.sources import Source
 from ..source.times import NEVER, Moment, read_time, time_in_name
-from ..source.tree import Node, Nodes, one_line, walk
+from ..source.tree import Node, Nodes, first_paragraph, one_line, walk
 
 _PROVENANCE = {
-    "date", "created_by", "updated_at", "updated_by", "written_by", "node", "version", "tags", "sources", "path",
+    "date", "created_by", "updated_at", "updated_by", "written_by", "node", "version", "tags", "sources",
+    "path",
 }  # fmt: skip
 
 
@@ -59,6 +60,11 @@ class Document:
         """The text of the first heading."""
         first = self.title or next((block for block in self.body if block.kind == "heading"), None)
         return one_line(first.children) if first else ""
+
+    @cached_property
+    def summary(self) -> str:
+        """Its description, else its first paragraph."""
+        return self.fields.text("description") or first_paragraph(self.body)
 
     @property
     def subtitle(self) -> Nodes:

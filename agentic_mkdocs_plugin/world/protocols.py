@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from ..findings import Finding, Report
 from ..source.names import fold, letters
@@ -120,17 +121,26 @@ def _numbered(block: Node | None) -> tuple[int, str] | None:
     return (int(match[1]), match[2]) if match else None
 
 
+class _Span(NamedTuple):
+    heading: Node
+    number: int
+    name: str
+    section: str
+    blocks: list[Node]
+
+
 def _statements(document: Document) -> Iterator[Statement]:
     if sheet := _SHEET.fullmatch(fold(document.stem)):
         yield _sheet(document, int(sheet[1]))
         return
-    section, current = "", None
-    spans: list[tuple[Node, int, str, str, list[Node]]] = []
+    section = ""
+    current: _Span | None = None
+    spans: list[_Span] = []
     for block in document.body:
         numbered = _numbered(block)
-        is_deeper = current is not None and (block.kind != "heading" or block.level > current[0].level)
-        if numbered and not (current and is_deeper and numbered[0] == current[1]):
-            current = (block, *numbered, section, [])
+        is_deeper = current is not None and (block.kind != "heading" or block.level > current.heading.level)
+        if numbered and not (current and is_deeper and numbered[0] == current.number):
+            current = _Span(block, *numbered, section, [])
             spans.append(current)
         elif (
             block.kind == "heading"
@@ -139,7 +149,7 @@ def _statements(document: Document) -> Iterator[Statement]:
         ):
             section, current = one_line(block.children), None
         elif current and is_deeper:
-            current[4].append(block)
+            current.blocks.append(block)
         else:
             current = None
     for heading, number, name, section, blocks in spans:

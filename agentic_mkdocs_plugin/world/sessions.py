@@ -12,7 +12,7 @@ from ..audience.leaks import REDACTED
 from ..findings import Report
 from ..source.names import fold
 from ..source.times import Moment
-from ..source.tree import Node, Nodes, cut, plain, trim, walk, without_outer_rules
+from ..source.tree import Node, Nodes, cut, plain, trim, without_outer_rules
 from ..verdicts.binary import SCORES, BinaryVerdict, count_binary
 from ..verdicts.ranking import RankingVerdict, count_ranking
 from .ballots import SCORING, Rank, are_coherent, option_key, take_ranks, take_score, unstruck
@@ -181,8 +181,7 @@ def _count_ranks(counted: Sequence[Voice]) -> RankingVerdict:
 def _report_strays(sections: Sequence[Section], kind: str, report: Report) -> None:
     """A ballot under `### iris` or `## @iris` belongs to no voice."""
     for section in sections:
-        headings = (node for node in walk(_whole(section)) if node.kind == "heading")
-        scored = any(SCORING.search(unstruck(heading.children)) for heading in headings)
-        if section.heading and (scored if kind == "binary" else _ranks(section)):
+        opening = section.heading or section.blocks[0]
+        if SCORING.search(unstruck(opening.children)) if kind == "binary" else _ranks(section):
             message = "this ballot is in no voice, and is not counted. Put it under `### @agent`."
-            report("stray-ballot", section.heading.line, message)
+            report("stray-ballot", opening.line, message)

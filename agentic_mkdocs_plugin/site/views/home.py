@@ -13,7 +13,9 @@ def pages(stage: Stage) -> Iterator[Page]:
         "verdicts": [session for session in world.sessions if session.verdict][:5],
         "events": (world.feed or world.timeline)[:6],
         "regard_count": sum(len(agent.regards) for agent in world.agents),
-        "documents": sorted(world.documents, key=lambda d: (d.path.count("/"), d.order))[:12],
+        "documents": sorted(
+            filter(stage.atlas.has_plain_page, world.documents), key=lambda d: (d.path.count("/"), d.order)
+        )[:8],
     }
     label = world.home.label if world.home else _("Home")
     yield Page(stage.atlas.home, label, "home.html", context, document=world.home)

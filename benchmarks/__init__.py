@@ -1,0 +1,1 @@
+"""Synthetic worlds, for tests and measurements."""

@@ -1,0 +1,35 @@
+import json
+
+from agentic_mkdocs_plugin.source.kinds import Kind
+
+from ..helpers import broken_links, read_site
+
+
+def test_the_demo_has_every_kind_and_every_sort_of_verdict(demo):
+    def api(name):
+        return json.loads((demo / f"private/api/{name}.json").read_bytes())
+
+    verdicts = [session["verdict"] for session in api("sessions") if session["verdict"]]
+    rankings = [verdict for verdict in verdicts if "winners" in verdict]
+    assert {page["kind"] for page in api("pages")} == set(Kind)
+    assert {protocol["status"] for protocol in api("protocols")} == {
+        "actif",
+        "déprécié",
+        "proposé",
+        "suspendu",
+    }
+    assert {"pour", "contre", "split"} <= {verdict.get("outcome") for verdict in verdicts}
+    assert [verdict["counts"]["contre"] for verdict in verdicts if not verdict["matches_written"]] == [5]
+    assert ["alphabet", "humidité"] in [verdict["winners"] for verdict in rankings]
+    assert (["racheter"], "recopier") in [(verdict["winners"], verdict["condorcet"]) for verdict in rankings]
+
+
+def test_the_demo_is_whole_and_keeps_its_secrets(demo):
+    """Every withheld file of the demo world, and no other, holds the word "cormoran"."""
+    public, private = read_site(demo / "public"), read_site(demo / "private")
+    assert not [
+        path for path, content in public.items() if b"cormoran" in content.lower() or b"soupirail" in content
+    ]
+    assert any(b"cormoran" in content for content in private.values())
+    assert broken_links(public) == broken_links(private) == []
+    assert "Monde de démonstration".encode() in public["index.html"]

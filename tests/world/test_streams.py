@@ -1,0 +1,140 @@
+import pytest
+
+from agentic_mkdocs_plugin.source.tree import one_line
+
+from ..helpers import broken_links, front, resolved, text_of
+
+T1, T2, T3 = "[2026-07-22 20:42:33]", "[2026-07-23 08:00]", "[2026-08-01 09:00:00]"
+
+
+@pytest.fixture
+def stream(load):
+    def read(text, path="records/LOG.md"):
+        loaded = load({path: text}, audience="private")
+        return loaded.world.streams[loaded.document(path)]
+
+    return read
+
+
+def bodies(found):
+    return [one_line(entry.body) for entry in found.entries]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (f"### {T1} @a — Titre ⚡\n`pivot` — Texte.", ("@a", "pivot", "Titre ⚡", "Texte.")),
+        (f"### {T2} @a-2.5 – Titre\n\n`Routine` - Texte.", ("@a-2.5", "routine", "Titre", "Texte.")),
+        (f"## {T1} @a - Titre", ("@a", "", "Titre", "")),
+        (f"### {T1} Titre — suite\nTexte.", ("", "", "Titre — suite", "Texte.")),
+        (f"### {T1} @a\nPivot de la journée.", ("@a", "", "", "Pivot de la journée.")),
+        (
+            f"### {T1} T\n**Signal :** x\n**Niveau :** `fondateur`\nSuite",
+            ("", "fondateur", "T", "Signal : x Suite"),
+        ),
+        (f"- {T1} log.sh · pivot · un · deux", ("log.sh", "pivot", "", "un · deux")),
+        (f"- {T1} @a · `significatif` · **gras**", ("@a", "significatif", "", "gras")),
+        (f"* {T2} pivot · texte", ("", "pivot", "", "texte")),
+        (f"{T1} @a · texte", ("@a", "", "", "texte")),
+        (f"- **{T1}** @a — texte\n  suite\n  - point", ("@a", "", "", "texte suite point")),
+        (f"- {T1} un texte libre · encore", ("", "", "", "un texte libre · encore")),
+        (f"- {T1} @a a rallumé", ("@a", "", "", "@a a rallumé")),
+        ("- [22/07/2026]: mot", ("", "", "", "mot")),
+    ],
+)
+def test_forms_of_an_entry(stream, text, expected):
+    (entry,) = stream(text).entries
+    assert (entry.author, entry.level, one_line(entry.title), one_line(entry.body)) == expected
+
+
+def test_where_a_heading_entry_ends(stream):
+    found = stream(
+        f"# Log\nAvant.\n### {T1} A\nun\n## Partie\ndeux\n---\ntrois\n  - {T1} cité\n- {T2} B\n\nLibre.\n"
+        f"### {T2} C\nquatre\n\n---\n## Août\n### {T3} D\ncinq\n***\nsix\n---\nPied."
+    )
+    assert bodies(found) == [f"un Partie deux trois {T1} cité", "B", "quatre", "cinq six"]
+    assert (one_line(found.preamble), one_line(found.notes)) == ("Avant.", "Libre. Août Pied.")
+
+
+def test_lines_without_bullets_are_entries_after_any_block(stream):
+    assert bodies(stream(f"Avant\n{T1} a\n{T2} b\n> cité\n{T3} c")) == ["a", "b", "c"]
+
+
+def test_a_stamp_in_a_code_block_starts_nothing(stream):
+    code = f"### {T2} x\n- {T2} y\n{T2} z\n"
+    (entry,) = stream(f"### {T1} A\n```\n{code}```").entries
+    assert entry.body[0].value == code
+
+
+def test_a_chat_entry_may_quote_stamped_bullets(stream):
+    found = stream(f"### {T1} @ego — A\n- {T2} x\n{T2} y\n### {T3} B", "records/chat/c.md")
+    assert bodies(found) == [f"{T2} x {T2} y", ""]
+
+
+@pytest.mark.parametrize("markup", ["```\nx", "<div class=a>\nx", "<!-- x", "<script>"])
+@pytest.mark.parametrize("start", ["### ", "- ", ""])
+def test_open_markup_swallows_no_entry(stream, markup, start):
+    assert len(stream(f"### {T1} A\n{markup}\n{start}{T2} B\n{start}{T3} C").entries) == 3
+
+
+def test_entries_are_sorted_and_equal_times_keep_their_order(load):
+    loaded = load({"records/FEED.md": f"- {T2} b\n- {T1} c\n- {T3} a\n- {T1} d\n- [2026-02-30] e"})
+    assert [p.text for p in loaded.page("feed/").select(".ag-entry > p")] == list("abcde")
+    assert loaded.problems == [("invalid-date", 5)]
+    assert broken_links(loaded.output) == []
+
+
+def test_an_event_written_twice_shows_once(load):
+    mail = front("Salut", subject="Objet", date=T3[1:-1], to="b", **{"from": "a"})
+    files = {
+        "records/LOG.md": f"- {T1} @a · pivot · Né.\n- {T1} @b · Né.\n- {T2} @a · ok\n- {T2} @a · ok",
+        "agents/a/user/evolution.md": f"- {T1} log · pivot · Né.\n- {T3} Seul.",
+        "agents/b/user/evolution.md": f"- {T1} Né.\n- {T3} Seul.",
+        "records/DECISIONS.md": f"### {T2} @a — Choix\nOui.",
+        "agents/a/system/decisions.md": f"### {T2} @a — Choix\n\nOui.\n\n---",
+        "agents/a/mail/sent/m.md": mail,
+        "agents/b/mail/inbox/m.md": mail,
+    }
+    loaded = load(files, audience="private")
+    shown = loaded.page("timeline/").select_one(".ag-page").text
+    assert [shown.count(text) for text in ("Né.", "ok", "Seul.", "Choix", "Objet")] == [2, 2, 2, 1, 1]
+    assert {s["source"]: s["entries"] for s in loaded.api("streams")}["records/LOG.md"] == 4
+    assert broken_links(loaded.output) == []
+
+
+def test_a_permalink_survives_new_entries_and_rotation(load):
+    def permalink(files):
+        page = load(files).page("feed/2026-07/")
+        entry = next(li for li in page.select(".ag-entry") if "Cible" in li.text)
+        return resolved("feed/2026-07/", entry.select_one(".ag-stamp")["href"])
+
+    line = f"- {T1} @a · Cible\n"
+    later = {
+        "records/FEED.md": "".join(f"- [2026-08-01 10:{n // 60}:{n % 60:02}] x\n" for n in range(300)),
+        "records/feed/2026-07.md": f"- {T1} @b · avant\n{line}- {T1} @a · après\n- {T2} @a · x",
+        "agents/a/user/evolution.md": f"- {T1} @a · autre",
+    }
+    assert (
+        permalink({"records/FEED.md": line})
+        == permalink(later)
+        == "timeline/2026-07-22/#feed_20260722-204233-a"
+    )
+
+
+def test_long_streams_are_paginated_by_month_and_whole(load):
+    lines = [f"- [2026-0{6 + n % 2}-01 10:{n // 60:02}:{n % 60:02}] mot{n}" for n in range(450)]
+    loaded = load({"agents/a/user/evolution.md": "Avant.\n\n" + "\n".join(lines) + "\n\nAprès."})
+    base = "agents/a/evolution/"
+    pages = [
+        f"{base}{month}/{number}" for month in ("2026-07", "2026-06") for number in ("", "page-2/", "page-3/")
+    ]
+    shown = [p.text for url in pages for p in loaded.page(url).select(".ag-entry > p")]
+    assert shown == [f"mot{n}" for n in (*range(449, 0, -2), *range(448, -1, -2))]
+    assert "Avant." in text_of(loaded.page(base))
+    assert "Après." in text_of(loaded.page(base))
+
+
+def test_a_footnote_follows_its_entry(load):
+    loaded = load({"records/FEED.md": f"- {T1} a[^n]\n- {T2} b[^n]\n\n[^n]: La note."})
+    assert "La note." in loaded.page("timeline/2026-07-22/").text
+    assert broken_links(loaded.output) == []
