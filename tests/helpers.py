@@ -18,8 +18,9 @@ from bs4 import BeautifulSoup
 
 from agentic_mkdocs_plugin.audience.selection import select
 from agentic_mkdocs_plugin.settings import Settings
-from agentic_mkdocs_plugin.site.language import Language
+from agentic_mkdocs_plugin.site.language import THEME, Language
 from agentic_mkdocs_plugin.site.site import Site
+from agentic_mkdocs_plugin.site.stage import Stage
 from agentic_mkdocs_plugin.world.assembly import assemble
 
 PROJECT = Path(__file__).parent.parent
@@ -54,7 +55,7 @@ class Loaded:
         self.root, self.findings = root, []
         settings = Settings(**options)
         self.world = assemble(select(root.resolve(), (), settings, self.findings), settings, self.findings)
-        self.site = Site(self.world, name="Essai", language=Language("fr"))
+        self.site = Site(Stage(self.world, Language("fr"), "Essai", has_search=True))
 
     @property
     def paths(self):
@@ -69,7 +70,7 @@ class Loaded:
         return next(document for document in self.world.documents if document.path == path)
 
     def url(self, path):
-        return self.site.atlas.document(self.document(path))
+        return self.site.stage.atlas.document(self.document(path))
 
     def page(self, url):
         return BeautifulSoup(self.site.render(self.site.pages[url.partition("#")[0]]), "html.parser")
@@ -88,7 +89,8 @@ class Loaded:
     @cached_property
     def output(self):
         pages = {f"{url}index.html": self.site.render(page) for url, page in self.site.pages.items()}
-        return pages | self.site.data_files() | {url: "" for url, _ in self.site.attachments()}
+        assets = {f.relative_to(THEME).as_posix(): "" for f in THEME.glob("assets/agentic/*")}
+        return pages | assets | self.site.data_files() | {url: "" for url, _ in self.site.attachments()}
 
 
 def resolved(base, href):

@@ -4,21 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..findings import Report
-from ..source.fields import Field, Fields, UnreadableYaml, Value, as_text, load_yaml
-from ..source.kinds import without_suffix
+from ..source.fields import Field, Fields, as_text
 from ..source.names import fold
-from ..source.scan import Found
-from ..source.sources import read_text
-from ..source.yaml_slips import mend
 
 _BOOLEANS = dict.fromkeys(("true", "yes", "on", "oui"), True) | dict.fromkeys(
     ("false", "no", "off", "non"), False
 )
 _WITHHOLDING = {"export": False, "publish": False, "draft": True, "private": True}
 _ANY_FLAG = re.compile(r"\b(?:export|publish|draft|private|scope|visibility) *:")
-_PERSONAL = re.compile(r"(?<![\w/-])(?:personal|personnel|private|prive)(?![\w/-])")
+_PERSONAL = re.compile(r"(?<![\w/-])(?:perso|personn?[ae]l(?:le)?|private|privee?)\b")
 
 
 def objection(fields: Fields, report: Report) -> str | None:
@@ -53,38 +50,4 @@ def _declarations(fields: Fields) -> Iterator[Field]:
         if fold(field.key) == "brain" and isinstance(field.value, Fields):
             yield from field.value
         else:
-            yield field
-
-
-def is_catalog(path: str) -> bool:
-    return fold(path).split("/")[-2:] in (["agents", "catalog.yml"], ["agents", "catalog.yaml"])
-
-
-def withheld_by_catalog(catalog: Found, report: Report) -> set[str]:
-    """The folded paths, less `.md`, that a catalogue withholds: its whole folder if it is unreadable."""
-    folder = fold(catalog.path).rpartition("/")[0]
-    try:
-        if catalog.file is None:
-            raise UnreadableYaml(1, "it is a symbolic link that cannot be followed")
-        content = load_yaml(mend(read_text(catalog.file))[0])
-        if isinstance(content, str) and content:
-            raise UnreadableYaml(1, "it is not a list of agents")
-    except (ValueError, OSError) as error:
-        problem = error.strerror if isinstance(error, OSError) else error
-        message = f"the catalogue cannot be read ({problem}), so every agent is withheld. Mend its YAML."
-        report("unreadable-catalog", getattr(error, "line", 1), message)
-        return {folder}
-    names = (without_suffix(fold(name)).strip("@/") for name in _refused(content, "", report))
-    return {f"{folder}/{name.rpartition('agents/')[2]}" for name in names}
-
-
-def _refused(value: Value, name: str, report: Report) -> Iterator[str]:
-    """Agents stand in a list, with an `id`, or in a mapping, under their slug."""
-    if isinstance(value, tuple):
-        for item in value:
-            yield from _refused(item, "", report)
-    elif isinstance(value, Fields):
-        if objection(value, report):
-            yield from filter(None, [name, *map(value.text, ("id", "slug", "name", "file", "path"))])
-        for field in value:
-            yield from _refused(field.value, field.key, report)
+            yield replace(field, key=fold(field.key).removeprefix("brain."))

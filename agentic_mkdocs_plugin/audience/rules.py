@@ -12,7 +12,8 @@ from ..source.kinds import Kind, Place, locate, without_suffix
 from ..source.names import fold
 from ..source.scan import Found
 from ..source.sources import Source
-from .flags import consents, is_catalog, objection, withheld_by_catalog
+from .catalog import is_catalog, read_catalog
+from .flags import consents, objection
 from .gitignore import ignored_paths
 from .patterns import Patterns, is_personal
 
@@ -76,12 +77,7 @@ class _Rules:
         self._withhold = Patterns(settings.withhold)
         self._publish = Patterns(settings.publish)
         self._ignored = ignored_paths(root, files)
-        self._catalogued = {
-            path
-            for found in files
-            if is_catalog(found.path)
-            for path in withheld_by_catalog(found, Report(found.path, findings))
-        }
+        self._catalogs = [read_catalog(f, Report(f.path, findings)) for f in files if is_catalog(f.path)]
 
     def own(self, path: str, place: Place, source: Source | None) -> Decision:
         """What the rules say of one file, its pack and its link's target aside."""
@@ -106,9 +102,8 @@ class _Rules:
             return "it cannot be read"
         if source and (reason := objection(source.fields, Report(path, self._findings))):
             return reason
-        steps = fold(without_suffix(path)).split("/")
-        if any(step.lstrip(".").startswith("mysecrets") for step in steps):
+        if any(step.lstrip(".").startswith("mysecrets") for step in fold(path).split("/")):
             return "it is MYSECRETS"
-        if self._catalogued and any("/".join(steps[: n + 1]) in self._catalogued for n in range(len(steps))):
+        if any(catalog.withholds(path) for catalog in self._catalogs):
             return "the catalogue withholds it"
         return None

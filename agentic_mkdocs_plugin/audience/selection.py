@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,9 +12,12 @@ from ..settings import Settings
 from ..source.kinds import is_markdown
 from ..source.scan import scan
 from ..source.sources import Source, read_source
-from .flags import is_catalog
+from .catalog import is_catalog
 from .leaks import credentials, redact, redact_text
 from .rules import decide
+
+# A backup such as `meta.md.bak` would escape its kind and its flags.
+_MARKDOWN_COPY = re.compile(r"\.(?:md|markdown)[.~x]", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -65,4 +69,4 @@ def select(root: Path, skipped: Collection[Path], settings: Settings, findings: 
 
 def _may_be_attached(path: str) -> bool:
     name = path.rpartition("/")[2]
-    return not name.startswith(".") and not is_catalog(f"agents/{name}")
+    return not name.startswith(".") and not is_catalog(f"agents/{name}") and not _MARKDOWN_COPY.search(name)

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from html import unescape
 from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
 
+from ..site.search.records import Record
 from ..site.site import Site
+from ..source.kinds import Kind
 from .world_page import WorldPage
 
 
@@ -47,6 +50,15 @@ def add_sections(nav: Navigation, site: Site, pages: Mapping[str, WorldPage], ho
     for page in pages.values():
         if page.ours.trail:
             page.parent = pages.get(page.ours.trail[0].url)  # type: ignore[assignment]
-    if home := pages.get(site.atlas.home):
+    if home := pages.get(site.stage.atlas.home):
         home.title = home_label
         nav.homepage = nav.homepage or home
+
+
+def search_records(files: Files) -> Iterator[Record]:
+    for file in files.documentation_pages():
+        page = file.page
+        if page and page.content and not isinstance(page, WorldPage):
+            search = page.meta.get("search")
+            if not (isinstance(search, dict) and search.get("exclude")):
+                yield Record(page.url, unescape(str(page.title)), Kind.DOCUMENT, page.content)

@@ -17,6 +17,8 @@ from mkdocs.structure.pages import Page
 from ..site import urls
 from ..site.links import Target
 from ..site.prose import Prose
+from ..source.kinds import is_markdown
+from .reporting import log
 
 # MkDocs leaves alone a link with a scheme; `finish` then makes it relative.
 _OURS = "agentic-world:"
@@ -24,15 +26,17 @@ _WIKILINK = re.compile(r"\[\[([^\[\]|\n]+)(?:\|([^\[\]\n]+))?\]\]")
 
 
 class DocsLinks(Extension):
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, not_found: int) -> None:
+        """`not_found` is the log level that the user gave to broken links."""
         super().__init__()
         self.root = root
+        self.not_found = not_found
         self.current: tuple[Prose, Page, Files] | None = None
 
     def extendMarkdown(self, md: Markdown) -> None:
         if self.current:
             # After inline patterns and the table of contents, before MkDocs rewrites links.
-            md.treeprocessors.register(_Linker(self.root, *self.current), "agentic_links", 2)
+            md.treeprocessors.register(_Linker(self.root, self.not_found, *self.current), "agentic_links", 2)
 
     @staticmethod
     def finish(html: str, page: Page) -> str:
@@ -40,9 +44,10 @@ class DocsLinks(Extension):
 
 
 class _Linker(Treeprocessor):
-    def __init__(self, root: Path, prose: Prose, page: Page, files: Files) -> None:
+    def __init__(self, root: Path, not_found: int, prose: Prose, page: Page, files: Files) -> None:
         super().__init__()
         self._root = root
+        self._not_found = not_found
         self._prose = prose
         self._page = page
         self._files = files
@@ -69,11 +74,17 @@ class _Linker(Treeprocessor):
         target = self._prose.links.link(written, None)
         if target and (target.subject or target.attachment):
             element.set(attribute, self._href(target))
-        elif path.lower().endswith(".md") and self._points_at_the_world(written):
+        elif is_markdown(path):
             element.tag, element.attrib = "span", {}
-
-    def _points_at_the_world(self, written: str) -> bool:
-        return written.startswith("/") or unquote(written).partition("/")[0] in self._prose.atlas.folders
+            if not (
+                written.startswith("/") or unquote(written).partition("/")[0] in self._prose.atlas.folders
+            ):
+                log.log(
+                    self._not_found,
+                    "%s links to %s, which the site does not have.",
+                    self._page.file.src_uri,
+                    path,
+                )
 
     def _link_inside(self, parent: Element) -> None:
         if parent.tag in ("a", "pre", "code", "script", "style"):

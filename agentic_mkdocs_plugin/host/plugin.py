@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from html import escape, unescape
+from itertools import chain
 from pathlib import Path
 from typing import Literal
+from urllib.parse import urlsplit
 
 import jinja2
 from mkdocs.config.defaults import MkDocsConfig
@@ -22,18 +23,20 @@ from mkdocs.utils.templates import TemplateContext
 from ..audience.selection import select
 from ..findings import Finding, Refusal
 from ..site import urls
+from ..site.search.indexer import Indexer
+from ..site.search.records import world_records
 from ..site.site import Site, attachment_bytes
+from ..site.stage import Stage
 from ..world.assembly import assemble
 from . import docs_dir, guards
 from .config import Options
 from .docs_links import DocsLinks
+from .frame import Frame
 from .output import write_manifest
 from .reporting import log, report
 from .sitemap import date_pages
-from .theme_setup import set_up_theme
+from .theme_setup import set_up_theme, silence_other_search
 from .world_page import WorldPage
-
-_BODY = re.compile(r"<body\b[^>]*>")
 
 
 class _Abort(Abort):
@@ -53,6 +56,7 @@ def _refusals_abort() -> Iterator[None]:
 class AgenticPlugin(BasePlugin[Options]):
     def __init__(self) -> None:
         self._command, self._dirty, self._is_first_build = "build", False, True
+        self._indexer: Indexer | None = None
         self.named_by_world = False
         """Whether the site takes its name from the world: so it does with no `mkdocs.yml`."""
 
@@ -76,7 +80,10 @@ class AgenticPlugin(BasePlugin[Options]):
                 guards.check_port(host, port)
             self._is_first_build = False
             self._language = set_up_theme(config)
-        self._docs_links = DocsLinks(self._root)
+        self._indexer = None
+        if self.config.search:
+            silence_other_search(config)
+        self._docs_links = DocsLinks(self._root, config.validation.links.not_found)
         config.markdown_extensions.append(self._docs_links)  # type: ignore[arg-type]
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
@@ -96,14 +103,17 @@ class AgenticPlugin(BasePlugin[Options]):
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
         docs_dir.remove_world_files(files, config, self._root)
         theirs = {file.dest_uri: file for file in files if file.inclusion.is_included()}
-        self._site = Site(
+        stage = Stage(
             self._world,
-            name=unescape(config.site_name),
-            language=self._language,
+            self._language,
+            unescape(config.site_name),
+            site_url=config.site_url or "",
             home_url="world/" if "index.html" in theirs else "",
             directory_urls=config.use_directory_urls,
-            overrides=[config.theme.custom_dir] if config.theme.custom_dir else [],
+            has_search=self.config.search,
         )
+        self._site = Site(stage, [config.theme.custom_dir] if config.theme.custom_dir else [])
+        self._frame = Frame(self._site, config.site_description or "")
         self._pages = {url: WorldPage(self._site, page, config) for url, page in self._site.pages.items()}
         data = (_generated(config, url, text.encode()) for url, text in self._site.data_files().items())
         for file in (*(page.file for page in self._pages.values()), *data):
@@ -130,6 +140,10 @@ class AgenticPlugin(BasePlugin[Options]):
     def on_env(self, env: jinja2.Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         """Every page is rendered by now, so the attachments in use are known."""
         date_pages(files, self._world)
+        if self.config.search:
+            with _refusals_abort():
+                records = chain(world_records(self._site.stage), docs_dir.search_records(files))
+                self._indexer = Indexer(records, self._language.code)
         for url, file in self._site.attachments():
             try:
                 files.append(_generated(config, url, attachment_bytes(url, file)))
@@ -140,20 +154,25 @@ class AgenticPlugin(BasePlugin[Options]):
         self, context: TemplateContext, /, *, template_name: str, config: MkDocsConfig
     ) -> None:
         if template_name == "404.html":
-            root = context["base_url"].rstrip("/") + "/"
+            root = _absolute_root(config)
             html = self._site.render_template("not_found.html", root, sections=self._site.sections)
             context["agentic_not_found"] = html  # type: ignore[typeddict-unknown-key]
 
     @event_priority(50)
     def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
-        return self._with_notice(output, urls.way_to_root(page.url))
+        return self._frame.around(output, urls.way_to_root(page.url), page)
 
     @event_priority(50)
     def on_post_template(self, output_content: str, /, *, template_name: str, config: MkDocsConfig) -> str:
-        return self._with_notice(output_content, "/")
+        if template_name != "404.html":
+            return output_content
+        return self._frame.around(output_content, _absolute_root(config), None)
 
     @event_priority(-100)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
+        if self._indexer:
+            with _refusals_abort():
+                self._indexer.finish(Path(config.site_dir, "pagefind"))
         if not self._dirty:
             write_manifest(Path(config.site_dir))
 
@@ -162,13 +181,14 @@ class AgenticPlugin(BasePlugin[Options]):
     ) -> None:
         server.watch(str(self._root))
 
-    def _with_notice(self, html: str, root: str) -> str:
-        """Set in the finished page, as a user's `main.html` could leave out a block of ours."""
-        if self._settings.audience == "public":
-            return html
-        notice = self._site.render_template("parts/private_notice.html", root)
-        html = html.replace("</head>", '<meta name="robots" content="noindex"></head>', 1)
-        return _BODY.sub(lambda body: body[0] + notice, html, count=1)
+    def on_shutdown(self) -> None:
+        if self._indexer:
+            self._indexer.close()
+
+
+def _absolute_root(config: MkDocsConfig) -> str:
+    """A 404 page is served at any depth, so its links cannot be relative."""
+    return urlsplit(config.site_url or "/").path
 
 
 def _generated(config: MkDocsConfig, url: str, content: bytes) -> File:

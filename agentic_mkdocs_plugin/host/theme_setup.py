@@ -22,8 +22,14 @@ def set_up_theme(config: MkDocsConfig) -> Language:
             theme[key] = value
     if str(THEME) not in theme.dirs:
         theme.dirs.insert(bool(theme.custom_dir), str(THEME))
-        config.extra_css.insert(0, "assets/agentic/site.css")
+        config.extra_css[:0] = ["assets/agentic/site.css", "assets/agentic/explore.css"]
     return language
+
+
+def silence_other_search(config: MkDocsConfig) -> None:
+    """The header has one search box, and ours covers the user's pages too."""
+    if other := config.plugins.get("material/search"):
+        other.config["enabled"] = False
 
 
 def _chosen_keys(config: MkDocsConfig) -> set[str]:

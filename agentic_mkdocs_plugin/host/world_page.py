@@ -33,9 +33,7 @@ class WorldPage(MkDocsPage):
         if len(page.contents) < 2:
             hidden.append("toc")
         self.markdown = ""
-        self.meta = {"title": escape(page.label), "hide": hidden}
-        if page.document and (description := page.document.fields.text("description")):
-            self.meta["description"] = escape(description)
+        self.meta = {"title": escape(page.label), "description": escape(page.description), "hide": hidden}
 
     def render(self, config: MkDocsConfig, files: Files) -> None:
         try:

@@ -47,6 +47,12 @@ class Atlas:
     def regards(self, agent: Agent) -> str:
         return f"{self._agents[agent]}regards/"
 
+    def votes(self, agent: Agent) -> str:
+        return f"{self._agents[agent]}votes/"
+
+    def conversation(self, names: tuple[str, ...]) -> str:
+        return f"mail/{urls.segment(' '.join(names))}/"
+
     def subject(self, subject: str) -> str:
         return f"regards/{urls.segment(subject)}/"
 
@@ -68,6 +74,10 @@ class Atlas:
     def has_plain_page(self, document: Document) -> bool:
         """Whether no section shows this document in a form of its own."""
         return document not in self._homes
+
+    def blocks_at_home(self, document: Document) -> Nodes:
+        """The blocks that are shown, with their anchors, at the document's URL; its entries aside."""
+        return self._shown.get(document, document.body)
 
     def day(self, entry: Entry) -> str:
         return f"timeline/{entry.moment.day or UNDATED}/"
@@ -147,7 +157,7 @@ class Atlas:
             for heading in _headings_in(document.body):
                 if heading.line in by_line:
                     found[letters(heading.value)] = self.permalink(by_line[heading.line])
-        for heading in reversed(list(_headings_in(self._shown.get(document, document.body)))):
+        for heading in reversed(list(_headings_in(self.blocks_at_home(document)))):
             url = f"{page}#{self.id_prefix(document)}{heading.value}"
             found[letters(heading.value)] = found[letters(one_line(heading.children))] = url
         found.pop("", None)

@@ -4,15 +4,19 @@ from __future__ import annotations
 
 import gettext
 import io
+import json
 from datetime import date
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from babel.dates import format_date
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
+from babel.numbers import format_percent
 
 from ..source.kinds import Kind
+from ..verdicts.binary import BinaryVerdict
+from ..world.sessions import Session
 
 THEME = Path(__file__).parent.parent / "theme"
 
@@ -80,6 +84,14 @@ class Language:
             Kind.VERSION: _("Old version"),
         }[kind]
 
+    @cached_property
+    def search_words(self) -> str:
+        """What the search scripts say, as JSON."""
+        _ = self.gettext
+        kinds = {kind: self.kind(kind) for kind in Kind}
+        words = {"kinds": kinds, "none": _("No result."), "failed": _("Search could not be loaded.")}
+        return json.dumps(words, ensure_ascii=False, separators=(",", ":"))
+
     def subject(self, subject: str) -> str:
         _ = self.gettext
         return {
@@ -89,3 +101,25 @@ class Language:
             "soi": _("On itself"),
             "agentic": _("On the system"),
         }.get(subject) or _("On “%(subject)s”") % {"subject": subject}
+
+    def outcome(self, session: Session) -> str:
+        """The result in a few words. The format sets no threshold, so nothing is ever "adopted"."""
+        _, verdict = self.gettext, session.verdict
+        if verdict is None:
+            return _("Freestyle") if session.type == "freestyle" else _("Open discussion")
+        if isinstance(verdict, BinaryVerdict):
+            return {
+                "pour": _("Majority for"),
+                "nuance": _("Majority with reservations"),
+                "contre": _("Majority against"),
+                "split": _("Split vote"),
+                "none": _("No vote expressed"),
+            }[verdict.outcome]
+        if len(verdict.winners) > 1:
+            return _("Tie: %(options)s") % {"options": " · ".join(verdict.winners)}
+        if verdict.winners:
+            return _("Winner: %(option)s") % {"option": verdict.winners[0]}
+        return _("No first choice")
+
+    def percent(self, share: float) -> str:
+        return format_percent(share, locale=self.code)

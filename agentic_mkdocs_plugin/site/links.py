@@ -97,6 +97,11 @@ class Links:
         mentioned = (target for start, end, target in self.mentions(name) if end - start == len(name))
         return next(mentioned, None) or self.handle(name) or found
 
+    def picture(self, source: str, origin: Document | None) -> Target | None:
+        """`![[map.png]]` names a file wherever it is."""
+        found = self.link(source, origin)
+        return found or (None if "/" in source else self.wikilink(source, origin))
+
     def code_path(self, code: str, origin: Document | None) -> Target | None:
         """A code span that holds the path of a Markdown file."""
         if not is_markdown(code) and not is_markdown(code.rpartition("#")[0]):

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from ..source.tree import Nodes, one_line
-from ..world.assembly import World
+from ..source.tree import Nodes, first_paragraph, one_line
 from ..world.documents import Document
+from ..world.protocols import Protocol
 from . import urls
-from .atlas import Atlas
-from .language import Language
+from .references import Subject
+from .stage import Stage
 
 
 class Crumb(NamedTuple):
@@ -40,6 +40,10 @@ class Page:
     """Whether the public would not get this page."""
     previous: Crumb | None = None
     next: Crumb | None = None
+    subject: Subject | None = None
+    """What other pages may cite."""
+    files: Mapping[str, Callable[[], str]] = field(default_factory=dict)
+    """The data that its scripts load, by URL."""
 
     @property
     def crumb(self) -> Crumb:
@@ -50,14 +54,24 @@ class Page:
         """The trail of the pages under this one."""
         return (*self.trail, self.crumb)
 
+    @property
+    def description(self) -> str:
+        text = self.document.summary if self.document else ""
+        if not text and isinstance(self.subject, Protocol):
+            text = first_paragraph(self.subject.best.body)
+        return shortened(text, 200) or " › ".join(crumb.label for crumb in self.below)
 
-@dataclass(frozen=True)
-class Stage:
-    """What every view works from."""
+    def under(self, parent: Page) -> Page:
+        return replace(self, trail=parent.below)
 
-    world: World
-    atlas: Atlas
-    language: Language
+
+def document_page(
+    stage: Stage, document: Document, template: str, trail: Sequence[Crumb], **context: object
+) -> Page:
+    url, contents = stage.atlas.document(document), contents_of(stage.atlas.blocks_at_home(document))
+    return Page(
+        url, document.label, template, context, trail, contents, document, document.withheld, subject=document
+    )
 
 
 class Pager(NamedTuple):
@@ -85,3 +99,8 @@ def contents_of(blocks: Nodes) -> list[Heading]:
     headings = [block for block in blocks if block.kind == "heading"]
     top = min((heading.level for heading in headings), default=2)
     return [Heading(one_line(h.children), h.value, h.level - top + 2) for h in headings if h.level <= top + 1]
+
+
+def shortened(text: str, length: int) -> str:
+    text = " ".join(text[: 4 * length].split())
+    return text if len(text) <= length else f"{text[:length].rsplit(' ', 1)[0]}…"

@@ -236,8 +236,7 @@ class _Fragment:
 
     def _picture(self, source: str, alt: str, attributes: str) -> str:
         """A remote picture becomes a link, as no page may call another host."""
-        links = self._prose.links
-        target = links.wikilink(source, self._origin) if alt == source else links.link(source, self._origin)
+        target = self._prose.links.picture(source, self._origin)
         if target and PurePosixPath(target.attachment).suffix.lower() in IMAGES:
             address = escape(self._prose.href(target))
             return f'<img src="{address}" alt="{escape(alt)}"{attributes} loading="lazy">'

@@ -6,42 +6,32 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from ..world.assembly import World
 from . import urls
-from .api import api_files
-from .atlas import Atlas
 from .attachments import inert_svg, served_suffix
-from .language import Language
-from .links import Links
-from .pages import Page, Stage
+from .exports import api, atom, ballots, cards, llms
+from .pages import Page
 from .prose import Prose
+from .stage import Stage
 from .templating import environment
-from .views import agents, files, home, protocols, regards, sessions, streams
+from .views import agents, citations, files, home, mail, protocols, regards, search, sessions, streams, votes
 
-_VIEWS = (home, agents, sessions, protocols, regards, streams, files)
+_VIEWS = (home, agents, sessions, votes, protocols, regards, streams, mail, files, search)
 """In the order of the navigation."""
+_EXPORTS = (api, atom, ballots, cards, llms)
 
 
 class Site:
-    def __init__(
-        self,
-        world: World,
-        *,
-        name: str,
-        language: Language,
-        home_url: str = "",
-        directory_urls: bool = True,
-        overrides: Sequence[str] = (),
-    ) -> None:
-        self.world = world
-        self.atlas = Atlas(world, home=home_url, directory_urls=directory_urls)
-        self.prose = Prose(self.atlas, Links(world, self.atlas), language)
-        self._stage = Stage(world, self.atlas, language)
-        self._environment = environment(self._stage, self.prose, overrides, name)
+    def __init__(self, stage: Stage, overrides: Sequence[str] = ()) -> None:
+        """`overrides` are the folders that are searched for templates before ours."""
+        self.stage = stage
+        self.prose = Prose(stage.atlas, stage.links, stage.language)
+        self._environment = environment(stage, self.prose, overrides)
 
     @cached_property
     def pages(self) -> dict[str, Page]:
-        return {page.url: page for view in _VIEWS for page in view.pages(self._stage)}
+        found = [page for view in _VIEWS for page in view.pages(self.stage)]
+        found += [below for page in found for below in citations.pages_below(self.stage, page)]
+        return {page.url: page for page in found}
 
     @property
     def sections(self) -> list[Page]:
@@ -55,12 +45,13 @@ class Site:
         return self._environment.get_template(f"agentic/{name}").render(context).replace(urls.ROOT, root)
 
     def data_files(self) -> dict[str, str]:
-        return api_files(self.world, self.atlas)
+        found = {url: text for export in _EXPORTS for url, text in export.files(self.stage).items()}
+        return found | {url: make() for page in self.pages.values() for url, make in page.files.items()}
 
     def attachments(self) -> Iterator[tuple[str, Path]]:
         """The URL and the file of each attachment that the pages rendered so far link or embed."""
         for path in sorted(self.prose.attached):
-            yield urls.attachment_url(path, served_suffix(path)), self.world.attachments[path]
+            yield urls.attachment_url(path, served_suffix(path)), self.stage.world.attachments[path]
 
 
 def attachment_bytes(url: str, file: Path) -> bytes:

@@ -11,13 +11,18 @@ from markupsafe import Markup
 
 from ..source.fields import as_text
 from ..source.names import fold, slug
+from ..source.tree import plain
 from ..world.entries import Entry
+from ..world.voting import by_guild
 from .language import THEME
-from .pages import Stage
 from .prose import Prose
+from .stage import Stage
+from .views.citations import CITATIONS_ON_THE_PAGE
+from .word_diff import word_diff
+from .world_map import WorldMap
 
 
-def environment(stage: Stage, prose: Prose, overrides: Sequence[str], site_name: str) -> jinja2.Environment:
+def environment(stage: Stage, prose: Prose, overrides: Sequence[str]) -> jinja2.Environment:
     ours = jinja2.FileSystemLoader(THEME)
     env = jinja2.Environment(
         # `!agentic/home.html` is always ours, so that an override can extend what it replaces.
@@ -45,7 +50,13 @@ def environment(stage: Stage, prose: Prose, overrides: Sequence[str], site_name:
         atlas=stage.atlas,
         language=stage.language,
         links=prose.links,
-        site_name=site_name,
+        references=stage.references,
+        citations_on_the_page=CITATIONS_ON_THE_PAGE,
+        site_name=stage.name,
+        has_search=stage.has_search,
+        world_map=lambda: WorldMap(stage.world, stage.links),
+        by_guild=lambda session: by_guild(session, stage.world.first_guild_of),
+        word_diff=lambda old, new: word_diff(plain(old), plain(new)),
         href=stage.atlas.href,
         prose=prose.blocks,
         inline=prose.inline,

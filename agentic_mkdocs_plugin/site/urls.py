@@ -14,7 +14,7 @@ ROOT = "\ufdd2"
 
 _CLEAN = re.compile(r"[a-z0-9_](?:[a-z0-9._-]{0,78}[a-z0-9_])?")
 # `--` announces a hash; the rest are our own pages, and the names that Windows forbids.
-_RESERVED = re.compile(r".*--.*|page-\d+|index\.html|(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?")
+_RESERVED = re.compile(r".*--.*|page-\d+|cited-by|index\.html|(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?")
 
 
 def short_hash(text: str) -> str:

@@ -35,24 +35,25 @@ def without_comments(text: str, first_line: int, dialect: Dialect, report: Repor
 
 
 def _comments(text: str, data: bytes, dialect: Dialect) -> Iterator[tuple[int, int]]:
-    code = [
-        bound
-        for action, name, _, start, end in events(text)
-        if name == "Code" or (name == "CodeBlock" and action == "Start")
-        for bound in (start, end)
-    ]
+    code: list[int] = []
+    indented: list[int] = []
+    for action, name, detail, start, end in events(text):
+        if name == "Code" or (name == "CodeBlock" and action == "Start"):
+            (indented if name == "CodeBlock" and detail == "Indented" else code).extend((start, end))
+
     opener: int | None = None
-    searched = 0
+    searched, is_across = 0, False
     for delimiter in _DELIMITER.finditer(data):
-        if bisect_right(code, delimiter.start()) % 2:
+        start, end = delimiter.span()
+        is_closer = delimiter[0] == b"-->"
+        if bisect_right(code, start) % 2 or (not is_closer and bisect_right(indented, start) % 2):
             continue
-        if delimiter[0] == b"-->":
-            if opener is not None:
-                yield opener, delimiter.end()
+        is_across |= bool(dialect.boundary and dialect.boundary.search(data[searched:start].decode()))
+        searched = start
+        # Across a voice or an entry, a second opener or an arrow shows that a comment was never closed.
+        if not is_closer and (opener is None or is_across):
+            opener, is_across = start, False
+        elif is_closer and opener is not None:
+            if not is_across or data[end : end + 1] in (b"\n", b""):
+                yield opener, end
             opener = None
-            continue
-        # A second opener beyond a voice or an entry shows that the first was never closed.
-        between = data[searched : delimiter.start()]
-        if opener is None or (dialect.boundary and dialect.boundary.search(between.decode())):
-            opener = delimiter.start()
-        searched = delimiter.start()

@@ -16,10 +16,12 @@ from .yaml_slips import mend
 _OPENING = re.compile(r"\n*-{3,}\n")
 _CLOSING = re.compile(r"^(?:-{3,}|\.\.\.)$", re.MULTILINE)
 _FIRST_STATEMENT = re.compile(r"^[ \t]*([^#\s].*)", re.MULTILINE)
-# French prose also starts with "Mot :", so a space before the colon needs a key that we know.
-_KEY = re.compile(
-    r"[\"']?\w[\w.-]*[\"']?:(?!//)"
-    r"|(?:title|name|date|type|(?i:export|publish|draft|private|scope|visibility|brain)) +:"
+# French prose also starts with "Mot :", so a space before the colon needs a key in lower case.
+_KEY = re.compile(r"[\"']?\w[\w.-]*[\"']?:(?!//)|[a-z][a-zà-ÿ_]* +:")
+_MISPLACED_BLOCK = re.compile(r"(?:\s|<!--.*?-->)*+-{3,}\n((?:(?!---|```|~~~).*\n)++)---")
+_PRIVACY_FLAG = re.compile(
+    r"^[ \t]*+(?:(?:export|publish|draft|private|visibility) *:|scope *: *\W?perso)",
+    re.MULTILINE | re.IGNORECASE,
 )
 
 
@@ -50,6 +52,11 @@ def split_front_matter(text: str, report: Report) -> Split:
     opening = _OPENING.match(text)
     statement = _FIRST_STATEMENT.search(text, opening.end()) if opening else None
     if not opening or not statement or not _KEY.match(statement[1]):
+        misplaced = _MISPLACED_BLOCK.match(text)
+        if misplaced and _PRIVACY_FLAG.search(misplaced[1]):
+            problem = "it holds a privacy flag, but does not open the file with `---` and a `key:` line"
+            _report_unreadable(UnreadableYaml(1, problem), report)
+            return Split(Fields(), text, readable=False)
         return Split(Fields(), text)
 
     first_line = opening[0].count("\n") + 1

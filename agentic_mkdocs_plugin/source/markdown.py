@@ -36,7 +36,7 @@ def parse(text: str, first_line: int, dialect: Dialect, report: Report) -> list[
     tags = Tags(text)
     if dialect.has_entries:
         text = marks.bullet_bare_stamps(text, dialect)
-    text = marks.keep_unused_definitions(marks.keep_placeholders(text, tags))
+    text = marks.keep_unused_definitions(marks.keep_placeholders(marks.keep_bare_urls(text), tags))
     added: list[int] = []
     if dialect.boundary:
         text, added = close_open_markup(text, first_line, dialect.boundary, report)
@@ -115,7 +115,7 @@ class _Builder:
             if name == "Link" and isinstance(detail["link_type"], dict):
                 node.kind = "wikilink"
         elif name == "CodeBlock" and isinstance(detail, dict):
-            node.attributes = {"info": detail["Fenced"]}
+            node.attributes = {"info": unmarked(detail["Fenced"])}
         elif name == "Table":
             node.value = " ".join(detail).lower()
         elif name in ("BlockQuote", "List", "FootnoteDefinition") and detail is not None:

@@ -12,6 +12,9 @@ from .raw_html import TAG, Tags
 
 _PLAIN = "\ufdd0"
 _BULLET = "- \ufdd1"
+_UNDERSCORE, _STAR = "\ufdd3", "\ufdd4"
+_UNMARK = str.maketrans({_PLAIN: "", _BULLET[-1]: "", _UNDERSCORE: "_", _STAR: "*"})
+_ANY_MARK = re.compile("[\ufdd0-\ufdd4]")
 ENDS_A_LIST = ("", f"[{_PLAIN}]: #")
 """Lines that show nothing: a link definition."""
 
@@ -20,14 +23,23 @@ _LEADING_ANGLE = re.compile(_CONTAINERS + "(?=<)", re.MULTILINE)
 _DEFINITION = re.compile(_CONTAINERS + r"(?=\[([^\[\]\n]{1,999})\]:(.*))", re.MULTILINE)
 _REFERENCE = re.compile(r"\[([^\[\]]{1,999})\](?!:)")
 _COMMENT_IDIOM = re.compile(r" *(?:#|<>)(?: |$)")
+_BARE_URL = re.compile(r"https?://[^\s<>()\[\]`|\\]++")
 _BARE_STAMP = re.compile(rf"^(?=[*`]{{0,2}}{STAMP}(?!\())", re.MULTILINE)
 _STAMP_AS_DEFINITION = re.compile(rf"^([-*+] +)(?={STAMP}:)", re.MULTILINE)
 
 
 def unmarked(text: str) -> str:
-    if _PLAIN in text or _BULLET[-1] in text:
-        return text.replace(_BULLET, "").replace(_BULLET[-1], "").replace(_PLAIN, "")
-    return text
+    return text.replace(_BULLET, "").translate(_UNMARK) if _ANY_MARK.search(text) else text
+
+
+def keep_bare_urls(text: str) -> str:
+    """Stops `__init__` in a URL from turning bold."""
+
+    def mark(url: re.Match[str]) -> str:
+        inside = url[0].rstrip("?!.,:;*_~")
+        return inside.replace("_", _UNDERSCORE).replace("*", _STAR) + url[0][len(inside) :]
+
+    return _BARE_URL.sub(mark, text)
 
 
 def keep_placeholders(text: str, tags: Tags, *, spare_comments: bool = False) -> str:

@@ -84,15 +84,14 @@ def _fence_repair(lines: list[str], first: int, last: int, boundary: re.Pattern[
         fence = _FENCE.match(lines[index])
         return fence[2].strip() if fence and fence[1].startswith(marker) and "`" not in fence[2] else None
 
-    def ends_a_passage(index: int) -> bool:
-        following = unmarked(lines[index + 1]) if index + 1 < len(lines) else ""
-        return not following.strip("- ") or bool(boundary.match(following))
+    def is_paired_further() -> bool:
+        """Whether the closing fence opens a block of its own, and leaves no later fence alone."""
+        fences = [n for n in range(last + 1, len(lines)) if info(n) is not None]
+        if len(fences) % 2 == 0 or info(fences[0]) or not lines[last + 1].strip("- "):
+            return False
+        return not any(boundary.match(unmarked(line)) for line in lines[last + 1 : fences[0]])
 
     # The parser may have closed it with a fence that belongs to a later, well-formed block.
-    if info(last) == "" and not any(info(n) for n in range(swallowed, last)):
-        later = (
-            [] if ends_a_passage(last) else [n for n in range(last + 1, len(lines)) if info(n) is not None]
-        )
-        if len(later) % 2 == 0 or info(later[0]) or not ends_a_passage(later[0]):
-            return None
+    if info(last) == "" and not any(info(n) for n in range(swallowed, last)) and not is_paired_further():
+        return None
     return _Repair(swallowed, (marker,), unclosed_fence=first)

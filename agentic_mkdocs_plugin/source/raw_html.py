@@ -49,6 +49,8 @@ class Tags:
 
 
 def _tag_node(tag: re.Match[str]) -> Node:
+    if tag[2].lower() == "br":
+        return Node("break")
     attributes = {
         name.lower(): html.unescape("".join(values)) for name, *values in _ATTRIBUTE.findall(tag[3])
     }

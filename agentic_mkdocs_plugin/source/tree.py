@@ -64,6 +64,17 @@ def _plain(node: Node) -> str:
     return plain(node.children)
 
 
+def unstruck(inlines: Nodes) -> str:
+    """The plain text, with spaces in the place of what is struck through."""
+
+    def text(node: Node) -> str:
+        if node.kind == "strike":
+            return " " * len(_plain(node))
+        return unstruck(node.children) if node.children else _plain(node)
+
+    return "".join(map(text, inlines))
+
+
 def one_line(nodes: Nodes) -> str:
     return " ".join(plain(nodes).split())
 

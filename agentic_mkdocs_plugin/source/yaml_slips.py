@@ -8,10 +8,11 @@ import re
 from .fields import UnreadableYaml, load_yaml
 
 _PROSE_KEYS = {"title", "name", "subject", "description"}
-_KEYED = re.compile(r"( *(?:- +)?)(\w[\w.-]*|\"[^\"]+\"|'[^']+') *:(?!//)([ \t]*)(.*)")
+_KEYED = re.compile(r"( *(?:- +)?)(^\w+(?: \w+){1,2}|\w[\w.-]*|\"[^\"]+\"|'[^']+') *:(?!//)([ \t]*)(.*)")
 _ITEM = re.compile(r"( *- +)(.*)")
 _BLOCK_SCALAR = re.compile(r"[|>][-+\d]{0,2}(?: +#.*)?")
 _SURELY_FINE = re.compile(r"\"[^\"\\]*\"|\w[^:#]*|\[[\w ,.-]*\]")
+_LIST_ITEM = re.compile(r"(?:\"[^\"]*+\"|[^,])++")
 _ALIAS = re.compile(r"\*([\w-]+)")
 _COMMENT = re.compile(r"(?:^|[ \t])#.*")
 
@@ -82,15 +83,15 @@ def _means_what_it_says(value: str, one_line: str, is_prose: bool) -> bool:
         load_yaml(f"key: {value}")
     except UnreadableYaml:
         # A broken mapping may hide a privacy flag, so it is never passed off as text.
-        return value[0] == "{"
+        return value[0] == "{" and ":" in value
     return True
 
 
 def _quoted(value: str, is_prose: bool) -> str:
     if not is_prose and value[0] not in "\"'":
         value = _COMMENT.sub("", value).rstrip()
-        if value.startswith("[") and value.endswith("]"):
-            items = (_unquoted(item.strip()) for item in value[1:-1].split(","))
+        if value.startswith("[") and value.endswith("]") and not value.startswith("[["):
+            items = (_unquoted(item.strip()) for item in _LIST_ITEM.findall(value[1:-1]))
             return json.dumps([item for item in items if item], ensure_ascii=False)
     return json.dumps(_unquoted(value), ensure_ascii=False)
 

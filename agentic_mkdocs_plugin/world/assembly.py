@@ -15,12 +15,15 @@ from ..source.names import fold
 from ..source.sources import Source
 from .agents import Agent, Guild, gather_guilds, group_packs, read_agents, slug_of
 from .documents import Document, read_document
+from .entries import Entry
 from .handles import Handles
+from .mail import Letter, conversations
 from .protocols import Protocol, read_protocols
 from .regards import Regard, log_start, subject_order
 from .sessions import Session, read_session
 from .streams import Stream, newest_first, read_stream
 from .timeline import Event, merge, whole_file_entry
+from .voting import Votes
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +65,35 @@ class World:
     @cached_property
     def owner_of(self) -> dict[Document, Agent]:
         return {document: agent for agent in self.agents for document in agent.documents}
+
+    @cached_property
+    def first_guild_of(self) -> dict[str, str]:
+        return {agent.slug: agent.guilds[0] for agent in self.agents if agent.guilds}
+
+    def seat_of(self, entry: Entry) -> str:
+        """Whose entry it is: its author's, else its pack's."""
+        seat = self.handles.seat(entry.author)
+        if entry.author.startswith("@") or seat in self.handles:
+            return seat
+        owner = self.owner_of.get(entry.document)
+        return owner.slug if owner else ""
+
+    @cached_property
+    def votes(self) -> Votes:
+        return Votes(self.sessions)
+
+    @cached_property
+    def conversations(self) -> dict[tuple[str, ...], list[Letter]]:
+        return conversations(self.documents, self.handles)
+
+    @cached_property
+    def conversation_of(self) -> dict[Document, tuple[str, ...]]:
+        return {
+            copy: names
+            for names, letters in self.conversations.items()
+            for each in letters
+            for copy in each.copies
+        }
 
     @cached_property
     def feed(self) -> list[Event]:

@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from ..source.names import caseless, fold
-from ..source.tree import Node, Nodes, cut, plain
+from ..source.tree import Node, Nodes, cut, unstruck
 from ..verdicts.binary import SCORES
 
 SCORING = re.compile(r"\bscoring *+: *+([\w/|-]*)", re.IGNORECASE)
 _RANK = re.compile(r"(?:^|(?<=\s))# ?(\d{1,4})[.:)]?\s+(?=\S)")
-_MASK = "\0"
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,18 +38,6 @@ def take_score(inlines: Nodes) -> tuple[str | None, Nodes]:
     return scores.pop(), inlines
 
 
-def unstruck(inlines: Nodes) -> str:
-    """The plain text, with what is struck through masked."""
-    return "".join(
-        _MASK * len(plain([node]))
-        if node.kind == "strike"
-        else unstruck(node.children)
-        if node.children
-        else plain([node])
-        for node in inlines
-    )
-
-
 def take_ranks(nodes: Nodes, found: list[Rank]) -> list[Node]:
     """Adds the rank tokens to `found`, and returns the nodes with each token turned into a badge."""
     return [badged for node in nodes for badged in _badged(node, found)]
@@ -67,12 +55,16 @@ def _badged(node: Node, found: list[Rank]) -> Iterator[Node]:
 
 
 def ranks_in(code: str) -> list[Rank]:
-    """`#1 a`, or several in one span: `#1 a #2 b`."""
-    before, *parts = _RANK.split(code.strip())
-    options = [" ".join(option.split()).rstrip(" ,;·>") for option in parts[1::2]]
-    if before or not all(options):
+    """`#1 a`, or a run of ranks in one span: `#1 a #2 b`."""
+    text = " ".join(code.split())
+    marks = list(_RANK.finditer(text))
+    if not marks or marks[0].start():
         return []
-    return [Rank(int(number), option) for number, option in zip(parts[::2], options, strict=True)]
+    if [int(mark[1]) - index for index, mark in enumerate(marks)] != [int(marks[0][1])] * len(marks):
+        marks = marks[:1]  # `#1 ticket #42` names one option.
+    options = [text[mark.end() : after.start()].rstrip(" ,;·>") for mark, after in pairwise(marks)]
+    options.append(text[marks[-1].end() :])
+    return [Rank(int(mark[1]), option) for mark, option in zip(marks, options, strict=True) if option]
 
 
 def are_coherent(ranks: list[Rank]) -> bool:

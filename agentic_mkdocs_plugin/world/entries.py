@@ -20,8 +20,9 @@ _SEPARATOR = r"(?: *[·—–] *| +-(?: +|$)| *:(?: +|$)| *(?:\n|$))"
 _STAMP = re.compile(rf"{STAMP}(?:{_SEPARATOR}| *)")
 _AUTHOR = re.compile(rf"(?P<author>@{NAME_PATTERN}){_SEPARATOR}")
 _LEVEL_FIRST = re.compile(rf"{_LEVEL}(?: *[·—–] *| +-(?: +|$)| *(?:\n|$))")
-_SOURCE = re.compile(rf"(?P<author>[^·\n]{{1,60}}?) · (?={_LEVEL} *(?:·|$))|(?P<word>[^·\s]{{1,40}}) · ")
-_OLD_LEVEL = re.compile(rf"(?i:niveau) *: *{_LEVEL}(?: *[·—–] *| *$)")
+_SOURCE = re.compile(rf"(?P<author>[^·\n]{{1,60}}?) · (?={_LEVEL} *(?:·|$))")
+_ANY_SOURCE = re.compile(rf"{_SOURCE.pattern}|(?P<word>[^·\s]{{1,40}}) · ")
+_OLD_LEVEL = re.compile(rf"(?i:niveau) *: *{_LEVEL}\b(?: *[·—–-] *| *\.?$| +)")
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -44,7 +45,9 @@ def starts_entry(node: Node) -> bool:
 
 def read_entry(document: Document, start: Node, following: Nodes, zone: tzinfo) -> Entry:
     inlines, blocks = (start.children, following) if start.kind == "heading" else _split_item(start)
-    written, author, level, length = _read_head(plain(inlines))
+    written, author, level, length = _read_head(
+        plain(inlines), _SOURCE if start.kind == "heading" else _ANY_SOURCE
+    )
     rest = cut(inlines, 0, length)
     title: Nodes = rest
     if start.kind != "heading":
@@ -64,14 +67,14 @@ def _split_item(item: Node) -> tuple[Nodes, Nodes]:
     return children[:count], children[count:]
 
 
-def _read_head(text: str) -> tuple[str, str, str, int]:
+def _read_head(text: str, sources: re.Pattern[str]) -> tuple[str, str, str, int]:
     """The stamp, the author, the level, and how many characters they take."""
     stamp = _STAMP.match(text)
     assert stamp
     position, author, level = stamp.end(), "", ""
     if named := _AUTHOR.match(text, position):
         author, position = named["author"], named.end()
-    elif not _LEVEL_FIRST.match(text, position) and (source := _SOURCE.match(text, position)):
+    elif not _LEVEL_FIRST.match(text, position) and (source := sources.match(text, position)):
         author, position = source["author"] or source["word"], source.end()
     elif subject := HANDLE.match(text, position):
         author = subject[0]  # "@iris a rallumé la lampe": the handle stays in its sentence.
@@ -85,12 +88,15 @@ def _take_level(body: list[Node]) -> tuple[str, list[Node]]:
         return [*body[:index], *([body[index].holding(inlines)] if inlines else []), *body[index + 1 :]]
 
     for index, block in enumerate(body):
-        if block.kind != "paragraph" or not block.children:
+        if block.kind == "list" and (listed := _take_level(list(block.children)))[0]:
+            return listed[0], replaced(index, listed[1])
+        if block.kind not in ("paragraph", "item") or not block.children:
             continue
         first = block.children[0]
-        if index == 0 and (leveled := _LEVEL_FIRST.match(plain(block.children))):
+        opens = index == 0 and block.kind == "paragraph"
+        if opens and (leveled := _LEVEL_FIRST.match(plain(block.children))):
             return fold(leveled["level"]), replaced(0, cut(block.children, 0, leveled.end()))
-        if index == 0 and first.kind == "code" and fold(first.value) in LEVELS:
+        if opens and first.kind == "code" and fold(first.value) in LEVELS:
             return fold(first.value), replaced(0, block.children[1:])
         found = lines(block.children)
         for number, line in enumerate(found):

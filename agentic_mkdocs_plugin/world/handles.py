@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 
 from ..audience.leaks import REDACTED
 from ..source.names import caseless
@@ -30,8 +31,13 @@ class Handles:
         self._exact = set(self._slugs)
         self._caseless = {caseless(slug): slug for slug in reversed(self._slugs)}
         self._nodes = {caseless(node) for node in nodes}
+        self.signature = cache(self._signature)
 
-    def signature(self, handle: str) -> Signature:
+    def __contains__(self, seat: str) -> bool:
+        """Whether the seat has a pack."""
+        return seat in self._exact
+
+    def _signature(self, handle: str) -> Signature:
         """The exact slug first, then `seat-node[-channel]`. A seat needs no pack."""
         name = handle.removeprefix("@")
         if known := self._slug(name):

@@ -11,7 +11,17 @@ from typing import NamedTuple
 
 from ..findings import Finding, Report
 from ..source.names import fold, letters
-from ..source.tree import BLOCK_KINDS, Node, Nodes, join_lines, lines, one_line, trim, without_outer_rules
+from ..source.tree import (
+    BLOCK_KINDS,
+    Node,
+    Nodes,
+    join_lines,
+    lines,
+    one_line,
+    trim,
+    unstruck,
+    without_outer_rules,
+)
 from .documents import Document
 
 STATUSES = ("actif", "proposé", "suspendu", "déprécié")
@@ -35,13 +45,15 @@ class Statement:
     facts: Mapping[str, Nodes]
     """The `**Key :** value` pairs."""
     is_sheet: bool
+    span: Nodes = ()
+    """The blocks that it takes up in a register."""
 
     def fact(self, key: str) -> Nodes:
         return next((value for name, value in self.facts.items() if letters(name) == key), ())
 
     @cached_property
     def status(self) -> str:
-        written = one_line(self.fact("statut"))
+        written = " ".join(unstruck(self.fact("statut")).split())
         first = next(iter(re.findall("[a-z]+", fold(written))), "")
         return next((status for status in STATUSES if first in (fold(status), fold(status) + "e")), written)
 
@@ -121,6 +133,10 @@ def _numbered(block: Node | None) -> tuple[int, str] | None:
     return (int(match[1]), match[2]) if match else None
 
 
+def _is_titled(heading: Node) -> bool:
+    return bool(re.match(r"\W*P.\d+ ?(?:[:—–·-]|$)", one_line(heading.children), re.IGNORECASE))
+
+
 class _Span(NamedTuple):
     heading: Node
     number: int
@@ -139,7 +155,11 @@ def _statements(document: Document) -> Iterator[Statement]:
     for block in document.body:
         numbered = _numbered(block)
         is_deeper = current is not None and (block.kind != "heading" or block.level > current.heading.level)
-        if numbered and not (current and is_deeper and numbered[0] == current.number):
+        # "### P-001 en pratique" is a part of the protocol above it.
+        is_part = (
+            current and is_deeper and numbered and (numbered[0] == current.number or not _is_titled(block))
+        )
+        if numbered and not is_part:
             current = _Span(block, *numbered, section, [])
             spans.append(current)
         elif (
@@ -154,7 +174,8 @@ def _statements(document: Document) -> Iterator[Statement]:
             current = None
     for heading, number, name, section, blocks in spans:
         facts, body = _take_facts(blocks)
-        yield Statement(document, number, name, heading, section, without_outer_rules(body), facts, False)
+        body = without_outer_rules(body)
+        yield Statement(document, number, name, heading, section, body, facts, False, [heading, *blocks])
 
 
 def _sheet(document: Document, number: int) -> Statement:

@@ -17,8 +17,10 @@ from .streams import Stream
 SUBJECTS = (FOUNDER, "relational", "core", "soi", "agentic")
 """The subjects of the format, in the order of a page. Any other follows them."""
 
-# A subject may hold a dot, as in `regard-composer-2.5.g25`; a runtime starts with a letter.
-_NAME = re.compile(r"(regard|profile|relational|core)(?:-(.+?))?(?:\.([^\W\d].*))?", re.DOTALL)
+# Both may hold dots (`regard-composer-2.5.gpt-4.1`): a runtime has a letter, and only digits follow its dots.
+_NAME = re.compile(
+    r"(regard|profile|relational|core)(?:-(.+?))?(?:\.((?=\d*[^\W\d])[^.]+(?:\.\d+(?:-[^.]*)?)*))?"
+)
 _VERSION_STAMP = re.compile(r"[._-]\d{4}-\d\d-\d\d.*")
 
 

@@ -12,10 +12,10 @@ from ..audience.leaks import REDACTED
 from ..findings import Report
 from ..source.names import fold
 from ..source.times import Moment
-from ..source.tree import Node, Nodes, cut, plain, trim, without_outer_rules
+from ..source.tree import Node, Nodes, cut, plain, trim, unstruck, without_outer_rules
 from ..verdicts.binary import SCORES, BinaryVerdict, count_binary
 from ..verdicts.ranking import RankingVerdict, count_ranking
-from .ballots import SCORING, Rank, are_coherent, option_key, take_ranks, take_score, unstruck
+from .ballots import SCORING, Rank, are_coherent, option_key, take_ranks, take_score
 from .documents import Document
 from .handles import Handles
 from .voices import VOICE, Section, split_sections
@@ -36,7 +36,7 @@ class Voice:
     guild: str
     remark: Nodes
     """What the heading holds beside the handle and the score."""
-    body: Nodes
+    blocks: Nodes
     standing: Standing
     score: str = ""
     ranks: Sequence[Rank] = ()
@@ -65,6 +65,10 @@ class Session:
     @cached_property
     def voices(self) -> list[Voice]:
         return [part for part in self.parts if isinstance(part, Voice)]
+
+    @property
+    def counted(self) -> list[Voice]:
+        return [voice for voice in self.voices if voice.standing == "counted"]
 
     @property
     def differences(self) -> list[Claim]:

@@ -71,7 +71,8 @@ def _without_copies(entries: Sequence[Entry], handles: Handles) -> list[list[Ent
 
 def _text(entry: Entry) -> str:
     if entry.document.kind is Kind.MAIL:
-        return f"{entry.document.fields.text('to')} {entry.document.label} {one_line(entry.document.body)}"
+        mail = entry.document
+        return " ".join((entry.author, mail.fields.text("to"), mail.label, one_line(mail.body)))
     return f"{one_line(entry.title)} {one_line(entry.body)}".strip()
 
 
@@ -79,7 +80,7 @@ def _is_copy(entry: Entry, event: Sequence[Entry], handles: Handles) -> bool:
     """Two agents who write the same words at once are two events; the log and its dispatch are one."""
     if any(copy.document is entry.document for copy in event):
         return False
-    return any(
+    return entry.document.kind is Kind.MAIL or any(
         copy.document.kind is not entry.document.kind or _same_hand(copy, entry, handles) for copy in event
     )
 

@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
-from ..source.names import fold, letters
+from ..source.names import letters
 from ..source.tree import Node, Nodes, one_line, plain
 from .handles import NAME_PATTERN
 
 VOICE = re.compile(rf"([^\w@]*+)@({NAME_PATTERN})")
 _MISTYPED = re.compile(rf"^#+ ?@{NAME_PATTERN}(?:$| +(?:scoring|#\d))", re.MULTILINE | re.IGNORECASE)
 _GUILD = re.compile(r"\W*+guilde\b[ :—–-]*+@?(.+)", re.IGNORECASE)
-_VERDICT = re.compile(r"[\W\d]*+(?:le )?verdict\b")
+_VERDICT = re.compile(r"[^a-zà-ÿ@]*+(?:le )?verdicts?\b(.*)", re.IGNORECASE)
 
 
 @dataclass(eq=False)
@@ -29,7 +29,7 @@ class Section:
 
 def split_sections(blocks: Nodes) -> list[Section]:
     sections = [Section(None)]
-    guild, verdict_level = "", 0
+    guild, verdict_level, has_voices = "", 0, False
     for block in blocks:
         if not verdict_level and _is_mistyped_voice(block):
             sections.append(Section(None, guild, blocks=[block]))
@@ -39,9 +39,11 @@ def split_sections(blocks: Nodes) -> list[Section]:
             continue
         text = one_line(block.children)
         voice = VOICE.match(text) if block.level == 3 else None
-        verdict_level = block.level if not voice and _VERDICT.match(fold(text)) else 0
-        if verdict_level == 1:
-            verdict_level = 2 if letters(text) == "verdict" else 0  # Else it is a title.
+        verdict = _VERDICT.match(text)
+        # Before any voice, "Verdict sur la lampe" is the session's subject.
+        is_verdict = verdict and (has_voices or not letters(verdict[1]))
+        verdict_level = max(2, block.level) if is_verdict else 0
+        has_voices |= bool(voice)
         if block.level < 3:
             named = _GUILD.fullmatch(text)
             guild = re.sub(r" \([^()]*\)$", "", named[1]) if named else ""

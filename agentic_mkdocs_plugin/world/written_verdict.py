@@ -7,17 +7,24 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from ..source.names import fold, letters
-from ..source.tree import Node, Nodes, lines, one_line, plain, walk
+from ..source.tree import BLOCK_KINDS, Node, Nodes, one_line, plain, unstruck, walk
 from ..verdicts.binary import SCORES, BinaryVerdict
 from ..verdicts.ranking import RankingVerdict
 from .ballots import option_key, ranks_in
 from .handles import HANDLE, Handles
 
-_COUNT = re.compile(r"(\d{1,9}+)(?: ?(?:/|sur) ?(\d{1,9}+))?+(?![.,]\d| ?%| ?(?:pts?|points?)\b)")
-_WINNER = re.compile(r"\bgagnant")
-_FIRST_CHOICES = re.compile(r"#\s?1\b|1(?:er|re|ere)s?\b|premiers?\b")
+_COUNT = re.compile(
+    r"(\d{1,9}+)(?: ?(?:/|sur) ?(\d{1,9}+))?+(?![.,]\d| ?%| ?(?:pts?|points?)\b)(?: (?:voix|votes?)\b)?"
+)
+_WINNER = re.compile(r"\b(?:Gagnant|GAGNANT)|^\W*gagnant")
+_LABEL = re.compile(r"[^:]{1,40}:|Dissiden")
+_JOINED = re.compile(r"\W*(?:et|ex (?:æ|ae)quo avec)?\W*")
+_FIRST_CHOICES = re.compile(r"(?:votes? |voix )?#\s?1\b|1(?:er|re|ere)s?\b|premiers?\b")
 _OTHER_FIGURES = re.compile(r"#\s?\d|borda|points?\b|score|%")
-_NO_OPTION = re.compile(r"(?:total|abstention|blanc|nul|sans|votant|participant)")
+_NO_OPTION = re.compile(
+    r"(?:total|totaux|abstentions?|votants|participants)\b|(?:blanc|nul)s?$|sans (?:#|choix|premier)"
+)
+_DECORATION = re.compile(r"^(?:\d+[.)] |[^\w\s]+ )|(?: [^\w\s]+)$")
 
 
 @dataclass(frozen=True)
@@ -53,8 +60,16 @@ def _aside(text: str) -> str:
     return "".join(kept).strip()
 
 
+def _written(cell: Node) -> str:
+    return " ".join(_aside(unstruck(cell.children)).split())
+
+
+def _is_only_handles(text: str) -> bool:
+    return "@" in text and not letters(re.sub(r"\bet\b", "", HANDLE.sub("", text)))
+
+
 def _score(cell: Node) -> str:
-    name = letters(_aside(one_line(cell.children))).removesuffix("s")
+    name = letters(_written(cell)).removesuffix("s")
     return name if name in SCORES else ""
 
 
@@ -63,80 +78,92 @@ def _score_cells(table: Node) -> Iterator[tuple[str, Node]]:
     if sum(map(bool, map(_score, header))) > 1:  # The scores head the columns.
         pairs = list(zip(header, rows[-1], strict=False)) if len(rows) == 1 else []
     else:
-        pairs = [(row[0], row[1]) for row in (header, *rows) if len(row) > 1]
+        pairs = [
+            (row[0], cell)
+            for row in (header, *rows)
+            for cell in row[1:]
+            if cell is row[1] or _is_only_handles(_written(cell))
+        ]
     return ((score, cell) for label, cell in pairs if (score := _score(label)))
 
 
 def _option_cells(table: Node, verdict: RankingVerdict) -> Iterator[tuple[str, Node]]:
     header, *rows = (row.children for row in table.children)
     titles = [fold(one_line(cell.children)) for cell in header]
-    names = titles.index("option") if "option" in titles else 0
+    options = {option_key(option): option for option in verdict.options}
+    known = [
+        sum(bool(_option(one_line(row[n].children), options)) for row in rows) for n in range(len(titles))
+    ]
+    names = titles.index("option") if "option" in titles else known.index(max(known))
     counts = next((n for n, title in enumerate(titles) if _FIRST_CHOICES.match(title)), None)
     if counts is None:
         counts = names + 1
-        # Points, or a head-to-head table, say nothing of first choices.
-        if counts >= len(titles) or _OTHER_FIGURES.search(titles[counts]) or _option(titles[counts], verdict):
+        # Points, a head-to-head table or a table of something else say nothing of first choices.
+        if counts >= len(titles) or not known[names]:
+            return
+        if _OTHER_FIGURES.search(titles[counts]) or _option(one_line(header[counts].children), options):
             return
     for row in rows:
         written = one_line(row[names].children)
-        if option := _option(written, verdict):
+        if option := _option(written, options):
             yield option, row[counts]
-        elif written and not _NO_OPTION.match(letters(written)):
+        elif written and not _NO_OPTION.match(fold(written)):
             yield written, row[counts]
 
 
-def _option(written: str, verdict: RankingVerdict) -> str | None:
-    for key, text in ((option_key, written), (option_key, _aside(written)), (letters, _aside(written))):
-        matches = [option for option in verdict.options if key(option) == key(text) != ""]
-        if len(matches) == 1:
-            return matches[0]
-    return None
+def _option(written: str, options: Mapping[str, str]) -> str | None:
+    spellings = (written, _aside(written), _DECORATION.sub("", _aside(written)))
+    return next(filter(None, (options.get(option_key(spelling)) for spelling in spellings)), None)
 
 
 def _compare(
     subject: str, cell: Node, voters: Mapping[str, tuple[str, ...]], ballots: int, handles: Handles
 ) -> Claim | None:
-    written = _aside(one_line(cell.children))
-    actual = voters.get(subject, ())
-    checks, counted, rest = [], [], written
+    written, actual = _written(cell), voters.get(subject, ())
+    checks, counted = [], []
     if count := _COUNT.match(written):
         checks += [int(count[1]) == len(actual), count[2] is None or int(count[2]) == ballots]
         counted.append(f"{len(actual)}/{ballots}")
-        rest = written[count.end() :].lstrip(" :—–-·,")
-    if rest.startswith("@"):
-        checks.append({handles.seat(name) for name in HANDLE.findall(rest)} == set(actual))
+    if _is_only_handles(written[count.end() :]) if count else written.startswith("@"):
+        checks.append({handles.seat(name) for name in HANDLE.findall(written)} == set(actual))
         counted.append(" · ".join(f"@{voter}" for voter in actual) or "0")
-    return (
-        Claim(cell.line, subject, " ".join(written.split()), " — ".join(counted), all(checks))
-        if checks
-        else None
-    )
+    return Claim(cell.line, subject, written, " — ".join(counted), all(checks)) if checks else None
 
 
 def _compare_winner(blocks: Nodes, verdict: RankingVerdict) -> Claim | None:
     spans = _winner_spans(blocks)
     if not spans:
         return None
+    options = {option_key(option): option for option in verdict.options}
     names = [next((rank.option for rank in ranks_in(span.value)), span.value) for span in spans]
-    named = [_option(name, verdict) for name in names]
+    named = [options.get(option_key(name)) for name in names]
     # Naming one option of a tie, and not the others, breaks a tie that the ballots did not.
     holds = named[0] in verdict.winners and set(verdict.winners).issubset(named)
     return Claim(spans[0].line, "", names[0], " · ".join(verdict.winners) or "—", holds)
 
 
 def _winner_spans(blocks: Nodes) -> list[Node]:
-    """The code spans after `Gagnant` on its line, or on the next where nothing follows it."""
-    awaited = False
-    for block in walk(blocks):
-        if block.kind not in ("paragraph", "heading", "item", "row"):
-            continue
-        for line in lines(block.children):
-            spans, seen = [], awaited
-            for node in walk(line):
-                seen |= node.kind == "text" and bool(_WINNER.search(fold(node.value)))
-                if seen and node.kind == "code":
-                    spans.append(node)
-            if spans:
-                return spans
-            awaited = seen and letters(plain(line)).rstrip("es") == "gagnant"
-    return []
+    """The first code span after `Gagnant` and before the next label, and the spans joined to it."""
+    spans: list[Node] = []
+    awaited, is_line_start = False, True
+    for node in _inlines(blocks):
+        text = plain([node])
+        if node.kind == "code" and awaited:
+            spans.append(node)
+        elif spans and (node.kind == "break" or not _JOINED.fullmatch(text)):
+            break
+        elif _WINNER.search(text) or (is_line_start and _LABEL.match(text)):
+            awaited = bool(_WINNER.search(text))
+        is_line_start = node.kind == "break"
+    return spans
+
+
+def _inlines(nodes: Nodes) -> Iterator[Node]:
+    """The text and code spans that are not struck through, with a break after each block."""
+    for node in nodes:
+        if node.kind in ("text", "code", "break"):
+            yield node
+        elif node.kind != "strike":
+            yield from _inlines(node.children)
+            if node.kind in BLOCK_KINDS or node.kind == "row":
+                yield Node("break")

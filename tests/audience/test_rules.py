@@ -22,6 +22,7 @@ def is_public(load, path, content="Texte.", others=None, **options):
         "export: true\nexport: false", "brain:\n  export: false\nbrain:\n  export: true", "export: peut-être",
         "draft:", "export: [false]", "private:true", "private : true", "scope: [kernel, personal]",
         'title: "ouvert\nprivate: true\nname: fermé"', "a: &a\n  export: false\nbrain:\n  <<: *a",
+        "description : x\nexport: false", "créé par: x\nexport: false", "scope: perso", "brain.export: false",
         "title: Règle : x\nexport: false", "section_type: scratchpad",
     ],
 )  # fmt: skip
@@ -115,6 +116,7 @@ def test_a_withheld_identity_withholds_its_pack(load, files, options):
 @pytest.mark.parametrize(
     "catalog",
     ["agents:\n  - id: Aa\n    export: false\n  - id: b\n    export: true", "agents:\n  aa: {export: 'no'}",
+     "- handle: '@aa'\n  export: false", "- aa:\n  export: false", "- path: ./aa.md\n  export: false",
      "- id: aa\n  description: Règle : x\n  export: false"],
 )  # fmt: skip
 def test_the_catalogue_withholds(load, catalog):
@@ -141,6 +143,7 @@ def test_attachments(load):
         "todo/c.png",
         "MYSECRETS",
         "versions/d.png",
+        "meta.md.bak",
     ]
     page = "".join(f"[l]({name}) " for name in names) + "`code.png` [l](link.txt)"
     files = dict.fromkeys([*names, "code.png", "unlinked.png", "hidden.png"], "") | {"link.txt": Path(".env")}
@@ -168,3 +171,14 @@ def test_the_private_audience_marks_what_the_public_would_not_get(load):
     loaded = load({"a.md": "a", "todo/b.md": "b"}, audience="private")
     marked = {url for url in loaded.site.pages if loaded.page(url).select(".ag-withheld")}
     assert marked == {"files/todo/b/", "folders/todo/"}
+
+
+@pytest.mark.parametrize("before", [" ", "<!-- généré -->\n"])
+def test_a_flag_in_a_misplaced_block_withholds(load, before):
+    assert not is_public(load, "a.md", before + front(private="true"))
+    assert is_public(load, "a.md", before + front(title="x"))
+
+
+def test_the_catalogue_reaches_into_folders_and_fails_closed(load):
+    assert not is_public(load, "agents/jeux/a.md", others={"agents/CATALOG.yml": "- id: a\n  export: false"})
+    assert not is_public(load, "agents/a.md", others={"agents/CATALOG.yml": "- nom: a\n  export: false"})

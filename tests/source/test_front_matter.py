@@ -53,6 +53,9 @@ def test_values_stay_as_typed(line, value):
         ("title: `code` ici", "`code` ici"),
         ('title: "C:\\dossier"', "C:\\dossier"),
         ("title:collé", "collé"),
+        ("updated by: @meta", "@meta"),
+        ("path: {x}/y.md", "{x}/y.md"),
+        ("sources: [[a]], [[b]]", "[[a]], [[b]]"),
         ("title: Suite :", "Suite :"),
     ],
 )

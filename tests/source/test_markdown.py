@@ -62,6 +62,8 @@ def test_structure(render, markdown, selector, text):
         ("a <!-- non --> b", "a b"),
         ("<!--\nnon\n\n```\nnon\n-->\nb", "b"),
         ("a <!-- non\n\n## non\n\nnon --> b", "a b"),
+        ("a <!-- non\n\n    non -->", "a"),
+        ("**https://example.org/__init__.py**", "https://example.org/__init__.py"),
         ("<!-- non --> **b**", "b"),
         ("<div><!-- non -->b</div>", "b"),
         ("<!-- ouvert\n\n**b**", "<!-- ouvert b"),

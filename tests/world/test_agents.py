@@ -76,6 +76,7 @@ def test_two_packs_with_one_slug_each_have_a_page(load):
     [
         ("user/regard.g25.md", ("ego", "g25", False)),
         ("user/regard.gpt-4.1.md", ("ego", "gpt-4.1", False)),
+        ("user/regard-node.js.4o.md", ("node.js", "4o", False)),
         ("user/profile.g25.md", ("ego", "g25", True)),
         ("user/regard.md", ("ego", "", True)),
         ("memory/regard-soi.s46.md", ("soi", "s46", False)),

@@ -86,3 +86,8 @@ def test_a_repeated_number_and_an_unknown_status_are_findings(load):
     loaded = load({"PROTOCOLS.md": "## P-001 — A\n**Statut :** flou\n## P-001 — B\nSecond texte."})
     assert loaded.problems == [("protocol-status", 1), ("protocol-duplicate", 3)]
     assert "Second texte." in loaded.page_of("PROTOCOLS.md").text
+
+
+def test_a_subheading_that_cites_a_number_is_no_protocol(load):
+    loaded = load({"PROTOCOLS.md": "## P-003 — A\n### P-001 en pratique\n**Statut :** ~~actif~~ déprécié"})
+    assert [(p["id"], p["status"]) for p in loaded.api("protocols")] == [("P-003", "déprécié")]

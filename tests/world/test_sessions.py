@@ -72,7 +72,9 @@ def test_what_does_not_count(session, text, rules):
         ("| a |\n|---|\n| b |", []),
     ],
 )
-@pytest.mark.parametrize("later", ["", "```sh\nls\n```", "```\nls\n```", "<!-- note -->"])
+@pytest.mark.parametrize(
+    "later", ["", "```sh\nls\n```", "```\nls\n```", "```\nls\n```\nVoilà.", "<!-- note -->", "a --> b"]
+)
 def test_open_markup_swallows_no_voice(session, markup, rules, later):
     text = f"### @a scoring:pour\n{markup}\n### @b scoring:contre\n{later}\n\n### @c scoring:nuance\n### @d\n"
     item, found, loaded = session(text)
@@ -146,6 +148,11 @@ BINARY = "### @a scoring:pour\n### @b scoring:pour\n### @c-2.5 scoring:nuance\n#
         ("| ✅ Pour | @b · @a-hwk-ui |", True),
         ("| Pour | 2 — @a, @b |", True),
         ("| Pour | 2/3 |\n\n**Dissidences notables :** @a", True),
+        ("| Pour | @a<br>@b |", True),
+        ("| Pour | ~~3/3~~ 2/3 |", True),
+        ("| Contre | 0 — @ego tranchera |", True),
+        ("| Pour | 2 voix : @a @c-2.5 |", False),
+        ("\n| Vote | Voix | Qui |\n|-|-|-|\n| Pour | 2 | @a et @c-2.5 |", False),
         ("| Pour | 3/3 |", False),
         ("| Pour | 2/4 |", False),
         ("| Pour | @a |", False),
@@ -175,6 +182,17 @@ TABLE = "| Option | #1 |\n|---|---|\n"
         (RANKING, "### Gagnant\n\n`x.io`", True),
         (RANKING, "| Option | Borda | #1 |\n|---|---|---|\n| y | 9 | 1 |", True),
         (RANKING, "`y` a plu. **Gagnant :** `x.io`", True),
+        (
+            RANKING,
+            "| Rang | Nom | #1 |\n|-|-|-|\n| 2 | y | 1 |\n\n| Motif | Qui |\n|-|-|\n| Prudence | @a |",
+            True,
+        ),
+        (RANKING, TABLE + "| 2. y | 1/3 |", True),
+        (RANKING, "Pas de gagnant évident, `y` menait.\n\n**Gagnant :** ~~`y`~~ `x.io`", True),
+        (RANKING, "**Gagnant :** `xio`", False),
+        (RANKING, "**Gagnant du vote :** de peu,\n\n`y`", False),
+        (RANKING, TABLE + "| Sans-Souci | 1/3 |", False),
+        (RANKING + "### @d\n`#1 y`\n", "**Gagnant :** `y`, plus court que `x.io`", False),
         (RANKING, TABLE + "| y | 2/3 |", False),
         (RANKING, TABLE + "| z | 1/3 |", False),
         (RANKING, "**Gagnant :** `y`", False),
@@ -192,5 +210,22 @@ def test_a_voice_after_the_verdict_section_counts(session):
     assert counts(session(BINARY + "\n## Guilde Tardive\n### @d scoring:contre")[0]) == (2, 1, 1, 0)
 
 
-def test_a_title_that_starts_with_verdict_hides_no_voice(session):
-    assert counts(session("> Contexte\n\n# Verdict du jour\n### @a scoring:pour")[0]) == (1, 0, 0, 0)
+@pytest.mark.parametrize("title", ["> Contexte\n\n# Verdict du jour", "## Verdict sur la lampe"])
+def test_a_title_that_starts_with_verdict_hides_no_voice(session, title):
+    assert counts(session(f"{title}\n### @a scoring:pour")[0]) == (1, 0, 0, 0)
+
+
+@pytest.mark.parametrize("heading", ["## ℹ️ Verdict", "## Verdicts", "### Verdict final", "# Verdict"])
+def test_spellings_of_the_verdict_heading(session, heading):
+    item = session(BINARY.replace("## Verdict", heading) + "| Pour | 3 |")[0]
+    assert item["verdict"]["matches_written"] is False
+
+
+@pytest.mark.parametrize("option", ["<slug>", "ticket #42", "C#"])
+def test_an_option_keeps_its_name(session, option):
+    assert session(f"### @a\n`#1 {option}`")[0]["verdict"]["winners"] == [option]
+
+
+def test_a_mistyped_voice_adds_nothing_to_the_ballot_above(session):
+    item, rules, _ = session("### @a\n`#1 x`\n#### @b\n`#1 y`")
+    assert (item["verdict"]["first"], rules) == ({"x": 1}, ["stray-ballot"])

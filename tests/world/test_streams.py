@@ -32,6 +32,7 @@ def bodies(found):
             f"### {T1} T\n**Signal :** x\n**Niveau :** `fondateur`\nSuite",
             ("", "fondateur", "T", "Signal : x Suite"),
         ),
+        (f"### {T1} Bilan · x\n- **Niveau :** `pivot` ⚡\n- y", ("", "pivot", "Bilan · x", "⚡ y")),
         (f"- {T1} log.sh · pivot · un · deux", ("log.sh", "pivot", "", "un · deux")),
         (f"- {T1} @a · `significatif` · **gras**", ("@a", "significatif", "", "gras")),
         (f"* {T2} pivot · texte", ("", "pivot", "", "texte")),

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from ...source.kinds import Kind
 from ...world.agents import Agent
 from ...world.documents import Document
-from ..pages import Crumb, Heading, Page, Stage, contents_of, paginate
+from ..pages import Crumb, Heading, Page, contents_of, in_sequence, paginate
+from ..stage import Stage
 
 CARDS_A_PAGE = 240
 
@@ -17,8 +18,8 @@ def pages(stage: Stage) -> Iterator[Page]:
     roster = Page("agents/", _("Agents"), "agents.html", withheld=all(a.withheld for a in world.agents))
     members = [(guild, agent) for guild in world.guilds.values() for agent in guild.members]
     yield from paginate(roster, [*members, *((None, a) for a in world.agents if not a.guilds)], CARDS_A_PAGE)
-    for agent in world.agents:
-        yield _agent_page(stage, agent, roster)
+    yield from in_sequence([_agent_page(stage, agent, roster) for agent in world.agents])
+    yield Page("map/", _("Map of the world"), "map.html", trail=roster.below, withheld=roster.withheld)
     if world.guilds:
         index = Page("guilds/", _("Guilds"), "guilds.html", trail=roster.below)
         yield index
@@ -49,7 +50,15 @@ def _agent_page(stage: Stage, agent: Agent, roster: Page) -> Page:
     context = {"agent": agent, "shelves": shelves}
     url = stage.atlas.agent(agent)
     return Page(
-        url, agent.label, "agent.html", context, roster.below, contents, agent.identity, agent.withheld
+        url,
+        agent.label,
+        "agent.html",
+        context,
+        roster.below,
+        contents,
+        agent.identity,
+        agent.withheld,
+        subject=agent,
     )
 
 

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from ...source.names import natural_order
-from ...world.documents import Document
-from ..pages import Crumb, Page, Stage, contents_of, in_sequence, paginate
+from ..pages import Crumb, Page, document_page, in_sequence, paginate
+from ..stage import Stage
 from .agents import trail_below
 
 ROWS_A_PAGE = 200
+RECENT_DOCUMENTS = 100
 
 
 class Folder(NamedTuple):
@@ -23,6 +25,7 @@ def pages(stage: Stage) -> Iterator[Page]:
     if stage.world.documents:
         yield from _folders(stage)
         yield from _documents(stage)
+        yield from _recent(stage)
         yield from _tags(stage)
 
 
@@ -61,17 +64,25 @@ def _folders(stage: Stage) -> Iterator[Page]:
 def _documents(stage: Stage) -> Iterator[Page]:
     atlas, _ = stage.atlas, stage.language.gettext
 
-    def page(document: Document, trail: list[Crumb]) -> Page:
-        url, contents = atlas.document(document), contents_of(document.body)
-        return Page(url, document.label, "document.html", {}, trail, contents, document, document.withheld)
-
     for folder, documents in sorted(atlas.folders.items()):
         plain = sorted(filter(atlas.has_plain_page, documents), key=lambda document: document.order)
-        yield from in_sequence([page(document, _trail(stage, folder)) for document in plain])
+        yield from in_sequence(
+            [document_page(stage, d, "document.html", _trail(stage, folder)) for d in plain]
+        )
     for agent in stage.world.agents:
         trail = [*trail_below(stage, agent), Crumb(_("Regards"), atlas.regards(agent))]
         for regard in agent.regards:
-            yield from in_sequence([page(version, trail) for version in reversed(regard.history)])
+            steps = pairwise([*reversed(regard.history), regard.document])
+            yield from in_sequence(
+                [document_page(stage, old, "version.html", trail, successor=new) for old, new in steps]
+            )
+
+
+def _recent(stage: Stage) -> Iterator[Page]:
+    dated = [d for folder in stage.atlas.folders.values() for d in folder if d.last_change.at]
+    dated.sort(key=lambda document: document.last_change.order, reverse=True)
+    label = stage.language.gettext("Recently updated")
+    yield Page("recent/", label, "recent.html", {"documents": dated[:RECENT_DOCUMENTS]}, _trail(stage, ""))
 
 
 def _tags(stage: Stage) -> Iterator[Page]:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from ...source.kinds import Kind
 from ...world.protocols import STATUSES, Protocol
-from ..pages import Page, Stage, contents_of, in_sequence, paginate
+from ..pages import Page, contents_of, in_sequence, paginate
+from ..stage import Stage
 
 PROTOCOLS_A_PAGE = 300
 
@@ -39,6 +40,7 @@ def pages(stage: Stage) -> Iterator[Page]:
                 contents_of(protocol.best.body),
                 protocol.best.document if protocol.best.is_sheet else None,
                 _withheld(protocol),
+                subject=protocol,
             )
             for protocol in protocols
         ]

@@ -6,7 +6,8 @@ from itertools import chain, groupby
 from ...world.agents import Agent
 from ...world.regards import Regard
 from .. import urls
-from ..pages import Heading, Page, Stage, paginate
+from ..pages import Heading, Page, paginate
+from ..stage import Stage
 from .agents import trail_below
 
 AGENTS_A_PAGE = 40

@@ -1,9 +1,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ...world.sessions import Passage, Session
-from ..pages import Heading, Page, Stage, contents_of, in_sequence, paginate
+from ..pages import Heading, Page, contents_of, document_page, in_sequence, paginate
+from ..stage import Stage
 
 SESSIONS_A_PAGE = 100
 
@@ -23,7 +25,6 @@ def _session_page(stage: Stage, session: Session, index: Page) -> Page:
     document, _ = session.document, stage.language.gettext
     contents = [Heading(_("Computed verdict"), "computed_verdict")] if session.verdict else []
     contents += contents_of([p.blocks[0] for p in session.parts if isinstance(p, Passage) and p.blocks])
-    url, context = stage.atlas.document(document), {"session": session}
-    return Page(
-        url, document.label, "session.html", context, index.below, contents, document, document.withheld
+    return replace(
+        document_page(stage, document, "session.html", index.below, session=session), contents=contents
     )

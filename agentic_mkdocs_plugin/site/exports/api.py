@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import json
 
-from ..verdicts.binary import BinaryVerdict
-from ..world.assembly import World
-from ..world.sessions import Session
-from .atlas import Atlas
+from ...verdicts.binary import BinaryVerdict
+from ...world.sessions import Session
+from ..stage import Stage
 
 _Item = dict[str, object]
 
 
-def api_files(world: World, atlas: Atlas) -> dict[str, str]:
-    address = atlas.address
+def files(stage: Stage) -> dict[str, str]:
+    world, atlas, address = stage.world, stage.atlas, stage.atlas.address
     lists: dict[str, list[_Item]] = {
         "pages": [
             {"source": d.path, "kind": d.kind, "label": d.label, "url": address(atlas.document(d))}

@@ -1,0 +1,134 @@
+"""Atom feeds (RFC 4287) for the world, its verdicts, its protocols and each agent."""
+
+from __future__ import annotations
+
+import re
+import uuid
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from ...source.times import Moment, read_time
+from ...source.tree import first_paragraph, one_line, plain
+from ...world.agents import Agent
+from ...world.entries import Entry
+from ...world.protocols import Protocol
+from ...world.sessions import Session
+from ...world.streams import newest_first
+from .. import urls
+from ..pages import shortened
+from ..stage import Stage
+
+ENTRIES_A_FEED = 30
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_NO_DATE = "1970-01-01T00:00:00Z"
+
+
+@dataclass(frozen=True)
+class _Item:
+    url: str
+    title: str
+    text: str
+    moment: Moment
+    author: str = ""
+
+
+def agent_feed(stage: Stage, agent: Agent) -> str:
+    return f"{stage.atlas.agent(agent)}atom.xml"
+
+
+def world_feeds(stage: Stage) -> dict[str, str]:
+    """The URL and the title of each feed that is not an agent's."""
+    world, _ = stage.world, stage.language.gettext
+    feeds = [
+        ("atom.xml", stage.name, world.timeline),
+        ("sessions/atom.xml", stage.name + " — " + _("Verdicts"), world.votes.sessions),
+        ("protocols/atom.xml", stage.name + " — " + _("Protocols"), world.protocols),
+    ]
+    return {url: title for url, title, content in feeds if content}
+
+
+def files(stage: Stage) -> dict[str, str]:
+    world = stage.world
+    items: dict[str, Iterable[_Item]] = {
+        "atom.xml": (_entry(stage, event.entry) for event in world.timeline),
+        "sessions/atom.xml": (_verdict(stage, session) for session in world.votes.sessions),
+        "protocols/atom.xml": newest_first(
+            _protocol(stage, p) for p in reversed(list(world.protocols.values()))
+        ),
+    }
+    found = {url: _feed(stage, url, title, items[url]) for url, title in world_feeds(stage).items()}
+    by_seat: defaultdict[str, list[Entry]] = defaultdict(list)
+    for event in world.timeline:
+        for seat in {world.seat_of(copy) for copy in event.copies}:
+            by_seat[seat].append(event.entry)
+    for agent in world.agents:
+        url, title = agent_feed(stage, agent), f"{stage.name} — {agent.label}"
+        found[url] = _feed(stage, url, title, _agent_items(stage, agent, by_seat[agent.slug]))
+    return found
+
+
+def _agent_items(stage: Stage, agent: Agent, entries: list[Entry]) -> Iterator[_Item]:
+    yield from (_entry(stage, entry) for entry in entries)
+    if agent.identity:
+        yield _Item(stage.atlas.agent(agent), agent.label, agent.identity.summary, agent.identity.date)
+
+
+def _entry(stage: Stage, entry: Entry) -> _Item:
+    if session := stage.world.session_in.get(entry.document):
+        return _verdict(stage, session)
+    text = plain(entry.body).strip()
+    title = one_line(entry.title) or shortened(text, 80) or entry.document.label
+    return _Item(stage.atlas.permalink(entry), title, text, entry.moment, entry.author)
+
+
+def _verdict(stage: Stage, session: Session) -> _Item:
+    verdict = session.verdict
+    tally = (
+        ", ".join(f"{side} {len(v)}/{verdict.ballots}" for side, v in verdict.voters.items())
+        if verdict
+        else ""
+    )
+    text = "\n".join(filter(None, (stage.language.outcome(session), tally, one_line(session.context))))
+    return _Item(stage.atlas.document(session.document), session.document.label, text, session.moment)
+
+
+def _protocol(stage: Stage, protocol: Protocol) -> _Item:
+    best = protocol.best
+    stated = read_time(one_line(best.fact("date")), stage.world.settings.timezone)
+    text = "\n".join(filter(None, (protocol.status, first_paragraph(best.body))))
+    return _Item(
+        stage.atlas.protocol(protocol), protocol.label, text, stated if stated.at else best.document.date
+    )
+
+
+def _feed(stage: Stage, url: str, title: str, every: Iterable[_Item]) -> str:
+    items = list(islice(every, ENTRIES_A_FEED))
+    base = stage.site_url or urls.way_to_root(url)
+
+    def describe(element: Element, page: str, name: str, updated: str, identity: str) -> None:
+        # A feed reader knows an item by its id, so it must not change with the host.
+        SubElement(element, "id").text = uuid.uuid5(uuid.NAMESPACE_URL, f"{stage.name}/{identity}").urn
+        SubElement(element, "title").text = name
+        SubElement(element, "updated").text = updated
+        SubElement(element, "link", rel="alternate", href=base + stage.atlas.address(page))
+
+    feed = Element("feed", {"xmlns": "http://www.w3.org/2005/Atom", "xml:lang": stage.language.code})
+    updated = max((_instant(item.moment) for item in items), default=_NO_DATE)
+    describe(feed, url.removesuffix("atom.xml"), title, updated, url)
+    SubElement(feed, "link", rel="self", href=base + url)
+    SubElement(SubElement(feed, "author"), "name").text = stage.name
+    for item in items:
+        entry = SubElement(feed, "entry")
+        describe(entry, item.url, item.title, _instant(item.moment), item.url)
+        if item.author:
+            SubElement(SubElement(entry, "author"), "name").text = item.author
+        SubElement(entry, "content", type="text").text = item.text or item.title
+    indent(feed)
+    return _NOT_XML.sub("", f'<?xml version="1.0" encoding="utf-8"?>\n{tostring(feed, encoding="unicode")}\n')
+
+
+def _instant(moment: Moment) -> str:
+    return moment.order.isoformat().replace("+00:00", "Z") if moment.at else _NO_DATE

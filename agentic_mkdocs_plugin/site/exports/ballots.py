@@ -1,0 +1,35 @@
+"""Every counted ballot as CSV: one row for a score, or for each option that it ranks."""
+
+from __future__ import annotations
+
+import csv
+import io
+
+from ...world.ballots import option_key
+from ..stage import Stage
+
+URL = "votes/ballots.csv"
+
+
+def files(stage: Stage) -> dict[str, str]:
+    sessions = stage.world.votes.sessions
+    text = io.StringIO()
+    # With every cell quoted, a spreadsheet that splits on `;` finds no formula inside one.
+    writer = csv.writer(text, quoting=csv.QUOTE_ALL)
+    writer.writerow(("date", "session", "source", "type", "voter", "guild", "choice", "rank"))
+    for session in sessions:
+        about = (session.moment.iso or "", session.document.label, session.document.path, session.type)
+        spelling = {option_key(name): name for name in (session.verdict.voters if session.verdict else ())}
+        for voice in session.counted:
+            choices = [(voice.score, "")]
+            if session.type == "ranking":
+                choices = [(spelling[option_key(rank.option)], str(rank.number)) for rank in voice.ranks]
+            for choice in dict.fromkeys(choices):
+                writer.writerow(map(_inert, (*about, voice.voter, voice.guild, *choice)))
+    # The byte order mark tells Excel that this is UTF-8.
+    return {URL: f"\ufeff{text.getvalue()}"} if sessions else {}
+
+
+def _inert(cell: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    return f"'{cell}" if cell.lstrip().startswith(tuple("=+-@＝＋－＠")) else cell

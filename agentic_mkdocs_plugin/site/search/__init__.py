@@ -1,0 +1,1 @@
+"""Search: the texts to index, and Pagefind, which indexes them."""

@@ -1,0 +1,158 @@
+"""What search knows: each text of the world once, wherever it is shown.
+
+Pagefind reads these small pages instead of the site's own, which repeat entries and carry a frame.
+"""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from html import escape
+
+from ...source.kinds import Kind
+from ...source.names import fold
+from ...source.tree import Nodes, one_line, plain
+from ...world.documents import Document
+from ...world.entries import Entry
+from ...world.sessions import Session, Voice
+from ..stage import Stage
+
+MAX_ENTRY_RECORDS = 2500
+"""Every query loads the list of all records, so beyond this many, entries share one."""
+
+# Pagefind folds neither "œ" nor "d’"; search.js spells queries alike, and removes the word joiners.
+_LIGATURES = str.maketrans({"œ": "o\u2060e", "Œ": "O\u2060e", "æ": "a\u2060e", "Æ": "A\u2060e", "\u200b": ""})
+_ELISION = re.compile(r"\b((?:[cdjlmnst]|\w{0,5}qu)['’])(?=\w)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Record:
+    url: str
+    label: str
+    kind: str
+    html: str
+    """A heading's id is an anchor on `url`, or a URL of its own."""
+    agents: Iterable[str] = ()
+    tags: Iterable[str] = ()
+
+    def page(self) -> str:
+        filters = [
+            ("kind", self.kind),
+            *(("agent", a) for a in self.agents if a),
+            *(("tag", fold(t)) for t in self.tags),
+        ]
+        head = [
+            f'<meta data-pagefind-filter="{name}[content]" content="{escape(value)}">'
+            for name, value in filters
+        ]
+        for name, value in (("url", f"./{self.url}"), ("title", self.label), ("kind", self.kind)):
+            head.append(f'<meta data-pagefind-meta="{name}[content]" content="{escape(value)}">')
+        body = _ELISION.sub("\\1\u2060 ", self.html).translate(_LIGATURES)
+        return f"<html><head>{''.join(head)}</head><body>{body}</body></html>"
+
+
+def world_records(stage: Stage) -> Iterator[Record]:
+    world = stage.world
+    yield from _entry_records(stage)
+    yield from _protocol_records(stage)
+    letters = {letter.document for conversation in world.conversations.values() for letter in conversation}
+    sheets = {protocol.best.document for protocol in world.protocols.values() if protocol.best.is_sheet}
+    for document in world.documents:
+        if session := world.session_in.get(document):
+            yield _session_record(stage, session)
+        elif document not in sheets and (document.kind is not Kind.MAIL or document in letters):
+            yield _document_record(stage, document)
+
+
+def _text(text: str, tag: str = "p") -> str:
+    return f"<{tag}>{escape(text, quote=False)}</{tag}>" if text else ""
+
+
+def _heading(text: str, anchor: str, weight: int) -> str:
+    return f'<h2 id="{anchor}" data-pagefind-weight="{weight}">{escape(text, quote=False)}</h2>'
+
+
+def _sections(blocks: Nodes, prefix: str = "") -> str:
+    return "".join(
+        _heading(one_line(block.children), prefix + block.value, 3)
+        if block.kind == "heading"
+        else _text(plain([block]))
+        for block in blocks
+    )
+
+
+def _opening(document: Document) -> str:
+    facts = (one_line(document.subtitle), *map(document.fields.text, ("full_name", "description")))
+    return _text(document.label, "h1") + "".join(map(_text, facts))
+
+
+def _document_record(stage: Stage, document: Document) -> Record:
+    atlas, owner = stage.atlas, stage.world.owner_of.get(document)
+    blocks = atlas.blocks_at_home(document)
+    if document.kind is Kind.PROTOCOL:
+        # A register's protocols have records of their own.
+        stated = {
+            block.line
+            for p in stage.world.protocols.values()
+            if p.best.document is document
+            for block in p.best.span
+        }
+        blocks = [block for block in blocks if block.line not in stated]
+    html = _opening(document) + _sections(blocks, atlas.id_prefix(document))
+    url = atlas.address(atlas.document(document))
+    return Record(url, document.label, document.kind, html, [owner.slug] if owner else (), document.tags)
+
+
+def _protocol_records(stage: Stage) -> Iterator[Record]:
+    for protocol in stage.world.protocols.values():
+        best = protocol.best
+        facts = " · ".join(f"{key} : {one_line(value)}" for key, value in best.facts.items())
+        title = protocol.label if protocol.name in protocol.label else f"{protocol.label} — {protocol.name}"
+        html = _text(title, "h1") + _sections(best.body) + _text(facts)
+        authors = (
+            agent.slug
+            for name in one_line(best.fact("formalisepar")).split()
+            if (agent := stage.links.agent(name))
+        )
+        url = stage.atlas.address(stage.atlas.protocol(protocol))
+        yield Record(url, protocol.label, Kind.PROTOCOL, html, list(authors), best.document.tags)
+
+
+def _session_record(stage: Stage, session: Session) -> Record:
+    document = session.document
+    html = _opening(document) + _sections(session.context)
+    for part in session.parts:
+        if isinstance(part, Voice):
+            html += _heading(f"@{part.handle}", part.heading.value, 1) + _text(
+                plain([*part.remark, *part.blocks])
+            )
+        else:
+            html += _sections(part.blocks)
+    speakers = dict.fromkeys(voice.voter for voice in session.voices)
+    url = stage.atlas.address(stage.atlas.document(document))
+    return Record(url, document.label, Kind.SESSION, html, list(speakers), document.tags)
+
+
+def _entry_records(stage: Stage) -> Iterator[Record]:
+    world, atlas = stage.world, stage.atlas
+    groups: defaultdict[tuple[Kind, str, tuple[str, ...]], list[Entry]] = defaultdict(list)
+    for event in world.timeline:
+        entry = event.entry
+        if entry.document in world.streams:
+            groups[entry.document.kind, world.seat_of(entry), entry.document.tags].append(entry)
+    size = math.ceil(sum(map(len, groups.values())) / MAX_ENTRY_RECORDS)
+    for (kind, seat, tags), entries in groups.items():
+        for start in range(0, len(entries), size):
+            html = "".join(
+                _heading(
+                    " ".join((e.moment.written, e.author, one_line(e.title))),
+                    atlas.address(atlas.permalink(e)),
+                    1,
+                )
+                + _text(plain(e.body))
+                for e in entries[start : start + size]
+            )
+            yield Record(atlas.address(atlas.permalink(entries[start])), "", kind, html, [seat], tags)

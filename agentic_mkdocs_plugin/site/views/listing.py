@@ -1,0 +1,95 @@
+"""A list of events: its latest on a first page, all of them by month, and an index for its filters."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from ...source.names import natural_order
+from ...world.entries import LEVELS
+from ...world.timeline import Event
+from .. import urls
+from ..atlas import UNDATED
+from ..pages import Page, in_sequence, paginate
+from ..stage import Stage
+
+ENTRIES_A_PAGE = 100
+
+
+class Month(NamedTuple):
+    key: str | None
+    url: str
+    size: int
+
+
+def grouped(events: Sequence[Event], key: Callable[[Event], str | None]) -> dict[str | None, list[Event]]:
+    """Newest first, the undated last."""
+    groups: dict[str | None, list[Event]] = {}
+    for event in events:
+        groups.setdefault(key(event), []).append(event)
+    return {name: groups[name] for name in sorted(groups, key=lambda name: name or "", reverse=True)}
+
+
+def listing(
+    stage: Stage, page: Page, events: Sequence[Event], *, always_by_month: bool = False
+) -> Iterator[Page]:
+    is_long = len(events) > ENTRIES_A_PAGE
+    groups = grouped(events, _month) if is_long or always_by_month else {}
+    months = [
+        Month(key, f"{page.url}{key or f'month-{UNDATED}'}/", len(found)) for key, found in groups.items()
+    ]
+    seats = sorted(
+        {stage.world.seat_of(event.entry) for event in events} - {""}, key=lambda s: (natural_order(s), s)
+    )
+    levels = {event.entry.level for event in events}
+    context = {
+        **page.context,
+        "total": len(events),
+        "months": months,
+        "groups": grouped(events[:ENTRIES_A_PAGE], _month),
+        "older": next(m for m in months if m.key == _month(events[ENTRIES_A_PAGE])) if is_long else None,
+        "seats": seats,
+        "levels": [level for level in LEVELS if level in levels],
+    }
+    index = {f"{page.url}filter.json": lambda: _filter_index(stage, months, groups, seats)} if is_long else {}
+    yield replace(page, context=context, files=index)
+
+    monthly = [
+        Page(
+            month.url,
+            f"{page.label} — {stage.language.month(month.key)}",
+            "month.html",
+            {"month": month, "months": months},
+            page.below,
+            withheld=all(event.withheld for event in groups[month.key]),
+        )
+        for month in reversed(months)
+    ]
+    for month, each in zip(reversed(months), in_sequence(monthly), strict=True):
+        yield from paginate(each, groups[month.key], ENTRIES_A_PAGE)
+
+
+def _month(event: Event) -> str | None:
+    return event.moment.month
+
+
+def _filter_index(
+    stage: Stage, months: Sequence[Month], groups: dict[str | None, list[Event]], seats: Sequence[str]
+) -> str:
+    """For each page, whose entries it holds and at which level, so that a filter fetches few."""
+    levels = ("", *LEVELS)
+    codes = {seat: number * len(levels) for number, seat in enumerate(("", *seats))}
+    pages = [
+        {
+            "url": stage.atlas.address(urls.numbered(month.url, start // ENTRIES_A_PAGE + 1)),
+            "entries": [
+                codes[stage.world.seat_of(event.entry)] + levels.index(event.entry.level)
+                for event in groups[month.key][start : start + ENTRIES_A_PAGE]
+            ],
+        }
+        for month in months
+        for start in range(0, month.size, ENTRIES_A_PAGE)
+    ]
+    return json.dumps({"agents": list(codes), "levels": levels, "pages": pages}, separators=(",", ":"))

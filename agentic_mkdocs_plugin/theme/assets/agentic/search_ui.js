@@ -1,0 +1,101 @@
+// The header's search box and the search page.
+(() => {
+  const TYPING_DELAY = 150;
+  const SUGGESTIONS = 6;
+  const { element, root, search } = agentic;
+  const box = document.querySelector(".ag-search");
+  if (!box || box.dataset.ready) return;
+  box.dataset.ready = "true";
+  box.action = box.action; // Made absolute, as instant navigation keeps the header.
+  const words = JSON.parse(box.dataset.words);
+
+  const highlighted = (parts) => parts.flatMap((part) => [part.isMatch ? element("mark", "", part.text) : part.text, part.gap]);
+
+  function row(hit) {
+    const link = Object.assign(element("a", "", ...highlighted(hit.label)), { href: new URL(hit.url, root) });
+    return element("li", "", link, " ", element("span", "ag-badge", words.kinds[hit.kind]), element("p", "", ...highlighted(hit.excerpt)));
+  }
+
+  /** A function that fills `list`; a slow answer never replaces a later one. */
+  function presenter(list, status, more, limit) {
+    let latest = 0;
+    return async (query, filters = {}) => {
+      const turn = ++latest;
+      async function extend(next, isFirst) {
+        const { hits, hasMore } = await next();
+        if (turn !== latest) return;
+        if (isFirst) list.replaceChildren();
+        list.append(...hits.slice(0, limit).map(row));
+        status.textContent = list.children.length ? "" : words.none;
+        if (more) Object.assign(more, { hidden: !hasMore, onclick: () => extend(next, false) });
+      }
+      if (more) more.hidden = true;
+      if (!query.trim() && !Object.keys(filters).length) {
+        list.replaceChildren();
+        status.textContent = "";
+        return;
+      }
+      try {
+        await extend(await search(query, filters), true);
+      } catch (error) {
+        status.textContent = words.failed;
+        throw error;
+      }
+    };
+  }
+
+  function afterTyping(action) {
+    let timer;
+    return () => {
+      clearTimeout(timer);
+      timer = setTimeout(action, TYPING_DELAY);
+    };
+  }
+
+  const input = box.elements.q;
+  const panel = box.querySelector(".ag-search__panel");
+  const suggest = presenter(panel.querySelector("ol"), panel.querySelector("[role=status]"), null, SUGGESTIONS);
+  input.addEventListener("input", afterTyping(async () => {
+    await suggest(input.value);
+    panel.hidden = !input.value.trim() || !box.contains(document.activeElement);
+  }));
+  box.addEventListener("focusout", ({ relatedTarget }) => (panel.hidden ||= !box.contains(relatedTarget)));
+  // Safari gives a clicked link no focus, which would close the panel under the pointer.
+  panel.addEventListener("mousedown", (event) => event.preventDefault());
+  panel.addEventListener("click", ({ target }) => target.closest("a") && (panel.hidden = true));
+  box.addEventListener("keydown", (event) => {
+    const stops = [input, ...panel.querySelectorAll("a, button")];
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (step && !panel.hidden) {
+      event.preventDefault();
+      stops.at((stops.indexOf(document.activeElement) + step) % stops.length).focus();
+    } else if (event.key === "Escape") {
+      input.focus();
+      panel.hidden = true;
+    }
+  });
+  document.addEventListener("keydown", (event) => {
+    const isTyping = event.target.closest?.("input:not([type=radio], [type=checkbox]), select, textarea, [contenteditable]");
+    if ((event.key === "/" && !isTyping) || (event.key === "k" && (event.ctrlKey || event.metaKey))) {
+      event.preventDefault();
+      input.focus();
+      input.select();
+    }
+  });
+
+  const form = document.getElementById("search-form");
+  if (!form) return;
+  const present = presenter(...["search-results", "search-status", "search-more"].map((id) => document.getElementById(id)));
+  function update() {
+    const chosen = [...new FormData(form)].filter(([, value]) => value);
+    const { q = "", ...filters } = Object.fromEntries(chosen);
+    history.replaceState(null, "", `?${new URLSearchParams(chosen)}`);
+    present(q, filters);
+  }
+  for (const [name, value] of new URLSearchParams(location.search)) {
+    if (form.elements.namedItem(name)) form.elements.namedItem(name).value = value;
+  }
+  form.addEventListener("input", afterTyping(update));
+  form.addEventListener("submit", (event) => event.preventDefault());
+  update();
+})();
