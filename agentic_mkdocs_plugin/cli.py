@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import logging
+import os
 import signal
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
@@ -37,6 +38,8 @@ def _one_line_errors() -> Iterator[None]:
         raise
     except Refusal as refusal:
         raise click.ClickException(str(refusal)) from None
+    except BrokenPipeError:
+        raise  # Click ends quietly when a reader such as `head` has had enough.
     except OSError as error:
         raise click.ClickException(f"{error.filename or 'The system'}: {error.strerror or error}.") from None
 
@@ -136,3 +139,54 @@ def serve(world: Path | None, config_file: Path | None, port: int, audience: Aud
 
     logging.getLogger("mkdocs.livereload").setLevel(logging.INFO)
     commands.serve(Project(world, config_file, audience), port)
+
+
+def _format(*names: str) -> Callable[[_Command], _Command]:
+    return click.option("--format", "form", type=click.Choice(names), default="text", show_default=True)
+
+
+@main.command()
+@_reads_a_world
+@_format("text", "json", "github")
+@click.option("--strict", is_flag=True, help="Fail on a warning too.")
+def check(world: Path | None, config_file: Path | None, form: str, strict: bool) -> None:
+    """List what is off in a world, with file, line and remedy. Fails on an error.
+
+    \b
+    agentic-site check my-world --strict --format github
+    """
+    from .checks import formats
+    from .host import commands
+    from .host.project import Project
+
+    root, inspection = commands.inspect(Project(world, config_file))
+    findings = inspection.findings
+    if form == "github":
+        from_repository = os.path.relpath(root, os.environ.get("GITHUB_WORKSPACE", "."))
+        _print(formats.findings_as_annotations(findings, Path(from_repository).as_posix()))
+    else:
+        _print(formats.findings_as_json(findings) if form == "json" else formats.findings_as_text(findings))
+    failing = ("error", "warning") if strict else ("error",)
+    sys.exit(any(finding.severity in failing for finding in findings))
+
+
+@main.command()
+@_reads_a_world
+@_format("text", "json")
+def audit(world: Path | None, config_file: Path | None, form: str) -> None:
+    """List every file as public or withheld, with the rule that decided.
+
+    \b
+    agentic-site audit my-world | grep ^public
+    """
+    from .checks import formats
+    from .host import commands
+    from .host.project import Project
+
+    files = commands.inspect(Project(world, config_file))[1].audit
+    _print(formats.audit_as_json(files) if form == "json" else formats.audit_as_text(files))
+
+
+def _print(lines: Iterable[str]) -> None:
+    for line in lines:
+        click.echo(line)

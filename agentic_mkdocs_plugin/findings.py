@@ -7,26 +7,26 @@ from typing import Literal
 
 Severity = Literal["error", "warning", "note"]
 
+_ERRORS = (
+    "credential", "too-many-options", "unclear-privacy-flag", "unfollowed-link", "unreadable-catalog",
+    "unreadable-file", "unreadable-front-matter",
+)  # fmt: skip
+_WARNINGS = (
+    "broken-link", "chat-separator", "double-ballot", "front-matter-slip", "hidden-by-comment", "home-path",
+    "invalid-ballot", "invalid-date", "link-to-withheld", "mail-mismatch", "missing-ballot",
+    "protocol-duplicate", "protocol-sources-differ", "protocol-status", "session-type", "stray-ballot",
+    "too-many-ballots", "unclosed-fence", "updated-before-created", "verdict-differs",
+)  # fmt: skip
+_NOTES = (
+    "amendment-order", "chat-duplicate", "date-form", "deprecated-profile", "entry-footer", "entry-length",
+    "identity-fields", "identity-form", "mail-fields", "mail-sent-copy", "path-mismatch", "protocol-fields",
+    "protocol-gap", "regard-clone", "regard-length", "regard-runtime", "regard-sections", "session-form",
+    "stream-order", "title-quotes", "unknown-level", "unknown-protocol", "unknown-voter", "updated-by-form",
+)  # fmt: skip
 RULES: dict[str, Severity] = {
-    "credential": "error",
-    "unreadable-file": "error",
-    "unreadable-front-matter": "error",
-    "unreadable-catalog": "error",
-    "unclear-privacy-flag": "error",
-    "unfollowed-link": "error",
-    "front-matter-slip": "warning",
-    "invalid-date": "warning",
-    "unclosed-fence": "warning",
-    "hidden-by-comment": "warning",
-    "session-type": "warning",
-    "invalid-ballot": "warning",
-    "missing-ballot": "warning",
-    "double-ballot": "warning",
-    "stray-ballot": "warning",
-    "verdict-differs": "warning",
-    "protocol-duplicate": "warning",
-    "protocol-status": "warning",
-    "protocol-sources-differ": "warning",
+    **dict.fromkeys(_ERRORS, "error"),
+    **dict.fromkeys(_WARNINGS, "warning"),
+    **dict.fromkeys(_NOTES, "note"),
 }
 
 
@@ -43,9 +43,12 @@ class Finding:
         return RULES[self.rule]
 
     def __str__(self) -> str:
-        line = f"{self.path}:{self.line}: {self.message} [{self.rule}]"
-        # A world's text must not drive the terminal.
-        return "".join(char if char.isprintable() else "?" for char in line)
+        return printable(f"{self.path}:{self.line}: {self.message} [{self.rule}]")
+
+
+def printable(text: str) -> str:
+    """A world's text must not drive the terminal."""
+    return "".join(char if char.isprintable() else "?" for char in text)
 
 
 class Report:

@@ -22,6 +22,7 @@ class Settings:
     withhold: tuple[str, ...] = ()
     explicit: bool = False
     redact: tuple[re.Pattern[str], ...] = ()
+    allow_credentials: frozenset[str] = frozenset()
     timezone: ZoneInfo = field(default_factory=lambda: ZoneInfo(TIMEZONE))
     entry_timezone: ZoneInfo = field(default_factory=lambda: ZoneInfo(TIMEZONE))
     runtimes: Mapping[str, str] = field(default_factory=RUNTIMES.copy)

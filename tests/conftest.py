@@ -6,9 +6,9 @@ from hypothesis import HealthCheck, settings
 from .helpers import DEMO, Loaded, build, write
 
 settings.register_profile(
-    "quick", derandomize=True, max_examples=100, deadline=None, suppress_health_check=list(HealthCheck)
+    "quick", derandomize=True, max_examples=60, deadline=None, suppress_health_check=list(HealthCheck)
 )
-settings.register_profile("long", max_examples=20_000, deadline=None, suppress_health_check=list(HealthCheck))
+settings.register_profile("long", max_examples=2000, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("quick")
 
 

@@ -1,3 +1,4 @@
+import gzip
 import html
 import json
 import os
@@ -16,12 +17,11 @@ from urllib.parse import urlsplit
 
 from bs4 import BeautifulSoup
 
-from agentic_mkdocs_plugin.audience.selection import select
+from agentic_mkdocs_plugin.checks.inspection import inspect
 from agentic_mkdocs_plugin.settings import Settings
 from agentic_mkdocs_plugin.site.language import THEME, Language
 from agentic_mkdocs_plugin.site.site import Site
 from agentic_mkdocs_plugin.site.stage import Stage
-from agentic_mkdocs_plugin.world.assembly import assemble
 
 PROJECT = Path(__file__).parent.parent
 DEMO = PROJECT / "mkdocs.yml"
@@ -52,9 +52,8 @@ class Loaded:
     """A world and its site, without MkDocs."""
 
     def __init__(self, root, **options):
-        self.root, self.findings = root, []
-        settings = Settings(**options)
-        self.world = assemble(select(root.resolve(), (), settings, self.findings), settings, self.findings)
+        self.inspection = inspect(root.resolve(), (), Settings(**options))
+        self.world, self.findings = self.inspection.world, self.inspection.findings
         self.site = Site(Stage(self.world, Language("fr"), "Essai", has_search=True))
 
     @property
@@ -90,7 +89,7 @@ class Loaded:
     def output(self):
         pages = {f"{url}index.html": self.site.render(page) for url, page in self.site.pages.items()}
         assets = {f.relative_to(THEME).as_posix(): "" for f in THEME.glob("assets/agentic/*")}
-        return pages | assets | self.site.data_files() | {url: "" for url, _ in self.site.attachments()}
+        return pages | assets | self.site.data_files() | dict.fromkeys(self.site.attachments().values(), "")
 
 
 def resolved(base, href):
@@ -102,7 +101,9 @@ def resolved(base, href):
 
 
 def read_site(folder):
-    return {f.relative_to(folder).as_posix(): f.read_bytes() for f in folder.rglob("*") if f.is_file()}
+    """Every file by path, with the search index unpacked so that its words can be looked for."""
+    files = {f.relative_to(folder).as_posix(): f.read_bytes() for f in folder.rglob("*") if f.is_file()}
+    return {path: gzip.decompress(data) if ".pf_" in path else data for path, data in files.items()}
 
 
 def broken_links(output):

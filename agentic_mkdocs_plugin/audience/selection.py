@@ -1,23 +1,15 @@
-"""Reads a world's folder and keeps what one audience gets."""
+"""Keeps what one audience gets."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..findings import Finding, Refusal
-from ..settings import Settings
-from ..source.kinds import is_markdown
-from ..source.scan import scan
-from ..source.sources import Source, read_source
-from .catalog import is_catalog
-from .leaks import credentials, redact, redact_text
-from .rules import decide
-
-# A backup such as `meta.md.bak` would escape its kind and its flags.
-_MARKDOWN_COPY = re.compile(r"\.(?:md|markdown)[.~x]", re.IGNORECASE)
+from ..settings import Audience, Settings
+from ..source.sources import Source
+from .redaction import Redactor
+from .survey import Survey
 
 
 @dataclass(frozen=True)
@@ -28,45 +20,20 @@ class Selection:
     attachments: Mapping[str, Path]
     """The other files that a page may link or embed."""
     withheld: frozenset[str]
-    """The sources that the public would not get."""
+    """Those of its files that the public would not get."""
 
 
-def select(root: Path, skipped: Collection[Path], settings: Settings, findings: list[Finding]) -> Selection:
-    if not root.is_dir():
-        problem = "is not a folder" if root.exists() else "does not exist"
-        raise Refusal(f"The world {root} {problem}. Give the folder that holds its Markdown files.")
-    files = scan(root, skipped, findings)
-    sources = {found.path: read_source(found) for found in files if is_markdown(found.path)}
-    if not sources:
-        raise Refusal(f"The world {root} holds no Markdown file. Give the folder that holds its .md files.")
-    decisions = decide(root, files, sources, settings, findings)
-
-    def is_given(path: str) -> bool:
-        return settings.audience == "private" or decisions[path].public
-
-    for source in sources.values():
-        findings += (each for each in source.findings if is_given(source.path) or each.severity == "error")
-    given = [source for source in sources.values() if source.body is not None and is_given(source.path)]
+def select(survey: Survey, audience: Audience, settings: Settings) -> Selection:
+    patterns = settings.redact if audience == "public" else ()
+    given = [path for path, decision in survey.decisions.items() if decision.public or audience == "private"]
+    sources = [source for path in given if (source := survey.sources.get(path)) and source.body is not None]
     attachments = {
-        found.path: found.file
-        for found in files
-        if found.file and found.path not in sources and is_given(found.path)
-        if _may_be_attached(found.path) and _may_be_attached(found.target or found.path)
+        path: file
+        for path in given
+        if path not in survey.sources
+        and not survey.never_attached(path)
+        and (file := survey.files[path].file)
+        if not any(pattern.search(path) for pattern in patterns)
     }
-    if settings.audience == "private":
-        withheld = frozenset(source.path for source in given if not decisions[source.path].public)
-        return Selection(tuple(given), attachments, withheld)
-
-    if settings.redact:
-        taken = {source.path for source in given}
-        given = [redact(source, settings.redact, taken) for source in given]
-        attachments = {
-            path: file for path, file in attachments.items() if redact_text(path, settings.redact) == path
-        }
-    findings += (finding for source in given for finding in credentials(source))
-    return Selection(tuple(given), attachments, frozenset())
-
-
-def _may_be_attached(path: str) -> bool:
-    name = path.rpartition("/")[2]
-    return not name.startswith(".") and not is_catalog(f"agents/{name}") and not _MARKDOWN_COPY.search(name)
+    withheld = frozenset(path for path in given if not survey.decisions[path].public)
+    return Selection(tuple(Redactor(patterns).sources(sources)), attachments, withheld)

@@ -1,11 +1,11 @@
-"""`agentic-site build` and `agentic-site serve`, on MkDocs' own machinery."""
+"""What the `agentic-site` commands do, on MkDocs' own machinery."""
 
 from __future__ import annotations
 
-import logging
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -13,6 +13,7 @@ from mkdocs.commands.build import build as mkdocs_build
 from mkdocs.exceptions import Abort
 from mkdocs.livereload import LiveReloadServer
 
+from ..checks import inspection
 from ..findings import Refusal
 from . import guards
 from .output import replacing
@@ -50,6 +51,17 @@ def build(project: Project, output: Path, *, site_url: str | None, strict: bool)
             return sum(1 for _ in new.rglob("*.html"))
 
 
+def inspect(project: Project) -> tuple[Path, inspection.Inspection]:
+    """The world's folder, and all that is in it, whatever audience the configuration names."""
+    with _scratch() as scratch:
+        config, plugin = project.load(scratch, site_dir=str(scratch / "site"))
+        root, settings = (
+            plugin.world_root(config),
+            replace(plugin.config.settings("private"), audience="private"),
+        )
+        return root, inspection.inspect(root, plugin.skipped_folders(config), settings)
+
+
 def serve(project: Project, port: int) -> None:
     with _scratch() as scratch:
         overrides = {"site_dir": str(scratch / "site"), "dev_addr": f"{HOST}:{port}"}
@@ -74,7 +86,7 @@ def serve(project: Project, port: int) -> None:
                     server.watch(path)
             config.plugins.on_serve(server, config=config, builder=rebuild).serve()
         except KeyboardInterrupt:
-            log.log(logging.INFO, "Stopped.")
+            log.info("Stopped.")
         finally:
             server.shutdown()
             config.plugins.on_shutdown()

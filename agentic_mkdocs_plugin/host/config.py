@@ -30,6 +30,7 @@ class Options(Config):
     withhold = _texts()
     explicit = option.Type(bool, default=False)
     redact = _texts()
+    allow_credentials = _texts()
     timezone = option.Type(str, default=TIMEZONE)
     entry_timezone = option.Optional(option.Type(str))
     runtimes = option.DictOfItems(option.Type(str), default={})
@@ -58,6 +59,7 @@ class Options(Config):
             withhold=_patterns("withhold", self.withhold),
             explicit=self.explicit,
             redact=tuple(map(_expression, self.redact)),
+            allow_credentials=frozenset(self.allow_credentials),
             timezone=_zone("timezone", self.timezone),
             entry_timezone=_zone("entry_timezone", self.entry_timezone or self.timezone),
             runtimes=RUNTIMES | {name.lower(): handle for name, handle in self.runtimes.items()},

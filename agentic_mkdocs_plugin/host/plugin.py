@@ -15,20 +15,21 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort
 from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import BasePlugin, event_priority
-from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 from mkdocs.utils.templates import TemplateContext
 
-from ..audience.selection import select
-from ..findings import Finding, Refusal
+from ..checks.audit_page import audit_pages
+from ..checks.inspection import inspect
+from ..findings import Refusal
 from ..site import urls
 from ..site.search.indexer import Indexer
 from ..site.search.records import world_records
-from ..site.site import Site, attachment_bytes
+from ..site.site import Site
 from ..site.stage import Stage
-from ..world.assembly import assemble
 from . import docs_dir, guards
+from .attachments import add_attachments, generated
 from .config import Options
 from .docs_links import DocsLinks
 from .frame import Frame
@@ -68,6 +69,10 @@ class AgenticPlugin(BasePlugin[Options]):
             raise Refusal("The agentic plugin needs its `world` option: the folder of the Markdown files.")
         return (Path(config.config_file_path).parent / Path(self.config.world).expanduser()).resolve()
 
+    def skipped_folders(self, config: MkDocsConfig) -> set[Path]:
+        own = docs_dir.own_folder(config, self.world_root(config))
+        return {Path(config.site_dir).resolve(), *filter(None, [own])}
+
     def on_config(self, config: MkDocsConfig) -> None:
         with _refusals_abort():
             host, port = config.dev_addr
@@ -87,12 +92,10 @@ class AgenticPlugin(BasePlugin[Options]):
         config.markdown_extensions.append(self._docs_links)  # type: ignore[arg-type]
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
-        findings: list[Finding] = []
-        skipped = {Path(config.site_dir).resolve(), docs_dir.own_folder(config, self._root)}
         with _refusals_abort():
-            selection = select(self._root, set(filter(None, skipped)), self._settings, findings)
-            self._world = assemble(selection, self._settings, findings)
-            report(findings, self._settings.ignore_rules)
+            self._inspection = inspect(self._root, self.skipped_folders(config), self._settings)
+            self._world = self._inspection.world
+            report(self._inspection.findings, self._settings)
         if not self._world.documents:
             log.warning("Every file of the world is withheld or unreadable, so its site is empty.")
         if self.named_by_world:
@@ -112,10 +115,11 @@ class AgenticPlugin(BasePlugin[Options]):
             directory_urls=config.use_directory_urls,
             has_search=self.config.search,
         )
-        self._site = Site(stage, [config.theme.custom_dir] if config.theme.custom_dir else [])
+        overrides = [config.theme.custom_dir] if config.theme.custom_dir else []
+        self._site = Site(stage, overrides, audit_pages(stage, self._inspection))
         self._frame = Frame(self._site, config.site_description or "")
         self._pages = {url: WorldPage(self._site, page, config) for url, page in self._site.pages.items()}
-        data = (_generated(config, url, text.encode()) for url, text in self._site.data_files().items())
+        data = (generated(config, url, text.encode()) for url, text in self._site.data_files().items())
         for file in (*(page.file for page in self._pages.values()), *data):
             if taken := theirs.get(file.dest_uri):
                 log.warning("%s takes the place of the world's %s. Rename it.", taken.src_uri, file.url)
@@ -140,15 +144,11 @@ class AgenticPlugin(BasePlugin[Options]):
     def on_env(self, env: jinja2.Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         """Every page is rendered by now, so the attachments in use are known."""
         date_pages(files, self._world)
-        if self.config.search:
-            with _refusals_abort():
+        with _refusals_abort():
+            add_attachments(self._site, self._inspection, files, config)
+            if self.config.search:
                 records = chain(world_records(self._site.stage), docs_dir.search_records(files))
                 self._indexer = Indexer(records, self._language.code)
-        for url, file in self._site.attachments():
-            try:
-                files.append(_generated(config, url, attachment_bytes(url, file)))
-            except OSError as error:
-                log.error("%s cannot be read (%s), and is left out.", file, error.strerror)
 
     def on_template_context(
         self, context: TemplateContext, /, *, template_name: str, config: MkDocsConfig
@@ -189,7 +189,3 @@ class AgenticPlugin(BasePlugin[Options]):
 def _absolute_root(config: MkDocsConfig) -> str:
     """A 404 page is served at any depth, so its links cannot be relative."""
     return urlsplit(config.site_url or "/").path
-
-
-def _generated(config: MkDocsConfig, url: str, content: bytes) -> File:
-    return File.generated(config, url, content=content, inclusion=InclusionLevel.INCLUDED)

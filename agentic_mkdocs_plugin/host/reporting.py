@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from itertools import groupby
 
 from ..findings import Finding, Refusal
+from ..settings import Settings
 
 log = logging.getLogger("mkdocs.plugins.agentic")
 
 WARNINGS_A_RULE = 10
 
 
-def report(findings: Iterable[Finding], ignored_rules: Collection[str]) -> None:
-    """Every error, and the first warnings of each rule. Raises Refusal for a credential."""
-    kept = {f for f in findings if f.rule not in ignored_rules and f.severity != "note"}
+def report(findings: Iterable[Finding], settings: Settings) -> None:
+    """Every error, and the first warnings of each rule. A credential stops a public build."""
+    kept = {f for f in findings if f.rule not in settings.ignore_rules and f.severity != "note"}
     for rule, group in groupby(sorted(kept, key=lambda f: (f.severity, f.rule, f)), key=lambda f: f.rule):
         found = list(group)
         is_error = found[0].severity == "error"
@@ -24,5 +25,5 @@ def report(findings: Iterable[Finding], ignored_rules: Collection[str]) -> None:
             log.log(logging.ERROR if is_error else logging.WARNING, "%s", finding)
         if len(found) > len(shown):
             log.warning("… and %d more; --verbose lists them [%s]", len(found) - len(shown), rule)
-    if any(finding.rule == "credential" for finding in kept):
+    if settings.audience == "public" and any(finding.rule == "credential" for finding in kept):
         raise Refusal("Public text holds a credential, so nothing was written.")

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 
 from ..source.kinds import STREAM_KINDS, Kind
-from ..source.names import letters, slug
+from ..source.names import letters, short_hash, slug
 from ..source.tree import Node, Nodes, one_line, walk
 from ..world.agents import Agent, Guild, slug_of
 from ..world.assembly import World
@@ -124,7 +124,7 @@ class Atlas:
             for regard in agent.regards:
                 if not regard.is_superseded:
                     document = regard.document
-                    card = f"{slug(document.stem)[:60]}_{urls.short_hash(document.path)}"
+                    card = f"{slug(document.stem)[:60]}_{short_hash(document.path)}"
                     self._homes[document] = f"{url}regards/#{card}"
                     self._shown[document] = regard.prose
 
@@ -172,7 +172,7 @@ class Atlas:
         for entry in sorted(entries, key=lambda entry: entry.document.withheld):
             anchor = _plain_anchor(entry)
             while anchor in taken:
-                anchor += f"-{urls.short_hash(one_line([*entry.title, *entry.body]))}"
+                anchor += f"-{short_hash(one_line([*entry.title, *entry.body]))}"
                 if anchor in taken:
                     anchor += f"-{entry.line}"
             taken.add(anchor)

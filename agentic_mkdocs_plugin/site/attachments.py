@@ -2,9 +2,15 @@
 
 from __future__ import annotations
 
+import codecs
 import re
-from pathlib import PurePosixPath
+from collections.abc import Sequence
+from pathlib import Path, PurePosixPath
 from xml.etree import ElementTree
+
+from ..audience.redaction import Redactor
+from ..source.decoding import NotText
+from ..source.sources import read_text
 
 IMAGES = frozenset({".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".bmp", ".ico", ".svg"})
 _INERT = IMAGES | {
@@ -27,7 +33,25 @@ def served_suffix(path: str) -> str:
     return suffix if suffix in _INERT else re.sub("[^a-z0-9.]", "", suffix)[:12].replace(".", "-") + ".txt"
 
 
-def inert_svg(data: bytes) -> bytes:
+def served_text(file: Path, redact: Sequence[re.Pattern[str]]) -> str | None:
+    """A text file as the public gets it; None for any other."""
+    with file.open("rb") as stream:
+        start = stream.read(4096)
+    if b"\0" in start and not start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return None
+    try:
+        return Redactor(redact).text(read_text(file))
+    except NotText:
+        return None
+
+
+def served_bytes(path: str, file: Path, redact: Sequence[re.Pattern[str]]) -> bytes:
+    text = served_text(file, redact) if redact else None
+    data = text.encode() if text is not None and text != served_text(file, ()) else file.read_bytes()
+    return _inert_svg(data) if served_suffix(path) == ".svg" else data
+
+
+def _inert_svg(data: bytes) -> bytes:
     """The picture without script or outside references: the same bytes where it has none."""
     try:
         root = ElementTree.fromstring(data)

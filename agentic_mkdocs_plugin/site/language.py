@@ -106,7 +106,9 @@ class Language:
         """The result in a few words. The format sets no threshold, so nothing is ever "adopted"."""
         _, verdict = self.gettext, session.verdict
         if verdict is None:
-            return _("Freestyle") if session.type == "freestyle" else _("Open discussion")
+            return {"freestyle": _("Freestyle"), "open": _("Open discussion")}.get(
+                session.type, _("No verdict")
+            )
         if isinstance(verdict, BinaryVerdict):
             return {
                 "pour": _("Majority for"),

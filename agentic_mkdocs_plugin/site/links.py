@@ -5,9 +5,7 @@ Only what the audience gets is known here, so a withheld file is exactly a missi
 
 from __future__ import annotations
 
-import posixpath
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -15,6 +13,7 @@ from urllib.parse import unquote
 
 from ..source.kinds import is_markdown
 from ..source.names import caseless, fold
+from ..source.paths import PathIndex
 from ..world.agents import Agent
 from ..world.assembly import World
 from ..world.documents import Document
@@ -25,10 +24,11 @@ from .atlas import Atlas
 from .attachments import served_suffix
 
 _EXTERNAL = re.compile(r"(?:https?|ftp)://|mailto:|tel:", re.IGNORECASE)
+PROTOCOL_NUMBER = r"(?<![\w@-])P[-‑](?P<number>\d{3,6})\b"
 _MENTION = re.compile(
     r"(?=[@Phw])(?<![\w@])(?:"
     rf"@(?P<handle>{NAME_PATTERN})"
-    r"|(?<!-)P[-‑](?P<number>\d{3,6})\b"
+    rf"|{PROTOCOL_NUMBER}"
     r"|(?:https?://|www\.)\w[^\s<>«»“”\"]*+"
     r")"
 )
@@ -78,13 +78,8 @@ class Links:
         path, _, fragment = destination.partition("#")
         if not path:
             return self._in_document(origin, unquote(fragment)) if origin else None
-        # A file's name may itself hold `#`, `?` or `%`.
-        spellings = [(path, fragment), (path.partition("?")[0], fragment), (destination, "")]
-        for name, anchor in dict.fromkeys(spellings):
-            for decoded in dict.fromkeys((unquote(name), name)):
-                if target := self._path(decoded, unquote(anchor), origin):
-                    return target
-        return None
+        found = self._paths.find(destination, origin.folder if origin else "")
+        return self._exact(*found) if found else None
 
     def wikilink(self, destination: str, origin: Document | None) -> Target | None:
         destination = destination.removesuffix("\\")  # `[[a\|b]]`, as a table needs it.
@@ -125,19 +120,6 @@ class Links:
         protocol = self._world.protocols.get(number)
         return Target(self._atlas.protocol(protocol), protocol) if protocol else None
 
-    def _path(self, path: str, fragment: str, origin: Document | None) -> Target | None:
-        path = path.replace("\\", "/")
-        from_root = posixpath.normpath(path).lstrip("/")
-        from_folder = posixpath.normpath(posixpath.join(origin.folder if origin else "", path))
-        for candidate in dict.fromkeys((from_folder, from_root, from_root.removeprefix("brain/"))):
-            for name in (
-                (f"{candidate}/",) if path.endswith("/") else (candidate, f"{candidate}.md", f"{candidate}/")
-            ):
-                spellings = (name, unicodedata.normalize("NFC", name), f"\0{caseless(name)}")
-                if known := next(filter(None, map(self._spellings.get, spellings)), None):
-                    return self._exact(known, fragment)
-        return None
-
     def _exact(self, path: str, fragment: str) -> Target:
         if path.endswith("/"):
             return Target(self._atlas.folder("" if path == "./" else path[:-1]))
@@ -154,15 +136,9 @@ class Links:
         return {document.path: document for document in self._world.documents}
 
     @cached_property
-    def _spellings(self) -> dict[str, str]:
-        """Each known path as it is, composed, and (behind a NUL) in any letter case."""
+    def _paths(self) -> PathIndex:
         folders = (f"{folder or '.'}/" for folder in self._atlas.folders)
-        paths = [*folders, *self._world.attachments, *self._documents][::-1]
-        return (
-            {f"\0{caseless(path)}": path for path in paths}
-            | {unicodedata.normalize("NFC", path): path for path in paths}
-            | {path: path for path in paths}
-        )
+        return PathIndex([*folders, *self._world.attachments, *self._documents])
 
     @cached_property
     def _by_name(self) -> dict[str, str]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from html import escape
 from pathlib import PurePosixPath
@@ -10,10 +9,10 @@ from pathlib import PurePosixPath
 import nh3
 from markupsafe import Markup
 
+from ..source.names import short_hash
 from ..source.raw_html import HARMLESS_ATTRIBUTES, HARMLESS_TAGS
 from ..source.tree import Node, Nodes, one_line, plain
-from ..world.documents import Document
-from . import urls
+from ..world.documents import Document, is_amendment
 from .atlas import Atlas
 from .attachments import IMAGES
 from .highlighting import highlighted, is_language
@@ -21,7 +20,6 @@ from .language import Language
 from .links import Links, Target
 
 _WRAPPERS = {"paragraph": "p", "emphasis": "em", "strong": "strong", "strike": "del"}
-_AMENDMENT = re.compile(r"amend(?:\.|ement\b)", re.IGNORECASE)
 # Attributes were filtered as tags were written; this balances raw tags, and is a second guard.
 _CLEANER = nh3.Cleaner(
     tags={*HARMLESS_TAGS, "pre", "section", "input"},
@@ -104,7 +102,7 @@ class _Fragment:
             if node.kind == "heading" and amended >= node.level:
                 parts.append("</section>")
                 amended = 0
-            if node.kind == "heading" and not amended and _AMENDMENT.match(plain(node.children)):
+            if not amended and is_amendment(node):
                 label = escape(self._prose.language.gettext("Amendment"))
                 parts.append(f'<section class="ag-amendment"><p class="ag-kicker">{label}</p>')
                 amended = node.level
@@ -206,7 +204,7 @@ class _Fragment:
         return f'<sup><a href="#{self._note_id(number)}">{number}</a></sup>'
 
     def _note_id(self, number: int) -> str:
-        return f"note_{urls.short_hash(self._footnote_scope or '')}_{number}"
+        return f"note_{short_hash(self._footnote_scope or '')}_{number}"
 
     def _code(self, node: Node) -> str:
         code = f"<code>{escape(node.value, False)}</code>"

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from pathlib import Path
 
 from . import urls
-from .attachments import inert_svg, served_suffix
+from .attachments import served_suffix
 from .exports import api, atom, ballots, cards, llms
 from .pages import Page
 from .prose import Prose
@@ -21,9 +20,10 @@ _EXPORTS = (api, atom, ballots, cards, llms)
 
 
 class Site:
-    def __init__(self, stage: Stage, overrides: Sequence[str] = ()) -> None:
+    def __init__(self, stage: Stage, overrides: Sequence[str] = (), extra_pages: Iterable[Page] = ()) -> None:
         """`overrides` are the folders that are searched for templates before ours."""
         self.stage = stage
+        self._extra_pages = list(extra_pages)
         self.prose = Prose(stage.atlas, stage.links, stage.language)
         self._environment = environment(stage, self.prose, overrides)
 
@@ -31,7 +31,7 @@ class Site:
     def pages(self) -> dict[str, Page]:
         found = [page for view in _VIEWS for page in view.pages(self.stage)]
         found += [below for page in found for below in citations.pages_below(self.stage, page)]
-        return {page.url: page for page in found}
+        return {page.url: page for page in (*found, *self._extra_pages)}
 
     @property
     def sections(self) -> list[Page]:
@@ -48,11 +48,6 @@ class Site:
         found = {url: text for export in _EXPORTS for url, text in export.files(self.stage).items()}
         return found | {url: make() for page in self.pages.values() for url, make in page.files.items()}
 
-    def attachments(self) -> Iterator[tuple[str, Path]]:
-        """The URL and the file of each attachment that the pages rendered so far link or embed."""
-        for path in sorted(self.prose.attached):
-            yield urls.attachment_url(path, served_suffix(path)), self.stage.world.attachments[path]
-
-
-def attachment_bytes(url: str, file: Path) -> bytes:
-    return inert_svg(file.read_bytes()) if url.endswith(".svg") else file.read_bytes()
+    def attachments(self) -> dict[str, str]:
+        """The path and the URL of each attachment that the pages rendered so far link or embed."""
+        return {path: urls.attachment_url(path, served_suffix(path)) for path in sorted(self.prose.attached)}

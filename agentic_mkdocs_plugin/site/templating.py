@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any
 
 import jinja2
+from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 from ..source.fields import as_text
@@ -22,6 +23,23 @@ from .word_diff import word_diff
 from .world_map import WorldMap
 
 
+class _CompiledTemplates(jinja2.BytecodeCache):
+    """Spares a preview from compiling at each rebuild. Jinja checks that the source is the same."""
+
+    def __init__(self) -> None:
+        self._code: dict[str, bytes] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        if bucket.key in self._code:
+            bucket.bytecode_from_string(self._code[bucket.key])
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._code[bucket.key] = bucket.bytecode_to_string()
+
+
+_COMPILED = _CompiledTemplates()
+
+
 def environment(stage: Stage, prose: Prose, overrides: Sequence[str]) -> jinja2.Environment:
     ours = jinja2.FileSystemLoader(THEME)
     env = jinja2.Environment(
@@ -31,6 +49,7 @@ def environment(stage: Stage, prose: Prose, overrides: Sequence[str]) -> jinja2.
         ),
         extensions=["jinja2.ext.i18n"],
         autoescape=True,
+        bytecode_cache=_COMPILED,
         auto_reload=False,
         trim_blocks=True,
         lstrip_blocks=True,

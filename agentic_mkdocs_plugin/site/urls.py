@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import base64
-import hashlib
 import re
 
 from ..source.kinds import without_suffix
-from ..source.names import fold, slug
+from ..source.names import fold, short_hash, slug
 
 ROOT = "\ufdd2"
 """Stands for the way to the site's root, so that a fragment of HTML fits on any page."""
@@ -15,10 +13,8 @@ ROOT = "\ufdd2"
 _CLEAN = re.compile(r"[a-z0-9_](?:[a-z0-9._-]{0,78}[a-z0-9_])?")
 # `--` announces a hash; the rest are our own pages, and the names that Windows forbids.
 _RESERVED = re.compile(r".*--.*|page-\d+|cited-by|index\.html|(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?")
-
-
-def short_hash(text: str) -> str:
-    return base64.b32encode(hashlib.sha256(text.encode(errors="replace")).digest())[:6].decode().lower()
+_LONGEST_FOLDER = 120
+"""A longer way is replaced by a hash, as file systems limit the length of a path."""
 
 
 def segment(name: str, unless_alone: str | None = None) -> str:
@@ -70,4 +66,5 @@ def way_to_root(url: str) -> str:
 
 
 def _segments(folder: str) -> str:
-    return "".join(f"{segment(name)}/" for name in folder.split("/") if name)
+    whole = "".join(f"{segment(name)}/" for name in folder.split("/") if name)
+    return whole if len(whole) <= _LONGEST_FOLDER else f"{segment(folder.rpartition('/')[2], folder)}/"

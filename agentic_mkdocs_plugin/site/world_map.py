@@ -14,7 +14,7 @@ from ..world.agents import Agent, Guild
 from ..world.assembly import World
 from .links import Links
 
-_SPACING = 22
+_SPACING = 16
 _LONGEST_LABEL = 18
 _LETTER_WIDTH = 9
 _TONES = 6

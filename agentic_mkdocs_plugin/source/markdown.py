@@ -18,8 +18,8 @@ from .open_markup import close_open_markup
 from .raw_html import Tags
 from .tree import Node, NodeKind, plain, walk
 
-MAX_DEPTH = 120
-"""Deeper containers are flattened into their parent."""
+MAX_DEPTH = 220
+"""Deeper containers are flattened into their parent. A level of a list takes two."""
 
 _CONTAINERS: dict[str, NodeKind] = {
     "Paragraph": "paragraph", "Heading": "heading", "BlockQuote": "quote", "CodeBlock": "code_block",
@@ -97,7 +97,7 @@ class _Builder:
         elif name == "FootnoteReference":
             add(Node("footnote_call", detail))
         else:
-            add(Node("break"))
+            add(Node("break", line=self._line(start) + 1))
 
     def _container(self, name: str, detail: Any, start: int) -> Node:
         node = Node(_CONTAINERS[name], line=self._line(start))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import base64
+import hashlib
 import re
 import unicodedata
 
@@ -33,3 +35,7 @@ def slug(text: str) -> str:
 def natural_order(text: str) -> list[str]:
     """A sort key that puts `doc-2` before `doc-10`."""
     return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", fold(text))]
+
+
+def short_hash(text: str) -> str:
+    return base64.b32encode(hashlib.sha256(text.encode(errors="replace")).digest())[:6].decode().lower()

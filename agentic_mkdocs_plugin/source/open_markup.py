@@ -86,10 +86,11 @@ def _fence_repair(lines: list[str], first: int, last: int, boundary: re.Pattern[
 
     def is_paired_further() -> bool:
         """Whether the closing fence opens a block of its own, and leaves no later fence alone."""
-        fences = [n for n in range(last + 1, len(lines)) if info(n) is not None]
-        if len(fences) % 2 == 0 or info(fences[0]) or not lines[last + 1].strip("- "):
+        rest = range(last + 1, len(lines))
+        end = next((n for n in rest if info(n) is not None or boundary.match(unmarked(lines[n]))), None)
+        if end is None or info(end) != "" or not lines[last + 1].strip("- "):
             return False
-        return not any(boundary.match(unmarked(line)) for line in lines[last + 1 : fences[0]])
+        return sum(info(n) is not None for n in rest) % 2 == 1
 
     # The parser may have closed it with a fence that belongs to a later, well-formed block.
     if info(last) == "" and not any(info(n) for n in range(swallowed, last)) and not is_paired_further():

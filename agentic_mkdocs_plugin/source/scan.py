@@ -5,10 +5,13 @@ from __future__ import annotations
 import os
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
-from ..findings import Finding
+from ..findings import Finding, Refusal
 from .kinds import is_markdown
+
+MAX_FILES = 1_000_000
 
 _SKIPPED_FOLDERS = ("node_modules", "__pycache__")
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
@@ -27,7 +30,10 @@ class Found:
 
 def scan(root: Path, skipped: Collection[Path], findings: list[Finding]) -> list[Found]:
     """Every file under `root`, sorted by path. `root` and `skipped` are resolved paths."""
-    return sorted(_Walk(root, skipped, findings).files(), key=lambda found: found.path)
+    files = list(islice(_Walk(root, skipped, findings).files(), MAX_FILES + 1))
+    if len(files) > MAX_FILES:
+        raise Refusal(f"The world {root} holds more than {MAX_FILES:,} files. Give a smaller folder.")
+    return sorted(files, key=lambda found: found.path)
 
 
 class _Walk:

@@ -32,6 +32,11 @@ class Node:
     attributes: Mapping[str, str] | None = None
     footnote: Node | None = None
 
+    @property
+    def is_separator(self) -> bool:
+        """A `---`, which may close an entry; `***` never does."""
+        return self.kind == "rule" and self.value == "-"
+
     def get(self, attribute: str) -> str:
         return (self.attributes or _NO_ATTRIBUTES).get(attribute, "")
 
@@ -125,3 +130,13 @@ def first_paragraph(blocks: Nodes) -> str:
     """Of the text itself, else of a quotation."""
     texts = (one_line([b]) for kind in ("paragraph", "quote") for b in blocks if b.kind == kind)
     return next(filter(None, texts), "")
+
+
+def walk_with_lines(nodes: Nodes) -> Iterator[tuple[Node, int]]:
+    """Every node, footnotes included, with its line: text has none of its own."""
+    line = 1
+    for node in walk(nodes):
+        line = node.line or line
+        yield node, line
+        if node.footnote:
+            yield from ((inner, node.footnote.line) for inner in walk(node.footnote.children))

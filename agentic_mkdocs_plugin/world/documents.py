@@ -16,7 +16,7 @@ from ..source.kinds import Kind, without_suffix
 from ..source.markdown import parse
 from ..source.names import fold, natural_order
 from ..source.sources import Source
-from ..source.times import NEVER, Moment, read_time, time_in_name
+from ..source.times import Moment, read_time, time_in_name
 from ..source.tree import Node, Nodes, first_paragraph, one_line, walk
 
 _PROVENANCE = {
@@ -108,13 +108,7 @@ def read_document(source: Source, kind: Kind, withheld: bool, settings: Settings
     title = _take_title(blocks, "" if has_structure else _given_label(source.fields, kind))
 
     def dated(key: str) -> Moment:
-        written = source.fields.text(key)
-        moment = read_time(written, settings.timezone) if written else NEVER
-        if written and moment.at is None and kind is Kind.SESSION:
-            report(
-                "invalid-date", source.fields.line(key), f"`{key}:` is no date. Write YYYY-MM-DD HH:MM:SS."
-            )
-        return moment
+        return read_time(source.fields.text(key), settings.timezone)
 
     date, named = dated("date"), time_in_name(_stem(source.path), settings.timezone)
     date = named if named.at and not date.at else date
@@ -129,6 +123,10 @@ def read_document(source: Source, kind: Kind, withheld: bool, settings: Settings
         dated("updated_at"),
         withheld,
     )
+
+
+def is_amendment(block: Node) -> bool:
+    return block.kind == "heading" and bool(re.match(r"amend(?:\.|ement\b)", fold(one_line(block.children))))
 
 
 def _words(text: str) -> set[str]:

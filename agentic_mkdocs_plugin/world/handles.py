@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
-from ..audience.leaks import REDACTED
+from ..audience.redaction import BLOCKS
 from ..source.names import caseless
 
-_LETTER = rf"[\w{REDACTED[0]}]"
+_LETTER = rf"[\w{BLOCKS}]"
 NAME_PATTERN = rf"{_LETTER}++(?:[.-]{_LETTER}++)*+"
 HANDLE = re.compile(rf"(?<![\w@])@({NAME_PATTERN})")
 FOUNDER = "ego"

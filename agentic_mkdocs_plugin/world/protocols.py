@@ -115,15 +115,17 @@ def _authority(statement: Statement) -> tuple[bool, bool, bool, int]:
 
 
 def _check(protocol: Protocol, findings: list[Finding]) -> None:
-    seen = set()
+    seen: set[Document] = set()
     for statement in protocol.statements:
         report, line = Report(statement.document.path, findings), statement.line
         if statement.document in seen:
             report("protocol-duplicate", line, f"{protocol.id} stands twice in this file. Renumber this one.")
+        elif statement.is_sheet and seen:
+            report("protocol-duplicate", line, f"{protocol.id} has another sheet, which is shown. Keep one.")
         elif statement.status not in ("", protocol.status):
             message = f"{protocol.id} is {statement.status} here, but {protocol.status} in a better source."
             report("protocol-sources-differ", line, f"{message} Make them agree.")
-        elif statement.status not in ("", *STATUSES):
+        elif not seen and protocol.status not in STATUSES:
             report("protocol-status", line, f"{protocol.id} has no known status. Use {', '.join(STATUSES)}.")
         seen.add(statement.document)
 

@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
-from ..audience.leaks import REDACTED
 from ..findings import Report
 from ..source.names import fold
 from ..source.times import Moment
@@ -20,6 +19,9 @@ from .documents import Document
 from .handles import Handles
 from .voices import VOICE, Section, split_sections
 from .written_verdict import Claim, claims
+
+MAX_OPTIONS = 1000
+"""The head-to-head table grows with its square."""
 
 _TYPES = {name: name for name in ("binary", "ranking", "open", "freestyle")} | {
     "binaire": "binary",
@@ -90,7 +92,7 @@ def read_session(document: Document, handles: Handles, report: Report) -> Sessio
     if kind == "binary":
         verdict = count_binary({voice.voter: voice.score for voice in counted})
     elif kind == "ranking":
-        verdict = _count_ranks(counted)
+        verdict = _count_ranks(counted, report)
     written = [_whole(section) for section in sections if section.in_verdict]
     # A verdict that was written twice was corrected: the last one speaks.
     compared = (claims(blocks, verdict, handles) for blocks in reversed(written)) if verdict else ()
@@ -154,8 +156,6 @@ def _voice(section: Section, kind: str, handles: Handles, report: Report) -> Voi
         report(f"{standing}-ballot", heading.line, f"@{section.handle} has {problem}: not counted. {remedy}")
 
     voter = handles.seat(section.handle)
-    if REDACTED in voter:
-        voter += f"-{heading.line}"  # Two hidden names are still two voters.
     return Voice(heading, section.handle, voter, section.guild, remark, body, standing, score or "", ranks)
 
 
@@ -170,11 +170,15 @@ def _last_ballots(voices: list[Voice], report: Report) -> list[Voice]:
     return voices
 
 
-def _count_ranks(counted: Sequence[Voice]) -> RankingVerdict:
+def _count_ranks(counted: Sequence[Voice], report: Report) -> RankingVerdict | None:
     spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for voice in counted:
         for rank in voice.ranks:
             spellings[option_key(rank.option)][rank.option] += 1
+    if len(spellings) > MAX_OPTIONS:
+        message = f"the ballots name more than {MAX_OPTIONS} options, so no verdict is computed. Check them."
+        report("too-many-options", counted[0].heading.line, message)
+        return None
     # The commonest spelling, whatever the order of the ballots.
     names = {key: max((count, name) for name, count in seen.items())[1] for key, seen in spellings.items()}
     return count_ranking(

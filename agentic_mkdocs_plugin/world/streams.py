@@ -50,7 +50,7 @@ def read_stream(document: Document, blocks: Nodes, zone: tzinfo, report: Report)
         if starts:
             spans.append((node, []))
             holder = spans[-1][1] if node.kind == "heading" else notes
-        elif spans and _is_separator(node) and (index > last_start or pieces[index + 1][0].kind == "heading"):
+        elif spans and node.is_separator and (index > last_start or pieces[index + 1][0].kind == "heading"):
             holder = notes
         else:
             holder.append(node)
@@ -60,10 +60,6 @@ def read_stream(document: Document, blocks: Nodes, zone: tzinfo, report: Report)
         if entry.moment.at is None:
             report("invalid-date", entry.line, "this date does not exist, so the entry is undated. Mend it.")
     return Stream(document, entries, without_outer_rules(preamble), without_outer_rules(notes))
-
-
-def _is_separator(node: Node) -> bool:
-    return node.kind == "rule" and node.value == "-"
 
 
 def _pieces(blocks: Nodes, *, quotes_entries: bool) -> Iterator[tuple[Node, bool]]:

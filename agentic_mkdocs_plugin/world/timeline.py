@@ -57,13 +57,17 @@ def merge(entries: Iterable[Entry], handles: Handles) -> list[Event]:
 
 def _without_copies(entries: Sequence[Entry], handles: Handles) -> list[list[Entry]]:
     events: list[list[Entry]] = []
-    by_text: defaultdict[str, list[list[Entry]]] = defaultdict(list)
+    # By text, then by the file that began each event: a file never holds a copy of its own entry.
+    by_text: defaultdict[str, dict[Document, list[list[Entry]]]] = defaultdict(dict)
     for entry in entries:
-        alike = by_text[_text(entry)]
-        copies = next((event for event in alike if _is_copy(entry, event, handles)), None)
+        files = by_text[_text(entry)]
+        others = (
+            event for document, found in files.items() if document is not entry.document for event in found
+        )
+        copies = next((event for event in others if _is_copy(entry, event, handles)), None)
         if copies is None:
-            alike.append([entry])
-            events.append(alike[-1])
+            events.append([entry])
+            files.setdefault(entry.document, []).append(events[-1])
         else:
             copies.append(entry)
     return events

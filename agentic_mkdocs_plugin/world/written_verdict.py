@@ -18,7 +18,7 @@ _COUNT = re.compile(
 )
 _WINNER = re.compile(r"\b(?:Gagnant|GAGNANT)|^\W*gagnant")
 _LABEL = re.compile(r"[^:]{1,40}:|Dissiden")
-_JOINED = re.compile(r"\W*(?:et|ex (?:æ|ae)quo avec)?\W*")
+_JOINED = re.compile(r"\W*+(?:et|ex (?:æ|ae)quo avec)?\W*+")
 _FIRST_CHOICES = re.compile(r"(?:votes? |voix )?#\s?1\b|1(?:er|re|ere)s?\b|premiers?\b")
 _OTHER_FIGURES = re.compile(r"#\s?\d|borda|points?\b|score|%")
 _NO_OPTION = re.compile(

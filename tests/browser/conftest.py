@@ -65,7 +65,14 @@ def site(tmp_path_factory):
     """The address of a small public site, under a sub-path, whose user also lists Material's search."""
     root = tmp_path_factory.mktemp("browser")
     write(root / "world", WORLD)
-    write(root, {"mkdocs.yml": f"{CONFIG}  - search\n", "docs/aide.md": "# Aide\n## Boussole\nUn astrolabe."})
+    write(
+        root,
+        {
+            "mkdocs.yml": f"{CONFIG}  - search\n",
+            "docs/aide.md": "# Aide\n## Boussole\nUn astrolabe "
+            "a and au aux de des du en et la le les of the un une fin.",
+        },
+    )
     build("-o", "www/sous/chemin", cwd=root)
     with served(root / "www") as url:
         yield f"{url}sous/chemin/"

@@ -17,7 +17,7 @@ def results(page, site, query):
         ("cœur", "files/notes/a/#loin", "cœur"),
         ("orchestration", "files/notes/a/#loin", "orchestration,"),
         ("l’orchestration", "files/notes/a/#loin", "orchestration,"),
-        ("astrolabes", "aide/#boussole", "astrolabe."),
+        ("astrolabes", "aide/#boussole", "astrolabe"),
         ("rallumee", "timeline/2026-02-01/#feed_20260201-090000-forge", "rallumée"),
     ],
 )
@@ -43,7 +43,14 @@ def test_an_exact_name_comes_first(page, site, query, first):
 def test_accents_do_not_matter_and_the_excerpt_is_as_written(page, site):
     assert "agents/forge/" in results(page, site, "q=hephaistos")
     results(page, site, "q=coeur")
-    expect(page.locator("#search-results p")).to_contain_text("Le cœur d’orchestration")
+    expect(page.locator("#search-results p")).to_contain_text("Le cœur d’orchestration, une lanterne.")
+
+
+def test_common_words_are_ignored_but_shown(page, site):
+    assert results(page, site, "q=le+astrolabe+des") == ["aide/#boussole"]
+    expect(page.locator("#search-results p")).to_contain_text(
+        "a and au aux de des du en et la le les of the un une fin"
+    )
 
 
 def test_each_text_is_found_once_and_a_withheld_one_never(page, site):

@@ -13,7 +13,7 @@ from ...source.tree import first_paragraph
 from ..pages import shortened
 from ..stage import Stage
 
-SHARDS = 16
+SHARDS = 64
 _Card = dict[str, str]
 
 

@@ -14,7 +14,7 @@ from pagefind.service import get_executable
 from ...findings import Refusal
 from .records import Record
 
-_UNUSED = ("pagefind-*ui.*", "pagefind-highlight.js", "wasm.unknown.pagefind")
+_UNUSED = ("pagefind-*ui.*", "pagefind-highlight.js", "pagefind-worker.js", "wasm.unknown.pagefind")
 
 
 class Indexer:

@@ -26,6 +26,27 @@ MAX_ENTRY_RECORDS = 2500
 # Pagefind folds neither "œ" nor "d’"; search.js spells queries alike, and removes the word joiners.
 _LIGATURES = str.maketrans({"œ": "o\u2060e", "Œ": "O\u2060e", "æ": "a\u2060e", "Æ": "A\u2060e", "\u200b": ""})
 _ELISION = re.compile(r"\b((?:[cdjlmnst]|\w{0,5}qu)['’])(?=\w)", re.IGNORECASE)
+# The commonest words would fill the largest index files. search.js reads each mark back as its word.
+_STOP_WORDS = (
+    "a",
+    "and",
+    "au",
+    "aux",
+    "de",
+    "des",
+    "du",
+    "en",
+    "et",
+    "la",
+    "le",
+    "les",
+    "of",
+    "the",
+    "un",
+    "une",
+)
+_STOP_MARKS = {f" {word}": f" {chr(0xFDE0 + number)}" for number, word in enumerate(_STOP_WORDS)}
+_STOP_WORD = re.compile(f" (?:{'|'.join(_STOP_WORDS)})(?= )")
 
 
 @dataclass(frozen=True)
@@ -51,6 +72,7 @@ class Record:
         for name, value in (("url", f"./{self.url}"), ("title", self.label), ("kind", self.kind)):
             head.append(f'<meta data-pagefind-meta="{name}[content]" content="{escape(value)}">')
         body = _ELISION.sub("\\1\u2060 ", self.html).translate(_LIGATURES)
+        body = _STOP_WORD.sub(lambda word: _STOP_MARKS[word[0]], body)
         return f"<html><head>{''.join(head)}</head><body>{body}</body></html>"
 
 

@@ -3,22 +3,22 @@ agentic.search ??= (() => {
   const RECORDS_A_BATCH = 8;
   const SECTIONS_A_RECORD = 3;
   const EXCERPT_WORDS = 32;
-  // The commonest words have the largest index files, and tell nothing.
-  const STOP_WORDS = new Set("a an and au aux de des du en et la le les of the un une".split(" "));
+  // They would fill the largest index files, so each is indexed as a mark; the list is that of records.py.
+  const STOP_WORDS = "a and au aux de des du en et la le les of the un une".split(" ");
   let engine;
 
   const fold = (text) => text.normalize("NFKD").toLowerCase().replaceAll("œ", "oe").replaceAll("æ", "ae").replaceAll("ø", "o");
   const letters = (text) => fold(text).replace(/[^\p{L}\p{N}]/gu, "");
   const LIGATURES = { o: "œ", O: "Œ", a: "æ", A: "Æ" };
-  const asWritten = (text) => text.replace(/([oOaA])\u2060e/g, (_, letter) => LIGATURES[letter]).replace(/\u2060 ?/g, "");
+  const asWritten = (text) => text.replace(/([oOaA])\u2060e/g, (_, letter) => LIGATURES[letter]).replace(/\u2060 ?/g, "")
+    .replace(/[\ufde0-\ufdef]/g, (mark) => STOP_WORDS[mark.charCodeAt(0) - 0xfde0]);
 
   function termsOf(query) {
     const spelt = query.normalize("NFC").replace(/œ/gi, "oe").replace(/æ/gi, "ae")
       .replace(/(^|[^\p{L}])(?:[cdjlmnst]|\p{L}{0,5}qu)['’](?=\p{L})/giu, "$1");
     // Pagefind knows "P-020" and "@composer-2.5" as single words, without their punctuation.
     const terms = spelt.split(/\s+/).map((word) => word.replace(/[^\p{L}\p{N}]/gu, "")).filter(Boolean);
-    const telling = terms.filter((term) => !STOP_WORDS.has(term.toLowerCase()));
-    return telling.length ? telling : terms;
+    return terms.filter((term) => !STOP_WORDS.includes(term.toLowerCase()));
   }
 
   // Pagefind answers an unknown word with whatever shares its first letters; a stem must share more.
@@ -79,10 +79,12 @@ agentic.search ??= (() => {
   return async function search(query, filters) {
     const terms = termsOf(query);
     const stems = terms.map(stemOf);
-    engine ??= import(new URL("pagefind/pagefind.js", agentic.root));
+    engine ??= import(new URL("pagefind/pagefind.js", agentic.root))
+      .then(async (pagefind) => (await pagefind.options({ noWorker: true }), pagefind));
+    const asksSomething = terms.length || Object.keys(filters).length;
     const [exact, { results }] = await Promise.all([
       exactHits(query, filters),
-      engine.then((pagefind) => pagefind.search(terms.join(" ") || null, { filters })),
+      asksSomething ? engine.then((pagefind) => pagefind.search(terms.join(" ") || null, { filters })) : { results: [] },
     ]);
     const seen = new Set();
     let position = 0;

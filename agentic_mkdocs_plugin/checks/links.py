@@ -1,0 +1,60 @@
+"""Links that lead nowhere, or from a public page to a withheld file."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from ..audience.survey import Survey
+from ..findings import Finding
+from ..site.links import Target
+from ..site.references import explicit_link
+from ..site.stage import Stage
+from ..source.kinds import Kind, without_suffix
+from ..source.names import caseless
+from ..source.paths import PathIndex
+from ..source.tree import walk_with_lines
+from ..world.documents import Document
+
+# Other schemes are dropped on purpose, and a template's `<slug>` is no mistake.
+_NO_PATH = re.compile(r"[a-z][a-z0-9+]*:|.*[<{]|$", re.IGNORECASE)
+# These are records of the past, which nobody should edit.
+_FROZEN = (Kind.VERSION, Kind.CHAT)
+
+
+class LinkCheck:
+    def __init__(self, stage: Stage, survey: Survey) -> None:
+        self._stage = stage
+        self._survey = survey
+        withheld = [path for path, decision in survey.decisions.items() if not decision.public]
+        self._withheld = PathIndex([*withheld, *{path.rpartition("/")[0] + "/" for path in withheld}])
+        self._withheld_names = {caseless(without_suffix(path).rpartition("/")[2]) for path in withheld}
+        self.attached: set[str] = set()
+        """The attachments that public pages link or embed; known once `findings` is exhausted."""
+
+    def findings(self) -> Iterator[Finding]:
+        for document in self._stage.world.documents:
+            for node, line in walk_with_lines([*filter(None, [document.title]), *document.body]):
+                link = explicit_link(self._stage.links, node, document)
+                if link and (problem := self._problem(document, *link)) and document.kind not in _FROZEN:
+                    yield Finding(document.path, line, *problem)
+
+    def _problem(self, document: Document, written: str, target: Target | None) -> tuple[str, str] | None:
+        if target and target.attachment and not document.withheld:
+            self.attached.add(target.attachment)
+        if not document.withheld and self._is_withheld(document, written, target):
+            return (
+                "link-to-withheld",
+                f"{written} is withheld, so the public gets plain text. Remove the link.",
+            )
+        if target is None and not _NO_PATH.match(written):
+            return "broken-link", f"{written} leads to no file, and shows as plain text. Mend the link."
+        return None
+
+    def _is_withheld(self, document: Document, written: str, target: Target | None) -> bool:
+        if target is None:
+            name = caseless(without_suffix(written.partition("#")[0]))
+            return bool(self._withheld.find(written, document.folder)) or name in self._withheld_names
+        if target.attachment:
+            return not self._survey.decisions[target.attachment].public
+        return isinstance(target.subject, Document) and target.subject.withheld

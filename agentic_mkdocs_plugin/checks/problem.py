@@ -1,0 +1,7 @@
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TypeAlias
+
+Problems: TypeAlias = Iterator[tuple[str, int, str]]
+"""For each: the rule, the line, and what is wrong followed by the remedy."""

@@ -1,0 +1,79 @@
+"""Rules for streams, beyond the impossible dates that reading them reports."""
+
+from __future__ import annotations
+
+import re
+from itertools import pairwise
+
+from ..source.kinds import Kind
+from ..source.names import fold
+from ..source.tree import one_line, plain
+from ..world.assembly import World
+from ..world.documents import Document
+from ..world.entries import LEVELS, Entry
+from .problem import Problems
+
+_LABELLED_LEVEL = re.compile(r"^niveau ?: ?(\w+)", re.MULTILINE | re.IGNORECASE)
+_LEVEL_SLOT = re.compile(r"([^\W\d]{3,20}) [·—–] ")
+_FREE_FORM = (Kind.CHAT, Kind.SCRATCHPAD)
+_TITLE_WORDS = 8
+
+
+def _entries(document: Document, world: World) -> tuple[Entry, ...]:
+    return world.streams[document].entries if document in world.streams else ()
+
+
+def order(document: Document, world: World) -> Problems:
+    dated = (entry for entry in _entries(document, world) if entry.moment.at)
+    for before, entry in pairwise(dated):
+        if entry.moment.order < before.moment.order:
+            yield "stream-order", entry.line, "this entry is older than the one above. Put the oldest first."
+            return
+
+
+def levels(document: Document, world: World) -> Problems:
+    for entry in _entries(document, world) if document.kind is not Kind.CHAT else ():
+        if not entry.level and (written := _unknown_level(entry)):
+            yield "unknown-level", entry.line, f"`{written}` is no level. Use {', '.join(LEVELS)}."
+
+
+def _unknown_level(entry: Entry) -> str | None:
+    text = plain(entry.body)
+    if labelled := _LABELLED_LEVEL.search(text):
+        return labelled[1]
+    slot = _LEVEL_SLOT.match(text)
+    opening = entry.body[0].children if entry.body else ()
+    is_marked = slot and (("·" in slot[0] and entry.author) or (opening and opening[0].kind == "code"))
+    return slot[1] if slot and is_marked else None
+
+
+def density(document: Document, world: World) -> Problems:
+    most = 4 if document.kind is Kind.REGISTER else 3
+    for entry in _entries(document, world) if document.kind not in _FREE_FORM else ():
+        text = plain(entry.body)
+        if sum(bool(line.strip()) for line in text.split("\n")) > most:
+            yield "entry-length", entry.line, f"this entry is longer than {most} lines. Sum it up."
+        if len(re.findall(r"\w\S*", one_line(entry.title))) > _TITLE_WORDS:
+            yield "entry-length", entry.line, f"this title is longer than {_TITLE_WORDS} words. Shorten it."
+        if "\nmis a jour par" in f"\n{fold(text)}":
+            yield "entry-footer", entry.line, "this entry has a footer. Name its author in its heading."
+
+
+def chat_separators(document: Document, world: World) -> Problems:
+    if document.kind is Kind.CHAT and document in world.streams:
+        stream = world.streams[document]
+        inside = [block for entry in stream.entries for block in entry.body if block.is_separator]
+        if stream.notes and stream.entries and document.body[-1].is_separator:
+            # The last entry ends at its first `---`, though its writer closed it with a later one.
+            start, end = stream.entries[-1].line, stream.notes[-1].line
+            inside += [block for block in document.body if block.is_separator and start < block.line < end][
+                :1
+            ]
+        for rule in inside:
+            yield "chat-separator", rule.line, "`---` closes a chat entry, but text follows. Use `***`."
+
+
+def chat_duplicates(document: Document, world: World) -> Problems:
+    for before, entry in pairwise(_entries(document, world) if document.kind is Kind.CHAT else ()):
+        if entry.body and (entry.author, plain(entry.body)) == (before.author, plain(before.body)):
+            yield "chat-duplicate", entry.line, "this entry repeats the one above. Mirror a message once."

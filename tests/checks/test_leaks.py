@@ -1,0 +1,83 @@
+import re
+
+import pytest
+
+from ..helpers import CONFIG, build, front, read_site, run, write
+
+# Assembled here, so that no scanner takes this file for a leak.
+BODY = "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8s9T0" * 3
+SECRETS = [
+    "-----BEGIN OPENSSH " + "PRIVATE KEY-----", "ghp" + "_" + BODY[:36], "github" + "_pat_" + BODY[:82],
+    "glpat" + "-" + BODY[:20], "AK" + "IA" + BODY[:16].upper(), "AI" + "za" + BODY[:35],
+    "xox" + "b-1234567890-" + BODY[:24], "sk" + "_live_" + BODY[:24], "sk" + "-ant-api03-" + BODY,
+    "hf" + "_" + BODY[:34],
+    "123456789:" + "AA" + BODY[:33], "ey" + f"J{BODY[:20]}.ey" + f"J{BODY[:20]}.{BODY[:30]}",
+    "https://moi:" + "Tr0ub4dor@example.org",
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("secret", SECRETS)
+def test_a_credential_is_found_in_public_text_only(load, secret):
+    text = f"un\n```\nCLE={secret}\n```"
+    files = {"a.md": text, "b.md": front(note=f'"{secret}"'), "c.md": "[x](c.txt)", "c.txt": text}
+    findings = load({**files, "todo/d.md": text, "unlinked.txt": text}, audience="private").findings
+    assert [(f.rule, f.path, f.line) for f in findings] == [
+        ("credential", "a.md", 3), ("credential", "b.md", 2), ("credential", "c.txt", 3),
+    ]  # fmt: skip
+    assert secret[-12:] not in str(findings)
+    assert load(files, redact=(re.compile(re.escape(secret)),)).findings == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["https://user:password@example.org", "mysql://root:${PASS}@db", "mysql://root:<mdp>@db", "https://example.org:8080/@moi",
+     "ghp_" + "x" * 36, "AKIAIOSFODNN7" + "EXAMPLE", "task-" + BODY, "git@example.org:a/b.git"],
+)  # fmt: skip
+def test_a_placeholder_is_no_credential(load, text):
+    assert load({"a.md": text}).findings == []
+
+
+def test_a_credential_stops_only_the_public_build_and_one_alarm_can_be_allowed(tmp_path):
+    write(tmp_path, {"mkdocs.yml": CONFIG, "docs/x.md": "", "world/a.md": SECRETS[1]})
+    build("-o", "private", "--audience", "private", cwd=tmp_path)
+    stopped = run("agentic-site", "build", "-o", "out", cwd=tmp_path)
+    assert (stopped.returncode, (tmp_path / "out").exists()) == (1, False)
+    mark = re.search(r"add ('.+?') to", stopped.stderr)[1]
+    write(tmp_path, {"mkdocs.yml": f"{CONFIG}      allow_credentials: [{mark}]"})
+    build("-o", "out", cwd=tmp_path)
+    write(tmp_path, {"world/a.md": f"{SECRETS[1]}\n{SECRETS[3]}"})
+    assert "a.md:2:" in run("agentic-site", "build", "-o", "out", cwd=tmp_path).stderr
+
+
+def test_an_attachment_that_only_a_docs_page_links_is_checked(tmp_path):
+    write(
+        tmp_path,
+        {"mkdocs.yml": CONFIG, "docs/x.md": "[x](k.txt)", "world/a.md": "a", "world/k.txt": SECRETS[1]},
+    )
+    assert "k.txt:1:" in run("agentic-site", "build", "-o", "out", cwd=tmp_path).stderr
+    assert not (tmp_path / "out").exists()
+
+
+def test_redaction_reaches_urls_pages_search_feeds_json_and_attachments(tmp_path):
+    world = {
+        "world/agents/dupont/identity.md": front(
+            "[n](/note.txt) [p](/dupont.png)", title="M. Dupont", tags="Dupont"
+        ),
+        "world/sessions/2026-01-01-dupont.md": "### @dupont\n`#1 Dupont`",
+        "world/records/FEED.md": "- [2026-01-01] @dupont · Vu Dupont.",
+        "world/note.txt": "Signé Dupont",
+        "world/dupont.png": "",
+    }
+    write(tmp_path, {**world, "mkdocs.yml": f"{CONFIG}      redact: ['(?i)dupont']", "docs/x.md": ""})
+    build("-o", "out", cwd=tmp_path)
+    site = read_site(tmp_path / "out")
+    assert [path for path, content in site.items() if b"dupont" in path.encode() + content.lower()] == []
+    assert any("Vu █████".encode() in site[path] for path in site if path.startswith("pagefind/"))
+    assert "Signé █████".encode() in site.values()
+
+
+def test_redaction_changes_no_verdict(load):
+    text = "### @alice\n`#1 Paris`\n### @bob\n`#1 Lyon`\n### @chloe\n`#1 lyon`"
+    loaded = load({"sessions/s.md": text}, redact=(re.compile("(?i)@alice|bob|paris|lyon"),))
+    verdict = loaded.api("sessions")[0]["verdict"]
+    assert (verdict["ballots"], list(verdict["first"].values()), loaded.problems) == (3, [2, 1], [])

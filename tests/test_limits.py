@@ -1,0 +1,80 @@
+"""Large and odd input. Nothing is timed: code that is quadratic on these would simply never end."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from agentic_mkdocs_plugin.findings import Refusal
+from agentic_mkdocs_plugin.source import scan, sources
+
+from .helpers import build, write
+
+
+@pytest.mark.parametrize(
+    "unit", ["a", " ", "[", "<", "<a ", "@a.", "-", "(", "/home/", "eyJ", "://a", "#", "·"]
+)
+@pytest.mark.parametrize(
+    ("path", "shape"),
+    [
+        ("a.md", "---\ntitle: x{}x\n---\n# x{}x"),
+        ("sessions/a.md", "### @a x{}x\n`#1 a`\n## Verdict\nGagnant `a`{}x"),
+        ("records/LOG.md", "- [2026-01-01] x{}x\n### [2026-01-01] @a{}x"),
+    ],
+)
+def test_a_very_long_line(load, path, shape, unit):
+    text = shape.replace("{}", unit * (200_000 // len(unit)))
+    assert load({path: text}, audience="private").page_of(path).h1
+
+
+def test_ten_thousand_ballots(load):
+    text = "".join(f"### @v{n}\n`#1 o{n % 7}` `#2 p`\n\n---\n\n" for n in range(10_000))
+    loaded = load({"sessions/a.md": text})
+    assert loaded.api("sessions")[0]["verdict"]["ballots"] == 10_000
+    assert "sessions/a/index.html" in loaded.output
+
+
+def test_ten_thousand_entries_at_one_time(load):
+    assert len(load({"records/LOG.md": "- [2026-01-01] x\n" * 10_000}).world.timeline) == 10_000
+
+
+def test_a_hundred_levels_of_folders_and_lists(tmp_path):
+    nested = "".join(f"{'  ' * depth}- niveau{depth}\n" for depth in range(100))
+    build(write(tmp_path / "world", {"Dossier Long/" * 100 + "a.md": nested}), "-o", tmp_path / "out")
+    (page,) = tmp_path.glob("out/files/*/a/index.html")
+    assert page.read_text("utf-8").count("<ul>") == 100
+
+
+def test_past_a_limit_comes_a_clear_refusal(load, monkeypatch):
+    monkeypatch.setattr(sources, "MAX_FILE_BYTES", 2**20)
+    loaded = load({"a.md": "x" * (2**20 + 1), "b.md": "b"})
+    assert (loaded.paths, "larger than 1 MB" in loaded.findings[0].message) == ({"b.md"}, True)
+    monkeypatch.setattr(scan, "MAX_FILES", 1)
+    with pytest.raises(Refusal, match="more than 1 files"):
+        load({"a.md": "a", "b.md": "b"})
+
+
+def test_a_file_that_vanishes_is_a_finding(load, monkeypatch):
+    read_bytes = Path.read_bytes
+
+    def vanishing(file):
+        if file.name == "a.md":
+            os.unlink(file)
+        return read_bytes(file)
+
+    monkeypatch.setattr(Path, "read_bytes", vanishing)
+    loaded = load({"a.md": "a", "b.md": "b"})
+    assert (loaded.paths, loaded.problems) == ({"b.md"}, [("unreadable-file", 1)])
+
+
+def test_a_half_written_flag_never_publishes_the_text(load):
+    whole = "---\ntitle: Secret\nprivate: true\n---\nSecret"
+    assert not any(
+        "Secret" in str(load({"a.md": whole[:size], "b.md": "b"}).output) for size in range(len(whole))
+    )
+
+
+def test_a_name_that_is_not_utf8(tmp_path):
+    write(tmp_path / "world", {os.fsdecode("été.md".encode("cp1252")): "Bonjour"})
+    build(tmp_path / "world", "-o", tmp_path / "out")
+    assert '"source": "été.md"' in (tmp_path / "out/api/pages.json").read_text("utf-8")
