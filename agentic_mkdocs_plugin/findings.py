@@ -12,7 +12,8 @@ _ERRORS = (
     "unreadable-file", "unreadable-front-matter",
 )  # fmt: skip
 _WARNINGS = (
-    "broken-link", "chat-separator", "double-ballot", "front-matter-slip", "hidden-by-comment", "home-path",
+    "broken-link", "chat-separator", "damaged-text", "double-ballot", "front-matter-slip",
+    "hidden-by-comment", "home-path",
     "invalid-ballot", "invalid-date", "link-to-withheld", "mail-mismatch", "missing-ballot",
     "protocol-duplicate", "protocol-sources-differ", "protocol-status", "session-type", "stray-ballot",
     "too-many-ballots", "unclosed-fence", "updated-before-created", "verdict-differs",

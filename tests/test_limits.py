@@ -8,7 +8,7 @@ import pytest
 from agentic_mkdocs_plugin.findings import Refusal
 from agentic_mkdocs_plugin.source import scan, sources
 
-from .helpers import build, write
+from .helpers import build, read_site, write
 
 
 @pytest.mark.parametrize(
@@ -78,3 +78,19 @@ def test_a_name_that_is_not_utf8(tmp_path):
     write(tmp_path / "world", {os.fsdecode("été.md".encode("cp1252")): "Bonjour"})
     build(tmp_path / "world", "-o", tmp_path / "out")
     assert '"source": "été.md"' in (tmp_path / "out/api/pages.json").read_text("utf-8")
+
+
+def test_an_identity_that_is_being_rewritten_is_waited_for(load, monkeypatch, tmp_path):
+    def finish_writing(seconds):
+        next(tmp_path.rglob("identity.md")).write_text("---\nexport: false\n---\n")
+
+    monkeypatch.setattr(sources, "_SETTLING_SECONDS", 3600)
+    monkeypatch.setattr(sources.time, "sleep", finish_writing)
+    assert load({"agents/a/identity.md": "", "agents/a/notes.md": "x", "b.md": "b"}).paths == {"b.md"}
+
+
+def test_an_ascii_locale_changes_nothing(tmp_path):
+    world = write(tmp_path / "world", {"agents/éole/identity.md": "[été](absent.md)"})
+    build(world, "-o", tmp_path / "un")
+    build(world, "-o", tmp_path / "deux", LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0")
+    assert read_site(tmp_path / "un") == read_site(tmp_path / "deux")

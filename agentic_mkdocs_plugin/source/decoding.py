@@ -5,11 +5,14 @@ from __future__ import annotations
 import codecs
 import re
 import unicodedata
+from itertools import islice
 
 _UTF8_LEADS = re.compile(b"[\xc2\xc3\xc5\xe2\xf0]")
 _NO_BREAK_SPACES = re.compile("[\u00a0\u202f\u2007]")
-# Byte order marks, DOS's end of file, and the noncharacters that the parser and the site use as marks.
-_NOT_TEXT = re.compile("[\ufeff\x1a\ufdd0-\ufdef]")
+_COLOUR_CODES = re.compile("\x1b\\[[0-9;]*+[mK]")
+_CONTROLS = re.compile("\0+|[\x01-\x08\x0e-\x19]")
+# NULs, byte order marks, DOS's end of file, and the noncharacters that we use as marks.
+_NOT_TEXT = re.compile("[\0\ufeff\x1a\ufdd0-\ufdef]")
 
 
 class NotText(ValueError):
@@ -20,7 +23,10 @@ class NotText(ValueError):
 
 def decode(data: bytes) -> str:
     text = _characters(data).replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    if "\0" in text:
+    text = _COLOUR_CODES.sub("", text)
+    # A crash may pad a text with NULs; a binary file has control characters all over.
+    controls = list(islice(_CONTROLS.finditer(text), len(text) // 100 + 1))
+    if "\0" in text and len(controls) > (len(text) - text.count("\0")) // 100:
         raise NotText(text.count("\n", 0, text.index("\0")) + 1)
     return "\n".join(line.rstrip(" \t") for line in clean(text).split("\n"))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from .kinds import Place, locate
 from .scan import Found
 
 MAX_FILE_BYTES = 256 * 2**20
+_ATTEMPTS = 20
+_SETTLING_SECONDS = 0.2
 
 
 @dataclass(frozen=True)
@@ -29,9 +32,18 @@ class Source:
 
 
 def read_text(file: Path) -> str:
-    if file.stat().st_size > MAX_FILE_BYTES:
-        raise OSError(0, f"it is larger than {MAX_FILE_BYTES >> 20} MB")
-    return decode(file.read_bytes())
+    """Waits for a file that is being written: an emptied identity would seem to withhold nothing."""
+    for _ in range(_ATTEMPTS):
+        before = file.stat()
+        if before.st_size > MAX_FILE_BYTES:
+            raise OSError(0, f"it is larger than {MAX_FILE_BYTES >> 20} MB")
+        data = file.read_bytes()
+        if not data and 0 <= time.time() - before.st_mtime < _SETTLING_SECONDS:
+            time.sleep(_SETTLING_SECONDS)
+        after = file.stat()
+        if (before.st_mtime_ns, before.st_size) == (after.st_mtime_ns, after.st_size):
+            return decode(data)
+    raise OSError(0, "it keeps changing")
 
 
 def read_source(found: Found) -> Source:
@@ -40,7 +52,11 @@ def read_source(found: Found) -> Source:
     split: Split | None = None
     try:
         if found.file:
-            split = split_front_matter(read_text(found.file), report)
+            text = read_text(found.file)
+            if "\ufffd" in text:
+                line = text.count("\n", 0, text.index("\ufffd")) + 1
+                report("damaged-text", line, "a character here is cut or in no known encoding. Retype it.")
+            split = split_front_matter(text, report)
     except NotText as error:
         report("unreadable-file", error.line, "this file is not text, and is left out. Save it as UTF-8.")
     except OSError as error:

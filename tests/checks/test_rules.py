@@ -64,6 +64,7 @@ CASES = [
     ("amendment-order", 2, "x.md", "x\n## Amend. 2026-07-01\n## Suite"),
     ("front-matter-slip", 2, "x.md", front(title="Vote #2")),
     ("unreadable-front-matter", 1, "x.md", "---\ntitle: x"),
+    ("damaged-text", 2, "x.md", "un\nété é".encode()[:-1]),
     ("unreadable-file", 1, "x.md", b"\0"),
     ("unreadable-catalog", 1, "agents/CATALOG.yml", "texte"),
     ("unclear-privacy-flag", 2, "x.md", front(draft="bientôt")),

@@ -19,6 +19,7 @@ CLEAN = "---\ntitle: LIBERTÉ : « cœur »\n---\n### @éole scoring:pour\nL’�
         CLEAN.replace("\n", "\r").encode(),
         CLEAN.replace("\n", " \t\n").encode(),
         CLEAN.replace(" ", "\u202f").encode(),
+        CLEAN.replace("### ", "\x1b[32m### \x1b[0m").encode(),
         unicodedata.normalize("NFD", CLEAN).encode(),
         CLEAN[:40].encode() + CLEAN[40:].encode("utf-8-sig"),
     ],
@@ -38,3 +39,7 @@ def test_a_half_written_last_character_spoils_only_itself():
 def test_a_binary_file_is_named_and_the_rest_builds(load):
     loaded = load({"a.md": b"un\ndeux\n\0\1", "b.md": "b"}, audience="private")
     assert (loaded.paths, loaded.problems) == ({"b.md"}, [("unreadable-file", 3)])
+
+
+def test_nuls_left_by_a_crash_do_not_make_a_text_binary():
+    assert decode((CLEAN * 3).encode() + b"\0" * 4096 + b"fin") == CLEAN * 3 + "fin"
