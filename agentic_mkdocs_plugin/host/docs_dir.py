@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from html import unescape
 from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import Files
-from mkdocs.structure.nav import Navigation
 
 from ..site.search.records import Record
-from ..site.site import Site
 from ..source.kinds import Kind
 from .world_page import WorldPage
 
@@ -37,22 +35,6 @@ def remove_world_files(files: Files, config: MkDocsConfig, root: Path) -> None:
             steps = [path, *path.parents[: file.src_uri.count("/")]]
             if any(is_in_world(Path(os.path.realpath(step))) for step in steps) or is_in_world(path):
                 files.remove(file)
-
-
-def add_sections(nav: Navigation, site: Site, pages: Mapping[str, WorldPage], home_label: str) -> None:
-    """Our home first and our sections before the user's pages, unless their `nav` places them."""
-    placed = {id(page) for page in nav.pages}
-    sections = [pages[section.url] for section in site.sections if section.url in pages]
-    added = [page for page in sections if id(page) not in placed]
-    position = next((n + 1 for n, item in enumerate(nav.items) if item is nav.homepage), 0)
-    nav.items[position:position] = added
-    nav.pages += added
-    for page in pages.values():
-        if page.ours.trail:
-            page.parent = pages.get(page.ours.trail[0].url)  # type: ignore[assignment]
-    if home := pages.get(site.stage.atlas.home):
-        home.title = home_label
-        nav.homepage = nav.homepage or home
 
 
 def search_records(files: Files) -> Iterator[Record]:

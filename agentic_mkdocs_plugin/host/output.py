@@ -10,8 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ..findings import Refusal
+from ..source.scan import MANIFEST
 
-MANIFEST = ".agentic-site"
 _FILE_BROWSER_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
 _STAGING = ".agentic-staging-"
 

@@ -33,6 +33,7 @@ from .attachments import add_attachments, generated
 from .config import Options
 from .docs_links import DocsLinks
 from .frame import Frame
+from .navigation import add_sections
 from .output import write_manifest
 from .reporting import log, report
 from .sitemap import date_pages
@@ -131,7 +132,7 @@ class AgenticPlugin(BasePlugin[Options]):
 
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
         _ = self._language.gettext
-        docs_dir.add_sections(nav, self._site, self._pages, _("The world") if nav.homepage else _("Home"))
+        add_sections(nav, self._site, self._pages, _("The world") if nav.homepage else _("Home"))
 
     @event_priority(-100)
     def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> None:

@@ -12,9 +12,11 @@ from ..findings import Finding, Refusal
 from .kinds import is_markdown
 
 MAX_FILES = 1_000_000
+MANIFEST = ".agentic-site"
+"""Lists the files of a built site, and so marks its folder."""
 
 _SKIPPED_FOLDERS = ("node_modules", "__pycache__")
-_ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
+_SKIPPED_IF_HOLDING = ("pyvenv.cfg", "conda-meta", MANIFEST)
 _EDITOR_LITTER = ("._", ".#")
 
 
@@ -100,7 +102,7 @@ class _Walk:
             folder.name.startswith(".")
             or folder.name in _SKIPPED_FOLDERS
             or folder in self._skipped
-            or any(os.path.exists(folder / mark) for mark in _ENVIRONMENT_MARKS)
+            or any(os.path.exists(folder / mark) for mark in _SKIPPED_IF_HOLDING)
         )
 
     def _path_of(self, file: Path) -> str:

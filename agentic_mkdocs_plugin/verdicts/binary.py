@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 EXPRESSED = ("pour", "nuance", "contre")
 SCORES = (*EXPRESSED, "abstention")
@@ -14,7 +15,7 @@ class BinaryVerdict:
     voters: Mapping[str, tuple[str, ...]]
     """For each of the four scores, who gave it."""
 
-    @property
+    @cached_property
     def counts(self) -> dict[str, int]:
         return {score: len(self.voters[score]) for score in SCORES}
 

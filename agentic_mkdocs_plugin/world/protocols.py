@@ -71,7 +71,7 @@ class Protocol:
     def best(self) -> Statement:
         return self.statements[0]
 
-    @property
+    @cached_property
     def id(self) -> str:
         return f"P-{self.best.number:03}"
 

@@ -33,7 +33,7 @@ WORLD = {
         "## Loin\nLe cœur d’orchestration, une lanterne.",
         tags="Été",
     ),
-    "notes/b.md": f"Une lanterne piégée `{EVIL}`",
+    "notes/b.md": f"Une lanterne piégée `{EVIL}`[^n]\n\n[^n]: Un sémaphore",
     "records/FEED.md": FEED + "- [2026-02-01 09:00] @forge · Une lanterne rallumée",
     "records/LOG.md": "- [2026-02-02 09:00] @iris · Un albatros\n- [2026-02-03 09:00] @forge · Rien",
     "agents/iris/user/evolution.md": "- [2026-02-02 09:00] Un albatros",

@@ -17,6 +17,7 @@ def results(page, site, query):
         ("cœur", "files/notes/a/#loin", "cœur"),
         ("orchestration", "files/notes/a/#loin", "orchestration,"),
         ("l’orchestration", "files/notes/a/#loin", "orchestration,"),
+        ("semaphore", "files/notes/b/", "sémaphore"),
         ("astrolabes", "aide/#boussole", "astrolabe"),
         ("rallumee", "timeline/2026-02-01/#feed_20260201-090000-forge", "rallumée"),
     ],

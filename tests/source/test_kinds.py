@@ -78,3 +78,10 @@ def test_links_that_leave_dangle_or_loop_are_named_and_not_followed(load, tmp_pa
     )
     assert loaded.paths == {"a.md"}
     assert {f.path for f in loaded.findings if f.rule == "unfollowed-link"} == {*links, "d/up", "git.md"}
+
+
+def test_an_earlier_site_inside_the_world_is_no_part_of_it(load):
+    loaded = load(
+        {"a.md": "[x](old/index.html)", "old/index.html": "privé", "old/.agentic-site": "index.html"}
+    )
+    assert [file.path for file in loaded.inspection.audit] == ["a.md"]

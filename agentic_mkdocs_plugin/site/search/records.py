@@ -11,10 +11,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from html import escape
+from itertools import chain
 
 from ...source.kinds import Kind
 from ...source.names import fold
-from ...source.tree import Nodes, one_line, plain
+from ...source.tree import Nodes, one_line, plain, walk
 from ...world.documents import Document
 from ...world.entries import Entry
 from ...world.sessions import Session, Voice
@@ -80,17 +81,25 @@ def world_records(stage: Stage) -> Iterator[Record]:
     world = stage.world
     yield from _entry_records(stage)
     yield from _protocol_records(stage)
-    letters = {letter.document for conversation in world.conversations.values() for letter in conversation}
-    sheets = {protocol.best.document for protocol in world.protocols.values() if protocol.best.is_sheet}
-    for document in world.documents:
+    # A sheet is its protocol, and a copy its letter. Folders leave out the history of regards.
+    repeats = {protocol.best.document for protocol in world.protocols.values() if protocol.best.is_sheet}
+    repeats.update(
+        copy for letters in world.conversations.values() for each in letters for copy in each.copies[1:]
+    )
+    for document in chain.from_iterable(stage.atlas.folders.values()):
         if session := world.session_in.get(document):
             yield _session_record(stage, session)
-        elif document not in sheets and (document.kind is not Kind.MAIL or document in letters):
+        elif document not in repeats:
             yield _document_record(stage, document)
 
 
 def _text(text: str, tag: str = "p") -> str:
     return f"<{tag}>{escape(text, quote=False)}</{tag}>" if text else ""
+
+
+def _passage(blocks: Nodes) -> str:
+    footnotes = dict.fromkeys(node.footnote for node in walk(blocks) if node.footnote)
+    return _text(plain([*blocks, *footnotes]))
 
 
 def _heading(text: str, anchor: str, weight: int) -> str:
@@ -101,7 +110,7 @@ def _sections(blocks: Nodes, prefix: str = "") -> str:
     return "".join(
         _heading(one_line(block.children), prefix + block.value, 3)
         if block.kind == "heading"
-        else _text(plain([block]))
+        else _passage([block])
         for block in blocks
     )
 
@@ -116,13 +125,9 @@ def _document_record(stage: Stage, document: Document) -> Record:
     blocks = atlas.blocks_at_home(document)
     if document.kind is Kind.PROTOCOL:
         # A register's protocols have records of their own.
-        stated = {
-            block.line
-            for p in stage.world.protocols.values()
-            if p.best.document is document
-            for block in p.best.span
-        }
-        blocks = [block for block in blocks if block.line not in stated]
+        best = (protocol.best for protocol in stage.world.protocols.values())
+        stated = {block for statement in best if statement.document is document for block in statement.span}
+        blocks = [block for block in blocks if block not in stated]
     html = _opening(document) + _sections(blocks, atlas.id_prefix(document))
     url = atlas.address(atlas.document(document))
     return Record(url, document.label, document.kind, html, [owner.slug] if owner else (), document.tags)
@@ -148,8 +153,8 @@ def _session_record(stage: Stage, session: Session) -> Record:
     html = _opening(document) + _sections(session.context)
     for part in session.parts:
         if isinstance(part, Voice):
-            html += _heading(f"@{part.handle}", part.heading.value, 1) + _text(
-                plain([*part.remark, *part.blocks])
+            html += _heading(f"@{part.handle}", part.heading.value, 1) + _passage(
+                [*part.remark, *part.blocks]
             )
         else:
             html += _sections(part.blocks)
@@ -174,7 +179,7 @@ def _entry_records(stage: Stage) -> Iterator[Record]:
                     atlas.address(atlas.permalink(e)),
                     1,
                 )
-                + _text(plain(e.body))
+                + _passage(e.body)
                 for e in entries[start : start + size]
             )
             yield Record(atlas.address(atlas.permalink(entries[start])), "", kind, html, [seat], tags)
