@@ -13,6 +13,7 @@ from functools import cache
 from pathlib import Path
 
 from ..findings import Refusal
+from ..source.git import repository_of
 from ..source.kinds import is_markdown
 from ..source.scan import Found
 from ..source.sources import read_text
@@ -50,7 +51,7 @@ class _Rule:
 
 
 def ignored_paths(root: Path, files: Sequence[Found]) -> set[str]:
-    repository = next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), root)
+    repository = repository_of(root) or root
     world = _steps(root.relative_to(repository).as_posix())
     lists = {
         world[:depth]: root.parents[len(world) - depth - 1] / ".gitignore" for depth in range(len(world))

@@ -16,6 +16,7 @@ from .catalog import is_catalog, read_catalog
 from .flags import consents, objection
 from .gitignore import ignored_paths
 from .patterns import Patterns, is_personal
+from .scribe_map import UnexportableAgents
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +33,7 @@ def decide(
     findings: list[Finding],
 ) -> dict[str, Decision]:
     rules = _Rules(root, files, settings, findings)
+    unexportable = UnexportableAgents(sources.values())
     places = {f.path: sources[f.path].place if f.path in sources else locate(f.path) for f in files}
     decisions = {path: rules.own(path, place, sources.get(path)) for path, place in places.items()}
 
@@ -40,6 +42,10 @@ def decide(
         if was_public:
             decisions[path] = Decision(False, reason)
         return was_public
+
+    for path, place in places.items():
+        if unexportable.withholds(path, place):
+            withhold(path, "the scribe map says that its agent is not exportable")
 
     # An identity may be a link to a file of another pack, so each of the two rules can feed the other.
     identities = _identities(places)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..audience.selection import Selection, select
-from ..audience.survey import survey
+from ..audience.survey import Survey, survey
 from ..findings import Finding
 from ..settings import Settings
 from ..site.attachments import served_text
@@ -15,7 +15,7 @@ from ..site.language import Language
 from ..site.stage import Stage
 from ..world.assembly import World, assemble
 from ..world.documents import Document
-from . import front_matter, leaks, mail, protocols, regards, sessions, streams
+from . import front_matter, leaks, mail, protocols, regards, scribes, sessions, streams
 from .audit import Exposure, audit
 from .links import LinkCheck
 from .problem import Problems
@@ -39,6 +39,8 @@ class Inspection:
     """By file and line, without the ignored rules."""
     audit: list[Exposure]
     """It names withheld files, so it is never for a public site."""
+    survey: Survey
+    public: Selection
 
 
 def inspect(root: Path, skipped: Collection[Path], settings: Settings) -> Inspection:
@@ -59,12 +61,13 @@ def inspect(root: Path, skipped: Collection[Path], settings: Settings) -> Inspec
             )
     if is_private:
         findings += (finding for across in _NOTE_RULES_ACROSS_FILES for finding in across(world))
+        findings += scribes.findings(world, whole)
     links = LinkCheck(Stage(world, Language("en"), ""), whole)
     findings += links.findings()
     attached = links.attached.intersection(public.attachments)
     findings += _leaks(public, attached, settings)
     kept = sorted({finding for finding in findings if finding.rule not in settings.ignore_rules})
-    return Inspection(world, kept, audit(whole, attached))
+    return Inspection(world, kept, audit(whole, attached), whole, public)
 
 
 def _leaks(public: Selection, attached: Iterable[str], settings: Settings) -> Iterator[Finding]:

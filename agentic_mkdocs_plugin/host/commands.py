@@ -10,6 +10,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from mkdocs.commands.build import build as mkdocs_build
+from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort
 from mkdocs.livereload import LiveReloadServer
 
@@ -24,7 +25,7 @@ HOST = "127.0.0.1"
 
 
 @contextmanager
-def _scratch() -> Iterator[Path]:
+def scratch_folder() -> Iterator[Path]:
     try:
         with tempfile.TemporaryDirectory(prefix="agentic-site-") as folder:
             yield Path(folder)
@@ -35,7 +36,7 @@ def _scratch() -> Iterator[Path]:
 def build(project: Project, output: Path, *, site_url: str | None, strict: bool) -> int:
     """Writes the site, and returns its number of pages."""
     output = output.resolve()
-    with _scratch() as scratch:
+    with scratch_folder() as scratch:
         overrides = {"site_dir": str(scratch / "site"), "site_url": site_url, "strict": strict or None}
         config, plugin = project.load(scratch, **overrides)
         guards.check_site_dir(output, plugin.world_root(config))
@@ -43,17 +44,21 @@ def build(project: Project, output: Path, *, site_url: str | None, strict: bool)
             raise Refusal(f"The output folder {output} lies in docs_dir. Choose another folder.")
         with replacing(output) as new:
             config.site_dir = str(new)
-            config.plugins.on_startup(command="build", dirty=False)
-            try:
-                mkdocs_build(config)
-            finally:
-                config.plugins.on_shutdown()
+            run_build(config)
             return sum(1 for _ in new.rglob("*.html"))
+
+
+def run_build(config: MkDocsConfig) -> None:
+    config.plugins.on_startup(command="build", dirty=False)
+    try:
+        mkdocs_build(config)
+    finally:
+        config.plugins.on_shutdown()
 
 
 def inspect(project: Project) -> tuple[Path, inspection.Inspection]:
     """The world's folder, and all that is in it, whatever audience the configuration names."""
-    with _scratch() as scratch:
+    with scratch_folder() as scratch:
         config, plugin = project.load(scratch, site_dir=str(scratch / "site"))
         root, settings = (
             plugin.world_root(config),
@@ -63,7 +68,7 @@ def inspect(project: Project) -> tuple[Path, inspection.Inspection]:
 
 
 def serve(project: Project, port: int) -> None:
-    with _scratch() as scratch:
+    with scratch_folder() as scratch:
         overrides = {"site_dir": str(scratch / "site"), "dev_addr": f"{HOST}:{port}"}
         config, _ = project.load(scratch, **overrides)
 

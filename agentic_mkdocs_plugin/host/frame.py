@@ -44,7 +44,9 @@ class Frame:
         if stage.has_search and (header := html.find("md-header__inner")) > 0:
             end = html.find("</nav>", header)
             html = html[:end] + render("parts/search_box.html", root) + html[end:]
-        if is_private:
-            notice = render("parts/private_notice.html", root)
+        notice = render("parts/private_notice.html", root) if is_private else ""
+        if stage.archived:
+            notice += render("parts/archive_notice.html", root, is_private=is_private)
+        if notice:
             html = _BODY.sub(lambda body: body[0] + notice, html, count=1)
         return html

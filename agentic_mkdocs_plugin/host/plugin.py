@@ -21,13 +21,14 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils.templates import TemplateContext
 
 from ..checks.audit_page import audit_pages
-from ..checks.inspection import inspect
+from ..checks.inspection import Inspection, inspect
 from ..findings import Refusal
 from ..site import urls
 from ..site.search.indexer import Indexer
 from ..site.search.records import world_records
 from ..site.site import Site
 from ..site.stage import Stage
+from ..world.assembly import World
 from . import docs_dir, guards
 from .attachments import add_attachments, generated
 from .config import Options
@@ -61,6 +62,13 @@ class AgenticPlugin(BasePlugin[Options]):
         self._indexer: Indexer | None = None
         self.named_by_world = False
         """Whether the site takes its name from the world: so it does with no `mkdocs.yml`."""
+        self.archive_day: Callable[[World], str] | None = None
+        """Set for a snapshot: the day that its pages show."""
+
+    @property
+    def inspection(self) -> Inspection:
+        """What the last build read."""
+        return self._inspection
 
     def on_startup(self, *, command: Literal["build", "gh-deploy", "serve"], dirty: bool) -> None:
         self._command, self._dirty, self._is_first_build = command, dirty, True
@@ -115,6 +123,7 @@ class AgenticPlugin(BasePlugin[Options]):
             home_url="world/" if "index.html" in theirs else "",
             directory_urls=config.use_directory_urls,
             has_search=self.config.search,
+            archived=self.archive_day(self._world) if self.archive_day else "",
         )
         overrides = [config.theme.custom_dir] if config.theme.custom_dir else []
         self._site = Site(stage, overrides, audit_pages(stage, self._inspection))

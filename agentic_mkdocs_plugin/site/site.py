@@ -12,9 +12,22 @@ from .pages import Page
 from .prose import Prose
 from .stage import Stage
 from .templating import environment
-from .views import agents, citations, files, home, mail, protocols, regards, search, sessions, streams, votes
+from .views import (
+    agents,
+    citations,
+    files,
+    home,
+    mail,
+    protocols,
+    regards,
+    scribes,
+    search,
+    sessions,
+    streams,
+    votes,
+)
 
-_VIEWS = (home, agents, sessions, votes, protocols, regards, streams, mail, files, search)
+_VIEWS = (home, agents, sessions, votes, protocols, regards, scribes, streams, mail, files, search)
 """In the order of the navigation."""
 _EXPORTS = (api, atom, ballots, cards, llms)
 

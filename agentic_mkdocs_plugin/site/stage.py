@@ -23,6 +23,8 @@ class Stage:
     home_url: str = ""
     directory_urls: bool = True
     has_search: bool = False
+    archived: str = ""
+    """In a snapshot, its day: `2026-07-22`."""
 
     @cached_property
     def atlas(self) -> Atlas:

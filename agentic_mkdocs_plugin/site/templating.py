@@ -73,6 +73,7 @@ def environment(stage: Stage, prose: Prose, overrides: Sequence[str]) -> jinja2.
         citations_on_the_page=CITATIONS_ON_THE_PAGE,
         site_name=stage.name,
         has_search=stage.has_search,
+        archived=stage.archived,
         world_map=lambda: WorldMap(stage.world, stage.links),
         by_guild=lambda session: by_guild(session, stage.world.first_guild_of),
         word_diff=lambda old, new: word_diff(plain(old), plain(new)),

@@ -20,6 +20,7 @@ from .handles import Handles
 from .mail import Letter, conversations
 from .protocols import Protocol, read_protocols
 from .regards import Regard, log_start, subject_order
+from .scribes import Scribes
 from .sessions import Session, read_session
 from .streams import Stream, newest_first, read_stream
 from .timeline import Event, merge, whole_file_entry
@@ -77,6 +78,10 @@ class World:
             return seat
         owner = self.owner_of.get(entry.document)
         return owner.slug if owner else ""
+
+    @cached_property
+    def scribes(self) -> Scribes:
+        return Scribes(self.documents, self.agents, self.handles)
 
     @cached_property
     def votes(self) -> Votes:

@@ -1,0 +1,55 @@
+"""The `agentic-site` command. A command imports what it needs when it runs, so that `--help` is quick."""
+
+from __future__ import annotations
+
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import click
+
+from ..findings import Refusal
+from . import archiving, building, checking
+
+
+@contextmanager
+def _one_line_errors() -> Iterator[None]:
+    try:
+        yield
+    except click.UsageError as error:
+        if error.ctx and type(error).__name__ != "NoArgsIsHelpError":
+            raise click.UsageError(
+                f"{error.format_message()} See '{error.ctx.command_path} --help'."
+            ) from None
+        raise
+    except Refusal as refusal:
+        raise click.ClickException(str(refusal)) from None
+    except BrokenPipeError:
+        raise  # Click ends quietly when a reader such as `head` has had enough.
+    except OSError as error:
+        raise click.ClickException(f"{error.filename or 'The system'}: {error.strerror or error}.") from None
+
+
+class _Group(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _one_line_errors():
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with _one_line_errors():
+            return super().invoke(ctx)
+
+
+@click.group(
+    cls=_Group,
+    commands=[*building.COMMANDS, *checking.COMMANDS, *archiving.COMMANDS],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="agentic-mkdocs-plugin")
+def main() -> None:
+    """Turn a world of AI agents into a site. WORLD is its folder, by default the current one."""
+    # Unwinds like Ctrl-C, so that no temporary copy of a private site stays behind.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]

@@ -1,0 +1,5 @@
+"""`snapshot`, `verify` and `diff`."""
+
+import click
+
+COMMANDS: tuple[click.Command, ...] = ()

@@ -1,0 +1,62 @@
+"""`build` and `serve`."""
+
+from __future__ import annotations
+
+import logging
+from pathlib import Path
+
+import click
+
+from ..settings import Audience
+from .options import audience_option, reads_a_world
+
+
+@click.command()
+@reads_a_world
+@click.option("-o", "--output", required=True, type=click.Path(path_type=Path), help="The folder to write.")
+@audience_option("public")
+@click.option(
+    "--site-url", metavar="URL", help="Where the site will stand, for the sitemap and the 404 page."
+)
+@click.option("--strict", is_flag=True, help="Fail, and keep the old site, on any warning or error.")
+@click.option("--no-search", is_flag=True, help="Leave the search index out.")
+def build(
+    world: Path | None,
+    config_file: Path | None,
+    output: Path,
+    audience: Audience | None,
+    site_url: str | None,
+    strict: bool,
+    no_search: bool,
+) -> None:
+    """Write the site.
+
+    \b
+    agentic-site build my-world -o site --site-url https://example.org/monde/
+    """
+    from ..host import commands
+    from ..host.project import Project
+
+    project = Project(world, config_file, audience, search=not no_search)
+    pages = commands.build(project, output, site_url=site_url, strict=strict)
+    click.echo(f"Wrote {pages} pages to {output}")
+
+
+@click.command()
+@reads_a_world
+@click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True, metavar="N")
+@audience_option("private")
+def serve(world: Path | None, config_file: Path | None, port: int, audience: Audience | None) -> None:
+    """Preview the site on 127.0.0.1, and follow every change.
+
+    \b
+    agentic-site serve my-world --audience public
+    """
+    from ..host import commands
+    from ..host.project import Project
+
+    logging.getLogger("mkdocs.livereload").setLevel(logging.INFO)
+    commands.serve(Project(world, config_file, audience), port)
+
+
+COMMANDS = (build, serve)
