@@ -17,7 +17,7 @@ from urllib.parse import urlsplit
 
 from bs4 import BeautifulSoup
 
-from agentic_mkdocs_plugin.checks.inspection import inspect
+from agentic_mkdocs_plugin.checks.inspection import Inspection
 from agentic_mkdocs_plugin.settings import Settings
 from agentic_mkdocs_plugin.site.language import THEME, Language
 from agentic_mkdocs_plugin.site.site import Site
@@ -52,7 +52,7 @@ class Loaded:
     """A world and its site, without MkDocs."""
 
     def __init__(self, root, **options):
-        self.inspection = inspect(root.resolve(), (), Settings(**options))
+        self.inspection = Inspection(root.resolve(), (), Settings(**options))
         self.world, self.findings = self.inspection.world, self.inspection.findings
         self.site = Site(Stage(self.world, Language("fr"), "Essai", has_search=True))
 
@@ -83,13 +83,14 @@ class Loaded:
         return {text_of(a): resolved(base, a["href"]) for a in reversed(self.page_of(path).select("a[href]"))}
 
     def api(self, name):
-        return json.loads(self.site.data_files()[f"api/{name}.json"])
+        return json.loads(self.site.data_files()[f"api/{name}.json"]())
 
     @cached_property
     def output(self):
         pages = {f"{url}index.html": self.site.render(page) for url, page in self.site.pages.items()}
         assets = {f.relative_to(THEME).as_posix(): "" for f in THEME.glob("assets/agentic/*")}
-        return pages | assets | self.site.data_files() | dict.fromkeys(self.site.attachments().values(), "")
+        data = {path: make() for path, make in self.site.data_files().items()}
+        return pages | assets | data | dict.fromkeys(self.site.attachments().values(), "")
 
 
 def resolved(base, href):

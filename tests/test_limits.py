@@ -1,7 +1,7 @@
 """Large and odd input. Nothing is timed: code that is quadratic on these would simply never end."""
 
+import builtins
 import os
-from pathlib import Path
 
 import pytest
 
@@ -55,14 +55,14 @@ def test_past_a_limit_comes_a_clear_refusal(load, monkeypatch):
 
 
 def test_a_file_that_vanishes_is_a_finding(load, monkeypatch):
-    read_bytes = Path.read_bytes
+    real_open = builtins.open
 
-    def vanishing(file):
-        if file.name == "a.md":
+    def vanishing(file, mode="r", *arguments, **options):
+        if str(file).endswith("a.md") and mode == "rb":
             os.unlink(file)
-        return read_bytes(file)
+        return real_open(file, mode, *arguments, **options)
 
-    monkeypatch.setattr(Path, "read_bytes", vanishing)
+    monkeypatch.setattr(builtins, "open", vanishing)
     loaded = load({"a.md": "a", "b.md": "b"})
     assert (loaded.paths, loaded.problems) == ({"b.md"}, [("unreadable-file", 1)])
 

@@ -35,7 +35,7 @@ class Catalog:
 
 
 def is_catalog(path: str) -> bool:
-    return fold(path).split("/")[-2:] in (["agents", "catalog.yml"], ["agents", "catalog.yaml"])
+    return f"/{fold(path)}".endswith(("/agents/catalog.yml", "/agents/catalog.yaml"))
 
 
 def read_catalog(found: Found, report: Report) -> Catalog:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from ..findings import Report
 from ..source.fields import Field, Fields, as_text
@@ -47,7 +48,14 @@ def consents(fields: Fields) -> bool:
 
 def _declarations(fields: Fields) -> Iterator[Field]:
     for field in fields:
-        if fold(field.key) == "brain" and isinstance(field.value, Fields):
-            yield from field.value
-        else:
-            yield replace(field, key=fold(field.key).removeprefix("brain."))
+        if key := _privacy_key(field.key):
+            if fold(field.key) == "brain" and isinstance(field.value, Fields):
+                yield from field.value
+            else:
+                yield replace(field, key=key)
+
+
+@lru_cache(maxsize=1024)
+def _privacy_key(written: str) -> str | None:
+    key = fold(written).removeprefix("brain.")
+    return key if key in _WITHHOLDING or key in ("brain", "visibility", "scope") else None

@@ -57,7 +57,7 @@ def ignored_paths(root: Path, files: Sequence[Found]) -> set[str]:
         world[:depth]: root.parents[len(world) - depth - 1] / ".gitignore" for depth in range(len(world))
     }
     for found in files:
-        if found.file and found.path.rpartition("/")[2] == ".gitignore":
+        if found.path.rpartition("/")[2] == ".gitignore" and found.file:
             lists[world + _steps(found.path)[:-1]] = found.file
     rules = {folder: _read(file) for folder, file in lists.items() if file.is_file()}
     if not rules:

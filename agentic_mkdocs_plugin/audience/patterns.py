@@ -39,9 +39,12 @@ class Patterns:
     def __init__(self, patterns: Sequence[str]) -> None:
         lines = [caseless(pattern).strip().removeprefix("./") for pattern in patterns]
         self.kinds = {_kind(line) for line in lines if line.startswith("kind:")}
+        self._is_empty = not lines
         self._paths = GitIgnoreSpec.from_lines(line for line in lines if not line.startswith("kind:"))
 
     def match(self, path: str, place: Place) -> bool:
+        if self._is_empty:
+            return False
         return not self.kinds.isdisjoint({place.kind, *place.withheld_kinds}) or self._paths.match_file(
             caseless(path)
         )

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from ..findings import Finding, Report
 from ..settings import Settings
@@ -18,9 +19,10 @@ from .gitignore import ignored_paths
 from .patterns import Patterns, is_personal
 from .scribe_map import UnexportableAgents
 
+_SECRETS = re.compile(r"/\.*mysecrets")
 
-@dataclass(frozen=True, slots=True)
-class Decision:
+
+class Decision(NamedTuple):
     public: bool
     reason: str
 
@@ -54,7 +56,7 @@ def decide(
         changed = False
         closed = {fold(places[path].packs[-1]) for path in identities if not decisions[path].public}
         for found in files:
-            if any(fold(pack) in closed for pack in places[found.path].packs):
+            if closed and any(fold(pack) in closed for pack in places[found.path].packs):
                 changed |= withhold(found.path, "its agent's identity is withheld")
             if found.target and not (found.target in decisions and decisions[found.target].public):
                 changed |= withhold(found.path, "it is a symbolic link to a withheld file")
@@ -63,12 +65,12 @@ def decide(
 
 def _identities(places: Mapping[str, Place]) -> list[str]:
     """A charter is an identity only where there is no `identity.md` beside it."""
-    paths = {fold(without_suffix(path)) for path in places}
+    identities = {path: place for path, place in places.items() if place.kind is Kind.IDENTITY}
+    paths = {fold(without_suffix(path)) for path in identities}
     return [
         path
-        for path, place in places.items()
-        if place.kind is Kind.IDENTITY
-        and not (
+        for path, place in identities.items()
+        if not (
             fold(without_suffix(path)).endswith("/charter") and f"{fold(place.packs[-1])}/identity" in paths
         )
     ]
@@ -108,7 +110,7 @@ class _Rules:
             return "it cannot be read"
         if source and (reason := objection(source.fields, Report(path, self._findings))):
             return reason
-        if any(step.lstrip(".").startswith("mysecrets") for step in fold(path).split("/")):
+        if _SECRETS.search(f"/{fold(path)}"):
             return "it is MYSECRETS"
         if any(catalog.withholds(path) for catalog in self._catalogs):
             return "the catalogue withholds it"

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..findings import Finding, Refusal
+from ..progress import progress
 from ..settings import Settings
 from ..source.kinds import is_markdown
 from ..source.scan import Found, scan
-from ..source.sources import Source, read_source
+from ..source.sources import Shelf, Source
 from .catalog import is_catalog
 from .rules import Decision, decide
 
@@ -36,12 +37,14 @@ class Survey:
         return None
 
 
-def survey(root: Path, skipped: Collection[Path], settings: Settings, findings: list[Finding]) -> Survey:
+def survey(
+    root: Path, skipped: Collection[Path], settings: Settings, findings: list[Finding], shelf: Shelf
+) -> Survey:
     if not root.is_dir():
         problem = "is not a folder" if root.exists() else "does not exist"
         raise Refusal(f"The world {root} {problem}. Give the folder that holds its Markdown files.")
     files = scan(root, skipped, findings)
-    sources = {found.path: read_source(found) for found in files if is_markdown(found.path)}
+    sources = shelf.read(progress([found for found in files if is_markdown(found.path)], "Reading"))
     if not sources:
         raise Refusal(f"The world {root} holds no Markdown file. Give the folder that holds its .md files.")
     decisions = decide(root, files, sources, settings, findings)

@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from pathlib import Path
 
 from ..audience.selection import Selection, select
-from ..audience.survey import Survey, survey
+from ..audience.survey import survey
 from ..findings import Finding
+from ..progress import progress
 from ..settings import Settings
 from ..site.attachments import served_text
 from ..site.language import Language
 from ..site.stage import Stage
-from ..world.assembly import World, assemble
+from ..source.sources import Source
+from ..workers import in_batches, in_parallel
+from ..world.assembly import World
 from ..world.documents import Document
+from ..world.memory import Memory
 from . import front_matter, leaks, mail, protocols, regards, scribes, sessions, streams
 from .audit import Exposure, audit
 from .links import LinkCheck
@@ -30,51 +35,128 @@ _NOTE_RULES: tuple[_Rule, ...] = (
     streams.order, streams.levels, streams.density, streams.chat_duplicates, mail.form,
 )  # fmt: skip
 _NOTE_RULES_ACROSS_FILES = (protocols.register, regards.regards, mail.sent_copies)
+_STEP_SIZE = 100_000
+"""In characters: short enough that a preview's request hardly waits for a step."""
+_SIZE_OF_A_FILE = 500
 
 
-@dataclass(frozen=True)
+@dataclass
+class _Outcome:
+    findings: list[Finding] = field(default_factory=list)
+    attached: set[str] = field(default_factory=set)
+    """The attachments that public pages link or embed."""
+    attached_in_private: set[str] = field(default_factory=set)
+
+
 class Inspection:
-    world: World
-    findings: list[Finding]
-    """By file and line, without the ignored rules."""
-    audit: list[Exposure]
-    """It names withheld files, so it is never for a public site."""
-    survey: Survey
-    public: Selection
+    """Its world is ready at once; the rules run when findings are first asked for."""
 
+    def __init__(
+        self, root: Path, skipped: Collection[Path], settings: Settings, memory: Memory | None = None
+    ) -> None:
+        memory = memory or Memory()
+        self._settings = settings
+        self._is_private = settings.audience == "private"
+        self._outcome = _Outcome()
+        self.survey = survey(root, skipped, settings, self._outcome.findings, memory.shelf)
+        self.world = World(
+            select(self.survey, "private", settings) if self._is_private else self.public, settings, memory
+        )
 
-def inspect(root: Path, skipped: Collection[Path], settings: Settings) -> Inspection:
-    """Notes are looked for only in the private audience's world, as they need all of it."""
-    findings: list[Finding] = []
-    whole = survey(root, skipped, settings, findings)
-    is_private = settings.audience == "private"
-    public = select(whole, "public", settings)
-    world = assemble(select(whole, "private", settings) if is_private else public, settings, findings)
-    for path, source in whole.sources.items():
-        is_read = is_private or whole.decisions[path].public
-        findings += (finding for finding in source.findings if is_read or finding.severity == "error")
+    @cached_property
+    def public(self) -> Selection:
+        return select(self.survey, "public", self._settings)
 
-    for document in world.documents:
-        for rule in (*_WARNING_RULES, *(_NOTE_RULES if is_private else ())):
-            findings += (
-                Finding(document.path, line, name, text) for name, line, text in rule(document, world)
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """By file and line, without the ignored rules."""
+        self.run()
+        findings = self._outcome.findings
+        for path, source in self.survey.sources.items():
+            is_read = self._is_private or self.survey.decisions[path].public
+            findings += (finding for finding in source.findings if is_read or finding.severity == "error")
+        for path in self._attached:
+            findings += leaks_in_attachment(path, self.public.attachments[path], self._settings)
+        return sorted({finding for finding in findings if finding.rule not in self._settings.ignore_rules})
+
+    @cached_property
+    def audit(self) -> list[Exposure]:
+        """It names withheld files, so it is never for a public site."""
+        self.run()
+        return audit(self.survey, self._attached)
+
+    def is_linked(self, attachment: str) -> bool:
+        self.run()
+        return attachment in self._outcome.attached or attachment in self._outcome.attached_in_private
+
+    def run(self, workers: int = 1) -> None:
+        """What other workers read is lost to this process, so a build that goes on to render uses one."""
+        steps = list(self._steps)
+        with in_parallel(steps, workers) as outcomes:
+            for outcome in progress(outcomes, "Checking", len(steps)):
+                self._add(outcome)
+
+    def run_a_little(self) -> bool:
+        """One step, for a preview to run between requests. False once none is left."""
+        step = next(self._steps, None)
+        if step:
+            self._add(step())
+        return step is not None
+
+    def _add(self, outcome: _Outcome) -> None:
+        self._outcome.findings += outcome.findings
+        self._outcome.attached |= outcome.attached
+        self._outcome.attached_in_private |= outcome.attached_in_private
+
+    @property
+    def _attached(self) -> set[str]:
+        return self._outcome.attached.intersection(self.public.attachments)
+
+    @cached_property
+    def _steps(self) -> Iterator[Callable[[], _Outcome]]:
+        links = LinkCheck(Stage(self.world, Language("en"), ""), self.survey)
+        largest_first = sorted(self.world.documents, key=_size, reverse=True)
+        steps = [
+            partial(self._in_documents, some, links) for some in in_batches(largest_first, _size, _STEP_SIZE)
+        ]
+        steps += (
+            partial(self._leaks, some)
+            for some in in_batches(self.public.sources, _source_size, 10 * _STEP_SIZE)
+        )
+        return iter([*steps, self._across_files])
+
+    def _in_documents(self, documents: Sequence[Document], links: LinkCheck) -> _Outcome:
+        """Notes are looked for only in the private audience's world, as they need all of it."""
+        outcome, world = _Outcome(), self.world
+        for document in documents:
+            outcome.findings += world.findings_in(document)
+            for rule in (*_WARNING_RULES, *(_NOTE_RULES if self._is_private else ())):
+                outcome.findings += (
+                    Finding(document.path, line, name, text) for name, line, text in rule(document, world)
+                )
+            outcome.findings += links.findings(
+                document, outcome.attached_in_private if document.withheld else outcome.attached
             )
-    if is_private:
-        findings += (finding for across in _NOTE_RULES_ACROSS_FILES for finding in across(world))
-        findings += scribes.findings(world, whole)
-    links = LinkCheck(Stage(world, Language("en"), ""), whole)
-    findings += links.findings()
-    attached = links.attached.intersection(public.attachments)
-    findings += _leaks(public, attached, settings)
-    kept = sorted({finding for finding in findings if finding.rule not in settings.ignore_rules})
-    return Inspection(world, kept, audit(whole, attached), whole, public)
+        return outcome
+
+    def _across_files(self) -> _Outcome:
+        findings = list(self.world.protocol_findings)
+        if self._is_private:
+            findings += (finding for across in _NOTE_RULES_ACROSS_FILES for finding in across(self.world))
+            findings += scribes.findings(self.world, self.survey)
+        return _Outcome(findings)
+
+    def _leaks(self, sources: Sequence[Source]) -> _Outcome:
+        allowed = self._settings.allow_credentials
+        return _Outcome([finding for source in sources for finding in leaks.in_source(source, allowed)])
 
 
-def _leaks(public: Selection, attached: Iterable[str], settings: Settings) -> Iterator[Finding]:
-    for source in public.sources:
-        yield from leaks.in_source(source, settings.allow_credentials)
-    for path in attached:
-        yield from leaks_in_attachment(path, public.attachments[path], settings)
+def _source_size(source: Source) -> int:
+    return _SIZE_OF_A_FILE + len(source.body or "")
+
+
+def _size(document: Document) -> int:
+    return _source_size(document.source)
 
 
 def leaks_in_attachment(path: str, file: Path, settings: Settings) -> Iterator[Finding]:

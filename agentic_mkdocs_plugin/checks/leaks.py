@@ -42,14 +42,16 @@ _NO_ONES_HOME = re.compile(r"(?:user(?:name)?|you|nom|runner|shared|public)\b", 
 
 
 def in_source(source: Source, allowed: Collection[str]) -> Iterator[Finding]:
-    for field in source.fields:
-        yield from in_text(source.path, f"{field.key}: {as_text(field.value)}", field.line, allowed)
+    written = [(f"{field.key}: {as_text(field.value)}", field.line) for field in source.fields]
+    if any(in_text(source.path, "\n".join(text for text, _ in written), 1, ())):
+        for text, line in written:
+            yield from in_text(source.path, text, line, allowed)
     yield from in_text(source.path, source.body or "", source.body_line, allowed)
 
 
 def in_text(path: str, text: str, first_line: int, allowed: Collection[str]) -> Iterator[Finding]:
     for name, pattern in _CREDENTIALS.items():
-        for line, match in _with_lines(pattern, text, first_line):
+        for line, match in _with_lines(pattern, text, first_line) if pattern.search(text) else ():
             password = match.groupdict().get("password")
             # Too short a hash to confirm a guess at the secret.
             mark = f"{path}#{short_hash(match[0])[:3]}"

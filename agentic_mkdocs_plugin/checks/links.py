@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from ..audience.survey import Survey
 from ..findings import Finding
 from ..site.links import Target
-from ..site.references import explicit_link
+from ..site.pointers import LINKING_KINDS, written_link
+from ..site.references import follow
 from ..site.stage import Stage
 from ..source.kinds import Kind, without_suffix
 from ..source.names import caseless
@@ -18,6 +19,7 @@ from ..world.documents import Document
 
 # Other schemes are dropped on purpose, and a template's `<slug>` is no mistake.
 _NO_PATH = re.compile(r"[a-z][a-z0-9+]*:|.*[<{]|$", re.IGNORECASE)
+_MAY_LINK = re.compile(r"\][(:\]]|<")
 # These are records of the past, which nobody should edit.
 _FROZEN = (Kind.VERSION, Kind.CHAT)
 
@@ -29,19 +31,20 @@ class LinkCheck:
         withheld = [path for path, decision in survey.decisions.items() if not decision.public]
         self._withheld = PathIndex([*withheld, *{path.rpartition("/")[0] + "/" for path in withheld}])
         self._withheld_names = {caseless(without_suffix(path).rpartition("/")[2]) for path in withheld}
-        self.attached: set[str] = set()
-        """The attachments that public pages link or embed; known once `findings` is exhausted."""
 
-    def findings(self) -> Iterator[Finding]:
-        for document in self._stage.world.documents:
-            for node, line in walk_with_lines([*filter(None, [document.title]), *document.body]):
-                link = explicit_link(self._stage.links, node, document)
-                if link and (problem := self._problem(document, *link)) and document.kind not in _FROZEN:
+    def findings(self, document: Document, attached: set[str]) -> Iterator[Finding]:
+        """Adds to `attached` the attachments that the document links or embeds."""
+        if not _MAY_LINK.search(document.source.body or ""):
+            return
+        for node, line in walk_with_lines([*filter(None, [document.title]), *document.body]):
+            if node.kind in LINKING_KINDS and (link := written_link(node)):
+                target = follow(self._stage.links, *link, document)
+                if target and target.attachment:
+                    attached.add(target.attachment)
+                if (problem := self._problem(document, link[1], target)) and document.kind not in _FROZEN:
                     yield Finding(document.path, line, *problem)
 
     def _problem(self, document: Document, written: str, target: Target | None) -> tuple[str, str] | None:
-        if target and target.attachment and not document.withheld:
-            self.attached.add(target.attachment)
         if not document.withheld and self._is_withheld(document, written, target):
             return (
                 "link-to-withheld",

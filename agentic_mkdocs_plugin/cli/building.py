@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from pathlib import Path
 
 import click
@@ -19,6 +18,12 @@ from .options import audience_option, reads_a_world
     "--site-url", metavar="URL", help="Where the site will stand, for the sitemap and the 404 page."
 )
 @click.option("--strict", is_flag=True, help="Fail, and keep the old site, on any warning or error.")
+@click.option(
+    "--workers",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Processes that render. [default: the cores, up to 4]",
+)
 @click.option("--no-search", is_flag=True, help="Leave the search index out.")
 def build(
     world: Path | None,
@@ -27,6 +32,7 @@ def build(
     audience: Audience | None,
     site_url: str | None,
     strict: bool,
+    workers: int | None,
     no_search: bool,
 ) -> None:
     """Write the site.
@@ -38,7 +44,7 @@ def build(
     from ..host.project import Project
 
     project = Project(world, config_file, audience, search=not no_search)
-    pages = commands.build(project, output, site_url=site_url, strict=strict)
+    pages = commands.build(project, output, site_url=site_url, strict=strict, workers=workers)
     click.echo(f"Wrote {pages} pages to {output}")
 
 
@@ -52,11 +58,10 @@ def serve(world: Path | None, config_file: Path | None, port: int, audience: Aud
     \b
     agentic-site serve my-world --audience public
     """
-    from ..host import commands
+    from ..host.preview import preview
     from ..host.project import Project
 
-    logging.getLogger("mkdocs.livereload").setLevel(logging.INFO)
-    commands.serve(Project(world, config_file, audience), port)
+    preview(Project(world, config_file, audience), port)
 
 
 COMMANDS = (build, serve)

@@ -1,37 +1,30 @@
-"""Adds to the site the attachments that its rendered pages use."""
+"""The attachments that a site's rendered pages use."""
 
 from __future__ import annotations
 
-from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.structure.files import File, Files, InclusionLevel
+from collections.abc import Iterable
 
 from ..checks.inspection import Inspection, leaks_in_attachment
 from ..findings import Finding
 from ..site.attachments import served_bytes
-from ..site.site import Site
+from ..world.assembly import World
 from .reporting import report
 
 
-def generated(config: MkDocsConfig, url: str, content: bytes) -> File:
-    return File.generated(config, url, content=content, inclusion=InclusionLevel.INCLUDED)
-
-
-def add_attachments(site: Site, inspection: Inspection, files: Files, config: MkDocsConfig) -> None:
+def check_for_leaks(paths: Iterable[str], inspection: Inspection) -> None:
+    """The inspection has not seen an attachment that only a page of `docs_dir` links."""
     world = inspection.world
-    findings: list[Finding] = []
-    is_public = world.settings.audience == "public"
-    checked = {file.path for file in inspection.audit if file.public}
-    for path, url in site.attachments().items():
-        file = world.attachments[path]
-        if is_public and path not in checked:  # Only a page of docs_dir links it.
-            findings += leaks_in_attachment(path, file, world.settings)
-        try:
-            files.append(
-                generated(config, url, served_bytes(path, file, world.settings.redact if is_public else ()))
-            )
-        except OSError as error:
-            message = (
-                f"this file cannot be read ({error.strerror}), and is left out. Mend it, and build again."
-            )
-            findings.append(Finding(path, 1, "unreadable-file", message))
-    report(findings, world.settings)
+    if world.settings.audience == "public":
+        unchecked = set(paths).difference(file.path for file in inspection.audit if file.public)
+        found = (leaks_in_attachment(path, world.attachments[path], world.settings) for path in unchecked)
+        report((finding for findings in found for finding in findings), world.settings)
+
+
+def attachment_bytes(world: World, path: str) -> bytes | None:
+    redact = world.settings.redact if world.settings.audience == "public" else ()
+    try:
+        return served_bytes(path, world.attachments[path], redact)
+    except OSError as error:
+        message = f"this file cannot be read ({error.strerror}), and is left out. Mend it, and build again."
+        report([Finding(path, 1, "unreadable-file", message)], world.settings)
+        return None

@@ -7,21 +7,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from mkdocs.commands.build import build as mkdocs_build
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort
-from mkdocs.livereload import LiveReloadServer
 
-from ..checks import inspection
+from ..checks.inspection import Inspection
 from ..findings import Refusal
+from ..source.scan import MANIFEST
+from ..workers import default_workers, without_collecting
 from . import guards
 from .output import replacing
 from .project import Project
-from .reporting import log
-
-HOST = "127.0.0.1"
 
 
 @contextmanager
@@ -33,19 +30,22 @@ def scratch_folder() -> Iterator[Path]:
         raise Refusal(abort.message) from None
 
 
-def build(project: Project, output: Path, *, site_url: str | None, strict: bool) -> int:
+def build(
+    project: Project, output: Path, *, site_url: str | None, strict: bool, workers: int | None = None
+) -> int:
     """Writes the site, and returns its number of pages."""
     output = output.resolve()
     with scratch_folder() as scratch:
         overrides = {"site_dir": str(scratch / "site"), "site_url": site_url, "strict": strict or None}
         config, plugin = project.load(scratch, **overrides)
+        plugin.config.workers = workers or plugin.config.workers
         guards.check_site_dir(output, plugin.world_root(config))
         if output.is_relative_to(Path(config.docs_dir).resolve()):
             raise Refusal(f"The output folder {output} lies in docs_dir. Choose another folder.")
         with replacing(output) as new:
             config.site_dir = str(new)
             run_build(config)
-            return sum(1 for _ in new.rglob("*.html"))
+            return (new / MANIFEST).read_bytes().count(b".html\n")
 
 
 def run_build(config: MkDocsConfig) -> None:
@@ -56,7 +56,7 @@ def run_build(config: MkDocsConfig) -> None:
         config.plugins.on_shutdown()
 
 
-def inspect(project: Project) -> tuple[Path, inspection.Inspection]:
+def inspect(project: Project) -> tuple[Path, Inspection]:
     """The world's folder, and all that is in it, whatever audience the configuration names."""
     with scratch_folder() as scratch:
         config, plugin = project.load(scratch, site_dir=str(scratch / "site"))
@@ -64,34 +64,7 @@ def inspect(project: Project) -> tuple[Path, inspection.Inspection]:
             plugin.world_root(config),
             replace(plugin.config.settings("private"), audience="private"),
         )
-        return root, inspection.inspect(root, plugin.skipped_folders(config), settings)
-
-
-def serve(project: Project, port: int) -> None:
-    with scratch_folder() as scratch:
-        overrides = {"site_dir": str(scratch / "site"), "dev_addr": f"{HOST}:{port}"}
-        config, _ = project.load(scratch, **overrides)
-
-        def rebuild() -> None:
-            fresh, _ = project.load(scratch, **overrides)
-            fresh.site_url = server.url
-            mkdocs_build(fresh, serve_url=server.url)
-
-        def error_page(code: int) -> bytes | None:
-            page = scratch / "site" / f"{code}.html"
-            return page.read_bytes() if page.is_file() else None
-
-        server = LiveReloadServer(rebuild, HOST, port, config.site_dir, urlsplit(config.site_url or "/").path)
-        server.error_handler = error_page
-        config.plugins.on_startup(command="serve", dirty=False)
-        try:
-            rebuild()
-            for path in (config.docs_dir, config.config_file_path, config.theme.custom_dir, *config.watch):
-                if path and Path(path).exists():
-                    server.watch(path)
-            config.plugins.on_serve(server, config=config, builder=rebuild).serve()
-        except KeyboardInterrupt:
-            log.info("Stopped.")
-        finally:
-            server.shutdown()
-            config.plugins.on_shutdown()
+        with without_collecting():
+            inspection = Inspection(root, plugin.skipped_folders(config), settings)
+            inspection.run(plugin.config.workers or default_workers())
+        return root, inspection

@@ -37,6 +37,7 @@ class Options(Config):
     nodes = _texts(NODES)
     search = option.Type(bool, default=True)
     ignore_rules = _texts()
+    workers = option.Optional(option.Type(int))
 
     def validate(self) -> tuple[ConfigErrors, ConfigWarnings]:
         """MkDocs only warns of an unknown option, but a misspelt `withhold` would publish."""
@@ -50,6 +51,8 @@ class Options(Config):
         return errors, [warning for warning in warnings if warning[0] in known]
 
     def settings(self, default_audience: Audience) -> Settings:
+        if self.workers is not None and self.workers < 1:
+            raise _wrong("workers", "it must be 1 or more.")
         for name in self.ignore_rules:
             if name not in RULES:
                 raise _wrong("ignore_rules", f"no rule is named '{name}'. {_hint(name, RULES)}")

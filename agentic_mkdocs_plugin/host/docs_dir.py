@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from html import unescape
 from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.structure.files import Files
+from mkdocs.structure.files import File, Files
 
-from ..site.search.records import Record
+from ..site.search.records import Record, world_records
+from ..site.site import Site
+from ..site.stage import Stage
 from ..source.kinds import Kind
+from .reporting import log
 from .world_page import WorldPage
 
 
@@ -37,7 +40,17 @@ def remove_world_files(files: Files, config: MkDocsConfig, root: Path) -> None:
                 files.remove(file)
 
 
-def search_records(files: Files) -> Iterator[Record]:
+def taken_paths(site: Site, theirs: Mapping[str, File]) -> set[str]:
+    """Where a file of the user's stands in the place of one of ours. Theirs stays."""
+    taken = {path for path in theirs if site.page_at(path) or site.data_at(path)}
+    for path in sorted(taken):
+        url = path.removesuffix("index.html")
+        log.warning("%s takes the place of the world's %s. Rename it.", theirs[path].src_uri, url)
+    return taken
+
+
+def search_records(stage: Stage, files: Files) -> Iterator[Record]:
+    yield from world_records(stage)
     for file in files.documentation_pages():
         page = file.page
         if page and page.content and not isinstance(page, WorldPage):

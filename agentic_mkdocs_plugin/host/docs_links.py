@@ -16,9 +16,10 @@ from mkdocs.structure.pages import Page
 
 from ..site import urls
 from ..site.links import Target
-from ..site.prose import Prose
+from ..site.site import Site
 from ..source.kinds import is_markdown
 from .reporting import log
+from .world_page import WorldPage
 
 # MkDocs leaves alone a link with a scheme; `finish` then makes it relative.
 _OURS = "agentic-world:"
@@ -31,7 +32,7 @@ class DocsLinks(Extension):
         super().__init__()
         self.root = root
         self.not_found = not_found
-        self.current: tuple[Prose, Page, Files] | None = None
+        self.current: tuple[Site, Page, Files] | None = None
 
     def extendMarkdown(self, md: Markdown) -> None:
         if self.current:
@@ -44,11 +45,12 @@ class DocsLinks(Extension):
 
 
 class _Linker(Treeprocessor):
-    def __init__(self, root: Path, not_found: int, prose: Prose, page: Page, files: Files) -> None:
+    def __init__(self, root: Path, not_found: int, site: Site, page: Page, files: Files) -> None:
         super().__init__()
         self._root = root
         self._not_found = not_found
-        self._prose = prose
+        self._site = site
+        self._prose = site.prose
         self._page = page
         self._files = files
 
@@ -66,7 +68,11 @@ class _Linker(Treeprocessor):
         written = element.get(attribute, "")
         path, mark, fragment = written.partition("#")
         own = os.path.normpath(os.path.join(os.path.dirname(self._page.file.src_uri), unquote(path)))
-        if not path or "//" in path or urlsplit(path).scheme in ("mailto", "tel") or own in self._files:
+        own = own.replace(os.sep, "/")
+        if not path or "//" in path or urlsplit(path).scheme in ("mailto", "tel") or self._is_theirs(own):
+            return
+        if (url := self._generated(own)) is not None:
+            element.set(attribute, self._href(Target(url)) + mark + fragment)
             return
         on_disk = Path(self._page.file.src_dir or "/", own).resolve()
         if on_disk.is_relative_to(self._root) and own.startswith(".."):
@@ -85,6 +91,17 @@ class _Linker(Treeprocessor):
                     self._page.file.src_uri,
                     path,
                 )
+
+    def _is_theirs(self, path: str) -> bool:
+        file = self._files.get_file_from_path(path)
+        return bool(file and not isinstance(file.page, WorldPage))
+
+    def _generated(self, path: str) -> str | None:
+        """`agents/index.md` or `api/agents.json`: one of our files, which MkDocs may not know."""
+        page = self._site.page_at(f"{path.removesuffix('.md')}.html") if path.endswith(".md") else None
+        if page:
+            return page.url
+        return path if self._site.data_at(path) else None
 
     def _link_inside(self, parent: Element) -> None:
         if parent.tag in ("a", "pre", "code", "script", "style"):

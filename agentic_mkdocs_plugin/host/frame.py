@@ -23,30 +23,48 @@ class Frame:
         self._site = site
         self._site_description = site_description
         self._feeds = world_feeds(site.stage)
+        self._is_private = site.stage.world.settings.audience == "private"
 
     def around(self, html: str, root: str, page: Page | None) -> str:
-        stage, render = self._site.stage, self._site.render_template
-        is_private = stage.world.settings.audience == "private"
-        feeds = self._feeds
-        if isinstance(page, WorldPage) and isinstance(agent := page.ours.subject, Agent):
-            feeds = {agent_feed(stage, agent): agent.label, **feeds}
-        head = render(
-            "parts/head.html",
+        head = self.head(
             root,
-            title=unescape(str(page.meta.get("title") or page.title)) if page else "",
-            description=unescape(str((page and page.meta.get("description")) or self._site_description)),
-            url=page.canonical_url if page else "",
-            feeds=feeds,
-            is_private=is_private,
+            unescape(str(page.meta.get("title") or page.title)) if page else "",
+            unescape(str((page and page.meta.get("description")) or self._site_description)),
+            (page and page.canonical_url) or "",
+            page.ours.subject if isinstance(page, WorldPage) else None,
             has_open_graph='property="og:title"' in html,
         )
+        return self.set_into(html, root, head)
+
+    def head(
+        self,
+        root: str,
+        title: str,
+        description: str,
+        url: str,
+        subject: object,
+        *,
+        has_open_graph: bool = False,
+    ) -> str:
+        own = {agent_feed(self._site.stage, subject): subject.label} if isinstance(subject, Agent) else {}
+        return self._site.render_template(
+            "parts/head.html",
+            root,
+            title=title,
+            description=description,
+            url=url,
+            feeds=own | self._feeds,
+            is_private=self._is_private,
+            has_open_graph=has_open_graph,
+        )
+
+    def set_into(self, html: str, root: str, head: str) -> str:
+        stage, render = self._site.stage, self._site.render_template
         html = html.replace("</head>", f"{head}</head>", 1)
         if stage.has_search and (header := html.find("md-header__inner")) > 0:
             end = html.find("</nav>", header)
             html = html[:end] + render("parts/search_box.html", root) + html[end:]
-        notice = render("parts/private_notice.html", root) if is_private else ""
+        notice = render("parts/private_notice.html", root) if self._is_private else ""
         if stage.archived:
-            notice += render("parts/archive_notice.html", root, is_private=is_private)
-        if notice:
-            html = _BODY.sub(lambda body: body[0] + notice, html, count=1)
-        return html
+            notice += render("parts/archive_notice.html", root, is_private=self._is_private)
+        return _BODY.sub(lambda body: body[0] + notice, html, count=1) if notice else html

@@ -2,12 +2,43 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
 
+from ..site.pages import Crumb, Page
 from ..site.site import Site
 from .world_page import WorldPage
+
+
+def named_in(nav: object) -> Iterator[str]:
+    """The paths that a user's `nav` option names."""
+    if isinstance(nav, str):
+        yield nav.removeprefix("./").removeprefix("/")
+    elif isinstance(nav, list | dict):
+        for item in nav.values() if isinstance(nav, dict) else nav:
+            yield from named_in(item)
+
+
+def add_pages(
+    site: Site, config: MkDocsConfig, files: Files, taken: Collection[str], *, every: bool
+) -> dict[str, WorldPage]:
+    """Makes every page known to MkDocs, or only those of the navigation."""
+    named = (site.page_at(f"{path.removesuffix('.md')}.html") for path in named_in(config.nav))
+    wanted: dict[Crumb, Page | None] = dict.fromkeys(site.sections)
+    wanted |= {page.crumb: page for page in (site.pages.values() if every else filter(None, named))}
+    pages = {
+        crumb.url: WorldPage(site, crumb, config, page)
+        for crumb, page in wanted.items()
+        if f"{crumb.url}index.html" not in taken
+    }
+    for page in pages.values():
+        if unused := files.get_file_from_path(page.file.src_uri):
+            files.remove(unused)
+        files.append(page.file)
+    return pages
 
 
 def add_sections(nav: Navigation, site: Site, pages: Mapping[str, WorldPage], home_label: str) -> None:
@@ -18,9 +49,15 @@ def add_sections(nav: Navigation, site: Site, pages: Mapping[str, WorldPage], ho
     position = next((n + 1 for n, item in enumerate(nav.items) if item is nav.homepage), 0)
     nav.items[position:position] = added
     nav.pages += added
+    in_nav = {id(page) for page in nav.pages}
     for page in pages.values():
-        if page.ours.trail:
-            page.parent = pages.get(page.ours.trail[0].url)  # type: ignore[assignment]
+        if id(page) not in in_nav:
+            put_under_its_section(page, pages)
     if home := pages.get(site.stage.atlas.home):
-        home.title = home_label
+        home.title = home.title if id(home) in placed else home_label
         nav.homepage = nav.homepage or home
+
+
+def put_under_its_section(page: WorldPage, pages: Mapping[str, WorldPage]) -> None:
+    if page.ours.trail:
+        page.parent = pages.get(page.ours.trail[0].url)  # type: ignore[assignment]

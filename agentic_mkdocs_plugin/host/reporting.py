@@ -14,7 +14,7 @@ log = logging.getLogger("mkdocs.plugins.agentic")
 WARNINGS_A_RULE = 10
 
 
-def report(findings: Iterable[Finding], settings: Settings) -> None:
+def report(findings: Iterable[Finding], settings: Settings, *, stops: bool = True) -> None:
     """Every error, and the first warnings of each rule. A credential stops a public build."""
     kept = {f for f in findings if f.rule not in settings.ignore_rules and f.severity != "note"}
     for rule, group in groupby(sorted(kept, key=lambda f: (f.severity, f.rule, f)), key=lambda f: f.rule):
@@ -25,5 +25,5 @@ def report(findings: Iterable[Finding], settings: Settings) -> None:
             log.log(logging.ERROR if is_error else logging.WARNING, "%s", finding)
         if len(found) > len(shown):
             log.warning("… and %d more; --verbose lists them [%s]", len(found) - len(shown), rule)
-    if settings.audience == "public" and any(finding.rule == "credential" for finding in kept):
+    if stops and settings.audience == "public" and any(finding.rule == "credential" for finding in kept):
         raise Refusal("Public text holds a credential, so nothing was written.")

@@ -1,27 +1,45 @@
-"""Dates pages by the world, where MkDocs would date them by the clock."""
+"""The sitemap, dated by the world where MkDocs would date it by the clock."""
 
 from __future__ import annotations
 
-from mkdocs.structure.files import Files
+import gzip
+from types import SimpleNamespace
+from typing import Any
 
-from ..world.assembly import World
+import jinja2
+from mkdocs.commands.build import get_context
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import Files
+from mkdocs.structure.nav import Navigation
+
+from ..site.pages import Page
+from ..site.site import Site
+from ..source.kinds import STREAM_KINDS
 from .world_page import WorldPage
 
-# MkDocs stamps sitemap.xml.gz with the latest date, so one must exist, and fit in gzip's 32 bits.
-_EARLIEST, _LATEST = "1970-01-01", "2106-01-01"
+PATHS = ("sitemap.xml", "sitemap.xml.gz")
 
 
-def date_pages(files: Files, world: World) -> None:
-    moments = [*(event.moment for event in world.timeline), *(d.last_change for d in world.documents)]
-    newest = max((day for moment in moments if (day := _usable(moment.day))), default=_EARLIEST)
-    for file in files:
-        if page := file.page:
-            document = page.ours.document if isinstance(page, WorldPage) else None
-            is_own = document and document not in world.streams
-            page.update_date = _usable(document.last_change.day) if document and is_own else ""
-            if file.dest_uri == "index.html":
-                page.update_date = newest
+def canonical_url(site: Site, page: Page) -> str:
+    return site.stage.site_url and site.stage.site_url + site.stage.atlas.address(page.url)
 
 
-def _usable(day: str | None) -> str:
-    return day if day and _EARLIEST <= day <= _LATEST else ""
+def files(
+    site: Site, config: MkDocsConfig, known: Files, nav: Navigation, env: jinja2.Environment
+) -> dict[str, bytes]:
+    theirs = [file for file in known.documentation_pages() if not isinstance(file.page, WorldPage)]
+    taken = {file.dest_uri for file in theirs}
+    ours = [page for page in site.pages.values() if page.path not in taken] if config.site_url else []
+    pages: list[Any] = [*theirs, *(_as_file(site, page) for page in ours)]
+    xml = env.get_template(PATHS[0]).render(get_context(nav, pages, config, base_url=".")).encode()
+    return dict(zip(PATHS, (xml, gzip.compress(xml, mtime=0)), strict=True))
+
+
+def _as_file(site: Site, page: Page) -> SimpleNamespace:
+    """What a sitemap's template reads of a file."""
+    url, document, world = site.stage.atlas.address(page.url), page.document, site.stage.world
+    day = document.last_change.day if document and document.kind not in STREAM_KINDS else None
+    if page.url == site.stage.atlas.home:
+        day = world.newest_day
+    fields = {"url": url, "title": page.label, "meta": {}, "update_date": day or ""}
+    return SimpleNamespace(url=url, page=SimpleNamespace(canonical_url=canonical_url(site, page), **fields))

@@ -2,13 +2,21 @@
 
 from __future__ import annotations
 
+import os
 import warnings
+from functools import partial
+from pathlib import Path
 from typing import Any
 
+import jinja2
 from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.theme import Theme
 
 from ..findings import Refusal
 from ..site.language import THEME, Language
+from ..site.templating import CompiledTemplates
+
+_COMPILED = CompiledTemplates()
 
 
 def set_up_theme(config: MkDocsConfig) -> Language:
@@ -23,7 +31,26 @@ def set_up_theme(config: MkDocsConfig) -> Language:
     if str(THEME) not in theme.dirs:
         theme.dirs.insert(bool(theme.custom_dir), str(THEME))
         config.extra_css[:0] = ["assets/agentic/site.css", "assets/agentic/explore.css"]
+    theme.static_templates.discard("sitemap.xml")
+    theme.get_env = partial(_environment, theme)  # type: ignore[method-assign]
     return language
+
+
+class _Loader(jinja2.FileSystemLoader):
+    def list_templates(self) -> list[str]:
+        """MkDocs would list Material's 14,000 icons, only to leave their dot-folder out."""
+        found = set()
+        for root in self.searchpath:
+            for folder, folders, names in os.walk(root):
+                folders[:] = [name for name in folders if not name.startswith(".")]
+                found |= {Path(folder, name).relative_to(root).as_posix() for name in names}
+        return sorted(found)
+
+
+def _environment(theme: Theme) -> jinja2.Environment:
+    env = Theme.get_env(theme)
+    env.loader, env.bytecode_cache = _Loader(theme.dirs), _COMPILED
+    return env
 
 
 def silence_other_search(config: MkDocsConfig) -> None:

@@ -2,28 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from html import escape
 
 import jinja2
+import markupsafe
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page as MkDocsPage
 from mkdocs.structure.toc import AnchorLink, TableOfContents
 
-from ..site.pages import Heading, Page
+from ..findings import Refusal
+from ..site.pages import Crumb, Heading, Page
 from ..site.site import Site
 
 
 class WorldPage(MkDocsPage):
     """Material writes titles into HTML as they are, so they are escaped here; front matter stays out."""
 
-    def __init__(self, site: Site, page: Page, config: MkDocsConfig) -> None:
-        file = File.generated(config, f"{page.url}index.md", content="", inclusion=InclusionLevel.NOT_IN_NAV)
-        super().__init__(escape(page.label), file, config)
-        self.ours = page
+    def __init__(self, site: Site, crumb: Crumb, config: MkDocsConfig, ours: Page | None = None) -> None:
+        file = File.generated(config, f"{crumb.url}index.md", content="", inclusion=InclusionLevel.NOT_IN_NAV)
+        super().__init__(escape(crumb.label), file, config)
+        self.update_date = ""
         self._site = site
+        self._ours = ours
+
+    @property
+    def ours(self) -> Page:
+        """A section stands in the navigation long before its page is made."""
+        page = self._ours or self._site.page_at(self.file.dest_uri)
+        assert page
+        return page
 
     def read_source(self, config: MkDocsConfig) -> None:
         page = self.ours
@@ -37,18 +48,32 @@ class WorldPage(MkDocsPage):
 
     def render(self, config: MkDocsConfig, files: Files) -> None:
         try:
-            self.content = self._site.render(self.ours)
-        except jinja2.TemplateError as error:
-            line = getattr(error, "lineno", None)
-            where = f"{getattr(error, 'filename', '')}:{line}" if line else f"agentic/{self.ours.template}"
-            raise PluginError(f"{where}: {error.message}. Mend the template.") from error
-        self.toc = _table_of_contents(self.ours.contents)
+            with template_errors(f"agentic/{self.ours.template}"):
+                self.content = self._site.render(self.ours)
+        except Refusal as refusal:
+            raise PluginError(str(refusal)) from refusal
+        self.toc = table_of_contents(self.ours.contents)
 
 
-def _table_of_contents(headings: Sequence[Heading]) -> TableOfContents:
+@contextmanager
+def template_errors(template: str) -> Iterator[None]:
+    try:
+        yield
+    except jinja2.TemplateError as error:
+        line = getattr(error, "lineno", None)
+        where = f"{getattr(error, 'filename', '')}:{line}" if line else template
+        raise Refusal(f"{where}: {error.message}. Mend the template.") from error
+
+
+def table_of_contents(headings: Sequence[Heading]) -> TableOfContents:
     links: list[AnchorLink] = []
     for heading in headings:
         is_nested = links and heading.level > links[-1].level
-        link = AnchorLink(escape(heading.label), heading.anchor, heading.level)
+        link = AnchorLink(contents_label(heading), heading.anchor, heading.level)
         (links[-1].children if is_nested else links).append(link)
     return TableOfContents(links)
+
+
+def contents_label(heading: Heading) -> str:
+    """Spelt as Material spells it again in an `aria-label`."""
+    return str(markupsafe.escape(" ".join(heading.label.split())))

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 
 from ..source.kinds import STREAM_KINDS, Kind
 from ..source.names import letters, short_hash, slug
 from ..source.tree import Node, Nodes, one_line, walk
-from ..world.agents import Agent, Guild, slug_of
+from ..world.agents import Agent, Guild
 from ..world.assembly import World
 from ..world.documents import Document
 from ..world.entries import Entry
 from ..world.protocols import Protocol
+from ..world.regards import REGARD_KINDS, Regard
 from . import urls
+from .anchors import Anchors
 
 UNDATED = "undated"
 
@@ -24,17 +26,17 @@ class Atlas:
         self.home = home
         self._world = world
         self._directory_urls = directory_urls
-        self._agents: dict[Agent, str] = {}
-        self._homes: dict[Document, str] = {}
-        self._shown: dict[Document, Nodes] = {}
+        self._agents = _agent_urls(world.agents)
+        self._home_of = cache(self._find_home)
         self._headings = cache(self._find_headings)
-        self._place_agents()
-        self._place_the_rest()
+        self.anchor = Anchors(world).of
 
     def address(self, url: str) -> str:
         """The URL as a link must spell it."""
+        if self._directory_urls:
+            return url
         page, mark, anchor = url.partition("#")
-        if not self._directory_urls and (not page or page.endswith("/")):
+        if not page or page.endswith("/"):
             return f"{page}index.html{mark}{anchor}"
         return url
 
@@ -69,28 +71,31 @@ class Atlas:
         return f"protocols/{protocol.id.lower()}/"
 
     def document(self, document: Document) -> str:
-        return urls.file_url(document.path) if self.has_plain_page(document) else self._homes[document]
+        home = self._home_of(document)
+        return urls.file_url(document.path) if home is None else home
 
     def has_plain_page(self, document: Document) -> bool:
         """Whether no section shows this document in a form of its own."""
-        return document not in self._homes
+        return self._home_of(document) is None
 
     def blocks_at_home(self, document: Document) -> Nodes:
         """The blocks that are shown, with their anchors, at the document's URL; its entries aside."""
-        return self._shown.get(document, document.body)
+        if protocol := self._sheet(document):
+            return protocol.best.body
+        regard, stream = self._current_regard(document), self._world.streams.get(document)
+        if regard or (stream and document.kind in STREAM_KINDS):
+            return [*(regard.prose if regard else ()), *((*stream.preamble, *stream.notes) if stream else ())]
+        return document.body
 
     def day(self, entry: Entry) -> str:
         return f"timeline/{entry.moment.day or UNDATED}/"
 
-    def anchor(self, entry: Entry) -> str:
-        return self._anchors[entry]
-
     def permalink(self, entry: Entry) -> str:
-        return f"{self.day(entry)}#{self._anchors[entry]}"
+        return f"{self.day(entry)}#{self.anchor(entry)}"
 
     def id_prefix(self, document: Document) -> str:
         """Keeps apart the headings of the documents that share a page."""
-        card = self._homes.get(document, "").partition("#")[2]
+        card = (self._home_of(document) or "").partition("#")[2]
         return card and f"{card}_"
 
     def heading(self, document: Document, fragment: str) -> str:
@@ -110,42 +115,39 @@ class Atlas:
                     found[folder] = []
         return dict(found)
 
-    def _place_agents(self) -> None:
-        taken = set()
-        for agent in sorted(self._world.agents, key=lambda agent: (agent.pack.count("/"), agent.pack)):
-            name = agent.pack.rpartition("/")[2]
-            url = f"agents/{urls.segment(name, agent.pack if name in taken else None)}/"
-            taken.add(name)
-            self._agents[agent] = url
-            if agent.identity:
-                self._homes[agent.identity] = url
-            if agent.evolution:
-                self._homes[agent.evolution] = f"{url}evolution/"
-            for regard in agent.regards:
-                if not regard.is_superseded:
-                    document = regard.document
-                    card = f"{slug(document.stem)[:60]}_{short_hash(document.path)}"
-                    self._homes[document] = f"{url}regards/#{card}"
-                    self._shown[document] = regard.prose
-
-    def _place_the_rest(self) -> None:
+    def _find_home(self, document: Document) -> str | None:
         world = self._world
-        if world.home:
-            self._homes[world.home] = self.home
-        if feed := world.shallowest("records/feed"):
-            self._homes[feed] = "feed/"
-        for session in world.sessions:
-            self._homes[session.document] = urls.session_url(session.document.path)
-        for protocol in world.protocols.values():
-            if protocol.best.is_sheet:
-                self._homes[protocol.best.document] = self.protocol(protocol)
-                self._shown[protocol.best.document] = protocol.best.body
-        for document, stream in world.streams.items():
-            if document.kind in STREAM_KINDS:
-                self._homes.setdefault(document, urls.stream_url(document.path))
-                self._shown[document] = ()
-            if document in self._shown:
-                self._shown[document] = [*self._shown[document], *stream.preamble, *stream.notes]
+        owner = world.owner_of.get(document)
+        if document is world.home:
+            return self.home
+        if document.kind is Kind.SESSION:
+            return urls.session_url(document.path)
+        if protocol := self._sheet(document):
+            return self.protocol(protocol)
+        if document is self._feed:
+            return "feed/"
+        if owner and document is owner.identity:
+            return self.agent(owner)
+        if owner and document is owner.evolution:
+            return f"{self.agent(owner)}evolution/"
+        if owner and self._current_regard(document):
+            return f"{self.regards(owner)}#{slug(document.stem)[:60]}_{short_hash(document.path)}"
+        return urls.stream_url(document.path) if document.kind in STREAM_KINDS else None
+
+    @cached_property
+    def _feed(self) -> Document | None:
+        return self._world.shallowest("records/feed")
+
+    @cached_property
+    def _sheets(self) -> dict[Document, Protocol]:
+        return {p.best.document: p for p in self._world.protocols.values() if p.best.is_sheet}
+
+    def _sheet(self, document: Document) -> Protocol | None:
+        return self._sheets.get(document) if document.kind is Kind.PROTOCOL else None
+
+    def _current_regard(self, document: Document) -> Regard | None:
+        owner = self._world.owner_of.get(document) if document.kind in REGARD_KINDS else None
+        return owner.current_regards.get(document) if owner else None
 
     def _find_headings(self, document: Document) -> dict[str, str]:
         page = self.document(document).partition("#")[0]
@@ -163,32 +165,15 @@ class Atlas:
         found.pop("", None)
         return found
 
-    @cached_property
-    def _anchors(self) -> dict[Entry, str]:
-        anchors: dict[Entry, str] = {}
-        taken: set[str] = set()
-        entries = (entry for event in self._world.timeline for entry in event.copies)
-        # What the public gets comes first, so that a permalink is the same for both audiences.
-        for entry in sorted(entries, key=lambda entry: entry.document.withheld):
-            anchor = _plain_anchor(entry)
-            while anchor in taken:
-                anchor += f"-{short_hash(one_line([*entry.title, *entry.body]))}"
-                if anchor in taken:
-                    anchor += f"-{entry.line}"
-            taken.add(anchor)
-            anchors[entry] = anchor
-        return anchors
+
+def _agent_urls(agents: Iterable[Agent]) -> dict[Agent, str]:
+    found, taken = {}, set()
+    for agent in sorted(agents, key=lambda agent: (agent.pack.count("/"), agent.pack)):
+        name = agent.pack.rpartition("/")[2]
+        found[agent] = f"agents/{urls.segment(name, agent.pack if name in taken else None)}/"
+        taken.add(name)
+    return found
 
 
 def _headings_in(nodes: Nodes) -> Iterator[Node]:
     return (node for node in walk(nodes) if node.kind == "heading")
-
-
-def _plain_anchor(entry: Entry) -> str:
-    """Time and author, and never the file's name, which a rotation changes."""
-    document, at = entry.document, entry.moment.at
-    stream = document.stem if document.kind is Kind.REGISTER else document.kind
-    owner = slug_of(document.pack) if document.pack else ""
-    author = entry.author.removeprefix("@")
-    when = f"{at.year:04}{at:%m%d-%H%M%S}" if at else entry.moment.written
-    return f"{slug(stream)}_{slug(f'{when} {author} {owner if owner != author else str()}')}"

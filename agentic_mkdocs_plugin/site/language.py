@@ -35,10 +35,12 @@ def _translations(code: str) -> gettext.NullTranslations:
 class Language:
     def __init__(self, theme_language: str) -> None:
         self.code = "fr" if theme_language.lower().startswith("fr") else "en"
-        self.gettext = _translations(self.code).gettext
+        self.gettext = cache(_translations(self.code).gettext)
         self.ngettext = _translations(self.code).ngettext
         self.day = cache(self._day)
         self.month = cache(self._month)
+        self.kind = cache(self._kind)
+        self.subject = cache(self._subject)
 
     def _day(self, day: str | None) -> str:
         """From `2026-07-22`."""
@@ -64,7 +66,7 @@ class Language:
             "Caution": ("danger", _("Caution")),
         }[kind]
 
-    def kind(self, kind: Kind) -> str:
+    def _kind(self, kind: Kind) -> str:
         _ = self.gettext
         return {
             Kind.IDENTITY: _("Agent"),
@@ -92,7 +94,7 @@ class Language:
         words = {"kinds": kinds, "none": _("No result."), "failed": _("Search could not be loaded.")}
         return json.dumps(words, ensure_ascii=False, separators=(",", ":"))
 
-    def subject(self, subject: str) -> str:
+    def _subject(self, subject: str) -> str:
         _ = self.gettext
         return {
             "ego": _("On @ego"),

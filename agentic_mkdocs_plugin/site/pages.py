@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from functools import cached_property, partial
+from typing import NamedTuple, TypeVar
 
 from ..source.tree import Nodes, first_paragraph, one_line
 from ..world.documents import Document
@@ -12,6 +13,8 @@ from ..world.protocols import Protocol
 from . import urls
 from .references import Subject
 from .stage import Stage
+
+_Item = TypeVar("_Item")
 
 
 class Crumb(NamedTuple):
@@ -44,6 +47,12 @@ class Page:
     """What other pages may cite."""
     files: Mapping[str, Callable[[], str]] = field(default_factory=dict)
     """The data that its scripts load, by URL."""
+    month: str | None = None
+    """Of the entries that it lists. Pages of one month are rendered together, and so each entry once."""
+
+    @property
+    def path(self) -> str:
+        return f"{self.url}index.html"
 
     @property
     def crumb(self) -> Crumb:
@@ -63,6 +72,31 @@ class Page:
 
     def under(self, parent: Page) -> Page:
         return replace(self, trail=parent.below)
+
+
+@dataclass(eq=False)
+class Branch:
+    """Pages that are made only when one of them is asked for."""
+
+    under: str | tuple[str, ...]
+    """How the paths of their files start."""
+    make: Callable[[], Iterable[Page | Branch]]
+    section: Crumb | None = None
+    """The section's own page, where it is among them."""
+
+    @cached_property
+    def items(self) -> list[Page | Branch]:
+        return list(self.make())
+
+
+Pages = Iterator[Page | Branch]
+
+
+def section(
+    label: str, url: str, make: Callable[[Page], Iterable[Page | Branch]], template: str, *also_under: str
+) -> Branch:
+    """`make` gets the section's bare page, and yields it whole with all that is below."""
+    return Branch((url, *also_under), lambda: make(Page(url, label, template)), Crumb(label, url))
 
 
 def document_page(
@@ -89,10 +123,21 @@ def paginate(page: Page, items: Sequence[object], size: int) -> Iterator[Page]:
         yield replace(page, url=every[number - 1], context=context, trail=trail)
 
 
-def in_sequence(pages: Sequence[Page]) -> Iterator[Page]:
-    """Each page with links to its neighbours."""
-    crumbs = [None, *(page.crumb for page in pages), None]
-    return (replace(page, previous=crumbs[n], next=crumbs[n + 2]) for n, page in enumerate(pages))
+def in_sequence(
+    items: Sequence[_Item], crumb: Callable[[_Item], Crumb], page: Callable[[_Item], Page]
+) -> Iterator[Branch]:
+    """A page for each item, with links to its neighbours."""
+    crumbs = list(map(crumb, items))
+
+    def make(n: int) -> list[Page]:
+        before, after = crumbs[n - 1] if n else None, crumbs[n + 1] if n + 1 < len(crumbs) else None
+        return [replace(page(items[n]), previous=before, next=after)]
+
+    return (Branch(each.url, partial(make, n)) for n, each in enumerate(crumbs))
+
+
+def document_crumb(stage: Stage, document: Document) -> Crumb:
+    return Crumb(document.label, stage.atlas.document(document))
 
 
 def contents_of(blocks: Nodes) -> list[Heading]:

@@ -43,26 +43,25 @@ class Prose:
 
     def blocks(self, nodes: Nodes, origin: Document | None, top: int = 2, *, ids: bool = True) -> Markup:
         """`top` is the highest heading level that the place on the page allows."""
-        levels = (node.level for node in nodes if node.kind == "heading")
+        levels = [node.level for node in nodes if node.kind == "heading"]
         prefix = self.atlas.id_prefix(origin) if ids and origin else None
-        return _Fragment(self, origin, max(0, top - min(levels, default=top)), prefix).blocks(nodes)
+        return _Fragment(self, origin, max(0, top - min(levels)) if levels else 0, prefix).blocks(nodes)
 
     def inline(self, nodes: Nodes, origin: Document | None) -> Markup:
         return _Fragment(self, origin, 0, None).inline(nodes)
 
     def text(self, text: str) -> Markup:
         """Plain text, with its handles and protocol numbers linked."""
-        parts: list[str] = []
-        position = 0
+        return Markup(self.linked(text))
+
+    def linked(self, text: str) -> str:
+        html, position = "", 0
         for start, end, target in self.links.mentions(text):
-            parts += (
-                escape(text[position:start], False),
-                self.opening(target),
-                escape(text[start:end]),
-                "</a>",
+            html += (
+                f"{escape(text[position:start], False)}{self.opening(target)}{escape(text[start:end])}</a>"
             )
             position = end
-        return Markup("".join([*parts, escape(text[position:], False)]))
+        return html + escape(text[position:], False)
 
     def href(self, target: Target) -> str:
         if target.attachment:
@@ -102,7 +101,7 @@ class _Fragment:
             if node.kind == "heading" and amended >= node.level:
                 parts.append("</section>")
                 amended = 0
-            if not amended and is_amendment(node):
+            if node.kind == "heading" and not amended and is_amendment(node):
                 label = escape(self._prose.language.gettext("Amendment"))
                 parts.append(f'<section class="ag-amendment"><p class="ag-kicker">{label}</p>')
                 amended = node.level
@@ -122,7 +121,7 @@ class _Fragment:
 
     def _one(self, node: Node) -> str:
         if node.kind == "text":
-            return escape(node.value, False) if self._in_link else self._prose.text(node.value)
+            return escape(node.value, False) if self._in_link else self._prose.linked(node.value)
         if tag := _WRAPPERS.get(node.kind):
             return f"<{tag}>{self._all(node.children)}</{tag}>" + "\n" * (tag == "p")
         render: Callable[[Node], str] = getattr(self, f"_{node.kind}")

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+import posixpath
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from . import urls
 from .attachments import served_suffix
-from .exports import api, atom, ballots, cards, llms
-from .pages import Page
+from .entry_html import EntryHtml
+from .exports import Files, api, atom, ballots, cards, llms
+from .pages import Branch, Crumb, Page
 from .prose import Prose
 from .stage import Stage
 from .templating import environment
@@ -33,22 +35,57 @@ _EXPORTS = (api, atom, ballots, cards, llms)
 
 
 class Site:
-    def __init__(self, stage: Stage, overrides: Sequence[str] = (), extra_pages: Iterable[Page] = ()) -> None:
+    def __init__(self, stage: Stage, overrides: Sequence[str] = (), extra: Iterable[Branch] = ()) -> None:
         """`overrides` are the folders that are searched for templates before ours."""
         self.stage = stage
-        self._extra_pages = list(extra_pages)
         self.prose = Prose(stage.atlas, stage.links, stage.language)
         self._environment = environment(stage, self.prose, overrides)
+        self._entries = EntryHtml(stage, self.prose, self._environment)
+        self._environment.globals.update(entry_html=self._entries.of, entries_html=self._entries.of_events)
+        self._top: list[Page | Branch] = [*(item for view in _VIEWS for item in view.pages(stage)), *extra]
 
     @cached_property
     def pages(self) -> dict[str, Page]:
-        found = [page for view in _VIEWS for page in view.pages(self.stage)]
-        found += [below for page in found for below in citations.pages_below(self.stage, page)]
-        return {page.url: page for page in (*found, *self._extra_pages)}
+        return {page.url: page for page in self._pages_in(self._top, None)}
 
     @property
-    def sections(self) -> list[Page]:
-        return [page for page in self.pages.values() if not page.trail]
+    def sections(self) -> list[Crumb]:
+        found = (
+            item.section if isinstance(item, Branch) else not item.trail and item.crumb for item in self._top
+        )
+        return [crumb for crumb in found if crumb]
+
+    def page_at(self, path: str) -> Page | None:
+        """The page whose file is `path`, found without making the others."""
+        found = self._pages_in(self._top, path) if path.endswith("index.html") else ()
+        return next((page for page in found if page.path == path), None)
+
+    def data_at(self, path: str) -> Callable[[], str] | None:
+        if path in self._exports:
+            return self._exports[path]
+        page = (
+            self.page_at(posixpath.join(posixpath.dirname(path), "index.html"))
+            if path.endswith(".json")
+            else None
+        )
+        return page.files.get(path) if page else None
+
+    def data_files(self) -> Files:
+        return self._exports | {url: make for page in self.pages.values() for url, make in page.files.items()}
+
+    @cached_property
+    def _exports(self) -> Files:
+        return {url: make for export in _EXPORTS for url, make in export.files(self.stage).items()}
+
+    def _pages_in(self, items: Iterable[Page | Branch], near: str | None) -> Iterator[Page]:
+        for item in items:
+            if isinstance(item, Branch):
+                if near is None or near.startswith(item.under):
+                    yield from self._pages_in(item.items, near)
+            else:
+                yield item
+                if near is None or near.startswith(f"{item.url}cited-by/"):
+                    yield from citations.pages_below(self.stage, item)
 
     def render(self, page: Page) -> str:
         """The inside of the page's `<article>`."""
@@ -57,9 +94,8 @@ class Site:
     def render_template(self, name: str, root: str, /, **context: object) -> str:
         return self._environment.get_template(f"agentic/{name}").render(context).replace(urls.ROOT, root)
 
-    def data_files(self) -> dict[str, str]:
-        found = {url: text for export in _EXPORTS for url, text in export.files(self.stage).items()}
-        return found | {url: make() for page in self.pages.values() for url, make in page.files.items()}
+    def forget_entries(self) -> None:
+        self._entries.forget()
 
     def attachments(self) -> dict[str, str]:
         """The path and the URL of each attachment that the pages rendered so far link or embed."""

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache
+from types import MethodType
 from typing import Any
 
 import jinja2
 from jinja2.bccache import Bucket
-from markupsafe import Markup
+from jinja2.runtime import Context, Macro
 
 from ..source.fields import as_text
 from ..source.names import fold, slug
 from ..source.tree import plain
-from ..world.entries import Entry
 from ..world.voting import by_guild
 from .language import THEME
 from .prose import Prose
@@ -22,8 +22,10 @@ from .views.citations import CITATIONS_ON_THE_PAGE
 from .word_diff import word_diff
 from .world_map import WorldMap
 
+_PLAIN_CALLABLES = {Macro, MethodType, type(cache(str))}
 
-class _CompiledTemplates(jinja2.BytecodeCache):
+
+class CompiledTemplates(jinja2.BytecodeCache):
     """Spares a preview from compiling at each rebuild. Jinja checks that the source is the same."""
 
     def __init__(self) -> None:
@@ -37,7 +39,18 @@ class _CompiledTemplates(jinja2.BytecodeCache):
         self._code[bucket.key] = bucket.bytecode_to_string()
 
 
-_COMPILED = _CompiledTemplates()
+_COMPILED = CompiledTemplates()
+
+
+class _Context(Context):
+    def call(self, function: Any, /, *args: Any, **kwargs: Any) -> Any:
+        """Jinja's own spends most of its time asking whether the function wants the context."""
+        if type(function) not in _PLAIN_CALLABLES or hasattr(function, "jinja_pass_arg"):
+            return super().call(function, *args, **kwargs)
+        if kwargs:
+            kwargs.pop("_loop_vars", None)
+            kwargs.pop("_block_vars", None)
+        return function(*args, **kwargs)
 
 
 def environment(stage: Stage, prose: Prose, overrides: Sequence[str]) -> jinja2.Environment:
@@ -55,14 +68,9 @@ def environment(stage: Stage, prose: Prose, overrides: Sequence[str]) -> jinja2.
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
+    env.context_class = _Context
     translatable: Any = env
     translatable.install_gettext_callables(stage.language.gettext, stage.language.ngettext, newstyle=True)
-
-    @cache
-    def entry_html(entry: Entry) -> Markup:
-        """An entry shows in several timelines, and is rendered once."""
-        module: Any = env.get_template("agentic/parts/entry.html").module
-        return Markup(module.entry(entry))
 
     env.globals.update(
         world=stage.world,
@@ -81,7 +89,7 @@ def environment(stage: Stage, prose: Prose, overrides: Sequence[str]) -> jinja2.
         prose=prose.blocks,
         inline=prose.inline,
         mentions=prose.text,
-        entry_html=entry_html,
+        remembered=cache,
     )
     env.filters.update(as_text=as_text, fold=fold, slug=slug)
     return env

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from ..source.kinds import without_suffix
 from ..source.names import fold, short_hash, slug
@@ -35,7 +36,11 @@ def folder_url(folder: str) -> str:
 def file_url(path: str) -> str:
     folder, _, name = path.rpartition("/")
     stem = without_suffix(name)
-    return f"files/{_segments(folder)}{segment(stem, None if name == f'{stem}.md' else name)}/"
+    return f"{files_in(folder)}{segment(stem, None if name == f'{stem}.md' else name)}/"
+
+
+def files_in(folder: str) -> str:
+    return f"files/{_segments(folder)}"
 
 
 def session_url(path: str) -> str:
@@ -65,6 +70,7 @@ def way_to_root(url: str) -> str:
     return "../" * url.count("/") or "./"
 
 
+@lru_cache(maxsize=2**14)
 def _segments(folder: str) -> str:
     whole = "".join(f"{segment(name)}/" for name in folder.split("/") if name)
     return whole if len(whole) <= _LONGEST_FOLDER else f"{segment(folder.rpartition('/')[2], folder)}/"

@@ -8,7 +8,7 @@ import unicodedata
 from itertools import islice
 
 _UTF8_LEADS = re.compile(b"[\xc2\xc3\xc5\xe2\xf0]")
-_NO_BREAK_SPACES = re.compile("[\u00a0\u202f\u2007]")
+_NO_BREAK_SPACES = "\u00a0\u202f\u2007"
 _COLOUR_CODES = re.compile("\x1b\\[[0-9;]*+[mK]")
 _CONTROLS = re.compile("\0+|[\x01-\x08\x0e-\x19]")
 # NULs, byte order marks, DOS's end of file, and the noncharacters that we use as marks.
@@ -23,17 +23,21 @@ class NotText(ValueError):
 
 def decode(data: bytes) -> str:
     text = _characters(data).replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    text = _COLOUR_CODES.sub("", text)
+    if "\x1b" in text:
+        text = _COLOUR_CODES.sub("", text)
     # A crash may pad a text with NULs; a binary file has control characters all over.
-    controls = list(islice(_CONTROLS.finditer(text), len(text) // 100 + 1))
-    if "\0" in text and len(controls) > (len(text) - text.count("\0")) // 100:
-        raise NotText(text.count("\n", 0, text.index("\0")) + 1)
-    return "\n".join(line.rstrip(" \t") for line in clean(text).split("\n"))
+    if "\0" in text:
+        controls = list(islice(_CONTROLS.finditer(text), len(text) // 100 + 1))
+        if len(controls) > (len(text) - text.count("\0")) // 100:
+            raise NotText(text.count("\n", 0, text.index("\0")) + 1)
+    return "\n".join([line.rstrip(" \t") for line in clean(text).split("\n")])
 
 
 def clean(text: str) -> str:
     """Composed accents, ordinary spaces, and no invisible marks."""
-    return unicodedata.normalize("NFC", _NOT_TEXT.sub("", _NO_BREAK_SPACES.sub(" ", text)))
+    for space in _NO_BREAK_SPACES:
+        text = text.replace(space, " ")
+    return unicodedata.normalize("NFC", _NOT_TEXT.sub("", text))
 
 
 def _characters(data: bytes) -> str:

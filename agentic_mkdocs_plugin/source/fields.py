@@ -41,6 +41,12 @@ class Fields:
     def __iter__(self) -> Iterator[Field]:
         return iter(self._fields)
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Fields) and self._fields == other._fields
+
+    def __hash__(self) -> int:
+        return hash(self._fields)
+
     def text(self, key: str) -> str:
         field = self._last.get(key)
         return as_text(field.value) if field else ""

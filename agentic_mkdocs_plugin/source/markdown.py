@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
+from collections.abc import Callable
+from itertools import accumulate
 from typing import Any
 
 from ..findings import Report
@@ -47,7 +49,7 @@ class _Builder:
     def __init__(self, text: str, first_line: int, added_lines: list[int], tags: Tags) -> None:
         self._text = text
         self._data = text.encode()
-        self._line_starts = [0, *(match.end() for match in re.finditer(b"\n", self._data))]
+        self._line_starts = [0, *accumulate(len(line) + 1 for line in self._data.split(b"\n")[:-1])]
         self._first_line = first_line
         self._added_lines = added_lines
         self._tags = tags
@@ -56,11 +58,14 @@ class _Builder:
         self._anchors: Counter[str] = Counter()
         self._last_cell_end = 0
         self._has_footnotes = False
+        self._unmarked: Callable[[str], str] = unmarked if marks.has_marks(text) else str
 
     def blocks(self) -> list[Node]:
         flattened = 0
         for action, name, detail, start, end in events(self._text):
-            if action == "Leaf":
+            if name == "Text" or name == "Html":
+                self._siblings.append(Node("text", self._unmarked(detail)))
+            elif action == "Leaf":
                 self._leaf(name, detail, start)
             elif action == "Start" and len(self._open) >= MAX_DEPTH:
                 flattened += 1
@@ -83,11 +88,9 @@ class _Builder:
 
     def _leaf(self, name: str, detail: Any, start: int) -> None:
         add = self._siblings.append
-        if name == "Text" or name == "Html":
-            add(Node("text", unmarked(detail)))
-        elif name == "Code":
+        if name == "Code":
             is_quoted = bool(_QUOTED_LINE.match(self._data, self._line_start(start)))
-            add(Node("code", unmarked(detail), line=self._line(start), level=is_quoted))
+            add(Node("code", self._unmarked(detail), (), self._line(start), is_quoted))
         elif name == "InlineHtml":
             self._siblings += self._tags.nodes(unmarked(detail))
         elif name == "Rule":
@@ -100,7 +103,9 @@ class _Builder:
             add(Node("break", line=self._line(start) + 1))
 
     def _container(self, name: str, detail: Any, start: int) -> Node:
-        node = Node(_CONTAINERS[name], line=self._line(start))
+        node = Node(_CONTAINERS[name], "", (), self._line(start))
+        if detail is None and name != "Item":
+            return node
         if name == "Heading":
             node.level = int(detail["level"][1])
         elif name == "Item":

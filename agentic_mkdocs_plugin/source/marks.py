@@ -24,8 +24,12 @@ _DEFINITION = re.compile(_CONTAINERS + r"(?=\[([^\[\]\n]{1,999})\]:(.*))", re.MU
 _REFERENCE = re.compile(r"\[([^\[\]]{1,999})\](?!:)")
 _COMMENT_IDIOM = re.compile(r" *(?:#|<>)(?: |$)")
 _BARE_URL = re.compile(r"https?://[^\s<>()\[\]`|\\]++")
-_BARE_STAMP = re.compile(rf"^(?=[*`]{{0,2}}{STAMP}(?!\())", re.MULTILINE)
-_STAMP_AS_DEFINITION = re.compile(rf"^([-*+] +)(?={STAMP}:)", re.MULTILINE)
+_BARE_STAMP = re.compile(rf"\n(?=[*`]{{0,2}}{STAMP}(?!\())")
+_STAMP_AS_DEFINITION = re.compile(rf"\n[-*+] +(?={STAMP}:)")
+
+
+def has_marks(text: str) -> bool:
+    return any(mark in text for mark in (_PLAIN, _BULLET[-1], _UNDERSCORE, _STAR))
 
 
 def unmarked(text: str) -> str:
@@ -72,4 +76,6 @@ def bullet_bare_stamps(text: str, dialect: Dialect) -> str:
     """Gives a stamped line its optional bullet, so that it is a block of its own."""
     first_heading = STAMPED_HEADING.search(text) if dialect.quotes_entries else None
     end = first_heading.start() if first_heading else len(text)
-    return _BARE_STAMP.sub(_BULLET, _STAMP_AS_DEFINITION.sub(rf"\1{_PLAIN}", text[:end])) + text[end:]
+    # After a line feed, as a search for `^` tries every character.
+    lines = _STAMP_AS_DEFINITION.sub(rf"\g<0>{_PLAIN}", f"\n{text[:end]}")
+    return _BARE_STAMP.sub(f"\n{_BULLET}", lines)[1:] + text[end:]

@@ -12,7 +12,7 @@ from .marks import ENDS_A_LIST, unmarked
 
 _FENCE = re.compile(r" {0,3}(`{3,}|~{3,})(.*)")
 _HEADING = re.compile(r" {0,3}#{1,6}[ \t]")
-_MAY_SWALLOW = re.compile(r"```|~~~|^ {0,3}<|^ {1,3}#", re.MULTILINE)
+_MAY_SWALLOW = re.compile(r"\n(?: {0,3}<| {1,3}#)")
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ def close_open_markup(
     text: str, first_line: int, boundary: re.Pattern[str], report: Report
 ) -> tuple[str, list[int]]:
     """The mended text, and the indexes of the lines that were added to it."""
-    if not _MAY_SWALLOW.search(text):
+    if "```" not in text and "~~~" not in text and not _MAY_SWALLOW.search(f"\n{text}"):
         return text, []
     done: list[str] = []
     added: list[int] = []

@@ -16,7 +16,7 @@ MANIFEST = ".agentic-site"
 """Lists the files of a built site, and so marks its folder."""
 
 _SKIPPED_FOLDERS = ("node_modules", "__pycache__")
-_SKIPPED_IF_HOLDING = ("pyvenv.cfg", "conda-meta", MANIFEST)
+_SKIPPED_IF_HOLDING = frozenset({"pyvenv.cfg", "conda-meta", MANIFEST})
 _EDITOR_LITTER = ("._", ".#")
 
 
@@ -24,10 +24,18 @@ _EDITOR_LITTER = ("._", ".#")
 class Found:
     path: str
     """Relative to the world, with `/`."""
-    file: Path | None
+    on_disk: str | None
     """None for a symbolic link that leads nowhere, or out of the world."""
     target: str | None = None
     """The path of the real file, where this one is reached through a symbolic link."""
+
+    @property
+    def file(self) -> Path | None:
+        return Path(self.on_disk) if self.on_disk else None
+
+
+def is_skipped_name(folder: str) -> bool:
+    return folder.startswith(".") or folder in _SKIPPED_FOLDERS
 
 
 def scan(root: Path, skipped: Collection[Path], findings: list[Finding]) -> list[Found]:
@@ -41,15 +49,17 @@ def scan(root: Path, skipped: Collection[Path], findings: list[Finding]) -> list
 class _Walk:
     def __init__(self, root: Path, skipped: Collection[Path], findings: list[Finding]) -> None:
         self._root = root
-        self._skipped = skipped
+        self._skipped = set(map(str, skipped))
         self._findings = findings
-        self._folders = [(root, "", False)]
+        self._folders = [(str(root), "", False)]
 
     def files(self) -> Iterator[Found]:
         while self._folders:
             folder, prefix, through_link = self._folders.pop()
             try:
-                with os.scandir(folder) as entries:
+                with os.scandir(folder) as listing:
+                    entries = list(listing)
+                if not prefix or _SKIPPED_IF_HOLDING.isdisjoint([entry.name for entry in entries]):
                     for entry in entries:
                         yield from self._visit(entry, prefix + _printable(entry.name), through_link)
             except OSError as error:
@@ -59,14 +69,13 @@ class _Walk:
     def _visit(self, entry: os.DirEntry[str], path: str, through_link: bool) -> Iterator[Found]:
         if entry.name.startswith(_EDITOR_LITTER):
             return
-        file = Path(entry.path)
         if entry.is_symlink():
-            yield from self._follow(file, path, through_link)
+            yield from self._follow(Path(entry.path), path, through_link)
         elif entry.is_dir():
-            if not self._is_skipped(file):
-                self._folders.append((file, f"{path}/", through_link))
+            if not is_skipped_name(entry.name) and entry.path not in self._skipped:
+                self._folders.append((entry.path, f"{path}/", through_link))
         elif entry.is_file():
-            yield Found(path, file, self._path_of(file) if through_link else None)
+            yield Found(path, entry.path, self._path_of(Path(entry.path)) if through_link else None)
 
     def _follow(self, link: Path, path: str, through_link: bool) -> Iterator[Found]:
         real = Path(os.path.realpath(link))
@@ -81,9 +90,9 @@ class _Walk:
             problem = "may loop"
         else:
             if is_folder:
-                self._folders.append((real, f"{path}/", True))
+                self._folders.append((str(real), f"{path}/", True))
             elif real.is_file():
-                yield Found(path, real, self._path_of(real))
+                yield Found(path, str(real), self._path_of(real))
             return
         if is_folder or is_markdown(path):
             message = f"this symbolic link {problem}, and is not followed. Replace it with a copy."
@@ -99,9 +108,8 @@ class _Walk:
 
     def _is_skipped(self, folder: Path) -> bool:
         return (
-            folder.name.startswith(".")
-            or folder.name in _SKIPPED_FOLDERS
-            or folder in self._skipped
+            is_skipped_name(folder.name)
+            or str(folder) in self._skipped
             or any(os.path.exists(folder / mark) for mark in _SKIPPED_IF_HOLDING)
         )
 
@@ -111,6 +119,8 @@ class _Walk:
 
 def _printable(name: str) -> str:
     """A name that is not UTF-8 comes from an old Windows archive."""
+    if name.isascii():
+        return name
     try:
         return os.fsencode(name).decode()
     except UnicodeDecodeError:

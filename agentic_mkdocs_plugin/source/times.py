@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from functools import lru_cache
+from typing import NamedTuple
 
 TIME_PATTERN = (
     r"(?:\d{4}-\d\d?-\d\d?|\d\d?/\d\d?/\d{4})"
@@ -18,28 +19,21 @@ _IN_FILE_NAME = re.compile(r"(\d{4}-\d\d-\d\d)(?:[-_T ](\d\d)[-:_.h]?(\d\d)(?:[-
 _BEFORE_ALL = datetime.min.replace(tzinfo=UTC)
 
 
-@dataclass(frozen=True, slots=True)
-class Moment:
+class Moment(NamedTuple):
     written: str
     at: datetime | None = None
     """The clock time as written, in its zone; None for a date that does not exist."""
     has_time: bool = False
     order: datetime = _BEFORE_ALL
     """The sort key: the instant in UTC."""
+    day: str | None = None
+    month: str | None = None
 
     @property
     def iso(self) -> str | None:
         if self.at is None:
             return None
         return self.at.isoformat() if self.has_time else self.day
-
-    @property
-    def day(self) -> str | None:
-        return self.at.date().isoformat() if self.at else None
-
-    @property
-    def month(self) -> str | None:
-        return f"{self.at.year:04}-{self.at.month:02}" if self.at else None
 
 
 NEVER = Moment("")
@@ -49,12 +43,12 @@ def read_time(written: str, zone: tzinfo) -> Moment:
     parts = _PARTS.fullmatch(written) if _TIME.fullmatch(written) else None
     if not parts:
         return Moment(written)
-    year, month, day, hour, minute, second = (int(part or 0) for part in parts.groups()[:6])
+    year, month, day, hour, minute, second = map(int, parts.groups("0")[:6])
     if "/" in written:
         year, day = day, year
     try:
-        at = datetime(year, month, day, hour, minute, second, tzinfo=_offset(parts[7]) or zone)
-        return Moment(written, at, parts[4] is not None, at.astimezone(UTC))
+        at = datetime(year, month, day, hour, minute, second, 0, _offset(parts[7]) or zone)
+        return Moment(written, at, parts[4] is not None, at.astimezone(UTC), *_calendar(year, month, day))
     except (ValueError, OverflowError):
         return Moment(written)
 
@@ -76,3 +70,8 @@ def _offset(written: str | None) -> tzinfo | None:
     digits = written[1:].replace(":", "")
     shift = timedelta(hours=int(digits[:2]), minutes=int(digits[2:] or 0))
     return timezone(-shift if written[0] == "-" else shift)
+
+
+@lru_cache(maxsize=4096)
+def _calendar(year: int, month: int, day: int) -> tuple[str, str]:
+    return f"{year:04}-{month:02}-{day:02}", f"{year:04}-{month:02}"

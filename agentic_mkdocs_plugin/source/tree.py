@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Literal
 
@@ -41,7 +41,9 @@ class Node:
         return (self.attributes or _NO_ATTRIBUTES).get(attribute, "")
 
     def holding(self, children: Iterable[Node]) -> Node:
-        return replace(self, children=list(children))
+        return Node(
+            self.kind, self.value, list(children), self.line, self.level, self.attributes, self.footnote
+        )
 
 
 Nodes = Sequence[Node]
@@ -56,7 +58,7 @@ def walk(nodes: Nodes) -> Iterator[Node]:
 
 def plain(nodes: Nodes) -> str:
     """The text that a reader sees, with a line feed at each break and after each block."""
-    return "".join(map(_plain, nodes))
+    return "".join([node.value if node.kind == "text" else _plain(node) for node in nodes])
 
 
 def _plain(node: Node) -> str:
@@ -87,9 +89,11 @@ def one_line(nodes: Nodes) -> str:
 def cut(nodes: Nodes, start: int, end: int) -> list[Node]:
     """The inlines without the characters `start:end` of their plain text."""
     kept: list[Node] = []
-    for node in nodes:
-        length = len(_plain(node)) if end > 0 else 0
-        if end <= 0 or start >= length or length == 0:
+    for index, node in enumerate(nodes):
+        if end <= 0:
+            return [*kept, *nodes[index:]]
+        length = len(_plain(node))
+        if start >= length or length == 0:
             kept.append(node)
         elif node.children:
             if children := cut(node.children, start, end):
@@ -103,7 +107,8 @@ def cut(nodes: Nodes, start: int, end: int) -> list[Node]:
 def trim(nodes: Nodes, characters: str) -> list[Node]:
     """The inlines without these characters at either end."""
     text = plain(nodes)
-    nodes = cut(nodes, len(text.rstrip(characters)), len(text))
+    if text.endswith(tuple(characters)):
+        nodes = cut(nodes, len(text.rstrip(characters)), len(text))
     return cut(nodes, 0, len(text) - len(text.lstrip(characters)))
 
 
@@ -122,6 +127,8 @@ def join_lines(found: Iterable[Nodes]) -> list[Node]:
 
 
 def without_outer_rules(blocks: Nodes) -> list[Node]:
+    if not blocks or blocks[0].kind != "rule" != blocks[-1].kind:
+        return list(blocks)
     kept = [index for index, block in enumerate(blocks) if block.kind != "rule"]
     return list(blocks[kept[0] : kept[-1] + 1]) if kept else []
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 Ranks = Mapping[str, int]
 """One ballot: the rank of each option that it names. Ranks may be equal."""
@@ -21,11 +22,11 @@ class RankingVerdict:
     pairwise: Mapping[str, Mapping[str, int]]
     """`[a][b]`: the ballots that prefer a to b."""
 
-    @property
+    @cached_property
     def first(self) -> dict[str, int]:
         return {option: len(self.voters[option]) for option in self.options if self.voters[option]}
 
-    @property
+    @cached_property
     def winners(self) -> tuple[str, ...]:
         return _leaders(self.first)
 

@@ -7,7 +7,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 from ..source.kinds import Kind
 from ..source.names import fold, letters, natural_order
@@ -34,8 +34,16 @@ class Agent:
     pack: str
     identity: Document | None
     documents: Sequence[Document]
-    regards: Sequence[Regard]
     guilds: tuple[str, ...]
+    _streams: Mapping[Document, Stream]
+
+    @cached_property
+    def regards(self) -> Sequence[Regard]:
+        return read_regards(self.documents, self._streams)
+
+    @cached_property
+    def current_regards(self) -> Mapping[Document, Regard]:
+        return {regard.document: regard for regard in self.regards if not regard.is_superseded}
 
     def field(self, key: str) -> str:
         return self.identity.fields.text(key) if self.identity else ""
@@ -52,7 +60,7 @@ class Agent:
         written = self.field("status")
         return _STATUSES.get(fold(written), written)
 
-    @property
+    @cached_property
     def evolution(self) -> Document | None:
         own = [document for document in self.documents if document.kind is Kind.EVOLUTION]
         return min(own, key=lambda document: fold(document.stem) != "evolution", default=None)
@@ -90,20 +98,25 @@ def group_packs(documents: Iterable[Document]) -> dict[str, list[Document]]:
 
 
 def read_agents(
-    packs: Mapping[str, Sequence[Document]], streams: Mapping[Document, Stream], sessions: Sequence[Session]
+    packs: Mapping[str, Sequence[Document]],
+    streams: Mapping[Document, Stream],
+    sessions: Mapping[Document, Session],
 ) -> list[Agent]:
     """`sessions` come newest first."""
-    spoke_under = {
-        voice.voter: voice.guild for session in reversed(sessions) for voice in session.voices if voice.guild
-    }
+
+    @cache
+    def spoke_under() -> dict[str, str]:
+        voices = (voice for session in reversed(list(sessions.values())) for voice in session.voices)
+        return {voice.voter: voice.guild for voice in voices if voice.guild}
+
     agents = []
     for pack, documents in packs.items():
         slug = slug_of(pack)
         identity = next((document for document in documents if document.kind is Kind.IDENTITY), None)
         declared = identity.fields.list("guildes") if identity else ()
-        names = (name.removeprefix("@").strip() for name in declared or [spoke_under.get(slug, "")])
+        names = (name.removeprefix("@").strip() for name in declared or [spoke_under().get(slug, "")])
         guilds = tuple({fold(name): name for name in names if name}.values())
-        agents.append(Agent(slug, pack, identity, documents, read_regards(documents, streams), guilds))
+        agents.append(Agent(slug, pack, identity, documents, guilds, streams))
     return sorted(agents, key=lambda agent: natural_order(agent.slug))
 
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from itertools import chain
+from typing import TypeVar
 
 from ..audience.selection import Selection
 from ..findings import Finding, Report
@@ -14,38 +14,150 @@ from ..source.kinds import STREAM_KINDS, Kind, without_suffix
 from ..source.names import fold
 from ..source.sources import Source
 from .agents import Agent, Guild, gather_guilds, group_packs, read_agents, slug_of
-from .documents import Document, read_document
+from .documents import Document
 from .entries import Entry
 from .handles import Handles
 from .mail import Letter, conversations
-from .protocols import Protocol, read_protocols
+from .memory import ByDocument, Memory
+from .protocols import Protocol, gather_protocols, statements_in
 from .regards import Regard, log_start, subject_order
 from .scribes import Scribes
 from .sessions import Session, read_session
-from .streams import Stream, newest_first, read_stream
+from .streams import Stream, read_stream
 from .timeline import Event, merge, whole_file_entry
 from .voting import Votes
 
+_Read = TypeVar("_Read")
 
-@dataclass(frozen=True, eq=False)
+
 class World:
-    settings: Settings
-    documents: Sequence[Document]
-    attachments: Mapping[str, Path]
-    handles: Handles
-    agents: Sequence[Agent]
-    guilds: Mapping[str, Guild]
-    sessions: Sequence[Session]
-    """Newest first."""
-    protocols: Mapping[int, Protocol]
-    streams: Mapping[Document, Stream]
-    timeline: Sequence[Event]
-    """Newest first."""
+    """Each part is read when it is first asked for, so that a preview pays only for the page in hand."""
+
+    def __init__(self, selection: Selection, settings: Settings, memory: Memory) -> None:
+        kinds = _with_one_identity_a_pack(selection.sources)
+        wanted = ((s, kinds[s.path], s.path in selection.withheld) for s in selection.sources)
+        self.settings = settings
+        self.memory = memory
+        self.attachments = selection.attachments
+        self.documents = memory.documents(wanted, settings.timezone)
+        self._packs = group_packs(self.documents)
+        self.handles = Handles(map(slug_of, self._packs), settings.nodes)
+        self._protocol_findings: list[Finding] = []
+
+    def of_kind(self, kind: Kind) -> list[Document]:
+        return [document for document in self.documents if document.kind is kind]
+
+    @cached_property
+    def streams(self) -> Mapping[Document, Stream]:
+        """Every stream file, and the relationals that have a log."""
+
+        def has_log(document: Document) -> bool:
+            return self.memory.recall(
+                document, "has_log", None, lambda: log_start(document) < len(document.body)
+            )
+
+        files = (
+            d for d in self.documents if d.kind in STREAM_KINDS or (d.kind is Kind.RELATIONAL and has_log(d))
+        )
+        return ByDocument(files, lambda document: self._stream(document)[0])
+
+    @cached_property
+    def session_in(self) -> Mapping[Document, Session]:
+        """Newest first."""
+        files = sorted(self.of_kind(Kind.SESSION), key=lambda document: document.date.order, reverse=True)
+        return ByDocument(files, lambda document: self._session(document)[0])
+
+    @cached_property
+    def sessions(self) -> Sequence[Session]:
+        return list(self.session_in.values())
+
+    @cached_property
+    def agents(self) -> Sequence[Agent]:
+        return read_agents(self._packs, self.streams, self.session_in)
+
+    @cached_property
+    def guilds(self) -> Mapping[str, Guild]:
+        return gather_guilds(self.agents)
+
+    @cached_property
+    def protocols(self) -> Mapping[int, Protocol]:
+        files = self.of_kind(Kind.PROTOCOL)
+        stated = (self.memory.recall(d, "statements", None, partial(statements_in, d)) for d in files)
+        return gather_protocols(chain.from_iterable(stated), self._protocol_findings)
+
+    @cached_property
+    def timeline(self) -> Sequence[Event]:
+        """Newest first."""
+        entries = [entry for stream in self.streams.values() for entry in stream.entries]
+        return merge([*entries, *self.whole_file_entries.values()], self.handles)
+
+    @cached_property
+    def whole_file_entries(self) -> Mapping[Document, Entry]:
+        dated = (d for d in self.documents if d.kind in (Kind.MAIL, Kind.SESSION) and d.date.at)
+        return {document: whole_file_entry(document) for document in dated}
+
+    @cached_property
+    def feed(self) -> Sequence[Event]:
+        return merge(
+            (e for document in self.of_kind(Kind.FEED) for e in self.streams[document].entries), self.handles
+        )
+
+    @property
+    def newest_day(self) -> str | None:
+        moments = [*(event.moment for event in self.timeline[:1]), *(d.last_change for d in self.documents)]
+        return max(moments, key=lambda moment: moment.order).day if moments else None
+
+    @cached_property
+    def has_events(self) -> bool:
+        return bool(self.whole_file_entries) or any(stream.entries for stream in self.streams.values())
+
+    @cached_property
+    def has_ballots(self) -> bool:
+        return any(session.verdict and session.verdict.ballots for session in self.session_in.values())
+
+    def findings_in(self, document: Document) -> Iterator[Finding]:
+        """What reading a document reports. Afterwards, all of it has been read."""
+        yield from document.findings
+        if document in self.streams:
+            yield from self._stream(document)[1]
+        elif document.kind is Kind.SESSION:
+            yield from self._session(document)[1]
+
+    @property
+    def protocol_findings(self) -> Sequence[Finding]:
+        return self._protocol_findings if self.protocols else ()
+
+    def _stream(self, document: Document) -> tuple[Stream, list[Finding]]:
+        def read(report: Report) -> Stream:
+            start = log_start(document) if document.kind is Kind.RELATIONAL else 0
+            return read_stream(document, document.body[start:], self.settings.entry_timezone, report)
+
+        return self._reading(document, self.settings.entry_timezone, read)
+
+    def _session(self, document: Document) -> tuple[Session, list[Finding]]:
+        return self._reading(document, self.handles.spellings, partial(read_session, document, self.handles))
+
+    def _reading(
+        self, document: Document, given: Hashable, read: Callable[[Report], _Read]
+    ) -> tuple[_Read, list[Finding]]:
+        def make() -> tuple[_Read, list[Finding]]:
+            findings: list[Finding] = []
+            return read(Report(document.path, findings)), findings
+
+        return self.memory.recall(document, "reading", given, make)
 
     def shallowest(self, suffix: str) -> Document | None:
         """The document nearest the root whose folded path, less `.md`, ends with `suffix`."""
-        found = (d for d in self.documents if f"/{fold(without_suffix(d.path))}".endswith(f"/{suffix}"))
+        named = self._by_stem.get(suffix.rpartition("/")[2], ())
+        found = (d for d in named if f"/{fold(without_suffix(d.path))}".endswith(f"/{suffix}"))
         return min(found, key=lambda document: document.path.count("/"), default=None)
+
+    @cached_property
+    def _by_stem(self) -> dict[str, list[Document]]:
+        found: dict[str, list[Document]] = {}
+        for document in self.documents:
+            found.setdefault(fold(document.stem), []).append(document)
+        return found
 
     @cached_property
     def home(self) -> Document | None:
@@ -60,10 +172,6 @@ class World:
         return (front.given_label or front.heading) if front else ""
 
     @cached_property
-    def session_in(self) -> dict[Document, Session]:
-        return {session.document: session for session in self.sessions}
-
-    @cached_property
     def owner_of(self) -> dict[Document, Agent]:
         return {document: agent for agent in self.agents for document in agent.documents}
 
@@ -73,10 +181,13 @@ class World:
 
     def seat_of(self, entry: Entry) -> str:
         """Whose entry it is: its author's, else its pack's."""
-        seat = self.handles.seat(entry.author)
-        if entry.author.startswith("@") or seat in self.handles:
+        return self.seat_in(entry.document, entry.author)
+
+    def seat_in(self, document: Document, author: str) -> str:
+        seat = self.handles.seat(author)
+        if author.startswith("@") or seat in self.handles:
             return seat
-        owner = self.owner_of.get(entry.document)
+        owner = self.owner_of.get(document)
         return owner.slug if owner else ""
 
     @cached_property
@@ -86,6 +197,10 @@ class World:
     @cached_property
     def votes(self) -> Votes:
         return Votes(self.sessions)
+
+    @cached_property
+    def voters(self) -> set[str]:
+        return set().union(*(session.voters for session in self.sessions))
 
     @cached_property
     def conversations(self) -> dict[tuple[str, ...], list[Letter]]:
@@ -99,10 +214,6 @@ class World:
             for each in letters
             for copy in each.copies
         }
-
-    @cached_property
-    def feed(self) -> list[Event]:
-        return [event for event in self.timeline if event.entry.document.kind is Kind.FEED]
 
     @cached_property
     def subjects(self) -> dict[str, dict[Agent, list[Regard]]]:
@@ -123,37 +234,6 @@ class World:
                 for key, tag in {fold(tag): tag for tag in document.tags}.items():
                     found.setdefault(key, (tag, []))[1].append(document)
         return dict(sorted(found.items()))
-
-
-def assemble(selection: Selection, settings: Settings, findings: list[Finding]) -> World:
-    kinds = _with_one_identity_a_pack(selection.sources)
-    documents = [
-        read_document(s, kinds[s.path], s.path in selection.withheld, settings, Report(s.path, findings))
-        for s in selection.sources
-    ]
-    packs = group_packs(documents)
-    handles = Handles(map(slug_of, packs), settings.nodes)
-
-    streams: dict[Document, Stream] = {}
-    sessions: list[Session] = []
-    for document in documents:
-        report = Report(document.path, findings)
-        if document.kind in STREAM_KINDS:
-            streams[document] = read_stream(document, document.body, settings.entry_timezone, report)
-        elif document.kind is Kind.RELATIONAL and (log := document.body[log_start(document) :]):
-            streams[document] = read_stream(document, log, settings.entry_timezone, report)
-        elif document.kind is Kind.SESSION:
-            sessions.append(read_session(document, handles, report))
-    sessions = newest_first(sessions)
-
-    agents = read_agents(packs, streams, sessions)
-    protocols = read_protocols((d for d in documents if d.kind is Kind.PROTOCOL), findings)
-    entries = [entry for stream in streams.values() for entry in stream.entries]
-    entries += (whole_file_entry(d) for d in documents if d.kind in (Kind.MAIL, Kind.SESSION) and d.date.at)
-    return World(
-        settings, documents, selection.attachments, handles, agents, gather_guilds(agents), sessions,
-        protocols, streams, merge(entries, handles),
-    )  # fmt: skip
 
 
 def _with_one_identity_a_pack(sources: Sequence[Source]) -> dict[str, Kind]:

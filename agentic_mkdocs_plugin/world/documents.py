@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 import re
 import unicodedata
-from dataclasses import dataclass
+from collections.abc import Sequence
+from datetime import tzinfo
 from functools import cached_property
 
-from ..findings import Report
-from ..settings import Settings
+from ..findings import Finding, Report
 from ..source.dialect import STAMPED_HEADING, dialect_of
 from ..source.fields import Field, Fields
 from ..source.kinds import Kind, without_suffix
@@ -25,35 +25,47 @@ _PROVENANCE = {
 }  # fmt: skip
 
 
-@dataclass(frozen=True, eq=False)
 class Document:
-    path: str
-    kind: Kind
-    pack: str | None
-    fields: Fields
-    title: Node | None
-    """The `#` heading that opens the file."""
-    body: Nodes
-    """The blocks after the title."""
-    date: Moment
-    updated: Moment
-    withheld: bool
+    """Its Markdown is parsed when it is first asked for."""
 
-    @property
-    def folder(self) -> str:
-        return self.path.rpartition("/")[0]
-
-    @cached_property
-    def stem(self) -> str:
-        return _stem(self.path)
+    def __init__(self, source: Source, kind: Kind, withheld: bool, zone: tzinfo) -> None:
+        self.source = source
+        self.path = source.path
+        self.pack = source.place.pack
+        self.fields = source.fields
+        self.kind = kind
+        self.withheld = withheld
+        self.folder, _, name = source.path.rpartition("/")
+        self.stem = unicodedata.normalize("NFC", without_suffix(name) or name)
+        self.given_label = _given_label(source.fields, kind)
+        self.label = self.given_label or self.stem
+        date = read_time(source.fields.text("date"), zone)
+        self.date = date if date.at or not (named := time_in_name(self.stem, zone)).at else named
+        self.updated = read_time(source.fields.text("updated_at"), zone)
 
     @cached_property
-    def given_label(self) -> str:
-        return _given_label(self.fields, self.kind)
+    def _parsed(self) -> tuple[Node | None, Nodes, list[Finding]]:
+        source, findings = self.source, list[Finding]()
+        blocks = parse(
+            source.body or "", source.body_line, dialect_of(self.kind), Report(self.path, findings)
+        )
+        has_structure = self.kind in (Kind.PROTOCOL, Kind.SESSION)
+        return _take_title(blocks, "" if has_structure else self.given_label), blocks, findings
 
     @property
-    def label(self) -> str:
-        return self.given_label or self.stem
+    def title(self) -> Node | None:
+        """The `#` heading that opens the file."""
+        return self._parsed[0]
+
+    @property
+    def body(self) -> Nodes:
+        """The blocks after the title."""
+        return self._parsed[1]
+
+    @property
+    def findings(self) -> Sequence[Finding]:
+        """What is off in its Markdown."""
+        return self._parsed[2]
 
     @cached_property
     def heading(self) -> str:
@@ -102,40 +114,12 @@ class Document:
         return math.inf if math.isnan(rank) else rank, natural_order(self.label), self.path
 
 
-def read_document(source: Source, kind: Kind, withheld: bool, settings: Settings, report: Report) -> Document:
-    blocks = parse(source.body or "", source.body_line, dialect_of(kind), report)
-    has_structure = kind in (Kind.PROTOCOL, Kind.SESSION)
-    title = _take_title(blocks, "" if has_structure else _given_label(source.fields, kind))
-
-    def dated(key: str) -> Moment:
-        return read_time(source.fields.text(key), settings.timezone)
-
-    date, named = dated("date"), time_in_name(_stem(source.path), settings.timezone)
-    date = named if named.at and not date.at else date
-    return Document(
-        source.path,
-        kind,
-        source.place.pack,
-        source.fields,
-        title,
-        blocks,
-        date,
-        dated("updated_at"),
-        withheld,
-    )
-
-
 def is_amendment(block: Node) -> bool:
     return block.kind == "heading" and bool(re.match(r"amend(?:\.|ement\b)", fold(one_line(block.children))))
 
 
 def _words(text: str) -> set[str]:
     return set(re.findall(r"\w+|[^\w\s—–:·'’-]", fold(text)))
-
-
-def _stem(path: str) -> str:
-    name = path.rpartition("/")[2]
-    return unicodedata.normalize("NFC", without_suffix(name) or name)
 
 
 def _given_label(fields: Fields, kind: Kind) -> str:

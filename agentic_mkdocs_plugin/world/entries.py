@@ -25,7 +25,7 @@ _ANY_SOURCE = re.compile(rf"{_SOURCE.pattern}|(?P<word>[^·\s]{{1,40}}) · ")
 _OLD_LEVEL = re.compile(rf"(?i:niveau) *: *{_LEVEL}\b(?: *[·—–-] *| *\.?$| +)")
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(eq=False, slots=True)
 class Entry:
     document: Document
     line: int
@@ -63,8 +63,10 @@ def _split_item(item: Node) -> tuple[Nodes, Nodes]:
     children = item.children
     if children and children[0].kind in ("paragraph", "heading"):
         return children[0].children, children[1:]
-    count = next((n for n, child in enumerate(children) if child.kind in BLOCK_KINDS), len(children))
-    return children[:count], children[count:]
+    for count, child in enumerate(children):
+        if child.kind in BLOCK_KINDS:
+            return children[:count], children[count:]
+    return children, ()
 
 
 def _read_head(text: str, sources: re.Pattern[str]) -> tuple[str, str, str, int]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
@@ -32,6 +33,8 @@ class Handles:
         self._caseless = {caseless(slug): slug for slug in reversed(self._slugs)}
         self._nodes = {caseless(node) for node in nodes}
         self.signature = cache(self._signature)
+        self.spellings = sys.intern("\0".join([*sorted(self._nodes), "", *self._slugs]))
+        """Equal for two worlds whose handles mean the same."""
 
     def __contains__(self, seat: str) -> bool:
         """Whether the seat has a pack."""

@@ -97,15 +97,18 @@ class Protocol:
         return next((statement.section for statement in self.statements if statement.section), "")
 
 
-def read_protocols(documents: Iterable[Document], findings: list[Finding]) -> dict[int, Protocol]:
+def gather_protocols(statements: Iterable[Statement], findings: list[Finding]) -> dict[int, Protocol]:
     stated: defaultdict[int, list[Statement]] = defaultdict(list)
-    for document in documents:
-        for statement in _statements(document):
-            stated[statement.number].append(statement)
+    for statement in statements:
+        stated[statement.number].append(statement)
     protocols = {number: Protocol(sorted(stated[number], key=_authority)) for number in sorted(stated)}
     for protocol in protocols.values():
         _check(protocol, findings)
     return protocols
+
+
+def statements_in(document: Document) -> list[Statement]:
+    return list(_statements(document))
 
 
 def _authority(statement: Statement) -> tuple[bool, bool, bool, int]:

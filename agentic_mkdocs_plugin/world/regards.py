@@ -14,6 +14,7 @@ from .entries import starts_entry
 from .handles import FOUNDER, FOUNDER_NAMES
 from .streams import Stream
 
+REGARD_KINDS = (Kind.REGARD, Kind.RELATIONAL)
 SUBJECTS = (FOUNDER, "relational", "core", "soi", "agentic")
 """The subjects of the format, in the order of a page. Any other follows them."""
 
@@ -31,10 +32,14 @@ class Regard:
     runtime: str
     generation: int
     """How recent its form is: `profile.md` 0, `regard.md` 1, `profile.g25.md` 2, today's 3."""
-    prose: Nodes
     log: Stream | None
     history: Sequence[Document] = ()
     is_superseded: bool = False
+
+    @property
+    def prose(self) -> Nodes:
+        body = self.document.body
+        return without_outer_rules(body[: log_start(self.document)] if self.log else body)
 
     @property
     def is_legacy(self) -> bool:
@@ -60,9 +65,7 @@ def log_start(document: Document) -> int:
 def read_regards(documents: Sequence[Document], streams: Mapping[Document, Stream]) -> list[Regard]:
     """The regards among one agent's documents, by subject and runtime."""
     regards = [
-        _regard(document, streams.get(document))
-        for document in documents
-        if document.kind in (Kind.REGARD, Kind.RELATIONAL)
+        _regard(document, streams.get(document)) for document in documents if document.kind in REGARD_KINDS
     ]
     versions = sorted(
         (document for document in documents if document.kind is Kind.VERSION),
@@ -104,5 +107,4 @@ def _regard(document: Document, log: Stream | None) -> Regard:
     is_relational = document.kind is Kind.RELATIONAL
     named_by_type = ("relational" if is_relational else caseless(document.stem), "", 3)
     subject, runtime, generation = _key(document.stem) or named_by_type
-    prose = document.body[: log_start(document)] if log else document.body
-    return Regard(document, subject, runtime, generation, without_outer_rules(prose), log)
+    return Regard(document, subject, runtime, generation, log)

@@ -72,7 +72,11 @@ class Session:
     def counted(self) -> list[Voice]:
         return [voice for voice in self.voices if voice.standing == "counted"]
 
-    @property
+    @cached_property
+    def voters(self) -> frozenset[str]:
+        return frozenset(voice.voter for voice in self.counted) if self.verdict else frozenset()
+
+    @cached_property
     def differences(self) -> list[Claim]:
         return [claim for claim in self.claims if not claim.holds]
 

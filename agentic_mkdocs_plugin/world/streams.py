@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import tzinfo
 from itertools import groupby
+from operator import attrgetter
 from typing import Protocol, TypeVar
 
 from ..findings import Report
@@ -36,7 +37,7 @@ _D = TypeVar("_D", bound=_Dated)
 
 def newest_first(items: Iterable[_D]) -> list[_D]:
     """Equal times keep their order."""
-    return sorted(items, key=lambda item: item.moment.order, reverse=True)
+    return sorted(items, key=attrgetter("moment.order"), reverse=True)
 
 
 def read_stream(document: Document, blocks: Nodes, zone: tzinfo, report: Report) -> Stream:

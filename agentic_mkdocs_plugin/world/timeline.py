@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 from ..source.kinds import Kind
-from ..source.times import Moment
 from ..source.tree import one_line
 from .documents import Document
 from .entries import Entry
@@ -20,18 +18,14 @@ _COPIED_AMONG = {
 }  # fmt: skip
 
 
-@dataclass(frozen=True, eq=False)
 class Event:
-    copies: Sequence[Entry]
-    """The same event in each file that holds it; the first is the one to show."""
+    __slots__ = ("copies", "entry", "moment")
 
-    @property
-    def entry(self) -> Entry:
-        return self.copies[0]
-
-    @property
-    def moment(self) -> Moment:
-        return self.entry.moment
+    def __init__(self, copies: Sequence[Entry]) -> None:
+        """`copies` are the same event in each file that holds it; the first is the one to show."""
+        self.copies = copies
+        self.entry = copies[0]
+        self.moment = self.entry.moment
 
     @property
     def withheld(self) -> bool:
@@ -45,14 +39,17 @@ def whole_file_entry(document: Document) -> Entry:
 
 
 def merge(entries: Iterable[Entry], handles: Handles) -> list[Event]:
-    events: list[list[Entry]] = []
+    events: list[Event] = []
     at_one_time: defaultdict[object, list[Entry]] = defaultdict(list)
     for entry in entries:
         family = _COPIED_AMONG.get(entry.document.kind, entry.document.path)
-        at_one_time[family, entry.moment.at or entry.moment.written].append(entry)
+        at_one_time[family, entry.moment.order if entry.moment.at else entry.moment.written].append(entry)
     for simultaneous in at_one_time.values():
-        events += _without_copies(simultaneous, handles) if len(simultaneous) > 1 else [simultaneous]
-    return newest_first(Event(sorted(copies, key=_fullest_first)) for copies in events)
+        if len(simultaneous) == 1:
+            events.append(Event(simultaneous))
+        else:
+            events += (Event(sorted(c, key=_fullest_first)) for c in _without_copies(simultaneous, handles))
+    return newest_first(events)
 
 
 def _without_copies(entries: Sequence[Entry], handles: Handles) -> list[list[Entry]]:

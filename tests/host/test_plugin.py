@@ -8,7 +8,7 @@ from ..helpers import CONFIG, broken_links, front, read_site, resolved, run, tex
 
 WORLD = {
     "world/agents/iris/identity.md": "# Iris",
-    "world/PROTOCOLS.md": "## P-020 — Miroir",
+    "world/PROTOCOLS.md": "## P-020 — Miroir\n**Statut :** actif",
     "world/notes/a.md": front("## Partie", date="2026-07-22"),
     "world/notes/b.png": "image",
     "world/notes/secret.md": front("zzsecret", draft="true"),

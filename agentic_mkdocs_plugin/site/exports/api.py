@@ -3,22 +3,25 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Callable
+from functools import partial
 
 from ...verdicts.binary import BinaryVerdict
 from ...world.sessions import Session
 from ..stage import Stage
+from . import Files
 
 _Item = dict[str, object]
 
 
-def files(stage: Stage) -> dict[str, str]:
+def files(stage: Stage) -> Files:
     world, atlas, address = stage.world, stage.atlas, stage.atlas.address
-    lists: dict[str, list[_Item]] = {
-        "pages": [
+    lists: dict[str, Callable[[], list[_Item]]] = {
+        "pages": lambda: [
             {"source": d.path, "kind": d.kind, "label": d.label, "url": address(atlas.document(d))}
             for d in world.documents
         ],
-        "agents": [
+        "agents": lambda: [
             {
                 "slug": agent.slug,
                 "label": agent.label,
@@ -29,7 +32,7 @@ def files(stage: Stage) -> dict[str, str]:
             }
             for agent in world.agents
         ],
-        "protocols": [
+        "protocols": lambda: [
             {
                 "id": protocol.id,
                 "label": protocol.label,
@@ -40,10 +43,10 @@ def files(stage: Stage) -> dict[str, str]:
             }
             for protocol in world.protocols.values()
         ],
-        "streams": [
+        "streams": lambda: [
             {"source": d.path, "entries": len(stream.entries)} for d, stream in world.streams.items()
         ],
-        "sessions": [
+        "sessions": lambda: [
             {
                 "source": session.document.path,
                 "label": session.document.label,
@@ -55,11 +58,11 @@ def files(stage: Stage) -> dict[str, str]:
             for session in world.sessions
         ],
     }
-    return {f"api/{name}.json": _one_item_a_line(items) for name, items in lists.items()}
+    return {f"api/{name}.json": partial(_one_item_a_line, items) for name, items in lists.items()}
 
 
-def _one_item_a_line(items: list[_Item]) -> str:
-    lines = ",".join(f"\n{json.dumps(item, ensure_ascii=False)}" for item in items)
+def _one_item_a_line(items: Callable[[], list[_Item]]) -> str:
+    lines = ",".join(f"\n{json.dumps(item, ensure_ascii=False)}" for item in items())
     # So that a script may paste the JSON into a page.
     return f"[{lines}\n]\n".replace("<", "\\u003c")
 

@@ -7,6 +7,7 @@ import uuid
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache, partial
 from itertools import islice
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
@@ -20,6 +21,7 @@ from ...world.streams import newest_first
 from .. import urls
 from ..pages import shortened
 from ..stage import Stage
+from . import Files
 
 ENTRIES_A_FEED = 30
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -43,31 +45,40 @@ def world_feeds(stage: Stage) -> dict[str, str]:
     """The URL and the title of each feed that is not an agent's."""
     world, _ = stage.world, stage.language.gettext
     feeds = [
-        ("atom.xml", stage.name, world.timeline),
-        ("sessions/atom.xml", stage.name + " — " + _("Verdicts"), world.votes.sessions),
+        ("atom.xml", stage.name, world.has_events),
+        ("sessions/atom.xml", stage.name + " — " + _("Verdicts"), world.has_ballots),
         ("protocols/atom.xml", stage.name + " — " + _("Protocols"), world.protocols),
     ]
     return {url: title for url, title, content in feeds if content}
 
 
-def files(stage: Stage) -> dict[str, str]:
+def files(stage: Stage) -> Files:
     world = stage.world
-    items: dict[str, Iterable[_Item]] = {
-        "atom.xml": (_entry(stage, event.entry) for event in world.timeline),
-        "sessions/atom.xml": (_verdict(stage, session) for session in world.votes.sessions),
-        "protocols/atom.xml": newest_first(
-            _protocol(stage, p) for p in reversed(list(world.protocols.values()))
-        ),
+
+    def world_feed(url: str, title: str) -> str:
+        if url == "atom.xml":
+            return _feed(stage, url, title, (_entry(stage, event.entry) for event in world.timeline))
+        if url == "sessions/atom.xml":
+            return _feed(stage, url, title, (_verdict(stage, session) for session in world.votes.sessions))
+        protocols = reversed(list(world.protocols.values()))
+        return _feed(stage, url, title, newest_first(_protocol(stage, protocol) for protocol in protocols))
+
+    @cache
+    def by_seat() -> defaultdict[str, list[Entry]]:
+        found = defaultdict(list)
+        for event in world.timeline:
+            for seat in {world.seat_of(copy) for copy in event.copies}:
+                found[seat].append(event.entry)
+        return found
+
+    def own_feed(agent: Agent) -> str:
+        items = _agent_items(stage, agent, by_seat()[agent.slug])
+        return _feed(stage, agent_feed(stage, agent), f"{stage.name} — {agent.label}", items)
+
+    return {
+        **{url: partial(world_feed, url, title) for url, title in world_feeds(stage).items()},
+        **{agent_feed(stage, agent): partial(own_feed, agent) for agent in world.agents},
     }
-    found = {url: _feed(stage, url, title, items[url]) for url, title in world_feeds(stage).items()}
-    by_seat: defaultdict[str, list[Entry]] = defaultdict(list)
-    for event in world.timeline:
-        for seat in {world.seat_of(copy) for copy in event.copies}:
-            by_seat[seat].append(event.entry)
-    for agent in world.agents:
-        url, title = agent_feed(stage, agent), f"{stage.name} — {agent.label}"
-        found[url] = _feed(stage, url, title, _agent_items(stage, agent, by_seat[agent.slug]))
-    return found
 
 
 def _agent_items(stage: Stage, agent: Agent, entries: list[Entry]) -> Iterator[_Item]:

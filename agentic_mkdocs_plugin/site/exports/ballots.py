@@ -7,29 +7,41 @@ import io
 
 from ...world.ballots import option_key
 from ..stage import Stage
+from . import Files
 
 URL = "votes/ballots.csv"
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
-def files(stage: Stage) -> dict[str, str]:
+def files(stage: Stage) -> Files:
+    return {URL: lambda: _table(stage)} if stage.world.has_ballots else {}
+
+
+def _table(stage: Stage) -> str:
     sessions = stage.world.votes.sessions
     text = io.StringIO()
     # With every cell quoted, a spreadsheet that splits on `;` finds no formula inside one.
     writer = csv.writer(text, quoting=csv.QUOTE_ALL)
     writer.writerow(("date", "session", "source", "type", "voter", "guild", "choice", "rank"))
     for session in sessions:
-        about = (session.moment.iso or "", session.document.label, session.document.path, session.type)
+        about: tuple[str, ...] = (
+            session.moment.iso or "",
+            session.document.label,
+            session.document.path,
+            session.type,
+        )
+        about = tuple(map(_inert, about))
         spelling = {option_key(name): name for name in (session.verdict.voters if session.verdict else ())}
         for voice in session.counted:
             choices = [(voice.score, "")]
             if session.type == "ranking":
                 choices = [(spelling[option_key(rank.option)], str(rank.number)) for rank in voice.ranks]
             for choice in dict.fromkeys(choices):
-                writer.writerow(map(_inert, (*about, voice.voter, voice.guild, *choice)))
+                writer.writerow((*about, *map(_inert, (voice.voter, voice.guild, *choice))))
     # The byte order mark tells Excel that this is UTF-8.
-    return {URL: f"\ufeff{text.getvalue()}"} if sessions else {}
+    return f"\ufeff{text.getvalue()}"
 
 
 def _inert(cell: str) -> str:
     """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{cell}" if cell.lstrip().startswith(tuple("=+-@＝＋－＠")) else cell
+    return f"'{cell}" if cell.lstrip().startswith(_FORMULA_STARTS) else cell

@@ -7,27 +7,35 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
+from functools import cache, partial
 
 from ...source.names import letters
 from ...source.tree import first_paragraph
 from ..pages import shortened
 from ..stage import Stage
+from . import Files
 
 SHARDS = 64
 _Card = dict[str, str]
 
 
-def files(stage: Stage) -> dict[str, str]:
+def files(stage: Stage) -> Files:
+    shards = cache(partial(_shards, stage))
+
+    def script(number: int) -> str:
+        return f"agentic.cardsLoaded({number}, {_script(list(shards()[number].items()))});\n"
+
+    return {f"assets/agentic/cards/{number}.js": partial(script, number) for number in range(SHARDS)}
+
+
+def _shards(stage: Stage) -> list[dict[str, list[_Card]]]:
     shards: list[dict[str, list[_Card]]] = [{} for _ in range(SHARDS)]
     for names, card in _cards(stage):
         for key in dict.fromkeys(
             filter(None, (card["url"].removesuffix("index.html"), *map(letters, names)))
         ):
             shards[sum(map(ord, key)) % SHARDS].setdefault(key, []).append(card)
-    return {
-        f"assets/agentic/cards/{n}.js": f"agentic.cardsLoaded({n}, {_script(list(shard.items()))});\n"
-        for n, shard in enumerate(shards)
-    }
+    return shards
 
 
 def _script(value: object) -> str:

@@ -4,24 +4,29 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from itertools import islice
 
 from ..pages import shortened
 from ..stage import Stage
-from . import ballots
+from . import Files, ballots
 
 ITEMS_A_LIST = 100
 
 
-def files(stage: Stage) -> dict[str, str]:
+def files(stage: Stage) -> Files:
+    return {"llms.txt": lambda: _guide(stage)}
+
+
+def _guide(stage: Stage) -> str:
     world, atlas, _ = stage.world, stage.atlas, stage.language.gettext
 
     def section(title: str, items: Iterable[tuple[str, str, str]]) -> str:
         lines = [
             f"- [{_text(label)}]({stage.site_url}{atlas.address(url)})"
             f"{note and ': '}{_text(shortened(note, 200))}\n"
-            for label, url, note in items
+            for label, url, note in islice(items, ITEMS_A_LIST)
         ]
-        return f"\n## {title}\n\n{''.join(lines[:ITEMS_A_LIST])}" if lines else ""
+        return f"\n## {title}\n\n{''.join(lines)}" if lines else ""
 
     data = [
         ("pages.json", "api/pages.json", _("Every file of the world, and where it is shown")),
@@ -29,7 +34,7 @@ def files(stage: Stage) -> dict[str, str]:
         ("sessions.json", "api/sessions.json", _("Sessions, with verdicts computed from the ballots")),
         ("protocols.json", "api/protocols.json", _("Protocols, with their status")),
         ("streams.json", "api/streams.json", _("Streams, with their number of entries")),
-        *([("ballots.csv", ballots.URL, _("Every counted ballot"))] if world.votes.sessions else []),
+        *([("ballots.csv", ballots.URL, _("Every counted ballot"))] if world.has_ballots else []),
     ]
     summary = shortened(world.home.summary, 400) if world.home else ""
     agents = ((a.label, atlas.agent(a), a.identity.summary if a.identity else "") for a in world.agents)
@@ -44,7 +49,7 @@ def files(stage: Stage) -> dict[str, str]:
         section(_("Sessions"), sessions),
         section(_("Documents"), ((d.label, atlas.document(d), d.summary) for d in stage.front_documents)),
     )
-    return {"llms.txt": "".join(parts)}
+    return "".join(parts)
 
 
 def _text(text: str) -> str:

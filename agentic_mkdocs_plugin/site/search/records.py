@@ -25,27 +25,10 @@ MAX_ENTRY_RECORDS = 2500
 """Every query loads the list of all records, so beyond this many, entries share one."""
 
 # Pagefind folds neither "œ" nor "d’"; search.js spells queries alike, and removes the word joiners.
-_LIGATURES = str.maketrans({"œ": "o\u2060e", "Œ": "O\u2060e", "æ": "a\u2060e", "Æ": "A\u2060e", "\u200b": ""})
-_ELISION = re.compile(r"\b((?:[cdjlmnst]|\w{0,5}qu)['’])(?=\w)", re.IGNORECASE)
+_LIGATURES = {"œ": "o\u2060e", "Œ": "O\u2060e", "æ": "a\u2060e", "Æ": "A\u2060e", "\u200b": ""}
+_ELISION = re.compile(r"['’](?i:(?<=\b[cdjlmnst].)|(?<=qu.))(?=\w)")
 # The commonest words would fill the largest index files. search.js reads each mark back as its word.
-_STOP_WORDS = (
-    "a",
-    "and",
-    "au",
-    "aux",
-    "de",
-    "des",
-    "du",
-    "en",
-    "et",
-    "la",
-    "le",
-    "les",
-    "of",
-    "the",
-    "un",
-    "une",
-)
+_STOP_WORDS = "a and au aux de des du en et la le les of the un une".split()  # noqa: SIM905
 _STOP_MARKS = {f" {word}": f" {chr(0xFDE0 + number)}" for number, word in enumerate(_STOP_WORDS)}
 _STOP_WORD = re.compile(f" (?:{'|'.join(_STOP_WORDS)})(?= )")
 
@@ -72,13 +55,19 @@ class Record:
         ]
         for name, value in (("url", f"./{self.url}"), ("title", self.label), ("kind", self.kind)):
             head.append(f'<meta data-pagefind-meta="{name}[content]" content="{escape(value)}">')
-        body = _ELISION.sub("\\1\u2060 ", self.html).translate(_LIGATURES)
+        body = _ELISION.sub("\\g<0>\u2060 ", self.html)
+        for written, indexed in _LIGATURES.items():
+            body = body.replace(written, indexed)
         body = _STOP_WORD.sub(lambda word: _STOP_MARKS[word[0]], body)
         return f"<html><head>{''.join(head)}</head><body>{body}</body></html>"
 
 
 def world_records(stage: Stage) -> Iterator[Record]:
     world = stage.world
+    if not world.documents:  # Pagefind fails on an empty site.
+        yield Record(
+            stage.atlas.address(stage.atlas.home), stage.name, Kind.DOCUMENT, _text(stage.name, "h1")
+        )
     yield from _entry_records(stage)
     yield from _protocol_records(stage)
     # A sheet is its protocol, and a copy its letter. Folders leave out the history of regards.

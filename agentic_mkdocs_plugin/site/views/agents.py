@@ -1,24 +1,31 @@
 from __future__ import annotations
 
-from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 
 from ...source.kinds import Kind
 from ...world.agents import Agent
 from ...world.documents import Document
-from ..pages import Crumb, Heading, Page, contents_of, in_sequence, paginate
+from ..pages import Crumb, Heading, Page, Pages, contents_of, in_sequence, paginate, section
 from ..stage import Stage
 
 CARDS_A_PAGE = 240
 
 
-def pages(stage: Stage) -> Iterator[Page]:
+def pages(stage: Stage) -> Pages:
+    if stage.world.agents:
+        label = stage.language.gettext("Agents")
+        yield section(label, "agents/", partial(_section, stage), "agents.html", "map/", "guilds/")
+
+
+def _section(stage: Stage, roster: Page) -> Pages:
     world, _ = stage.world, stage.language.gettext
-    if not world.agents:
-        return
-    roster = Page("agents/", _("Agents"), "agents.html", withheld=all(a.withheld for a in world.agents))
+    roster = replace(roster, withheld=all(agent.withheld for agent in world.agents))
     members = [(guild, agent) for guild in world.guilds.values() for agent in guild.members]
     yield from paginate(roster, [*members, *((None, a) for a in world.agents if not a.guilds)], CARDS_A_PAGE)
-    yield from in_sequence([_agent_page(stage, agent, roster) for agent in world.agents])
+    yield from in_sequence(
+        world.agents, lambda a: Crumb(a.label, stage.atlas.agent(a)), lambda a: _agent_page(stage, a, roster)
+    )
     yield Page("map/", _("Map of the world"), "map.html", trail=roster.below, withheld=roster.withheld)
     if world.guilds:
         index = Page("guilds/", _("Guilds"), "guilds.html", trail=roster.below)
@@ -26,15 +33,8 @@ def pages(stage: Stage) -> Iterator[Page]:
         for guild in world.guilds.values():
             withheld = all(agent.withheld for agent in guild.members)
             label = _("Guild %(name)s") % {"name": guild.name}
-            page = Page(
-                stage.atlas.guild(guild),
-                label,
-                "guild.html",
-                {"guild": guild},
-                index.below,
-                withheld=withheld,
-            )
-            yield from paginate(page, guild.members, CARDS_A_PAGE)
+            page = Page(stage.atlas.guild(guild), label, "guild.html", {"guild": guild}, withheld=withheld)
+            yield from paginate(page.under(index), guild.members, CARDS_A_PAGE)
 
 
 def trail_below(stage: Stage, agent: Agent) -> tuple[Crumb, ...]:

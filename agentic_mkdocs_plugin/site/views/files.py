@@ -4,11 +4,15 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
 from ...source.names import natural_order
-from ..pages import Crumb, Page, document_page, in_sequence, paginate
+from ...world.agents import Agent
+from ...world.regards import Regard
+from .. import urls
+from ..pages import Branch, Crumb, Page, Pages, document_crumb, document_page, in_sequence, paginate
 from ..stage import Stage
 from .agents import trail_below
 
@@ -21,12 +25,15 @@ class Folder(NamedTuple):
     size: int
 
 
-def pages(stage: Stage) -> Iterator[Page]:
+def pages(stage: Stage) -> Pages:
     if stage.world.documents:
-        yield from _folders(stage)
-        yield from _documents(stage)
-        yield from _recent(stage)
-        yield from _tags(stage)
+        label = stage.language.gettext("Documents")
+        yield Branch(
+            ("files/index.html", "files/page-", "folders/"), partial(_folders, stage), Crumb(label, "files/")
+        )
+        yield Branch("files/", partial(_documents, stage))
+        yield Branch("recent/", partial(_recent, stage))
+        yield Branch("tags/", partial(_tags, stage))
 
 
 def _around(folder: str) -> list[str]:
@@ -61,21 +68,32 @@ def _folders(stage: Stage) -> Iterator[Page]:
         yield from paginate(page, [*below, *sorted(documents, key=lambda d: d.order)], ROWS_A_PAGE)
 
 
-def _documents(stage: Stage) -> Iterator[Page]:
-    atlas, _ = stage.atlas, stage.language.gettext
-
-    for folder, documents in sorted(atlas.folders.items()):
-        plain = sorted(filter(atlas.has_plain_page, documents), key=lambda document: document.order)
-        yield from in_sequence(
-            [document_page(stage, d, "document.html", _trail(stage, folder)) for d in plain]
-        )
+def _documents(stage: Stage) -> Pages:
+    for folder in sorted(stage.atlas.folders):
+        yield Branch(urls.files_in(folder), partial(_plain_pages, stage, folder))
     for agent in stage.world.agents:
-        trail = [*trail_below(stage, agent), Crumb(_("Regards"), atlas.regards(agent))]
         for regard in agent.regards:
-            steps = pairwise([*reversed(regard.history), regard.document])
-            yield from in_sequence(
-                [document_page(stage, old, "version.html", trail, successor=new) for old, new in steps]
-            )
+            if regard.history:
+                under = tuple({urls.files_in(version.folder) for version in regard.history})
+                yield Branch(under, partial(_history, stage, agent, regard))
+
+
+def _plain_pages(stage: Stage, folder: str) -> Pages:
+    plain = sorted(filter(stage.atlas.has_plain_page, stage.atlas.folders[folder]), key=lambda d: d.order)
+    trail = _trail(stage, folder) if plain else ()
+    return in_sequence(
+        plain, partial(document_crumb, stage), lambda d: document_page(stage, d, "document.html", trail)
+    )
+
+
+def _history(stage: Stage, agent: Agent, regard: Regard) -> Pages:
+    trail = [*trail_below(stage, agent), Crumb(stage.language.gettext("Regards"), stage.atlas.regards(agent))]
+    successors = dict(pairwise([*reversed(regard.history), regard.document]))
+    return in_sequence(
+        list(successors),
+        partial(document_crumb, stage),
+        lambda old: document_page(stage, old, "version.html", trail, successor=successors[old]),
+    )
 
 
 def _recent(stage: Stage) -> Iterator[Page]:

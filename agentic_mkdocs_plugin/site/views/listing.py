@@ -12,7 +12,7 @@ from ...world.entries import LEVELS
 from ...world.timeline import Event
 from .. import urls
 from ..atlas import UNDATED
-from ..pages import Page, in_sequence, paginate
+from ..pages import Crumb, Page, paginate
 from ..stage import Stage
 
 ENTRIES_A_PAGE = 100
@@ -40,9 +40,8 @@ def listing(
     months = [
         Month(key, f"{page.url}{key or f'month-{UNDATED}'}/", len(found)) for key, found in groups.items()
     ]
-    seats = sorted(
-        {stage.world.seat_of(event.entry) for event in events} - {""}, key=lambda s: (natural_order(s), s)
-    )
+    hands = {(event.entry.document, event.entry.author) for event in events}
+    seats = sorted({stage.world.seat_in(*hand) for hand in hands} - {""}, key=lambda s: (natural_order(s), s))
     levels = {event.entry.level for event in events}
     context = {
         **page.context,
@@ -56,19 +55,22 @@ def listing(
     index = {f"{page.url}filter.json": lambda: _filter_index(stage, months, groups, seats)} if is_long else {}
     yield replace(page, context=context, files=index)
 
-    monthly = [
-        Page(
+    def crumb(month: Month) -> Crumb:
+        return Crumb(f"{page.label} — {stage.language.month(month.key)}", month.url)
+
+    for number, month in enumerate(months):
+        monthly = Page(
             month.url,
-            f"{page.label} — {stage.language.month(month.key)}",
+            crumb(month).label,
             "month.html",
             {"month": month, "months": months},
             page.below,
             withheld=all(event.withheld for event in groups[month.key]),
+            previous=crumb(months[number + 1]) if number + 1 < len(months) else None,
+            next=crumb(months[number - 1]) if number else None,
+            month=month.key,
         )
-        for month in reversed(months)
-    ]
-    for month, each in zip(reversed(months), in_sequence(monthly), strict=True):
-        yield from paginate(each, groups[month.key], ENTRIES_A_PAGE)
+        yield from paginate(monthly, groups[month.key], ENTRIES_A_PAGE)
 
 
 def _month(event: Event) -> str | None:

@@ -1,15 +1,22 @@
 from __future__ import annotations
 
-from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 
-from ..pages import Page, paginate
+from ...source.kinds import Kind
+from ..pages import Page, Pages, paginate, section
 from ..stage import Stage
 
 CONVERSATIONS_A_PAGE = 200
 LETTERS_A_PAGE = 50
 
 
-def pages(stage: Stage) -> Iterator[Page]:
+def pages(stage: Stage) -> Pages:
+    if stage.world.of_kind(Kind.MAIL):
+        yield section(stage.language.gettext("Mail"), "mail/", partial(_section, stage), "mail.html")
+
+
+def _section(stage: Stage, index: Page) -> Pages:
     threads = [
         (
             Page(
@@ -23,11 +30,7 @@ def pages(stage: Stage) -> Iterator[Page]:
         )
         for names, letters in stage.world.conversations.items()
     ]
-    if not threads:
-        return
-    index = Page(
-        "mail/", stage.language.gettext("Mail"), "mail.html", withheld=all(p.withheld for p, _ in threads)
-    )
+    index = replace(index, withheld=all(page.withheld for page, _ in threads))
     yield from paginate(index, threads, CONVERSATIONS_A_PAGE)
     for page, letters in threads:
         yield from paginate(page.under(index), letters, LETTERS_A_PAGE)
