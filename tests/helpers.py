@@ -4,6 +4,7 @@ import json
 import os
 import posixpath
 import re
+import shutil
 import socket
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from functools import cached_property
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import pytest
 from bs4 import BeautifulSoup
 
 from agentic_mkdocs_plugin.checks.inspection import Inspection
@@ -51,8 +53,8 @@ def text_of(element):
 class Loaded:
     """A world and its site, without MkDocs."""
 
-    def __init__(self, root, **options):
-        self.inspection = Inspection(root.resolve(), (), Settings(**options))
+    def __init__(self, root, memory=None, **options):
+        self.inspection = Inspection(root.resolve(), (), Settings(**options), memory)
         self.world, self.findings = self.inspection.world, self.inspection.findings
         self.site = Site(Stage(self.world, Language("fr"), "Essai", has_search=True))
 
@@ -157,7 +159,7 @@ def free_port():
 def fetch(url):
     try:
         with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url, timeout=60) as response:
-            return response.read().decode()
+            return response.read().decode(errors="replace")
     except urllib.error.HTTPError as error:
         return f"{error.code} {error.read().decode()}"
     except OSError:
@@ -165,10 +167,17 @@ def fetch(url):
 
 
 def eventually(condition):
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + float(os.environ.get("WAIT", 60))
     while not condition():
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.1)
+
+
+class Address(str):
+    def __new__(cls, url, process):
+        address = super().__new__(cls, url)
+        address.process = process
+        return address
 
 
 @contextmanager
@@ -181,7 +190,7 @@ def serving(program, *arguments, cwd):
         url = f"http://127.0.0.1:{port}/"
         eventually(lambda: fetch(url) or process.poll() is not None)
         assert process.poll() is None
-        yield url
+        yield Address(url, process)
     finally:
         process.terminate()
         process.wait(30)
@@ -191,3 +200,11 @@ def git(folder, *arguments, **environment):
     identity = ("-c", "user.name=Essai", "-c", "user.email=essai@example.org")
     env = os.environ | {"GIT_CONFIG_GLOBAL": os.devnull} | environment
     return subprocess.run(["git", *identity, *arguments], cwd=folder, env=env, capture_output=True, text=True)
+
+
+def program(name):
+    """Its path. Without it the test is skipped, but fails in CI, which installs it."""
+    path = shutil.which(name) or shutil.which(name, path="/usr/sbin")
+    if not path:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not on PATH")
+    return path

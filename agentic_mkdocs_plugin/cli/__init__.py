@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import signal
 import sys
 from collections.abc import Iterator
@@ -11,7 +12,7 @@ from typing import Any
 import click
 
 from ..findings import Refusal
-from . import archiving, building, checking
+from . import archiving, building, checking, starting
 
 
 @contextmanager
@@ -44,12 +45,21 @@ class _Group(click.Group):
 
 @click.group(
     cls=_Group,
-    commands=[*building.COMMANDS, *checking.COMMANDS, *archiving.COMMANDS],
+    commands=[*building.COMMANDS, *checking.COMMANDS, *archiving.COMMANDS, *starting.COMMANDS],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="agentic-mkdocs-plugin")
-def main() -> None:
-    """Turn a world of AI agents into a site. WORLD is its folder, by default the current one."""
+@click.pass_context
+def main(context: click.Context) -> None:
+    """Turn a world of AI agents into a site. WORLD is its folder, by default the current one.
+
+    \b
+    agentic-site serve my-world
+    agentic-site audit my-world
+    agentic-site build my-world -o site
+    """
+    if os.environ.get("NO_COLOR"):
+        context.color = False
     # Unwinds like Ctrl-C, so that no temporary copy of a private site stays behind.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]

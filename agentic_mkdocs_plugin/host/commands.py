@@ -14,8 +14,9 @@ from mkdocs.exceptions import Abort
 
 from ..checks.inspection import Inspection
 from ..findings import Refusal
+from ..settings import Audience
 from ..source.scan import MANIFEST
-from ..workers import default_workers, without_collecting
+from ..workers import without_collecting
 from . import guards
 from .output import replacing
 from .project import Project
@@ -56,15 +57,20 @@ def run_build(config: MkDocsConfig) -> None:
         config.plugins.on_shutdown()
 
 
-def inspect(project: Project) -> tuple[Path, Inspection]:
-    """The world's folder, and all that is in it, whatever audience the configuration names."""
+def read(project: Project, audience: Audience) -> tuple[Path, Inspection, int]:
+    """The world's folder, what an audience gets of it, and the number of workers to use."""
     with scratch_folder() as scratch:
         config, plugin = project.load(scratch, site_dir=str(scratch / "site"))
         root, settings = (
             plugin.world_root(config),
-            replace(plugin.config.settings("private"), audience="private"),
+            replace(plugin.config.settings(audience), audience=audience),
         )
-        with without_collecting():
-            inspection = Inspection(root, plugin.skipped_folders(config), settings)
-            inspection.run(plugin.config.workers or default_workers())
-        return root, inspection
+        return root, Inspection(root, plugin.skipped_folders(config), settings), plugin.workers
+
+
+def inspect(project: Project) -> tuple[Path, Inspection]:
+    """All that is in a world, whatever audience the configuration names."""
+    with without_collecting():
+        root, inspection, workers = read(project, "private")
+        inspection.run(workers)
+    return root, inspection

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import Files
@@ -13,20 +13,26 @@ from ..site.site import Site
 from .world_page import WorldPage
 
 
-def named_in(nav: object) -> Iterator[str]:
-    """The paths that a user's `nav` option names."""
+def named_in(nav: object, title: object = None) -> dict[str, object]:
+    """The paths that a user's `nav` option names, each with its title where it has one."""
     if isinstance(nav, str):
-        yield nav.removeprefix("./").removeprefix("/")
-    elif isinstance(nav, list | dict):
-        for item in nav.values() if isinstance(nav, dict) else nav:
-            yield from named_in(item)
+        return {nav.removeprefix("./").removeprefix("/"): title}
+    items = (
+        nav.items()
+        if isinstance(nav, dict)
+        else ((None, item) for item in nav)
+        if isinstance(nav, list)
+        else ()
+    )
+    return {path: given for name, item in items for path, given in named_in(item, name).items()}
 
 
 def add_pages(
     site: Site, config: MkDocsConfig, files: Files, taken: Collection[str], *, every: bool
 ) -> dict[str, WorldPage]:
     """Makes every page known to MkDocs, or only those of the navigation."""
-    named = (site.page_at(f"{path.removesuffix('.md')}.html") for path in named_in(config.nav))
+    titles = named_in(config.nav)
+    named = (site.page_at(f"{path.removesuffix('.md')}.html") for path in titles)
     wanted: dict[Crumb, Page | None] = dict.fromkeys(site.sections)
     wanted |= {page.crumb: page for page in (site.pages.values() if every else filter(None, named))}
     pages = {
@@ -35,13 +41,14 @@ def add_pages(
         if f"{crumb.url}index.html" not in taken
     }
     for page in pages.values():
+        page.title = titles.get(page.file.src_uri) or page.title
         if unused := files.get_file_from_path(page.file.src_uri):
             files.remove(unused)
         files.append(page.file)
     return pages
 
 
-def add_sections(nav: Navigation, site: Site, pages: Mapping[str, WorldPage], home_label: str) -> None:
+def add_sections(nav: Navigation, site: Site, pages: Mapping[str, WorldPage], config: MkDocsConfig) -> None:
     """Our home first and our sections before the user's pages, unless their `nav` places them."""
     placed = {id(page) for page in nav.pages}
     sections = [pages[section.url] for section in site.sections if section.url in pages]
@@ -54,7 +61,9 @@ def add_sections(nav: Navigation, site: Site, pages: Mapping[str, WorldPage], ho
         if id(page) not in in_nav:
             put_under_its_section(page, pages)
     if home := pages.get(site.stage.atlas.home):
-        home.title = home.title if id(home) in placed else home_label
+        _ = site.stage.language.gettext
+        usual = _("The world") if site.stage.home_url else _("Home")
+        home.title = named_in(config.nav).get(home.file.src_uri) or usual
         nav.homepage = nav.homepage or home
 
 

@@ -75,6 +75,10 @@ class AgenticPlugin(BasePlugin[Options]):
     def prints_on_request(self) -> bool:
         return self.in_own_preview and self._is_alone
 
+    @property
+    def workers(self) -> int:
+        return self.config.workers or default_workers()
+
     def forget_site(self) -> None:
         for name in ("inspection", "printer", "_site", "_frame", "_pages", "_nav", "_docs_links"):
             vars(self).pop(name, None)
@@ -152,8 +156,7 @@ class AgenticPlugin(BasePlugin[Options]):
         self._pages = add_pages(self._site, config, files, self._taken, every=not self._is_alone)
 
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
-        _ = self._language.gettext
-        add_sections(nav, self._site, self._pages, _("The world") if nav.homepage else _("Home"))
+        add_sections(nav, self._site, self._pages, config)
         self._nav = nav
         for page in self._pages.values() if self._is_alone else ():
             files.remove(page.file)
@@ -197,9 +200,8 @@ class AgenticPlugin(BasePlugin[Options]):
     @event_priority(100)
     def _write(self, *, config: MkDocsConfig) -> None:
         if not self.prints_on_request:
-            workers = self.config.workers or default_workers()
             with _refusals_abort(), without_collecting():
-                write_site(self.printer, self._taken, workers, with_pages=self._is_alone)
+                write_site(self.printer, self._taken, self.workers, with_pages=self._is_alone)
 
     @event_priority(-100)
     def _list_files(self, *, config: MkDocsConfig) -> None:

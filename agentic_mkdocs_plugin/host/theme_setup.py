@@ -44,7 +44,7 @@ class _Loader(jinja2.FileSystemLoader):
             for folder, folders, names in os.walk(root):
                 folders[:] = [name for name in folders if not name.startswith(".")]
                 found |= {Path(folder, name).relative_to(root).as_posix() for name in names}
-        return sorted(found)
+        return sorted(found - {"sitemap.xml"})
 
 
 def _environment(theme: Theme) -> jinja2.Environment:

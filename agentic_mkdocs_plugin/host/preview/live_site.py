@@ -27,8 +27,8 @@ from ..reporting import log, report
 from ..watching import Watcher
 from .search import LiveIndex
 
-_REST_SECONDS = 0.25
-"""After a change or a request, more requests are likely, so chores wait."""
+_REST_SECONDS = 0.1
+"""After a change, requests are likely, so chores wait."""
 _COLLECTING_SHARE = 0.05
 _Answer = tuple[bytes | None, int]
 """A file, and the epoch of the site that it is from."""
@@ -45,7 +45,7 @@ class LiveSite:
         self._also_watched: set[str] = set()
         self._requests: queue.SimpleQueue[tuple[str, Future[_Answer]] | None] = queue.SimpleQueue()
         self._is_stale = False
-        self._chores: Iterator[None] = iter(())
+        self._chores: Iterator[bool] = iter(())
         self._problem = ""
         self._reported: set[Finding] = set()
         self._collect_at, self._collected_epoch = 0.0, 0
@@ -90,7 +90,7 @@ class LiveSite:
             except queue.Empty:
                 wait = 0 if self._do_a_chore() else _REST_SECONDS
                 continue
-            wait = _REST_SECONDS
+            wait = _REST_SECONDS if self._is_stale else _REST_SECONDS / 20
             if self._is_stale:
                 self._refresh()
             if request:
@@ -128,9 +128,12 @@ class LiveSite:
         self._is_stale, self._problem, self._chores = False, "", iter(())
         self._index.leave()
         self._plugin.forget_site()
-        gc.collect(0)  # The last site, unless a whole collection has aged it.
         try:
-            self._build(self._load())
+            config = self._load()
+            gc.collect(
+                0
+            )  # The last site, which MkDocs held until now, unless a whole collection has aged it.
+            self._build(config)
         except Exception as error:  # A plugin or a template of the user's may raise anything.
             self._problem = error.message if isinstance(error, Abort) else str(error) or repr(error)
             log.error("%s", self._problem)
@@ -176,24 +179,29 @@ class LiveSite:
         return None
 
     def _do_a_chore(self) -> bool:
+        """Whether there is more to do at once."""
         try:
-            if next(self._chores, False) is None or self._index.work_a_little():
-                return True
+            return next(self._chores, False)
         except (Refusal, OSError) as error:
             log.error("%s", error)
-        self._collect()
-        return False
+            self._chores = self._catch_up()
+            return False
 
-    def _catch_up(self) -> Iterator[None]:
-        """Reads the rest of the world, so that any page is quick, and prints the findings that are new."""
+    def _catch_up(self) -> Iterator[bool]:
+        """Reads the rest of the world, so that any page is quick; then checks it and indexes it by turns."""
         inspection = self._plugin.inspection
         for document in inspection.world.documents:
             pointers_in(inspection.world, document)
-            yield
+            yield True
+        self._collect()
         while inspection.run_a_little():
-            yield
+            yield True
+            self._index.work_a_little()
         new, self._reported = set(inspection.findings) - self._reported, set(inspection.findings)
         report(new, inspection.world.settings, stops=False)
+        while True:
+            self._collect()
+            yield self._index.work_a_little()
 
     def _collect(self) -> None:
         """A whole collection is slow in a large world, so it gets only a share of the time."""

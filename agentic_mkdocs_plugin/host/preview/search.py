@@ -13,6 +13,8 @@ from ...site.search.indexer import Indexer
 from ..docs_dir import search_records
 from ..printer import Printer
 
+_RECORDS_A_STEP = 25
+
 
 class LiveIndex:
     """The last index answers until the next is ready, unless it holds a file that the site has lost."""
@@ -58,9 +60,10 @@ class LiveIndex:
 
     def _indexing(self, printer: Printer) -> Generator[bool, None, None]:
         with Indexer(printer.site.stage.language.code) as indexer:
-            for record in search_records(printer.site.stage, printer.files):
+            for count, record in enumerate(search_records(printer.site.stage, printer.files), 1):
                 indexer.add(record)
-                yield True
+                if count % _RECORDS_A_STEP == 0:
+                    yield True
             indexer.start_writing()
             del printer
             while indexer.is_working:

@@ -53,7 +53,7 @@ def files(stage: Stage) -> Files:
                 "url": address(atlas.document(session.document)),
                 "date": session.moment.iso,
                 "type": session.type,
-                "verdict": _verdict(session),
+                "verdict": verdict_fields(session),
             }
             for session in world.sessions
         ],
@@ -67,7 +67,7 @@ def _one_item_a_line(items: Callable[[], list[_Item]]) -> str:
     return f"[{lines}\n]\n".replace("<", "\\u003c")
 
 
-def _verdict(session: Session) -> _Item | None:
+def verdict_fields(session: Session) -> _Item | None:
     verdict = session.verdict
     if verdict is None:
         return None

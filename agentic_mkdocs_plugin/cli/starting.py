@@ -1,0 +1,48 @@
+"""`init` and `schema`."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+import click
+
+from ..findings import printable
+
+
+@click.command()
+@click.argument("world", default=".", type=click.Path(path_type=Path))
+@click.option("--install", metavar="ADDRESS", help="Where the workflow's pip gets this plugin from.")
+def init(world: Path, install: str | None) -> None:
+    """Add a mkdocs.yml and a GitHub Pages workflow. No file is overwritten.
+
+    \b
+    agentic-site init my-world --install git+https://example.org/plugin.git@v1
+    """
+    from ..host import starter
+    from ..host.project import _config_in as config_in
+
+    requirement = install or starter.installed_from()
+    for file, text in starter.starter_files(world, requirement).items():
+        is_new = starter.create(file, text)
+        click.echo(printable(f"{'Wrote' if is_new else 'Kept'} {os.path.relpath(file)}"))
+        if is_new and file.name == "pages.yml" and not requirement:
+            click.echo(
+                "On GitHub, set the repository variable AGENTIC_PLUGIN to this plugin's git+https address."
+            )
+    if not config_in(world):
+        click.echo("Your mkdocs.yml does not use the plugin. Add `- agentic: {world: .}` to its `plugins`.")
+    click.echo("Before you push, see what would be public: agentic-site audit")
+
+
+@click.command()
+def schema() -> None:
+    """Print the JSON Schema of the plugin's options, for an editor.
+
+    \b
+    agentic-site schema > agentic.schema.json
+    """
+    click.echo((Path(__file__).parent.parent / "schema.json").read_text(encoding="utf-8"), nl=False)
+
+
+COMMANDS = (init, schema)

@@ -1,0 +1,10 @@
+site_name: <<name>>
+docs_dir: site_src/pages  # Ordinary MkDocs pages: no privacy rule applies to them.
+
+theme:
+  name: material
+
+plugins:
+  - agentic:
+      world: .
+      withhold: []  # Such as [brouillons/]. `agentic-site audit` lists what is public.

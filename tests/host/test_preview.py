@@ -1,0 +1,130 @@
+import re
+import shutil
+import time
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from .. import edits
+from ..helpers import CONFIG, build, eventually, fetch, front, git, serving, write
+
+RELOAD_SCRIPT = re.compile(r"<script>(?:(?!</script>).)*livereload.*?</script>(?=</body>)", re.DOTALL)
+PROGRAMS = pytest.mark.parametrize("program", ["agentic-site", "mkdocs"])
+
+
+@pytest.fixture
+def project(tmp_path):
+    return write(tmp_path, {"mkdocs.yml": CONFIG, "docs/x.md": "@iris P-001", "world/a.md": "Bonjour"})
+
+
+def differences(url, site):
+    files = (f for f in site.rglob("*") if f.is_file() and not {"javascripts", "stylesheets"} & set(f.parts))
+    expected = {f.relative_to(site).as_posix(): f.read_bytes().decode(errors="replace") for f in files}
+    del expected[".agentic-site"]
+    return [path for path, text in expected.items() if RELOAD_SCRIPT.sub("", fetch(url + path)) != text]
+
+
+@pytest.mark.parametrize(
+    ("program", "audience"), [("agentic-site", "private"), ("agentic-site", "public"), ("mkdocs", "public")]
+)
+def test_after_any_edits_every_file_is_that_of_a_cold_build(project, program, audience):
+    random, site, earlier = Random(program + audience), project / "cold", set()
+    write(project, {"mkdocs.yml": f"{CONFIG}      audience: {audience}\n"})
+    edits.start(project / "world", random)
+    with serving(program, cwd=project) as url:
+        for _ in range(3):
+            for _ in range(5):
+                edits.edit(project / "world", random)
+                fetch(f"{url}agents/iris/")
+            build("-o", site, "--site-url", url, cwd=project)
+            eventually(lambda: not differences(url, site))
+            pages = {
+                f.relative_to(site).as_posix() for f in (*site.rglob("*.html"), *site.glob("attachments/*"))
+            }
+            assert all(fetch(url + gone).startswith("404") for gone in earlier - pages)
+            earlier |= pages
+
+
+@PROGRAMS
+def test_a_burst_a_checkout_and_a_broken_file(project, program):
+    def shows(path, text):
+        eventually(lambda: text in fetch(url + path))
+
+    git(project, "init", "-b", "main")
+    git(project, "add", "world")
+    git(project, "commit", "-m", "un")
+    git(project, "checkout", "-b", "autre")
+    git(project, "rm", "-r", "world")
+    git(write(project, {"world/d/e/b.md": "Ailleurs"}), "add", "world")
+    git(project, "commit", "-m", "deux")
+    with serving(program, cwd=project) as url:
+        git(project, "checkout", "main")
+        shows("files/a/", "Bonjour")
+        assert fetch(f"{url}files/d/e/b/").startswith("404")
+        for number in range(1000):
+            write(project, {f"world/f/{number % 20}.md": f"Écrit {number}."})
+        shows("files/f/19/", "Écrit 999.")
+        write(project, {"world/f/1.md": b"\0\1\2" * 99, "world/f/2.md": "Après"})
+        shows("files/f/2/", "Après")
+        shutil.rmtree(project / "world")
+        time.sleep(0.7)
+        write(project, {"world/a.md": "Revenu"})
+        shows("files/a/", "Revenu")
+        write(project, {"world/a.md": "Encore"})
+        shows("files/a/", "Encore")
+
+
+@PROGRAMS
+def test_git_and_our_own_reading_cause_no_reload(project, program):
+    git(project / "world", "init")
+    with serving(program, cwd=project) as url:
+
+        def epoch():
+            return re.search(r"(?:livereload|\}\))\((\d+)", fetch(url))[1]
+
+        before = epoch()
+        git(project / "world", "add", ".")
+        git(project / "world", "commit", "-m", "un")
+        time.sleep(1.5)
+        assert epoch() == before
+        write(project, {"world/b.md": "b"})
+        eventually(lambda: epoch() != before)
+
+
+def test_a_broken_configuration_is_shown_and_recovered_from(project):
+    with serving("agentic-site", cwd=project) as url:
+        write(project, {"mkdocs.yml": f"{CONFIG}      withold: [<a>]\n"})
+        eventually(lambda: re.match("500 .*withhold.*livereload", fetch(f"{url}files/a/"), re.DOTALL))
+        write(project, {"mkdocs.yml": f"site_url: https://example.org/sous/\n{CONFIG}"})
+        eventually(lambda: "Bonjour" in fetch(f"{url}sous/files/a"))
+        assert "ag-page--home" in fetch(url)
+        assert fetch(f"{url}sous/%2e%2e/%2e%2e/mkdocs.yml").startswith("404")
+
+
+def test_other_plugins_get_whole_builds(project):
+    hook = "def on_post_page(html, **_):\n    return html.replace('Bonjour', 'Salut')"
+    write(project, {"mkdocs.yml": f"hooks: [hook.py]\n{CONFIG}", "hook.py": hook})
+    with serving("agentic-site", cwd=project) as url:
+        write(project, {"world/b.md": "Bonjour toi"})
+        eventually(lambda: "Salut toi" in fetch(f"{url}files/b/"))
+
+
+@pytest.mark.skipif(not Path("/proc/self/status").exists(), reason="it reads /proc")
+@pytest.mark.parametrize(("program", "rounds"), [("agentic-site", 20), ("mkdocs", 5)])
+def test_memory_does_not_grow(project, program, rounds):
+    entries = "".join(f"- [2026-07-01 10:{n % 60:02}] @a · **mot** {'long ' * 400}\n" for n in range(500))
+    write(project, {"mkdocs.yml": f"{CONFIG}      search: false\n"})
+    with serving(program, cwd=project) as url:
+
+        def megabytes_after_edits(name):
+            for number in range(rounds):
+                write(project, {"world/records/FEED.md": front(entries, title=f"{name}{number}.")})
+                eventually(lambda: f"{name}{number}." in fetch(f"{url}feed/"))  # noqa: B023
+            return (
+                int(re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{url.process.pid}/status").read_text())[1])
+                / 1000
+            )
+
+        # To keep each version would take over 3 MB a round.
+        assert -megabytes_after_edits("un") + megabytes_after_edits("deux") < 1.5 * rounds

@@ -1,0 +1,34 @@
+import ast
+
+from .helpers import PROJECT
+
+PACKAGE = PROJECT / "agentic_mkdocs_plugin"
+# A layer may import only those before it.
+LAYERS = [
+    "findings", "settings", "progress", "workers", "verdicts", "source", "audience", "world", "site",
+    "checks", "archive", "host", "api", "cli", "__init__", "__main__",
+]  # fmt: skip
+
+
+def imports():
+    """Each layer with a layer or a library that it imports, inside functions too."""
+    for file in PACKAGE.rglob("*.py"):
+        parts = file.relative_to(PACKAGE).with_suffix("").parts
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.Import):
+                yield from ((parts[0], alias.name.partition(".")[0], False) for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                inside = parts[: -node.level] if node.level else ()
+                for name in [node.module] if node.module else [alias.name for alias in node.names]:
+                    yield parts[0], (*inside, *name.split("."))[0], bool(node.level)
+
+
+def test_layers_import_in_one_direction():
+    ours = {(layer, target) for layer, target, is_ours in imports() if is_ours}
+    assert ("site", "world") in ours
+    assert [(layer, target) for layer, target in ours if LAYERS.index(target) > LAYERS.index(layer)] == []
+
+
+def test_only_the_host_imports_mkdocs():
+    assert {layer for layer, target, _ in imports() if target in ("mkdocs", "material")} == {"host"}
+    assert PACKAGE.name not in {target for _, target, _ in imports()}
