@@ -12,21 +12,26 @@ _ERRORS = (
     "unreadable-file", "unreadable-front-matter",
 )  # fmt: skip
 _WARNINGS = (
-    "broken-link", "chat-separator", "damaged-text", "double-ballot", "front-matter-slip",
-    "hidden-by-comment", "home-path",
-    "invalid-ballot", "invalid-date", "link-to-withheld", "mail-mismatch", "missing-ballot",
-    "protocol-duplicate", "protocol-sources-differ", "protocol-status", "session-type", "stray-ballot",
-    "too-many-ballots", "unclosed-fence", "updated-before-created", "verdict-differs",
+    "broken-link", "chat-separator", "damaged-text", "double-ballot", "export-mismatch", "front-matter-slip",
+    "hidden-by-comment", "home-path", "invalid-ballot", "invalid-date", "link-to-withheld", "mail-mismatch",
+    "missing-ballot", "missing-scope", "protocol-duplicate", "protocol-sources-differ", "protocol-status",
+    "scope-overlap", "session-type", "stray-ballot", "too-many-ballots", "unclosed-fence", "unknown-signal",
+    "updated-before-created", "updated-out-of-scope", "verdict-differs",
+)  # fmt: skip
+COMMIT_RULES = (
+    "append-only", "deleted-mail", "deleted-protocol", "mixed-commit", "scope-violation", "shallow-clone",
+    "unversioned-rewrite",
 )  # fmt: skip
 _NOTES = (
     "amendment-order", "chat-duplicate", "date-form", "deprecated-profile", "entry-footer", "entry-length",
     "identity-fields", "identity-form", "mail-fields", "mail-sent-copy", "path-mismatch", "protocol-fields",
     "protocol-gap", "regard-clone", "regard-length", "regard-runtime", "regard-sections", "session-form",
-    "stream-order", "title-quotes", "unknown-level", "unknown-protocol", "unknown-voter", "updated-by-form",
+    "stream-order", "title-quotes", "unknown-level", "unknown-protocol", "unknown-voter", "unlisted-agent",
+    "updated-by-form",
 )  # fmt: skip
 RULES: dict[str, Severity] = {
     **dict.fromkeys(_ERRORS, "error"),
-    **dict.fromkeys(_WARNINGS, "warning"),
+    **dict.fromkeys(_WARNINGS + COMMIT_RULES, "warning"),
     **dict.fromkeys(_NOTES, "note"),
 }
 
@@ -38,6 +43,7 @@ class Finding:
     rule: str
     message: str
     """What is wrong, then the remedy."""
+    commit: str = ""
 
     @property
     def severity(self) -> Severity:

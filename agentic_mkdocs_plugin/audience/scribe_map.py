@@ -1,16 +1,75 @@
-"""The scribe map, which may withhold agents."""
+"""The scribe map, a table whose Exportable column may withhold agents."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
-from ..source.kinds import Place
+from ..findings import Report
+from ..source.dialect import PROSE
+from ..source.kinds import Place, without_suffix
+from ..source.markdown import parse
+from ..source.names import fold
 from ..source.sources import Source
+from ..source.tables import Row, columns_of, loose_rows
+from ..source.tree import Nodes, one_line, walk
+from .redaction import BLOCKS
+
+_COLUMNS = {
+    "scribe": re.compile(r"(?:scribe|agent)s?$"),
+    "files": re.compile("ecritou"),
+    "repo": re.compile("repo|depot"),
+    "layer": re.compile("couche"),
+    "exportable": re.compile("export"),
+}
+_REFUSAL = re.compile(r"[❌✗✘✖❎🚫⛔]|^\W*(?:non|no|false|jamais|strippe)\b")
+_NAME = re.compile(rf"[\w{BLOCKS}]+(?:[./-][\w{BLOCKS}]+)*")
+_ASIDE = re.compile(r"\([^()]*\)")
+_BETWEEN_NAMES = re.compile(r"[,;+&·]| / | et ")
+
+
+def may_hold_a_map(text: str) -> bool:
+    """Spares nearly every file a parse."""
+    return "|" in text and ("xport" in text or "XPORT" in text or "crit o" in text)
+
+
+def map_rows(blocks: Nodes) -> Iterator[Row]:
+    """A slip in its Markdown must not publish what the map withholds, so its rows are read loosely."""
+    columns: dict[str, int] = {}
+    for row in loose_rows(blocks):
+        named = columns_of(row, _COLUMNS) if row else {}
+        is_header = "scribe" in named and ("exportable" in named or "files" in named)
+        if not row or (is_header and not columns):
+            columns = named
+        elif columns:
+            yield Row(row.line, row.children, columns)
+
+
+def names_in(cell: Nodes) -> list[str]:
+    """Its code spans, else the first word of each of its comma-separated parts."""
+    coded = [node.value for node in walk(cell) if node.kind == "code"]
+    parts = coded or _BETWEEN_NAMES.split(_ASIDE.sub("", one_line(cell)))
+    found = (_NAME.search(part) for part in parts if "<" not in part)
+    return [without_suffix(name[0]).rpartition("agents/")[2].partition("/")[0] for name in found if name]
+
+
+def is_refused(row: Row) -> bool:
+    return bool(_REFUSAL.search(fold(one_line(row["exportable"]))))
 
 
 class UnexportableAgents:
+    """A map counts wherever it is, even in a withheld file."""
+
     def __init__(self, sources: Iterable[Source]) -> None:
-        pass
+        bodies = (source.body for source in sources if source.body and may_hold_a_map(source.body))
+        self.slugs = {slug for body in bodies for slug in _refused_in(body)}
 
     def withholds(self, path: str, place: Place) -> bool:
-        return False
+        return bool(self.slugs) and any(fold(pack.rpartition("/")[2]) in self.slugs for pack in place.packs)
+
+
+@lru_cache(maxsize=4096)
+def _refused_in(body: str) -> frozenset[str]:
+    rows = map_rows(parse(body, 1, PROSE, Report("", [])))
+    return frozenset(fold(name) for row in rows if is_refused(row) for name in names_in(row["scribe"]))

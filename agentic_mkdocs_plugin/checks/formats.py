@@ -28,7 +28,11 @@ def findings_as_text(findings: Sequence[Finding]) -> Iterator[str]:
 
 def findings_as_json(findings: Sequence[Finding]) -> Iterator[str]:
     keys = ("rule", "severity", "path", "line", "message")
-    yield json.dumps([{key: getattr(finding, key) for key in keys} for finding in findings], indent=1)
+    items = [
+        {key: getattr(finding, key) for key in (*keys, *["commit"] * bool(finding.commit))}
+        for finding in findings
+    ]
+    yield json.dumps(items, indent=1)
 
 
 def findings_as_annotations(findings: Sequence[Finding], world: str) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""`check` and `audit`."""
+"""`check`, `audit` and `export`: the commands that read a world without building its site."""
 
 from __future__ import annotations
 
@@ -15,18 +15,27 @@ from .options import format_option, print_lines, reads_a_world
 @reads_a_world
 @format_option("text", "json", "github")
 @click.option("--strict", is_flag=True, help="Fail on a warning too.")
-def check(world: Path | None, config_file: Path | None, form: str, strict: bool) -> None:
+@click.option(
+    "--commits", metavar="RANGE", help="Audit these commits too, such as HEAD or origin/main..HEAD."
+)
+def check(world: Path | None, config_file: Path | None, form: str, strict: bool, commits: str | None) -> None:
     """List what is off in a world, with file, line and remedy. Fails on an error.
 
     \b
     agentic-site check my-world --strict --format github
+    agentic-site check my-world --commits origin/main..HEAD
     """
     from ..checks import formats
+    from ..checks.commits import audit_commits
     from ..host import commands
     from ..host.project import Project
 
     root, inspection = commands.inspect(Project(world, config_file))
-    findings = inspection.findings
+    findings = list(inspection.findings)
+    if commits is not None:
+        history = audit_commits(root, commits, inspection.world)
+        findings += history.findings
+        click.echo(history, err=True)
     if form == "github":
         from_repository = os.path.relpath(root, os.environ.get("GITHUB_WORKSPACE", "."))
         print_lines(formats.findings_as_annotations(findings, Path(from_repository).as_posix()))
@@ -55,4 +64,21 @@ def audit(world: Path | None, config_file: Path | None, form: str) -> None:
     print_lines(formats.audit_as_json(files) if form == "json" else formats.audit_as_text(files))
 
 
-COMMANDS = (check, audit)
+@click.command()
+@reads_a_world
+@click.option("-o", "--output", required=True, type=click.Path(path_type=Path), help="The folder to write.")
+@format_option("text", "json")
+def export(world: Path | None, config_file: Path | None, output: Path, form: str) -> None:
+    """Write the public's sources as a template to fork, and list what was stripped.
+
+    \b
+    agentic-site export my-world -o my-template
+    """
+    from ..host import export as exporting
+    from ..host.project import Project
+
+    report = exporting.export(Project(world, config_file), output)
+    print_lines(report.as_json() if form == "json" else report.as_text())
+
+
+COMMANDS = (check, audit, export)

@@ -19,6 +19,7 @@ from ..world.assembly import World
 from ..world.documents import Document
 from ..world.handles import FOUNDER, FOUNDER_NAMES, NAME_PATTERN
 from ..world.protocols import Protocol
+from ..world.scribes.signals import ARROWS
 from . import urls
 from .atlas import Atlas
 from .attachments import served_suffix
@@ -26,10 +27,11 @@ from .attachments import served_suffix
 _EXTERNAL = re.compile(r"(?:https?|ftp)://|mailto:|tel:", re.IGNORECASE)
 PROTOCOL_NUMBER = r"(?<![\w@-])P[-‑](?P<number>\d{3,6})\b"
 _MENTION = re.compile(
-    r"(?=[@Phw])(?<![\w@])(?:"
+    r"(?=[@PShw])(?<![\w@])(?:"
     rf"@(?P<handle>{NAME_PATTERN})"
     rf"|{PROTOCOL_NUMBER}"
     r"|(?:https?://|www\.)\w[^\s<>«»“”\"]*+"
+    rf"|Signal (?:à )?(?P<signalled>{NAME_PATTERN})(?= ?:|\Z)"
     r")"
 )
 
@@ -55,13 +57,16 @@ class Links:
         return self._agents.get(self._world.handles.seat(handle))
 
     def mentions(self, text: str) -> Iterator[tuple[int, int, Target]]:
-        """The handles, protocol numbers and bare URLs of a text that lead somewhere."""
+        """The handles, protocol numbers, signals and bare URLs of a text that lead somewhere."""
         for match in _MENTION.finditer(text):
             end = match.end()
             if match["handle"]:
                 target = self.handle(match["handle"])
             elif match["number"]:
                 target = self._protocol(int(match["number"]))
+            elif match["signalled"]:
+                yield from self._signal(match)
+                continue
             else:
                 url = _without_punctuation(match[0])
                 end = match.start() + len(url)
@@ -115,6 +120,16 @@ class Links:
             return Target("agents/")
         guild = world.guilds.get(fold(name))
         return Target(atlas.guild(guild)) if guild else None
+
+    def _signal(self, match: re.Match[str]) -> Iterator[tuple[int, int, Target]]:
+        """A scribe is linked even without the arrow. "Signal reçu :" names no agent."""
+        name, start = match["signalled"], match.start()
+        roster = self._world.scribes.seen_by(self._world.settings.audience)
+        has_arrow = match.string[max(0, start - 4) : start].rstrip().endswith(ARROWS)
+        if (has_arrow or roster.is_scribe(name)) and (agent := self.agent(name)):
+            yield *match.span("signalled"), Target(self._atlas.agent(agent), agent)
+        elif writer := roster.is_scribe(name) and roster.writer(name):
+            yield *match.span("signalled"), Target(f"scribes/#{writer.anchor}")
 
     def _protocol(self, number: int) -> Target | None:
         protocol = self._world.protocols.get(number)

@@ -1,0 +1,114 @@
+"""The forkable template: the public's sources, without comments or redacted text."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+
+from ..audience.redaction import Redactor
+from ..checks import leaks
+from ..checks.audit import Exposure
+from ..checks.inspection import Inspection, leaks_in_attachment
+from ..findings import Finding, Refusal, Report
+from ..progress import progress
+from ..settings import Settings
+from ..site.attachments import served_bytes, served_text
+from ..source.comments import without_comments
+from ..source.decoding import decode
+from ..source.dialect import dialect_of
+from ..source.fields import Fields, Value
+from ..source.front_matter import split_front_matter
+from ..source.sources import Source
+
+
+@dataclass(frozen=True)
+class Exported:
+    path: str
+    data: bytes
+    text: str
+    """Empty for a file that is no text."""
+    lost_comments: bool = False
+    is_redacted: bool = False
+
+
+@dataclass(frozen=True)
+class Template:
+    files: Sequence[Exported]
+    stripped: Sequence[Exposure]
+    findings: Sequence[Finding]
+    """The errors that left text out, and the leaks in what is exported."""
+
+
+def gather(inspection: Inspection) -> Template:
+    survey, settings = inspection.survey, inspection.world.settings
+    public = {file.path: survey.files[file.path].file for file in inspection.audit if file.public}
+    sources = [survey.sources[path] for path in public if path in survey.sources]
+    redactor = Redactor(settings.redact)
+    findings = [f for f in inspection.findings if f.severity == "error" and f.rule != "credential"]
+    files = []
+    for source, redacted in zip(progress(sources, "Exporting"), redactor.sources(sources), strict=True):
+        exported = _markdown(source, redacted, public[source.path], redactor)
+        findings += leaks.in_text(exported.path, exported.text, 1, settings.allow_credentials)
+        files.append(exported)
+    for path, file in public.items():
+        if file and path not in survey.sources:
+            findings += leaks_in_attachment(path, file, settings)
+            files.append(_attachment(path, file, settings))
+    return Template(files, [file for file in inspection.audit if not file.public], findings)
+
+
+def write(template: Template, folder: Path) -> None:
+    for file in template.files:
+        (folder / file.path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / file.path).write_bytes(file.data)
+
+
+def _markdown(source: Source, redacted: Source, file: Path | None, redactor: Redactor) -> Exported:
+    """A file with nothing to remove keeps its bytes."""
+    data = file.read_bytes() if file else b""
+    text = _text_as_surveyed(data, source)
+    head = text[: len(text) - len(source.body or "")]
+    hidden = redacted.body or ""
+    bare = without_comments(hidden, 1, dialect_of(source.place.kind), Report(source.path, []))
+    # Taking a comment out may join the halves of a match.
+    body = redactor.text(bare) if bare != hidden else bare
+    new_head = _front_matter(head, redacted.fields, redactor)
+    is_redacted = (new_head, hidden, body, redacted.path) != (head, source.body, bare, source.path)
+    new = new_head + body
+    return Exported(redacted.path, data if new == text else new.encode(), new, bare != hidden, is_redacted)
+
+
+def _text_as_surveyed(data: bytes, source: Source) -> str:
+    """Agents write all day, and a file may have turned private since it was judged."""
+    try:
+        text = decode(data)
+    except ValueError:
+        text = None
+    now = split_front_matter(text, Report(source.path, [])) if text is not None else None
+    if not now or (now.readable, now.body, _plain(now.fields)) != (True, source.body, _plain(source.fields)):
+        raise Refusal(f"{source.path} changed during the export, so nothing was written. Export again.")
+    return text or ""
+
+
+def _front_matter(head: str, wanted: Fields, redactor: Redactor) -> str:
+    """As typed, unless a bar would break its YAML or an escape hides a match: it is then written anew."""
+    typed = redactor.text(head)
+    split = split_front_matter(typed, Report("", []))
+    if split.readable and not split.body and _plain(split.fields) == _plain(wanted):
+        return typed
+    return f"---\n{yaml.safe_dump(_plain(wanted), allow_unicode=True, sort_keys=False)}---\n"
+
+
+def _plain(value: Value) -> object:
+    if isinstance(value, Fields):
+        return {field.key: _plain(field.value) for field in value}
+    return value if isinstance(value, str) else list(map(_plain, value))
+
+
+def _attachment(path: str, file: Path, settings: Settings) -> Exported:
+    text = served_text(file, settings.redact) or ""
+    is_redacted = bool(settings.redact) and text != (served_text(file, ()) or "")
+    return Exported(path, served_bytes(path, file, settings.redact), text, is_redacted=is_redacted)

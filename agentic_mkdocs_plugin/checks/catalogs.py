@@ -1,0 +1,101 @@
+"""Rules for the lists of agents: `AGENTS.md`, `agents/index.md` and `agents/CATALOG.yml`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import unquote
+
+from ..audience.catalog import is_catalog
+from ..audience.flags import consents, objection
+from ..audience.survey import Survey
+from ..findings import Finding, Report
+from ..source.fields import Fields, Value, load_yaml
+from ..source.kinds import without_suffix
+from ..source.names import fold
+from ..source.sources import read_text
+from ..source.tree import walk
+from ..source.yaml_slips import mend
+from ..world.agents import Agent
+from ..world.assembly import World
+from ..world.documents import Document
+from ..world.handles import NAME_PATTERN
+from ..world.scribes.signals import inner
+
+_NAME = re.compile(NAME_PATTERN)
+
+
+def unlisted_agents(world: World) -> Iterator[Finding]:
+    for index in (d for d in world.documents if d.path[-9:].lower() in ("agents.md", "/index.md")):
+        is_inside = fold(index.folder).rpartition("/")[2] == "agents"
+        if not is_inside and fold(index.stem) != "agents":
+            continue
+        folder = fold(index.folder if is_inside else f"{index.folder}/agents".lstrip("/"))
+        agents = [agent for agent in world.agents if fold(agent.pack.rpartition("/")[0]) == folder]
+        named = _names_in(index) if agents else set()
+        missing = [agent for agent in agents if fold(agent.slug) not in named]
+        # Beside `agents/`, an AGENTS.md may be instructions for a coding tool, and list no one.
+        if not is_inside and 2 * len(missing) > len(agents):
+            continue
+        for agent in missing:
+            if agent.identity and (index.withheld or not agent.withheld):  # A public list must not name it.
+                message = f"{agent.slug} ({agent.identity.path}) is missing from this list. Add it."
+                yield Finding(index.path, 1, "unlisted-agent", message)
+
+
+def _names_in(index: Document) -> set[str]:
+    texts = (
+        " ".join(child.value for child in node.children).replace(" _ ", "_") + f" {unquote(node.value)}"
+        for node in walk(index.body)
+        if node.kind != "heading"
+    )
+    return {fold(without_suffix(name)) for text in texts for name in _NAME.findall(text)}
+
+
+def export_mismatches(world: World, survey: Survey) -> Iterator[Finding]:
+    for path, found in survey.files.items():
+        if path[-2:] in ("ml", "ML") and is_catalog(path) and found.file:
+            stated = _catalog(found.file)
+            for agent in world.agents:
+                if agent.pack.rpartition("/")[0] == path.rpartition("/")[0]:
+                    yield from _mismatch(agent, stated.get(fold(agent.slug)), path)
+    for writer in world.scribes.whole.writers.values():
+        if writer.agent and writer.is_unexportable:
+            yield from _mismatch(writer.agent, False, f"the scribe map of {writer.entries[0].document.path}")
+
+
+def _mismatch(agent: Agent, elsewhere: bool | None, source: str) -> Iterator[Finding]:
+    if agent.identity and elsewhere is not None:
+        for fields in (agent.identity.fields, inner(agent.identity.fields, "brain")):
+            if _exports(fields) == (not elsewhere):
+                said = "exports" if elsewhere else "withholds"
+                message = f"{source} {said} {agent.slug}, but this line does not. It stays withheld."
+                yield Finding(
+                    agent.identity.path,
+                    fields.line("export"),
+                    "export-mismatch",
+                    f"{message} Make them agree.",
+                )
+
+
+def _exports(fields: Fields) -> bool | None:
+    own = Fields(tuple(field for field in fields if fold(field.key) == "export"))
+    return False if objection(own, Report("", [])) else consents(own) or None
+
+
+def _catalog(file: Path) -> dict[str, bool]:
+    try:
+        return dict(sorted(_stated(load_yaml(mend(read_text(file))[0]), ""), reverse=True))
+    except (ValueError, OSError):
+        return {}  # The survey reports it.
+
+
+def _stated(value: Value, key: str) -> Iterator[tuple[str, bool]]:
+    if isinstance(value, tuple):
+        yield from (found for item in value for found in _stated(item, ""))
+    elif isinstance(value, Fields):
+        if (exports := _exports(value)) is not None:
+            name = value.text("id") or value.text("slug") or key or value.text("name")
+            yield fold(name).lstrip("@"), exports
+        yield from (found for field in value for found in _stated(field.value, field.key))

@@ -1,0 +1,62 @@
+"""Audits a world's git history."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from ...findings import Finding
+from ...world.assembly import World
+from .append_only import AppendOnly
+from .authority import Authority
+from .history import DEEPEN, Commit, History
+from .keeping import Keeping
+from .past import Past
+from .problem import Breach
+
+
+@dataclass
+class CommitAudit:
+    is_shallow: bool
+    commits: int = 0
+    unattributed: int = 0
+    findings: list[Finding] = field(default_factory=list)
+    """Oldest commit first."""
+
+    def __str__(self) -> str:
+        read = f"Read {self.commits} commit{'s' * (self.commits != 1)}, {self.unattributed} unattributed."
+        return read + f" This clone is shallow, so older ones cannot be read. {DEEPEN}" * self.is_shallow
+
+
+def audit_commits(root: Path, revisions: str, world: World) -> CommitAudit:
+    with History(root) as history:
+        past, audit = Past(history, world), CommitAudit(history.is_shallow)
+        authority, append_only, keeping = Authority(past), AppendOnly(past), Keeping(past)
+        for whole in history.commits(revisions):
+            commit = _inside_the_world(whole)
+            agents = authority.agents_of(commit)
+            audit.commits += 1
+            audit.unattributed += not agents
+            if history.is_shallow and not commit.has_parent:
+                # Its parent is cut off, so it seems to add every file.
+                predicate = f"is where this shallow clone ends, and is not checked. {DEEPEN}"
+                breaches = [Breach("shallow-clone", ".", 1, predicate)]
+            else:
+                breaches = [
+                    *authority.breaches(commit, agents),
+                    *append_only.breaches(commit),
+                    *keeping.breaches(commit),
+                ]
+            subject = f"commit {commit.id[:10]} ({', '.join(agents) or 'unattributed'})"
+            audit.findings += (
+                Finding(path, line, rule, f"{subject} {predicate}", commit.id)
+                for rule, path, line, predicate in breaches
+                if rule not in world.settings.ignore_rules
+            )
+        return audit
+
+
+def _inside_the_world(commit: Commit) -> Commit:
+    """Dot-folders are no part of it."""
+    changes = [change for change in commit.changes if "/." not in f"/{change.path.rpartition('/')[0]}"]
+    return replace(commit, changes=changes)

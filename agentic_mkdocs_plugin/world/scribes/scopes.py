@@ -1,0 +1,164 @@
+"""Where an agent may write: the claims and the bans of a row or a line, and what they add up to."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from ...source.names import caseless, letters
+from ...source.tree import Nodes, one_line
+from ..documents import Document
+from .patterns import PathPattern
+from .wording import Target, read_wording
+
+BRAIN = "brain"
+_REPO_NAME = re.compile(r"[\w.-]+(?:/[\w.-]+)*/?")
+_ROW_OF_BANS = re.compile(r"\W*?(?:❌|interdit\b)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Claim:
+    pattern: PathPattern
+    sections: tuple[str, ...] = ()
+    """The only sections of the file that it takes, if it does not take them all."""
+    spared: tuple[str, ...] = ()
+    elsewhere: str = ""
+    """Its repo, where that is given in words and so may not be this world."""
+
+    @property
+    def as_shown(self) -> str:
+        return " ## ".join([self.pattern.text or "/", *self.sections])
+
+    def takes(self, headings: Iterable[str]) -> bool:
+        """Whether it takes the text that stands under these headings."""
+        above = set(map(letters, headings))
+        is_named = not self.sections or not above.isdisjoint(map(letters, self.sections))
+        return is_named and above.isdisjoint(map(letters, self.spared))
+
+    def meets(self, other: Claim) -> bool:
+        sections = [[name] for name in (*self.sections, *other.sections)] or [[]]
+        return (
+            self.elsewhere == other.elsewhere
+            and self.pattern.meets(other.pattern)
+            and any(self.takes(each) and other.takes(each) for each in sections)
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Clause:
+    """One row or line of a declaration: what it says, and what was understood."""
+
+    document: Document
+    line: int
+    files: Nodes
+    repo: Nodes = ()
+    section: Nodes = ()
+    limits: Nodes = ()
+    repo_folder: str | None = None
+    """Empty for the brain itself."""
+    claims: Sequence[Claim] = ()
+    bans: Sequence[PathPattern] = ()
+    unread: PathPattern | None = None
+    """Where it may allow more than its claims, in words that are no pattern."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scope:
+    clauses: Sequence[Clause] = ()
+    says_nothing_is_written: bool = False
+
+    @cached_property
+    def claims(self) -> list[Claim]:
+        return [claim for clause in self.clauses for claim in clause.claims]
+
+    @property
+    def is_declared(self) -> bool:
+        return self.says_nothing_is_written or bool(self.clauses)
+
+    @property
+    def writes_nothing(self) -> bool:
+        return self.says_nothing_is_written and not self.claims
+
+    def claims_on(self, spellings: Sequence[str]) -> list[Claim]:
+        matching = (claim for claim in self.claims if any(map(claim.pattern.matches, spellings)))
+        return [claim for claim in matching if not any(self.carves(claim, path) for path in spellings)]
+
+    def carves(self, claim: Claim, path: str) -> bool:
+        """The narrower wins: "`docs/`, pas `docs/prive/`", but also "`a/b.md`, rien d'autre dans `a/`"."""
+        return any(len(ban.prefix) > len(claim.pattern.prefix) and ban.matches(path) for ban in self._bans)
+
+    def excludes(self, spellings: Sequence[str]) -> bool:
+        """Whether a file is certainly outside it."""
+        if not self.is_declared or self.claims_on(spellings):
+            return False
+        if self.writes_nothing or any(ban.matches(path) for ban in self._bans for path in spellings):
+            return True
+        return not any(c.unread and c.unread.matches(path) for c in self.clauses for path in spellings)
+
+    @cached_property
+    def _bans(self) -> list[PathPattern]:
+        return [ban for clause in self.clauses for ban in clause.bans]
+
+
+def read_clause(
+    document: Document,
+    line: int,
+    files: Nodes,
+    repo: Nodes = (),
+    section: Nodes = (),
+    limits: Nodes = (),
+    *,
+    denied: bool = False,
+) -> Clause:
+    denied = denied or forbids(files) or forbids(repo)
+    folder = _repo_folder(repo)
+    wording, limit = read_wording(files, denied=denied), read_wording(limits, denied=True)
+    named = read_wording(section).loose
+    sections = (*wording.loose.sections, *named.sections) or _section_in_words(section)
+    spared = (*named.spared, *limit.loose.spared)
+    elsewhere = one_line(repo) if folder is None and letters(one_line(repo)) else ""
+
+    def claim(target: Target) -> Claim:
+        pattern = _within(folder, target.path)
+        return Claim(pattern, tuple(target.sections or sections), (*target.spared, *spared), elsewhere)
+
+    claims = [claim(target) for target in wording.targets if not target.is_denied]
+    banned = [t.path for t in (*wording.targets, *limit.targets) if t.is_denied and not t.sections]
+    # A ban may be written from its row's repo, or name another repo.
+    bans = [_within(base, path) for path in banned for base in dict.fromkeys((folder or "", ""))]
+    if denied and not banned and folder is not None:
+        bans.append(PathPattern(folder))
+    unread = PathPattern(folder or "") if wording.has_prose_target or not (claims or bans or denied) else None
+    return Clause(document, line, files, repo, section, limits, folder, claims, bans, unread)
+
+
+def forbids(cell: Nodes) -> bool:
+    return bool(_ROW_OF_BANS.match(one_line(cell)))
+
+
+def _section_in_words(cell: Nodes) -> tuple[str, ...]:
+    written = one_line(cell)
+    is_whole_file = re.match(r"$|tou[st]|fichier(?:entier|complet)|entier|all$", letters(written))
+    return () if is_whole_file or "#" in written else (written.removesuffix(" uniquement"),)
+
+
+def _repo_folder(cell: Nodes) -> str | None:
+    """`brain/` is the root; `brain-todo/`, `brain/todo/` and `todo/` are one folder."""
+    paths = [target.path for target in read_wording(cell).targets] or [one_line(cell)]
+    name = caseless(paths[0])
+    if len(paths) > 1 or not _REPO_NAME.fullmatch(name) or not ("/" in name or name.startswith(BRAIN)):
+        return None
+    return f"{name.rstrip('/')}/".removeprefix(f"{BRAIN}/").removeprefix(f"{BRAIN}-")
+
+
+def _within(folder: str | None, path: str) -> PathPattern:
+    path = path.removeprefix("./").lstrip("/")
+    if caseless(path).startswith(f"{BRAIN}/"):
+        return PathPattern(path[len(BRAIN) + 1 :])
+    if not re.search(r"[./*>}]", path.rpartition("/")[2]) and not path.endswith("/") and path:
+        path += "/"
+    # A map writes `todo/` for the repo `brain-todo/` itself.
+    is_repeated = not folder or caseless(path).startswith((folder, f"{BRAIN}-{folder}"))
+    return PathPattern(path if is_repeated else f"{folder}{path}")
