@@ -23,7 +23,7 @@ _COLUMNS = {
     "layer": re.compile("couche"),
     "exportable": re.compile("export"),
 }
-_REFUSAL = re.compile(r"[❌✗✘✖❎🚫⛔]|^\W*(?:non|no|false|jamais|strippe)\b")
+_REFUSAL = re.compile(r"[❌✗✘✖❎🚫⛔]|^[^\w✅]*(?:non|no|false|jamais|strippe)\b")
 _NAME = re.compile(rf"[\w{BLOCKS}]+(?:[./-][\w{BLOCKS}]+)*")
 _ASIDE = re.compile(r"\([^()]*\)")
 _BETWEEN_NAMES = re.compile(r"[,;+&·]| / | et ")

@@ -70,12 +70,12 @@ def _mismatch(agent: Agent, elsewhere: bool | None, source: str) -> Iterator[Fin
         for fields in (agent.identity.fields, inner(agent.identity.fields, "brain")):
             if _exports(fields) == (not elsewhere):
                 said = "exports" if elsewhere else "withholds"
-                message = f"{source} {said} {agent.slug}, but this line does not. It stays withheld."
+                message = f"{source} {said} {agent.slug}, unlike this line. Make them agree; it is withheld."
                 yield Finding(
                     agent.identity.path,
                     fields.line("export"),
                     "export-mismatch",
-                    f"{message} Make them agree.",
+                    message,
                 )
 
 

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from agentic_mkdocs_plugin.findings import RULES
+from agentic_mkdocs_plugin.findings import COMMIT_RULES, RULES
 
 from ..helpers import PROJECT, front
 
@@ -27,7 +27,15 @@ def mail(**fields):
     return front(**{"from": "a", "to": "a", "date": NOW, "subject": "x", "status": "read", **fields})
 
 
+def scribe(body="## Écrit où\n- `notes/<sujet>.md`", peers="[a, human]"):
+    return front(body, brain=f"{{type: scribe, export: true, ipc: {{sends_to: {peers}}}}}")
+
+
 CLEAN = {
+    "agents/plume.md": scribe(),
+    "agents/index.md": "@a, `plume`, [le dernier](un-fichier.md)",
+    "agents/CATALOG.yml": "agents:\n- {id: plume, export: true}",
+    "notes/x.md": front("→ Signal plume : x\n→ Signal reçu : x", updated_by='"@plume-hwk-ui"'),
     "agents/a/identity.md": front(**IDENTITY),
     "agents/un-fichier.md": "x",
     REGARD: VIEW,
@@ -120,6 +128,13 @@ CASES = [
     ("link-to-withheld", 1, "x.md", "[[corpus]]"),
     ("link-to-withheld", 1, "x.md", "[x](records/chat/corpus.md)"),
     ("credential", 2, "x.md", "un\nredis://:h7Kq2x@db"),
+    ("missing-scope", 1, "agents/plume.md", scribe("## Écrit où")),
+    ("scope-overlap", 2, "agents/un-fichier.md", "## Écrit où\n- `notes/x.md`"),
+    ("updated-out-of-scope", 2, "x.md", front(updated_by='"@plume-hwk-ui"')),
+    ("unknown-signal", 2, "x.md", "un\n→ **Signal `encrier`** : x"),
+    ("unknown-signal", 2, "agents/plume.md", scribe(peers='[encrier, "*"]')),
+    ("unlisted-agent", 1, "agents/index.md", "@a, `plume-bis`, un-fichier"),
+    ("export-mismatch", 2, "agents/plume.md", scribe().replace("true", "false")),
     ("home-path", 1, "x.md", "`/home/camille/monde`"),
 ]
 
@@ -142,7 +157,7 @@ def test_every_rule_is_tested_and_documented():
         r"^\| `([a-z-]+)` \| (\w+) \|", (PROJECT / "docs/checks.md").read_text("utf-8"), re.MULTILINE
     )
     assert dict(table) == RULES
-    assert {case[0] for case in CASES} == set(RULES)
+    assert {case[0] for case in CASES} == set(RULES) - set(COMMIT_RULES)
 
 
 def test_a_public_build_tells_withheld_from_missing_and_is_silent_on_private_files(load):

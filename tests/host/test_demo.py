@@ -1,8 +1,10 @@
 import json
 
+from bs4 import BeautifulSoup
+
 from agentic_mkdocs_plugin.source.kinds import Kind
 
-from ..helpers import broken_links, read_site
+from ..helpers import broken_links, read_site, text_of
 
 
 def test_the_demo_has_every_kind_and_every_sort_of_verdict(demo):
@@ -22,6 +24,16 @@ def test_the_demo_has_every_kind_and_every_sort_of_verdict(demo):
     assert [verdict["counts"]["contre"] for verdict in verdicts if not verdict["matches_written"]] == [5]
     assert ["alphabet", "humidité"] in [verdict["winners"] for verdict in rankings]
     assert (["racheter"], "recopier") in [(verdict["winners"], verdict["condorcet"]) for verdict in rankings]
+
+
+def test_the_demo_has_its_scribes(demo):
+    def rows(audience):
+        page = BeautifulSoup((demo / audience / "scribes/index.html").read_bytes(), "html.parser")
+        assert [h2["id"] for h2 in page.select("article h2")] == ["scopes", "order", "signals"]
+        return [text_of(link) for link in page.select("tbody th a")]
+
+    assert rows("public") == ["@dynamo", "@greffe", "@signet", "@errata"]
+    assert "@soupirail" in rows("private")
 
 
 def test_the_demo_is_whole_and_keeps_its_secrets(demo):

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 from typing import NamedTuple
 
 from ...source.dialect import dialect_of
@@ -98,7 +97,9 @@ class AppendOnly:
         return [entry for entry in old if not survives(entry)]
 
     def _gist(self, entry: Entry) -> _Gist:
-        text = [words(entry.title), *map(_without_footer, entry.body)]
+        # A heading that closes an entry, such as a month's, is about those that follow.
+        body = list(dropwhile(lambda block: block.kind in ("heading", "rule"), reversed(entry.body)))[::-1]
+        text = [words(entry.title), *map(_without_footer, body)]
         return _Gist(entry, self._past.today.handles.seat(entry.author), tuple(chain.from_iterable(text)))
 
     def _is_plainly_kept(self, change: Change, kind: Kind) -> bool:
@@ -106,13 +107,11 @@ class AppendOnly:
         old, new = (_body(self._past.content(blob)) for blob in (change.old, change.new))
         boundary = dialect_of(kind).boundary
         assert boundary
-        if new.startswith(old) and old.endswith(b"\n") and _opens_an_entry(new, len(old), boundary):
+        if new.startswith(old) and (old.endswith(b"\n") or new.startswith((b"\r", b"\n"), len(old))):
             return True
         if b"\0" in old or b"\0" in new:
             return False  # UTF-16 cannot be cut at a line feed.
-        same_start = bisect_left(range(len(old)), True, key=lambda n: old[: n + 1] != new[: n + 1])
-        most = min(len(old), len(new)) - same_start
-        same_end = bisect_left(range(most), True, key=lambda n: old[-n - 1 :] != new[-n - 1 :])
+        same_start, same_end = _common_ends(old, new)
 
         def margin(line_starts: Iterable[int], default: int) -> int:
             openings = (start for start in line_starts if _opens_an_entry(old, start, boundary))
@@ -141,17 +140,31 @@ def _body(data: bytes) -> bytes:
     return data[front_matter.end() :] if front_matter else data
 
 
+def _common_ends(old: bytes, new: bytes) -> tuple[int, int]:
+    """How many bytes both start with, and how many more they end with."""
+
+    def longest(most: int, piece: Callable[[bytes, int, int], bytes]) -> int:
+        low = 0
+        while low < most:
+            middle = (low + most + 1) // 2
+            is_same = piece(old, low, middle) == piece(new, low, middle)
+            low, most = (middle, most) if is_same else (low, middle - 1)
+        return low
+
+    shorter = min(len(old), len(new))
+    start = longest(shorter, lambda data, near, far: data[near:far])
+    return start, longest(shorter - start, lambda data, near, far: data[len(data) - far : len(data) - near])
+
+
 def _opens_an_entry(data: bytes, start: int, boundary: re.Pattern[str]) -> bool:
-    return bool(boundary.match(data[start : start + 120].decode(errors="replace").lstrip("\r\n")[:100]))
+    return bool(boundary.match(data[start : start + 120].decode(errors="replace")))
 
 
 def _line_starts_before(data: bytes, position: int) -> Iterator[int]:
     while (position := data.rfind(b"\n", 0, position)) >= 0:
-        if data[position + 1 : position + 2] not in b"\r\n":
-            yield position + 1
+        yield position + 1
 
 
 def _line_starts_after(data: bytes, position: int) -> Iterator[int]:
     while position := data.find(b"\n", position) + 1:
-        if data[position : position + 1] not in b"\r\n":
-            yield position
+        yield position

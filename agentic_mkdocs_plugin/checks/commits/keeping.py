@@ -35,9 +35,7 @@ class Keeping:
                 predicate = f"rewrites this {kind} with no copy. Save its former text under versions/."
                 yield Breach("unversioned-rewrite", change.path, 1, predicate)
             elif kind is Kind.MAIL and not change.new and not self._is_moved(change, commit):
-                yield Breach(
-                    "deleted-mail", change.path, 1, "deletes this mail. Restore it, and mark it read."
-                )
+                yield Breach("deleted-mail", change.path, 1, "deletes this mail. Restore it.")
             elif kind is Kind.PROTOCOL:
                 yield from self._protocols(change, [c for c in kinds if kinds[c] is Kind.PROTOCOL and c.new])
 

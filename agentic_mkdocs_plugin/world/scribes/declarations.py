@@ -78,7 +78,7 @@ def _clauses(identity: Document, blocks: Nodes) -> Iterator[Clause]:
                     denied = wording.ends_denied
                 elif not has_table and letters(text):
                     unread = None if denied or hands_over or wording.ends_denied else PathPattern("")
-                    yield Clause(identity, number, line, unread=unread)
+                    yield Clause(identity, number, line, unread=unread, is_prohibition=denied)
             denied &= block.kind != "list"
 
 

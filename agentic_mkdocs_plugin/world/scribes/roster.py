@@ -8,6 +8,7 @@ from functools import cached_property
 
 from ...source.kinds import Kind
 from ...source.names import caseless
+from ..agents import slug_of
 from ..documents import Document
 from ..handles import Handles
 from .commit_order import CommitOrder, read_orders
@@ -110,6 +111,4 @@ class Roster:
 
 def is_own_memory(slug: str, pack: str | None, kind: Kind) -> bool:
     """The format has every agent keep its own pack. Its identity is apart, as it holds its scope."""
-    return (
-        pack is not None and caseless(pack.rpartition("/")[2]) == caseless(slug) and kind is not Kind.IDENTITY
-    )
+    return pack is not None and slug_of(pack) == slug and kind is not Kind.IDENTITY

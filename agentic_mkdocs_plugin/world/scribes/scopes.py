@@ -62,6 +62,7 @@ class Clause:
     bans: Sequence[PathPattern] = ()
     unread: PathPattern | None = None
     """Where it may allow more than its claims, in words that are no pattern."""
+    is_prohibition: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +73,15 @@ class Scope:
     @cached_property
     def claims(self) -> list[Claim]:
         return [claim for clause in self.clauses for claim in clause.claims]
+
+    @property
+    def plain_claims(self) -> list[Claim]:
+        """Each once, and none of those whose clause has to be shown as written."""
+        written = {claim.as_shown for clause in self.clauses if clause.unread for claim in clause.claims}
+        first: dict[str, Claim] = {}
+        for claim in self.claims:
+            first.setdefault(claim.as_shown, claim)
+        return [claim for shown, claim in first.items() if shown not in written]
 
     @property
     def is_declared(self) -> bool:
@@ -88,6 +98,10 @@ class Scope:
     def carves(self, claim: Claim, path: str) -> bool:
         """The narrower wins: "`docs/`, pas `docs/prive/`", but also "`a/b.md`, rien d'autre dans `a/`"."""
         return any(len(ban.prefix) > len(claim.pattern.prefix) and ban.matches(path) for ban in self._bans)
+
+    def exceptions_to(self, claim: Claim) -> list[PathPattern]:
+        narrower = (ban for ban in self._bans if len(ban.prefix) > len(claim.pattern.prefix))
+        return list(dict.fromkeys(ban for ban in narrower if ban.meets(claim.pattern)))
 
     def excludes(self, spellings: Sequence[str]) -> bool:
         """Whether a file is certainly outside it."""
@@ -131,7 +145,7 @@ def read_clause(
     if denied and not banned and folder is not None:
         bans.append(PathPattern(folder))
     unread = PathPattern(folder or "") if wording.has_prose_target or not (claims or bans or denied) else None
-    return Clause(document, line, files, repo, section, limits, folder, claims, bans, unread)
+    return Clause(document, line, files, repo, section, limits, folder, claims, bans, unread, denied)
 
 
 def forbids(cell: Nodes) -> bool:

@@ -100,7 +100,7 @@ class _Reader:
 
     @property
     def _is_denied(self) -> bool:
-        """ "Rien hors X" allows X."""
+        """An exception to a denial, as in "rien hors X", allows."""
         return self._denied != self._excepted
 
     def read(self, text: str, is_code: bool) -> None:
@@ -133,7 +133,7 @@ class _Reader:
             self._denied, self._excepted = self._outside.pop()
         elif bare in _DENIALS:
             self._denied, self._excepted = True, False
-        elif bare in _EXCEPTIONS:
+        elif bare in _EXCEPTIONS or (bare == "que" and self._denied):
             self._excepted = True
         elif bare in _AFFIRMATIONS:
             self._denied, self._excepted = bare == ";" and self._starts_denied, False

@@ -54,7 +54,8 @@ class Writer:
 
     @property
     def label(self) -> str:
-        return self.agent.label if self.agent else self.slug
+        identity = self.agent.identity if self.agent else None
+        return identity.given_label if identity and identity.given_label else self.slug
 
     @property
     def anchor(self) -> str:
@@ -89,7 +90,7 @@ def _writer(slug: str, agent: Agent | None, entries: Sequence[MapEntry]) -> Writ
     brain, own = inner(fields, "brain"), read_declaration(identity) if identity else None
     mapped = [entry for entry in entries if "files" in entry.row.columns]
     is_typed = "scribe" in (fold(brain.text("type")), fold(fields.text("type")))
-    if not (own or mapped or is_typed or any(brain) or (agent and entries)):
+    if not (own or entries or is_typed or any(brain)):
         return None
     clauses = list(own.clauses) if own else []
     clauses += (read_clause(d, row.line, row["files"], row["repo"]) for d, row in mapped if row["files"])

@@ -1,0 +1,89 @@
+import json
+
+import pytest
+
+from agentic_mkdocs_plugin.archive.export import gather
+from agentic_mkdocs_plugin.findings import Refusal
+
+from ..helpers import CONFIG, Loaded, build, front, read_site, run, write
+
+TOKEN = "ghp_" + "a1B2" * 9
+UNTOUCHED = "---\r\ntitle: Été  # tel quel\r\n---\r\nUn\u00a0mot. `<!-- code -->`  \r\n".encode("cp1252")
+WORLD = {
+    "intact.md": UNTOUCHED,
+    "carte.md": "| Scribe | Exportable |\n|-|-|\n| `confident` | ❌ |\n| `absent` | ❌ |",
+    "agents/confident/identity.md": "zzsecret",
+    "agents/plume.md": f"Avant <!-- zzsecret {TOKEN} confident -->après.\n![](../ile.txt)\n@confident-hwk-ui",
+    "agents/CATALOG.yml": "agents: []",
+    "todo/a.md": "zzsecret",
+    "ile.txt": "Chez Dupont.",
+    "seul.txt": "zzsecret",
+    "lettre-Dupont.md": front("Cher Du<!-- x -->pont, confidentiel.", title="À Dupont # tel quel"),
+    "echappe.md": front(title='"Du\\u0070ont"', tags="[a, b]"),
+}
+
+
+def project(root, files=WORLD):
+    write(root / "world", files)
+    return write(root, {"mkdocs.yml": f"{CONFIG}      redact: [Dupont]\n", "docs/a.md": "x"})
+
+
+def export(root, *arguments, output="out"):
+    return run("agentic-site", "export", "-o", output, *arguments, cwd=root)
+
+
+def test_the_template_holds_the_public_sources_and_nothing_else(tmp_path):
+    report = json.loads(export(project(tmp_path), "--format", "json").stdout)
+    files = read_site(tmp_path / "out")
+    letter = "lettre-█████.md"
+    assert set(files) - {".agentic-site"} == set(report["exported"])
+    assert set(report["exported"]) == {
+        "intact.md",
+        "carte.md",
+        "agents/plume.md",
+        "ile.txt",
+        "echappe.md",
+        letter,
+    }
+    assert not [path for path, data in files.items() if b"zzsecret" in data or b"ont" in data]
+    assert files["intact.md"] == UNTOUCHED
+    assert files["agents/plume.md"].decode().startswith("Avant après.\n")
+    assert files[letter].decode() == front("Cher █████, confidentiel.", title="À █████ # tel quel")
+    assert Loaded(tmp_path / "out").document("echappe.md").tags == ("a", "b")
+
+    assert report["stripped_agents"] == ["absent", "confident"]
+    assert {file["path"] for file in report["stripped"]} == set(WORLD) - set(files) - {"lettre-Dupont.md"}
+    assert report["comments_removed"] == ["agents/plume.md", letter]
+    assert report["redacted"] == ["echappe.md", letter, "ile.txt"]
+    assert [tuple(mention.values()) for mention in report["mentions"]] == [
+        ("agents/plume.md", 3, "confident"),
+        ("carte.md", 3, "confident"),
+        ("carte.md", 4, "absent"),
+    ]
+    build("out", "-o", "site", "--no-search", cwd=tmp_path)
+
+
+def test_a_second_export_drops_what_turned_private_and_a_credential_stops_it(tmp_path):
+    assert "agents/plume.md:3: confident" in export(project(tmp_path)).stdout
+    write(tmp_path / "world", {"intact.md": front(private="true")})
+    assert export(tmp_path).returncode == 0
+    before = read_site(tmp_path / "out")
+    assert "intact.md" not in before
+    write(tmp_path / "world", {"fuite.md": f"---\ntitle: x\n# {TOKEN}\n---\n"})
+    result = export(tmp_path)
+    assert result.returncode == 1 and "fuite.md:3" in result.stderr and TOKEN not in result.stderr
+    assert read_site(tmp_path / "out") == before
+
+
+@pytest.mark.parametrize("output", [".", "world", "world/agents", "docs", "mkdocs.yml"])
+def test_it_never_writes_over_the_world_or_other_files(tmp_path, output):
+    before = read_site(project(tmp_path))
+    result = export(tmp_path, output=output)
+    assert result.returncode == 1 and "hoose" in result.stderr and read_site(tmp_path) == before
+
+
+def test_a_file_that_turns_private_meanwhile_is_not_exported(tmp_path):
+    inspection = Loaded(write(tmp_path, {"a.md": front(private="false")}), audience="private").inspection
+    write(tmp_path, {"a.md": front(private="true")})
+    with pytest.raises(Refusal, match="changed during the export"):
+        gather(inspection)
