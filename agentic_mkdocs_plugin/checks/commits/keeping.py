@@ -55,8 +55,7 @@ class Keeping:
     @cached_property
     def _copies(self) -> set[Words]:
         """Today's count too: they may predate the range, or make up for an omission."""
-        versions = (document for document in self._past.today.documents if document.kind is Kind.VERSION)
-        return {text for version in versions for text in _texts(version)}
+        return {text for version in self._past.today.of_kind(Kind.VERSION) for text in _texts(version)}
 
     def _is_moved(self, mail: Change, commit: Commit) -> bool:
         name = mail.path.rpartition("/")[2]

@@ -13,8 +13,9 @@ from ...source.kinds import Kind, Place, is_markdown, locate
 from ...source.names import caseless
 from ...source.sources import Source
 from ...source.tree import Nodes, plain
-from ...world.assembly import World, assemble
+from ...world.assembly import World
 from ...world.documents import Document
+from ...world.memory import Memory
 from .history import History
 
 # Emoji and signs are meaning; punctuation, like markup, is form.
@@ -54,4 +55,4 @@ class Past:
         split = split_front_matter(text, Report(path, []))
         place = Place(self.kind(path) or Kind.DOCUMENT, frozenset(), self.place(path).packs)
         source = Source(path, place, split.fields, split.body, split.body_line, split.readable, ())
-        return assemble(Selection((source,), {}, frozenset()), self.today.settings, [])
+        return World(Selection((source,), {}, frozenset()), self.today.settings, Memory())

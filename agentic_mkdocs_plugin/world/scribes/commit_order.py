@@ -11,7 +11,6 @@ from ...source.tree import Node, one_line
 from ..documents import Document
 from ..handles import NAME_PATTERN
 from .declarations import section_after
-from .sifting import may_hold
 
 _HEADING = re.compile(r"\b(?:ordre|order)\b")
 _NUMBERED = re.compile(r"^ *(\d{1,9})[.)] +(.*)", re.MULTILINE)
@@ -33,7 +32,8 @@ class CommitOrder:
 
 
 def read_orders(document: Document, is_scribe: Callable[[str], bool]) -> Iterator[CommitOrder]:
-    if not may_hold(document, lambda text: "rdre" in text or "RDRE" in text or "rder" in text):
+    text = document.source.body or ""
+    if not ("rdre" in text or "RDRE" in text or "rder" in text):
         return
     for index, heading in enumerate(document.body):
         if heading.kind == "heading" and _HEADING.search(fold(one_line(heading.children))):

@@ -12,7 +12,6 @@ from ...source.tree import BLOCK_KINDS, Node, Nodes, lines, one_line
 from ..documents import Document
 from .patterns import PathPattern
 from .scopes import Clause, Scope, forbids, read_clause
-from .sifting import may_hold
 from .wording import read_wording
 
 _HEADING = re.compile(r"[\W\d]*ecrit ou\b")
@@ -32,7 +31,8 @@ _WRITES = re.compile(r"\b(?:ecri[tsr]e?|persiste|writes?)\b|^\W*(?:uniquement|se
 
 def read_declaration(identity: Document) -> Scope | None:
     """None where it has no such section."""
-    if not may_hold(identity, lambda text: "crit o" in text or "crit O" in text or "CRIT O" in text):
+    text = identity.source.body or ""
+    if not ("crit o" in text or "crit O" in text or "CRIT O" in text):
         return None
     sections = list(_sections(identity.body))
     blocks = [block for section in sections for block in section]

@@ -11,7 +11,6 @@ from ...source.names import fold
 from ...source.tree import BLOCK_KINDS, lines, plain, walk
 from ..documents import Document
 from ..handles import FOUNDER_NAMES, NAME_PATTERN
-from .sifting import may_hold
 
 HUMAN, EVERYONE = "human", "*"
 HUMAN_NAMES = (HUMAN, "humain", *FOUNDER_NAMES)
@@ -45,7 +44,7 @@ def read_ipc(brain: Fields) -> Ipc | None:
 
 def signalled_in(document: Document) -> Iterator[tuple[int, str]]:
     """The line and the name of each signal outside code blocks."""
-    if not may_hold(document, lambda text: ("→" in text or ">" in text) and "Signal " in text):
+    if "Signal " not in (document.source.body or ""):
         return
     for block in walk(document.body):
         if block.kind in ("paragraph", "item", "cell"):

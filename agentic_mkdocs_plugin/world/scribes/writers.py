@@ -18,7 +18,6 @@ from ..documents import Document
 from ..handles import Handles
 from .declarations import read_declaration
 from .scopes import Scope, read_clause
-from .sifting import may_hold
 from .signals import Ipc, inner, read_ipc
 
 Layer = Literal["universal", "personal", ""]
@@ -79,7 +78,7 @@ def read_writers(
 
 def _rows(document: Document) -> Sequence[Row]:
     if (rows := _ROWS.get(document)) is None:
-        is_candidate = may_hold(document, may_hold_a_map)
+        is_candidate = may_hold_a_map(document.source.body or "")
         rows = _ROWS[document] = list(map_rows(document.body)) if is_candidate else ()
     return rows
 
