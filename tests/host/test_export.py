@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -87,3 +88,9 @@ def test_a_file_that_turns_private_meanwhile_is_not_exported(tmp_path):
     write(tmp_path, {"a.md": front(private="true")})
     with pytest.raises(Refusal, match="changed during the export"):
         gather(inspection)
+
+
+def test_an_attachment_stays_behind_when_its_only_link_is_redacted(tmp_path):
+    write(tmp_path, {"a.md": "![](ile.png)\nSecret : ![](plan.png)", "ile.png": b"\0", "plan.png": b"\0"})
+    inspection = Loaded(tmp_path, audience="private", redact=(re.compile("Secret.*"),)).inspection
+    assert [file.path for file in gather(inspection).files] == ["a.md", "ile.png"]
