@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import yaml
@@ -11,23 +11,17 @@ import yaml
 from ..audience.redaction import Redactor
 from ..checks import leaks
 from ..checks.audit import Exposure
-from ..checks.audit import audit as audit_of
 from ..checks.inspection import Inspection, leaks_in_attachment
-from ..checks.links import LinkCheck
 from ..findings import Finding, Refusal, Report
 from ..progress import progress
 from ..settings import Settings
 from ..site.attachments import served_bytes, served_text
-from ..site.language import Language
-from ..site.stage import Stage
 from ..source.comments import without_comments
 from ..source.decoding import decode
 from ..source.dialect import dialect_of
 from ..source.fields import Fields, Value
 from ..source.front_matter import split_front_matter
 from ..source.sources import Source
-from ..world.assembly import World
-from ..world.memory import Memory
 
 
 @dataclass(frozen=True)
@@ -50,7 +44,7 @@ class Template:
 
 def gather(inspection: Inspection) -> Template:
     survey, settings = inspection.survey, inspection.world.settings
-    audit = _audit(inspection)
+    audit = inspection.audit
     public = {file.path: survey.files[file.path].file for file in audit if file.public}
     sources = [survey.sources[path] for path in public if path in survey.sources]
     redactor = Redactor(settings.redact)
@@ -71,18 +65,6 @@ def write(template: Template, folder: Path) -> None:
     for file in template.files:
         (folder / file.path).parent.mkdir(parents=True, exist_ok=True)
         (folder / file.path).write_bytes(file.data)
-
-
-def _audit(inspection: Inspection) -> list[Exposure]:
-    """The inspection read the text unredacted, and `redact` may remove the only link to an attachment."""
-    settings = inspection.world.settings
-    if not settings.redact:
-        return inspection.audit
-    world = World(inspection.public, replace(settings, audience="public"), Memory())
-    links, attached = LinkCheck(Stage(world, Language("en"), ""), inspection.survey), set[str]()
-    for document in world.documents:
-        list(links.findings(document, attached))
-    return audit_of(inspection.survey, attached)
 
 
 def _markdown(source: Source, redacted: Source, file: Path | None, redactor: Redactor) -> Exported:

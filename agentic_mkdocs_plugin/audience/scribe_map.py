@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import ClassVar
+from functools import lru_cache
 
 from ..findings import Report
 from ..source.dialect import PROSE
@@ -61,21 +61,15 @@ def is_refused(row: Row) -> bool:
 class UnexportableAgents:
     """A map counts wherever it is, even in a withheld file."""
 
-    _last_read: ClassVar[dict[int, tuple[Source, Sequence[str]]]] = {}
-    """A preview passes the same sources after each edit. Holding each keeps its id from being reused."""
-
     def __init__(self, sources: Iterable[Source]) -> None:
-        known = UnexportableAgents._last_read
-        read = {id(source): known.get(id(source)) or (source, _refused_in(source)) for source in sources}
-        UnexportableAgents._last_read = read
-        self.slugs = {slug for _, refused in read.values() for slug in refused}
+        texts = (source.body for source in sources if source.body and may_hold_a_map(source.body))
+        self.slugs = {slug for text in texts for slug in _refused_in(text)}
 
     def withholds(self, path: str, place: Place) -> bool:
         return bool(self.slugs) and any(fold(pack.rpartition("/")[2]) in self.slugs for pack in place.packs)
 
 
-def _refused_in(source: Source) -> Sequence[str]:
-    if not source.body or not may_hold_a_map(source.body):
-        return ()
-    rows = map_rows(parse(source.body, 1, PROSE, Report("", [])))
+@lru_cache(maxsize=128)
+def _refused_in(text: str) -> Sequence[str]:
+    rows = map_rows(parse(text, 1, PROSE, Report("", [])))
     return [fold(name) for row in rows if is_refused(row) for name in names_in(row["scribe"])]

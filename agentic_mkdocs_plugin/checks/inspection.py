@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -13,8 +13,6 @@ from ..findings import Finding
 from ..progress import progress
 from ..settings import Settings
 from ..site.attachments import served_text
-from ..site.language import Language
-from ..site.stage import Stage
 from ..source.sources import Source
 from ..workers import in_batches, in_parallel
 from ..world.assembly import World
@@ -108,13 +106,19 @@ class Inspection:
         self._outcome.attached |= outcome.attached
         self._outcome.attached_in_private |= outcome.attached_in_private
 
-    @property
+    @cached_property
     def _attached(self) -> set[str]:
-        return self._outcome.attached.intersection(self.public.attachments)
+        attached = self._outcome.attached.intersection(self.public.attachments)
+        if attached and self._is_private and self._settings.redact:  # It may remove the only link.
+            world, attached = World(self.public, replace(self._settings, audience="public"), Memory()), set()
+            links = LinkCheck(world, self.survey)
+            for document in world.documents:
+                list(links.findings(document, attached))
+        return attached
 
     @cached_property
     def _steps(self) -> Iterator[Callable[[], _Outcome]]:
-        links = LinkCheck(Stage(self.world, Language("en"), ""), self.survey)
+        links = LinkCheck(self.world, self.survey)
         largest_first = sorted(self.world.documents, key=_size, reverse=True)
         steps = [
             partial(self._in_documents, some, links) for some in in_batches(largest_first, _size, _STEP_SIZE)

@@ -7,14 +7,15 @@ from collections.abc import Iterator
 
 from ..audience.survey import Survey
 from ..findings import Finding
-from ..site.links import Target
+from ..site.atlas import Atlas
+from ..site.links import Links, Target
 from ..site.pointers import LINKING_KINDS, written_link
 from ..site.references import follow
-from ..site.stage import Stage
 from ..source.kinds import Kind, without_suffix
 from ..source.names import caseless
 from ..source.paths import PathIndex
 from ..source.tree import walk_with_lines
+from ..world.assembly import World
 from ..world.documents import Document
 
 # Other schemes are dropped on purpose, and a template's `<slug>` is no mistake.
@@ -25,8 +26,8 @@ _FROZEN = (Kind.VERSION, Kind.CHAT)
 
 
 class LinkCheck:
-    def __init__(self, stage: Stage, survey: Survey) -> None:
-        self._stage = stage
+    def __init__(self, world: World, survey: Survey) -> None:
+        self._links = Links(world, Atlas(world, home="", directory_urls=True))
         self._survey = survey
         withheld = [path for path, decision in survey.decisions.items() if not decision.public]
         self._withheld = PathIndex([*withheld, *{path.rpartition("/")[0] + "/" for path in withheld}])
@@ -38,7 +39,7 @@ class LinkCheck:
             return
         for node, line in walk_with_lines([*filter(None, [document.title]), *document.body]):
             if node.kind in LINKING_KINDS and (link := written_link(node)):
-                target = follow(self._stage.links, *link, document)
+                target = follow(self._links, *link, document)
                 if target and target.attachment:
                     attached.add(target.attachment)
                 if (problem := self._problem(document, link[1], target)) and document.kind not in _FROZEN:

@@ -25,13 +25,15 @@ from .atlas import Atlas
 from .attachments import served_suffix
 
 _EXTERNAL = re.compile(r"(?:https?|ftp)://|mailto:|tel:", re.IGNORECASE)
-PROTOCOL_NUMBER = r"(?<![\w@-])P[-‑](?P<number>\d{3,6})\b"
+_AFTER_P = r"(?<![\w@-]P)[-‑](?P<number>\d{3,6})\b"
+PROTOCOL_NUMBER = f"P{_AFTER_P}"
+# It starts with a set of first characters, by which a search skips ahead quickly.
 _MENTION = re.compile(
-    r"(?=[@PShw])(?<![\w@])(?:"
-    rf"@(?P<handle>{NAME_PATTERN})"
-    rf"|{PROTOCOL_NUMBER}"
-    r"|(?:https?://|www\.)\w[^\s<>«»“”\"]*+"
-    rf"|Signal (?:à )?(?P<signalled>{NAME_PATTERN})(?= ?:|\Z)"
+    r"[@PShw](?<![\w@].)(?:"
+    rf"(?<=@)(?P<handle>{NAME_PATTERN})"
+    rf"|(?<=P){_AFTER_P}"
+    r"|(?:(?<=h)ttps?://|(?<=w)ww\.)\w[^\s<>«»“”\"]*+"
+    rf"|(?<=S)ignal (?:à )?(?P<signalled>{NAME_PATTERN})(?= ?:|\Z)"
     r")"
 )
 
@@ -123,10 +125,9 @@ class Links:
 
     def _signal(self, match: re.Match[str]) -> Iterator[tuple[int, int, Target]]:
         """A scribe is linked even without the arrow. "Signal reçu :" names no agent."""
-        name, start = match["signalled"], match.start()
+        name = match["signalled"]
         roster = self._world.scribes.seen_by(self._world.settings.audience)
-        has_arrow = match.string[max(0, start - 4) : start].rstrip().endswith(ARROWS)
-        if (has_arrow or roster.is_scribe(name)) and (agent := self.agent(name)):
+        if (_has_arrow(match) or roster.is_scribe(name)) and (agent := self.agent(name)):
             yield *match.span("signalled"), Target(self._atlas.agent(agent), agent)
         elif writer := roster.is_scribe(name) and roster.writer(name):
             yield *match.span("signalled"), Target(f"scribes/#{writer.anchor}")
@@ -164,6 +165,15 @@ class Links:
             | {caseless(path.rpartition("/")[2]): path for path in self._world.attachments}
             | {caseless(document.stem): document.path for document in documents}
         )
+
+
+def mention_texts(text: str) -> list[str]:
+    """What may be mentions, each cut out so that it still leads to the same place."""
+    return [f"→ {m[0]}" if m["signalled"] and _has_arrow(m) else m[0] for m in _MENTION.finditer(text)]
+
+
+def _has_arrow(signal: re.Match[str]) -> bool:
+    return signal.string[max(0, signal.start() - 4) : signal.start()].rstrip().endswith(ARROWS)
 
 
 def _without_punctuation(url: str) -> str:

@@ -14,11 +14,11 @@ from ..world.protocols import Statement
 from ..world.regards import log_start
 from ..world.sessions import Voice
 from ..world.streams import newest_first
-from .links import _MENTION
+from .links import mention_texts
 
 Form = Literal["link", "wikilink", "picture", "code"]
 Pointer = str | tuple[Form, str]
-"""A handle or a protocol number, else a link."""
+"""A mention, else a link."""
 _Passage = tuple[Entry | str, Nodes]
 
 
@@ -34,9 +34,8 @@ class Pointers:
     def _collect(self, nodes: Nodes, passage: int) -> None:
         for node in nodes:
             if node.kind == "text":
-                if "@" in node.value or "P-" in node.value or "P‑" in node.value:
-                    for match in _MENTION.finditer(node.value):
-                        self.passages.setdefault(match[0], []).append(passage)
+                for mention in mention_texts(node.value):
+                    self.passages.setdefault(mention, []).append(passage)
             elif node.kind == "code":
                 if "." in node.value:
                     self.passages.setdefault(("code", node.value), []).append(passage)

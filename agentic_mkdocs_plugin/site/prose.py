@@ -182,7 +182,9 @@ class _Fragment:
         header, *rows = node.children
         has_header = any(cell.children for cell in header.children)
         head = f"<thead>{row(header.children, 'th')}</thead>" if has_header else ""
-        return f"<table>{head}<tbody>{''.join(row(each.children, 'td') for each in rows)}</tbody></table>\n"
+        body = "".join(row(each.children, "td") for each in rows)
+        # It may scroll sideways, which the keyboard can do only from inside.
+        return f'<table tabindex="0">{head}<tbody>{body}</tbody></table>\n'
 
     def _row(self, node: Node) -> str:
         """A row or a cell outside its table: only past the nesting limit."""
