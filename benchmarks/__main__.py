@@ -81,6 +81,7 @@ def _ratio(ours: float | None, theirs: float | None, target: float | None) -> st
 @click.option("--runs", type=click.IntRange(1), default=3, help="A peer that takes over a minute runs once.")
 def main(scales: tuple[int, ...], runs: int) -> None:
     os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its bytecode.
     with tempfile.TemporaryDirectory(prefix="agentic-benchmark-") as scratch:
         results = {scale: measure(scale, runs, Path(scratch, str(scale))) for scale in scales}
         click.echo(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n")

@@ -21,7 +21,7 @@ def _files(folder: Path) -> set[str]:
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith(_STAGING)]
         links = [name for name in folders if os.path.islink(os.path.join(parent, name))]
-        prefix = "".join(f"{part}/" for part in Path(parent).relative_to(folder).parts)
+        prefix = os.path.join(parent, "")[len(os.path.join(folder, "")) :].replace(os.sep, "/")
         found |= {prefix + name for name in (*names, *links) if name not in _FILE_BROWSER_LITTER}
     return found
 

@@ -25,6 +25,7 @@ from ..findings import Refusal
 from ..site import urls
 from ..site.site import Site
 from ..site.stage import Stage
+from ..site.templating import compiled_templates
 from ..workers import collect_everything, default_workers, without_collecting
 from ..world.assembly import World
 from ..world.memory import Memory
@@ -174,6 +175,8 @@ class AgenticPlugin(BasePlugin[Options]):
         for file in files.documentation_pages():
             if file.page:
                 file.page.update_date = ""  # MkDocs took it from the clock.
+        if self._is_alone:
+            env.bytecode_cache = compiled_templates("theme")
         self.printer = Printer(self._site, self._frame, config, files, self._nav, env, self._pages)
         if not self.prints_on_request:
             with _refusals_abort():

@@ -14,9 +14,6 @@ from mkdocs.theme import Theme
 
 from ..findings import Refusal
 from ..site.language import THEME, Language
-from ..site.templating import CompiledTemplates
-
-_COMPILED = CompiledTemplates()
 
 
 def set_up_theme(config: MkDocsConfig) -> Language:
@@ -49,7 +46,7 @@ class _Loader(jinja2.FileSystemLoader):
 
 def _environment(theme: Theme) -> jinja2.Environment:
     env = Theme.get_env(theme)
-    env.loader, env.bytecode_cache = _Loader(theme.dirs), _COMPILED
+    env.loader = _Loader(theme.dirs)
     return env
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from functools import cache
 from html import escape
@@ -10,6 +11,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
+from ..source.times import Moment
 from ..world.documents import Document
 from ..world.entries import Entry
 from ..world.timeline import Event
@@ -17,7 +19,8 @@ from .mould import Mould, hole
 from .prose import Prose
 from .stage import Stage
 
-_HOLES = ("anchor", "permalink", "iso", "written", "title", "body")
+_HOLES = ("anchor", "permalink", "stamp", "title", "body")
+_VALID_TIME = re.compile(r"\d{4}-\d\d-\d\d(?: \d\d:\d\d(?::\d\d)?)?", re.ASCII)
 
 
 class EntryHtml:
@@ -41,23 +44,27 @@ class EntryHtml:
         self._rendered.clear()
 
     def _render(self, entry: Entry) -> str:
-        atlas, document, moment = self._stage.atlas, entry.document, entry.moment
-        mould = self._mould(document, entry.author, entry.level, bool(entry.title), bool(moment.at))
+        atlas, document = self._stage.atlas, entry.document
+        mould = self._mould(document, entry.author, entry.level, bool(entry.title))
         return mould.filled(
             (
                 atlas.anchor(entry),
                 atlas.href(atlas.permalink(entry)),
-                moment.iso or "",
-                moment.written if moment.at else escape(moment.written),
+                _stamp(entry.moment),
                 self._prose.inline(entry.title, document) if entry.title else "",
                 self._prose.blocks(entry.body, document, 4, ids=False),
             )
         )
 
-    def _make_mould(
-        self, document: Document, author: str, level: str, has_title: bool, is_dated: bool
-    ) -> Mould:
+    def _make_mould(self, document: Document, author: str, level: str, has_title: bool) -> Mould:
         holes = {name: hole(number) for number, name in enumerate(_HOLES)}
-        own = holes | ({} if has_title else {"title": ""}) | ({} if is_dated else {"iso": ""})
+        own = holes | ({} if has_title else {"title": ""})
         module: Any = self._environment.get_template("agentic/parts/entry.html").module
         return Mould(module.entry(document, author, level, **own))
+
+
+def _stamp(moment: Moment) -> str:
+    if moment.at is None:
+        return escape(moment.written)
+    attribute = "" if _VALID_TIME.fullmatch(moment.written) else f' datetime="{moment.iso}"'
+    return f"<time{attribute}>{moment.written}</time>"

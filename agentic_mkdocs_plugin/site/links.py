@@ -116,7 +116,7 @@ class Links:
         seat = world.handles.seat(name)
         if agent := self._agents.get(seat) or (seat in FOUNDER_NAMES and self._agents.get(FOUNDER)):
             return Target(atlas.agent(agent), agent)
-        if seat in FOUNDER_NAMES and FOUNDER in world.subjects:
+        if seat in FOUNDER_NAMES and any(r.subject == FOUNDER for a in world.agents for r in a.regards):
             return Target(atlas.subject(FOUNDER))
         if seat == "all" and world.agents:
             return Target("agents/")

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 from ..source.kinds import Kind
 from ..world.agents import Agent
@@ -25,10 +25,14 @@ _FIRST_KINDS = (Kind.PROTOCOL, Kind.SESSION, Kind.IDENTITY, Kind.DOCUMENT)
 @dataclass(slots=True)
 class Citation:
     label: str
-    url: str
-    """The first passage that cites; in a stream, the newest entry."""
     document: Document
     passages: int
+    _find_url: Callable[[], str]
+
+    @property
+    def url(self) -> str:
+        """The first passage that cites; in a stream, the newest entry."""
+        return self._find_url()
 
 
 def follow(links: Links, form: Form, written: str, origin: Document) -> Target | None:
@@ -53,8 +57,8 @@ class References:
             is_own = subject is self._world.owner_of.get(document) and not isinstance(citer, Protocol)
             if subject is not self._shown_as.get(citer, citer) and not is_own:
                 passages = {number for pointer in pointers for number in citing.passages[pointer]}
-                url = self._url(citer, citing.places[min(passages)])
-                found.append(Citation(citer.label, url, document, len(passages)))
+                url = partial(self._url, citer, citing.places[min(passages)])
+                found.append(Citation(citer.label, document, len(passages), url))
         found.sort(key=lambda citation: citation.document.last_change.order, reverse=True)
         return sorted(found, key=lambda c: (*_FIRST_KINDS, c.document.kind).index(c.document.kind))
 

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import MutableMapping, Sequence
 from functools import cache
 from types import MethodType
 from typing import Any
 
 import jinja2
-from jinja2.bccache import Bucket
 from jinja2.runtime import Context, Macro
 
 from ..source.fields import as_text
@@ -25,21 +24,12 @@ from .world_map import WorldMap
 _PLAIN_CALLABLES = {Macro, MethodType, type(cache(str))}
 
 
-class CompiledTemplates(jinja2.BytecodeCache):
-    """Spares a preview from compiling at each rebuild. Jinja checks that the source is the same."""
-
-    def __init__(self) -> None:
-        self._code: dict[str, bytes] = {}
-
-    def load_bytecode(self, bucket: Bucket) -> None:
-        if bucket.key in self._code:
-            bucket.bytecode_from_string(self._code[bucket.key])
-
-    def dump_bytecode(self, bucket: Bucket) -> None:
-        self._code[bucket.key] = bucket.bytecode_to_string()
-
-
-_COMPILED = CompiledTemplates()
+def compiled_templates(environment_name: str) -> jinja2.BytecodeCache | None:
+    """On disk, like Python's own bytecode: it holds nothing of a world, and Jinja checks each source."""
+    try:
+        return jinja2.FileSystemBytecodeCache(pattern=f"agentic-{environment_name}-{jinja2.__version__}-%s")
+    except (OSError, RuntimeError):
+        return None
 
 
 class _Context(Context):
@@ -53,22 +43,29 @@ class _Context(Context):
         return function(*args, **kwargs)
 
 
+class _Environment(jinja2.Environment):
+    context_class = _Context
+
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Jinja's own makes a ChainMap, which each import in each page then walks."""
+        return {**self.globals, **d} if d else self.globals
+
+
 def environment(stage: Stage, prose: Prose, overrides: Sequence[str]) -> jinja2.Environment:
     ours = jinja2.FileSystemLoader(THEME)
-    env = jinja2.Environment(
+    env = _Environment(
         # `!agentic/home.html` is always ours, so that an override can extend what it replaces.
         loader=jinja2.ChoiceLoader(
             [jinja2.PrefixLoader({"": ours}, delimiter="!"), jinja2.FileSystemLoader(overrides), ours]
         ),
         extensions=["jinja2.ext.i18n"],
         autoescape=True,
-        bytecode_cache=_COMPILED,
+        bytecode_cache=compiled_templates("pages-1"),  # Count it up when an option here changes.
         auto_reload=False,
         trim_blocks=True,
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
-    env.context_class = _Context
     translatable: Any = env
     translatable.install_gettext_callables(stage.language.gettext, stage.language.ngettext, newstyle=True)
 

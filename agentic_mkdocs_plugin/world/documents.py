@@ -16,7 +16,7 @@ from ..source.kinds import Kind, without_suffix
 from ..source.markdown import parse
 from ..source.names import fold, natural_order
 from ..source.sources import Source
-from ..source.times import Moment, read_time, time_in_name
+from ..source.times import read_time, time_in_name
 from ..source.tree import Node, Nodes, first_paragraph, one_line, walk
 
 _PROVENANCE = {
@@ -42,6 +42,7 @@ class Document:
         date = read_time(source.fields.text("date"), zone)
         self.date = date if date.at or not (named := time_in_name(self.stem, zone)).at else named
         self.updated = read_time(source.fields.text("updated_at"), zone)
+        self.last_change = self.updated if self.updated.order > self.date.order else self.date
 
     @cached_property
     def _parsed(self) -> tuple[Node | None, Nodes, list[Finding]]:
@@ -78,7 +79,7 @@ class Document:
         """Its description, else its first paragraph."""
         return self.fields.text("description") or first_paragraph(self.body)
 
-    @property
+    @cached_property
     def subtitle(self) -> Nodes:
         """The title, where it says more than the label."""
         if not self.title:
@@ -89,7 +90,7 @@ class Document:
         )
         return self.title.children if says_more or is_rich else ()
 
-    @property
+    @cached_property
     def tags(self) -> tuple[str, ...]:
         return self.fields.list("tags")
 
@@ -99,10 +100,6 @@ class Document:
         return [
             field for field in self.fields if fold(field.key) not in _PROVENANCE and field.value != self.label
         ]
-
-    @property
-    def last_change(self) -> Moment:
-        return max(self.date, self.updated, key=lambda moment: moment.order)
 
     @cached_property
     def order(self) -> tuple[float, list[str], str]:

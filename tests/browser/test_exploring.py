@@ -42,7 +42,7 @@ def test_a_long_filtered_list_grows_on_demand(page, site):
 
 def test_a_short_stream_is_filtered_in_place(page, site):
     page.goto(f"{site}timeline/2026-02-03/")
-    page.click(".ag-entry .ag-origin")
+    page.click(".ag-entry header > a:last-child")
     page.select_option("[name=agent]", "iris")
     expect(page.locator(".ag-entry:visible > p")).to_have_text(["Un albatros"])
     page.select_option("[name=agent]", "")

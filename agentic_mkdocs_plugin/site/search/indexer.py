@@ -12,8 +12,6 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from pagefind.service import get_executable
-
 from ...findings import Refusal
 from .records import Record
 
@@ -24,6 +22,8 @@ class Indexer:
     """A message is JSON in base 64, then a comma. Each request gets one answer, which we do not wait for."""
 
     def __init__(self, language: str) -> None:
+        from pagefind.service import get_executable  # It brings asyncio, which is slow to import.
+
         executable = get_executable()
         if executable is None:
             raise Refusal("Search needs Pagefind. Run `pip install 'pagefind[bin]'`, or set `search: false`.")
