@@ -1,5 +1,102 @@
 """`snapshot`, `verify` and `diff`."""
 
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+
 import click
 
-COMMANDS: tuple[click.Command, ...] = ()
+from ..findings import printable
+from ..settings import Audience
+from .options import audience_option, format_option, print_lines, reads_a_world
+
+_PATH = click.Path(path_type=Path)
+
+
+def _a_zip(context: click.Context, parameter: click.Parameter, path: Path) -> Path:
+    """So that --force can never replace a file of the world."""
+    if path.suffix.lower() != ".zip":
+        raise click.BadParameter("the name must end with .zip.")
+    return path
+
+
+@click.command()
+@reads_a_world
+@click.option("-o", "--output", required=True, type=_PATH, callback=_a_zip, help="The zip to write.")
+@audience_option("public")
+@click.option("--at", metavar="REV_OR_DATE", help="Archive a git revision, or the last commit by a date.")
+@click.option("--force", is_flag=True, help="Replace the zip if it exists.")
+def snapshot(
+    world: Path | None,
+    config_file: Path | None,
+    output: Path,
+    audience: Audience | None,
+    at: str | None,
+    force: bool,
+) -> None:
+    """Freeze the world into one zip, which opens with no server and no network.
+
+    \b
+    agentic-site snapshot my-world -o june.zip --at 2026-06-30
+    """
+    from ..archive.report import counted, summary
+    from ..host import snapshot as host
+    from ..host.project import Project
+
+    written = host.snapshot(Project(world, config_file, audience), output, at=at, force=force)
+    description = written.description
+    click.echo(f"Wrote {printable(str(output))}: {summary(description.fields())}")
+    click.echo(f"To read it, unzip it and open {description.bag_name}/data/index.html")
+    if description.audience == "private":
+        click.echo("It holds the withheld files and all the sources: do not publish it.")
+    else:
+        withheld = counted(written.withheld, "file")
+        click.echo(f"Withheld: {withheld}. To include every file, and the sources, add --audience private.")
+
+
+@click.command()
+@click.argument("file", type=_PATH)
+def verify(file: Path) -> None:
+    """Check that no file of a snapshot is changed, missing or extra. Fails if one is.
+
+    \b
+    agentic-site verify june.zip
+    """
+    from ..archive.reader import open_snapshot
+    from ..archive.report import counted, summary
+
+    with open_snapshot(file) as archive:
+        if faults := archive.faults():
+            print_lines(printable(f"{fault.state}: {fault.path}") for fault in faults)
+            problem = f"{file} is not as it was written: {counted(len(faults), 'file')} at fault."
+            raise click.ClickException(printable(f"{problem} Get another copy."))
+        what = summary(archive.description())
+        click.echo(f"{printable(str(file))} is intact, in all its {len(archive)} files: {what}")
+
+
+@click.command()
+@click.argument("old", type=_PATH)
+@click.argument("new", type=_PATH)
+@format_option("text", "json")
+@click.option("--strict", is_flag=True, help="Fail if an append-only stream lost or changed an entry.")
+def diff(old: Path, new: Path, form: str, strict: bool) -> None:
+    """Tell what happened between two snapshots.
+
+    \b
+    agentic-site diff june.zip july.zip
+    """
+    from ..archive import report
+    from ..archive.comparison import compare
+    from ..archive.reader import open_snapshot
+
+    with open_snapshot(old) as before, open_snapshot(new) as after:
+        comparison = compare(before, after)
+    lines = report.as_json(comparison) if form == "json" else report.as_text(comparison)
+    print_lines(
+        click.style(line, fg="red", bold=True) if line.startswith(report.ALARM) else line for line in lines
+    )
+    sys.exit(strict and any(change.breaks_append_only for change in comparison.changes))
+
+
+COMMANDS = (snapshot, verify, diff)

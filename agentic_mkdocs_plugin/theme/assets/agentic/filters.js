@@ -9,14 +9,15 @@
   let index;
   let latest = 0;
 
-  async function fetched(url) {
-    const response = await fetch(url);
+  async function fetched(url, get = fetch) {
+    const response = await get(url);
     if (!response.ok) throw new Error(`${response.status} for ${url}`);
     return response;
   }
 
   async function entriesAt(url) {
-    const page = new DOMParser().parseFromString(await (await fetched(url)).text(), "text/html");
+    const html = await (url.protocol === "file:" && agentic.disk ? agentic.disk.entriesAt(url) : (await fetched(url)).text());
+    const page = new DOMParser().parseFromString(html, "text/html");
     for (const node of page.querySelectorAll(".ag-entry :is([href]:not([href^='#']), [src])")) {
       const name = node.hasAttribute("href") ? "href" : "src";
       node.setAttribute(name, new URL(node.getAttribute(name), url));
@@ -29,7 +30,7 @@
     if (!form.dataset.index) {
       return [{ count: own.filter((entry) => wanted(entry.dataset)).length, load: () => own.map((entry) => entry.cloneNode(true)) }];
     }
-    index ??= await (await fetched(form.dataset.index)).json();
+    index ??= await (await fetched(new URL(form.dataset.index, location.href), agentic.disk?.fetch)).json();
     const { agents, levels, pages } = index;
     const decode = (code) => ({ agent: agents[Math.floor(code / levels.length)], level: levels[code % levels.length] });
     return pages

@@ -79,7 +79,7 @@ agentic.search ??= (() => {
   return async function search(query, filters) {
     const terms = termsOf(query);
     const stems = terms.map(stemOf);
-    engine ??= import(new URL("pagefind/pagefind.js", agentic.root))
+    engine ??= (agentic.disk?.load("pagefind/pagefind.js") ?? import(new URL("pagefind/pagefind.js", agentic.root)))
       .then(async (pagefind) => (await pagefind.options({ noWorker: true }), pagefind));
     const asksSomething = terms.length || Object.keys(filters).length;
     const [exact, { results }] = await Promise.all([

@@ -1,0 +1,1 @@
+"""What leaves a world as files: snapshots and exports."""

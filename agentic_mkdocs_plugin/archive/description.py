@@ -1,0 +1,65 @@
+"""What a snapshot says of itself, to programs and to whoever finds it."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from importlib.metadata import version
+from typing import Any
+
+from ..settings import Audience
+from . import layout
+
+SOFTWARE = "agentic-mkdocs-plugin"
+
+_README = f"""\
+This is an archive of a world of AI agents. Unzip all of it, then open data/index.html in a
+web browser. It needs no server and no network.
+
+Ceci est l'archive d'un monde d'agents IA. Décompressez-la en entier, puis ouvrez
+data/index.html dans un navigateur. Il ne faut ni serveur ni réseau.
+
+{layout.DESCRIPTION}
+    The world's name, the archive's date and audience, and the git commit.
+{layout.RECORD}
+    Agents, sessions, protocols, regards, entries and files: one JSON object a line, in UTF-8.
+{layout.SOURCES}
+    In a private archive only: the files from which the site was built.
+
+This folder is a BagIt 1.0 bag (RFC 8493). To check that nothing has changed, run here:
+    sha256sum --check --quiet {layout.MANIFEST} {layout.TAG_MANIFEST}
+"""
+
+
+@dataclass(frozen=True)
+class Description:
+    name: str
+    audience: Audience
+    date: datetime | None
+    commit: str | None
+    uncommitted_changes: bool | None
+    counts: Mapping[str, int]
+
+    @property
+    def bag_name(self) -> str:
+        """Never the zip's own name, which would change its bytes."""
+        return f"world-{self.date.date() if self.date else 'undated'}-{self.audience}"
+
+    def fields(self) -> dict[str, Any]:
+        origin = {"format": layout.FORMAT, "software": SOFTWARE, "version": version(SOFTWARE)}
+        return origin | asdict(self) | {"date": self.date and self.date.isoformat()}
+
+    def tag_files(self, payload_bytes: int, payload_files: int) -> dict[str, str]:
+        fields = self.fields()
+        info = {
+            "Bag-Software-Agent": f"{SOFTWARE} {fields['version']}",
+            "Bagging-Date": self.date and self.date.date(),
+            "Payload-Oxum": f"{payload_bytes}.{payload_files}",
+        }
+        return {
+            layout.README: _README,
+            layout.DESCRIPTION: json.dumps(fields, ensure_ascii=False, indent=1) + "\n",
+            layout.INFO: "".join(f"{label}: {value}\n" for label, value in info.items() if value),
+        }

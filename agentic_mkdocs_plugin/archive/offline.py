@@ -1,0 +1,52 @@
+"""Makes a built site work over file://, where a page may load scripts but can fetch nothing.
+
+theme/assets/agentic/disk.js reads what is written here.
+"""
+
+from __future__ import annotations
+
+import base64
+import os
+import re
+from pathlib import Path
+
+from ..findings import Refusal
+from ..source.scan import MANIFEST
+from . import layout
+from .portable import utf8_name
+
+_ENGINE = "pagefind/pagefind.js"
+_FETCHED = re.compile(r"pagefind/.+|(?!attachments/).+/filter\.json")
+# Source maps, and the search of Material that ours replaces.
+_UNUSED = re.compile(
+    rf"{re.escape(MANIFEST)}|assets/(?:javascripts/(?:lunr/.+|workers/search\..+|bundle\..+\.map)"
+    r"|stylesheets/(?:main|palette)\..+\.map)"
+)
+_EXPORTS = re.compile(r"\bexport(\{[\w,]+\});?\s*\Z")
+
+
+def payload(site: Path) -> list[tuple[str, Path]]:
+    """Rewrites the site in place. Returns each file to keep, with its path in the bag."""
+    kept = []
+    for parent, _, names in os.walk(site):
+        folder = Path(parent)
+        prefix = "".join(f"{step}/" for step in folder.relative_to(site).parts)
+        for name in names:
+            path, file = utf8_name(prefix + name), folder / name
+            if _UNUSED.fullmatch(path):
+                continue
+            if path == _ENGINE:
+                file.write_bytes(_classic_script(file.read_bytes().decode()).encode())
+            elif _FETCHED.fullmatch(path):
+                file.write_bytes(b'agentic.disk.receive("%b");\n' % base64.b64encode(file.read_bytes()))
+                path += ".js"
+            kept.append((layout.PAYLOAD + path, file))
+    return kept
+
+
+def _classic_script(module: str) -> str:
+    """A browser imports no module from disk. The wrapper also hands Pagefind our own `fetch`."""
+    body, found = _EXPORTS.subn(r"return\1;", module.replace("import.meta.url", f'"{_ENGINE}"'))
+    if not found or "import.meta" in body:
+        raise Refusal("This Pagefind cannot search from disk. Install the version that this package pins.")
+    return f'agentic.disk.receive(((fetch) => {{"use strict";{body}\n}})(agentic.disk.fetch));\n'

@@ -1,0 +1,160 @@
+"""Reads and verifies a snapshot in its zip, without unpacking it."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import lzma
+import re
+import zipfile
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from ..findings import Refusal, printable
+from ..progress import progress
+from . import layout
+
+# What zipfile raises on damaged bytes; a flipped flag may claim encryption or an unknown method.
+_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError, OSError)
+_MANIFEST_LINE = re.compile(r"^([0-9a-f]{64})  (.+)$", re.MULTILINE)
+_LARGEST_TAG_FILE = 2**28
+_DESCRIBED = {"name": str, "audience": str, "date": str | None, "commit": str | None}
+
+
+class Fault(NamedTuple):
+    path: str
+    state: Literal["changed", "missing", "extra"]
+
+
+@contextmanager
+def open_snapshot(file: Path) -> Iterator[Snapshot]:
+    if not file.is_file():
+        raise _refusal(f"{file} {'is not a file' if file.exists() else 'does not exist'}. Name a snapshot.")
+    with file.open("rb") as stream:
+        begins_as_zip = stream.read(2) == b"PK"
+        try:
+            archive = zipfile.ZipFile(stream)
+        except _DAMAGE:
+            if begins_as_zip:
+                raise _refusal(f"{file} is a zip that is cut short or damaged. Get another copy.") from None
+            raise _not_a_snapshot(file, "it is no zip") from None
+        with archive:
+            yield Snapshot(file, archive)
+
+
+def is_snapshot(file: Path) -> bool:
+    if file.suffix.lower() != ".zip":
+        return False
+    try:
+        with open_snapshot(file):
+            return True
+    except (Refusal, OSError):
+        return False
+
+
+class Snapshot:
+    def __init__(self, file: Path, archive: zipfile.ZipFile) -> None:
+        self.file = file
+        self._archive = archive
+        self._members: defaultdict[str, list[zipfile.ZipInfo]] = defaultdict(list)
+        for member in archive.infolist():
+            if not member.filename.endswith("/"):
+                self._members[member.filename].append(member)
+        self._bag = self._find_bag()
+        self._check_format()
+        self._listed = self._manifest(layout.TAG_MANIFEST) | self._manifest(layout.MANIFEST)
+
+    def __len__(self) -> int:
+        return len(self._members)
+
+    def faults(self) -> list[Fault]:
+        """Where a manifest is lost or damaged, what it listed cannot be judged."""
+        if not self._manifest(layout.TAG_MANIFEST):
+            is_there = self._copies(layout.TAG_MANIFEST)
+            return [Fault(layout.TAG_MANIFEST, "changed" if is_there else "missing")]
+        found = [fault for path in progress(self._listed, "Verifying") if (fault := self._fault(path))]
+        known = {self._bag + path for path in (*self._listed, layout.TAG_MANIFEST)}
+        knows_payload = bool(self._manifest(layout.MANIFEST))
+        for name, copies in self._members.items():
+            is_unjudged = not knows_payload and name.startswith(self._bag + layout.PAYLOAD)
+            if len(copies) > 1 or not (name in known or is_unjudged):
+                path = name.removeprefix(self._bag) if name.startswith(self._bag) else f"../{name}"
+                found.append(Fault(path, "extra"))
+        return sorted(found)
+
+    def description(self) -> dict[str, Any]:
+        self._check_intact(layout.DESCRIPTION)
+        fields = self._unverified_description()
+        if not all(isinstance(fields.get(key, ...), kind) for key, kind in _DESCRIBED.items()):
+            raise self.damaged(layout.DESCRIPTION)
+        return fields
+
+    def lines(self, path: str) -> Iterator[bytes]:
+        self._check_intact(layout.MANIFEST)
+        self._check_intact(path)
+        with self._archive.open(self._bag + path) as stream:
+            yield from stream
+
+    def damaged(self, path: str) -> Refusal:
+        return _refusal(f"{self.file} is damaged: its {path} is missing or was changed. Get another copy.")
+
+    def _copies(self, path: str) -> list[zipfile.ZipInfo]:
+        return self._members.get(self._bag + path, [])
+
+    def _fault(self, path: str) -> Fault | None:
+        if not (copies := self._copies(path)):
+            return Fault(path, "missing")
+        try:
+            with self._archive.open(copies[-1]) as stream:
+                digest = hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[call-overload]
+        except _DAMAGE:
+            return Fault(path, "changed")
+        return None if digest == self._listed[path] else Fault(path, "changed")
+
+    def _check_intact(self, path: str) -> None:
+        if path not in self._listed or self._fault(path):
+            raise self.damaged(path)
+
+    def _text(self, name: str) -> str:
+        try:
+            with self._archive.open(name) as stream:
+                return stream.read(_LARGEST_TAG_FILE).decode(errors="replace")
+        except (KeyError, *_DAMAGE):
+            return ""
+
+    def _manifest(self, path: str) -> dict[str, str]:
+        return {name: digest for digest, name in _MANIFEST_LINE.findall(self._text(self._bag + path))}
+
+    def _find_bag(self) -> str:
+        """Its folder, with the slash. One of our own files tells it from any other bag."""
+        for name in self._members:
+            folder, _, path = name.partition("/")
+            if path == layout.RECORD or (
+                path == layout.DESCRIPTION and f"{folder}/{layout.DECLARATION}" in self._members
+            ):
+                return f"{folder}/"
+        raise _not_a_snapshot(self.file, f"it is a zip, but holds no bag with a {layout.DESCRIPTION}")
+
+    def _unverified_description(self) -> dict[str, Any]:
+        try:
+            fields = json.loads(self._text(self._bag + layout.DESCRIPTION))
+        except (ValueError, RecursionError):
+            return {}
+        return fields if isinstance(fields, dict) else {}
+
+    def _check_format(self) -> None:
+        number = self._unverified_description().get("format")
+        if isinstance(number, int) and number > layout.FORMAT:
+            raise _refusal(f"{self.file} is a snapshot of format {number}. Upgrade agentic-site to read it.")
+
+
+def _refusal(message: str) -> Refusal:
+    return Refusal(printable(message))
+
+
+def _not_a_snapshot(file: Path, reason: str) -> Refusal:
+    return _refusal(f"{file} is not a snapshot: {reason}. Name a file that `agentic-site snapshot` wrote.")

@@ -1,0 +1,149 @@
+"""A world as plain data: what `diff` compares. This is part of format 1, so a field never changes.
+
+It shares no code with the site's `api/`, which may evolve.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from ..source.fields import as_text
+from ..source.kinds import Kind
+from ..source.tree import BLOCK_KINDS, Node, Nodes
+from ..verdicts.binary import BinaryVerdict
+from ..world.assembly import World
+from ..world.documents import Document
+from ..world.regards import log_start
+from ..world.sessions import Session
+
+Item = dict[str, Any]
+
+COUNTED_AS = {
+    "agent": "agents", "session": "sessions", "protocol": "protocols", "regard": "regards",
+    "entry": "entries", "file": "files",
+}  # fmt: skip
+
+_EXTERNAL = re.compile(r"(?:https?://|mailto:)", re.IGNORECASE)
+_BAR = re.compile("[█▉]{5,}")
+
+
+def write_record(world: World, file: Path) -> dict[str, int]:
+    """Returns how many items of each sort it holds."""
+    counts: Counter[str] = Counter()
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    with file.open("w", encoding="utf-8", newline="\n") as stream:
+        for item in items(world):
+            counts[item["item"]] += 1
+            stream.write(f"{encode(item)}\n")
+    return {plural: counts[sort] for sort, plural in COUNTED_AS.items()}
+
+
+def same_bars(text: str) -> str:
+    """A redaction's bar depends on what else is hidden, so it may differ from one snapshot to the next."""
+    return _BAR.sub("█████", text) if "█" in text or "▉" in text else text
+
+
+def gist(text: str) -> str:
+    """What must stay the same for a text to be unchanged."""
+    return "".join(same_bars(text).split())
+
+
+def items(world: World) -> Iterator[Item]:
+    for agent in world.agents:
+        yield {"item": "agent", "slug": agent.slug, "label": agent.label, "status": agent.status}
+    for session in sorted(world.sessions, key=lambda session: session.document.path):
+        yield {
+            "item": "session",
+            "source": session.document.path,
+            "label": session.document.label,
+            "date": session.moment.written or None,
+            "type": session.type,
+            "verdict": _verdict(session),
+        }
+    for protocol in world.protocols.values():
+        yield {
+            "item": "protocol",
+            "id": protocol.id,
+            "name": protocol.name,
+            "status": protocol.status or None,
+            "text": text_of(protocol.best.body),
+        }
+    for agent in world.agents:
+        for regard in agent.regards:
+            yield {
+                "item": "regard",
+                "source": regard.document.path,
+                "agent": agent.slug,
+                "subject": regard.subject,
+                "runtime": regard.runtime or None,
+                "text": text_of(regard.prose),
+            }
+    for document, stream in world.streams.items():
+        for entry in stream.entries:
+            yield {
+                "item": "entry",
+                "source": document.path,
+                "kind": document.kind,
+                "stamp": entry.moment.written,
+                "author": entry.author or None,
+                "level": entry.level or None,
+                "text": text_of([Node("heading", children=entry.title), *entry.body]),
+            }
+    for document in world.documents:
+        digest = hashlib.sha256(gist(_rest_of(document, world)).encode()).hexdigest()
+        yield {"item": "file", "source": document.path, "kind": document.kind, "digest": digest}
+
+
+def _verdict(session: Session) -> Item | None:
+    verdict = session.verdict
+    if verdict is None:
+        return None
+    if isinstance(verdict, BinaryVerdict):
+        return {"ballots": verdict.ballots, "outcome": verdict.outcome, "counts": [*verdict.counts.items()]}
+    return {"ballots": verdict.ballots, "winners": verdict.winners, "counts": sorted(verdict.first.items())}
+
+
+def _rest_of(document: Document, world: World) -> str:
+    """Its front matter and its text, without its entries."""
+    blocks = document.body
+    if stream := world.streams.get(document):
+        prose = blocks[: log_start(document)] if document.kind is Kind.RELATIONAL else ()
+        blocks = [*prose, *stream.preamble, *stream.notes]
+    fields = "".join(f"{field.key}: {as_text(field.value)}\n" for field in document.fields)
+    return fields + text_of([*filter(None, [document.title]), *blocks])
+
+
+def text_of(nodes: Nodes) -> str:
+    """The words that a page shows, a line for each block."""
+    parts: list[str] = []
+    _gather(nodes, parts, in_footnote=False)
+    return "\n".join(filter(None, map(str.strip, "".join(parts).split("\n"))))
+
+
+def _gather(nodes: Nodes, parts: list[str], *, in_footnote: bool) -> None:
+    for node in nodes:
+        kind = node.kind
+        if kind in ("text", "code"):
+            parts.append(node.value)
+        elif kind in ("code_block", "break"):
+            parts.append(f"\n{node.value}\n")
+        elif kind == "task":
+            parts.append("[x] " if node.level else "[ ] ")
+        elif node.footnote and not in_footnote:
+            parts.append(" [")
+            _gather(node.footnote.children, parts, in_footnote=True)
+            parts.append("]")
+        else:
+            edge = "\n" if kind in BLOCK_KINDS or kind == "cell" else "~~" if kind == "strike" else ""
+            parts.append(edge)
+            _gather(node.children, parts, in_footnote=in_footnote)
+            parts.append(edge)
+            # A path may name a withheld file, and no public page shows it.
+            if kind in ("link", "image") and _EXTERNAL.match(node.value) and parts[-2] != node.value:
+                parts.append(f" <{node.value}>")

@@ -1,0 +1,171 @@
+import re
+import shutil
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from agentic_mkdocs_plugin.archive.history import History
+
+from ..helpers import CONFIG, front, git, read_site, write
+from .bags import commit, refused, snapshot
+
+
+def prose(word):
+    return "".join(f"Ligne {n} de {word}.\n" for n in range(20))
+
+
+THEN = {
+    "ouvert.md": "Hier. Durand et Dupont. ![](photo.png) ![](vue.png)",
+    "effacé.md": "Effacé depuis.",
+    "photo.png": b"\0zzsecret",
+    "vue.png": b"\0vue",
+    "drapeau.md": "zzsecret drapeau",
+    "lien.md": Path("drapeau.md"),
+    "déplacé.md": prose("zzsecret déplacé"),
+    "deux-pas.md": prose("zzsecret lent"),
+    "enfoui.md": prose("zzsecret enfoui"),
+    "hors-git.md": "zzsecret hors git",
+    "ignoré/parti.md": "zzsecret ignoré",
+    "motif/parti.md": "zzsecret motif",
+    "ancien-motif.md": "zzsecret ancien motif",
+    "libéré.md": front("zzsecret brouillon", draft="true"),
+    "agents/fermé/identity.md": "zzsecret fermé",
+    "agents/fermé/parti.md": "zzsecret du pack",
+    "agents/ancien/identity.md": prose("zzsecret renommé"),
+    "agents/ancien/parti.md": "zzsecret du pack renommé",
+    "agents/listé.md": "zzsecret catalogue",
+    ".gitattributes": "*.md export-ignore\n",
+}
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    """Its world is a sub-folder, in which every way to withhold a file has been used since January."""
+    root = tmp_path_factory.mktemp("repository")
+    options = "      withhold: [ancien-motif.md]\n      redact: [Durand]\n"
+    write(root, {"mkdocs.yml": CONFIG + options, "docs/aide.md": "Aide"})
+    commit(root, "2025-12-01T12:00:00Z")
+    world = write(root / "world", THEN)
+    commit(root, "2026-01-10T22:30:00Z")
+
+    for gone in ("effacé.md", "ignoré/parti.md", "motif/parti.md", "ancien-motif.md", "agents/listé.md"):
+        (world / gone).unlink()
+    for pack in ("fermé", "ancien"):
+        (world / f"agents/{pack}/parti.md").unlink()
+    for old, new in {
+        "déplacé.md": "todo/déplacé.md",
+        "deux-pas.md": "un-pas.md",
+        "enfoui.md": ".cave/enfoui.md",
+        "agents/ancien": "agents/neuf",
+    }.items():
+        (world / new).parent.mkdir(exist_ok=True)
+        (world / old).rename(world / new)
+    commit(root, "2026-01-10T23:30:00Z")
+
+    (world / "hors-git.md").rename(world / "ignoré/autre.md")
+    today = {
+        "ouvert.md": "Aujourd’hui.",
+        "drapeau.md": front(private="true"),
+        "libéré.md": "Relu.",
+        "un-pas.md": front("Tout autre.", private="true"),
+        "agents/fermé/identity.md": front(export="false"),
+        "agents/neuf/identity.md": front(export="false"),
+        "agents/CATALOG.yml": "- {id: listé, export: false}",
+    }
+    write(world, today)
+    options = "      withhold: [motif/, photo.png]\n      redact: [Dupont]\n"
+    write(root, {"mkdocs.yml": CONFIG + options, ".gitignore": "ignoré/\n"})
+    return root
+
+
+@pytest.mark.parametrize("locale", [{}, {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}])
+def test_the_public_gets_only_what_was_and_is_public(repository, tmp_path, locale):
+    before = read_site(repository)
+    bag = snapshot(tmp_path / "a.zip", "--at", "2026-01-10", cwd=repository, **locale)
+    assert bag.paths == {"ouvert.md", "effacé.md"}
+    text = bag.all_text()
+    assert "Hier." in text and b"\0vue" in bag.files.values()
+    assert not re.search("zzsecret|Durand|Dupont|Aujourd’hui\\.", text)
+    assert f"Withheld: {len(THEN) - 3} files" in bag.result.stdout
+    assert read_site(repository) == before
+
+
+def test_a_private_past_is_whole(repository, tmp_path):
+    bag = snapshot(tmp_path / "a.zip", "--at", "HEAD~1", "--audience", "private", cwd=repository)
+    assert read_site(bag.untar(tmp_path / "sources") / "project/world") == read_site(
+        write(tmp_path / "then", THEN)
+    )
+    described = [bag.description[key] for key in ("commit", "date", "uncommitted_changes")]
+    assert described == [
+        git(repository, "rev-parse", "HEAD~1").stdout.strip(),
+        "2026-01-10T23:30:00+01:00",
+        False,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("at", "revision"),
+    [("2026-01-10", "HEAD~1"), ("11/01/2026", "HEAD"), ("2026-01-11 00:29", "HEAD~1"), (":/État", "HEAD")],
+)
+def test_a_date_is_read_in_the_zone_of_the_world(repository, at, revision):
+    found = History.of(repository / "world").find(at, ZoneInfo("Europe/Paris"))
+    assert found.id == git(repository, "rev-parse", revision).stdout.strip()
+
+
+@pytest.mark.parametrize(
+    ("at", "words"),
+    [
+        ("hier", "no commit and no date"),
+        ("--all", "no commit and no date"),
+        ("2026-02-30", "no commit and no date"),
+        ("1960-01-01", "Choose a later date"),
+        ("HEAD~2", "world did not exist"),
+    ],
+)
+def test_a_state_that_never_was(repository, tmp_path, at, words):
+    assert words in refused("snapshot", repository, "-o", tmp_path / "a.zip", f"--at={at}")
+
+
+def test_the_past_needs_git(tmp_path):
+    world = write(tmp_path / "world", {"a.md": "a"})
+    assert "needs a git repository" in refused("snapshot", world, "-o", tmp_path / "a.zip", "--at", "HEAD")
+
+
+@pytest.fixture(scope="module")
+def committed(tmp_path_factory):
+    root = tmp_path_factory.mktemp("committed")
+    files = {
+        "a.md": "![](a.png)",
+        "b.md": "B",
+        "a.png": "a",
+        "seul.png": "s",
+        "meta.md": "M",
+        "todo/t.md": "T",
+    }
+    commit(write(root / "world", files), "2026-01-01T12:00:00Z")
+    return root / "world", snapshot(root / "clean.zip", root / "world")
+
+
+def test_a_commit_gives_the_same_bytes_later(committed, tmp_path):
+    world = shutil.copytree(committed[0], tmp_path / "world")
+    commit(write(world, {"b.md": "Changé", "c.md": "C"}), "2026-02-01T12:00:00Z")
+    assert snapshot(tmp_path / "a.zip", world, "--at", "HEAD~1").files == committed[1].files
+
+
+def test_work_on_withheld_files_changes_no_byte_of_a_public_one(committed, tmp_path):
+    world = shutil.copytree(committed[0], tmp_path / "world")
+    write(world, {"meta.md": "- [2030-01-01] Changé", "neuf.md": front(private="true")})
+    for gone in ("todo/t.md", "seul.png"):
+        (world / gone).unlink()
+    assert snapshot(tmp_path / "a.zip", world).files == committed[1].files
+    assert snapshot(tmp_path / "b.zip", world, "--audience", "private").description["uncommitted_changes"]
+
+
+@pytest.mark.parametrize(
+    ("path", "content"), [("é.md", "Neuf"), ("b.md", None), ("a.png", None), ("b.md", front(private="true"))]
+)
+def test_work_on_public_files_shows(committed, tmp_path, path, content):
+    world = shutil.copytree(committed[0], tmp_path / "world")
+    write(world, {path: content}) if content else (world / path).unlink()
+    assert snapshot(tmp_path / "a.zip", world).description["uncommitted_changes"] is True
