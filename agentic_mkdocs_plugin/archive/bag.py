@@ -7,7 +7,7 @@ import io
 import os
 import stat
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from pathlib import Path
 from typing import BinaryIO
@@ -19,12 +19,15 @@ from .description import Description
 _DECLARATION = "BagIt-Version: 1.0\nTag-File-Character-Encoding: UTF-8\n"
 _ZIP_TIMES = datetime(1980, 1, 1), datetime(2107, 12, 31)
 _UNIX = 3
-_LEVEL = 3
-"""zlib's default, 6, takes about twice as long."""
+_LEVEL = 1
+"""zlib's default, 6, saves a seventh of the size, and takes more than twice as long."""
 _CHUNK = 2**20
 
+Content = Path | Callable[[], bytes]
+"""A file, or a function that makes a small one when its turn comes."""
 
-def write_bag(stream: BinaryIO, description: Description, payload: Mapping[str, Path]) -> None:
+
+def write_bag(stream: BinaryIO, description: Description, payload: Mapping[str, Content]) -> None:
     """`payload` gives each file by its path in the bag."""
     with zipfile.ZipFile(stream, "w") as archive:
         writer = _Writer(archive, description)
@@ -49,7 +52,7 @@ class _Writer:
         clock = (description.date or earliest).replace(tzinfo=None)
         self._time = min(max(clock, earliest), latest).timetuple()[:6]
 
-    def add(self, path: str, content: Path | bytes) -> str:
+    def add(self, path: str, content: Content | bytes) -> str:
         """Returns the file's SHA-256."""
         member = zipfile.ZipInfo(f"{self._folder}/{path}", self._time)
         member.create_system, member.external_attr = _UNIX, (stat.S_IFREG | 0o644) << 16
@@ -57,6 +60,7 @@ class _Writer:
         # Public only from Python 3.13, which keeps this name too.
         member._compresslevel = _LEVEL  # type: ignore[attr-defined]
         digest = hashlib.sha256()
+        content = content() if callable(content) else content
         with io.BytesIO(content) if isinstance(content, bytes) else content.open("rb") as source:
             member.file_size = source.seek(0, os.SEEK_END)  # zipfile chooses ZIP64 by it.
             source.seek(0)

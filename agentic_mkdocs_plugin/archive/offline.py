@@ -8,11 +8,13 @@ from __future__ import annotations
 import base64
 import os
 import re
+from functools import partial
 from pathlib import Path
 
 from ..findings import Refusal
 from ..source.scan import MANIFEST
 from . import layout
+from .bag import Content
 from .portable import utf8_name
 
 _ENGINE = "pagefind/pagefind.js"
@@ -25,28 +27,31 @@ _UNUSED = re.compile(
 _EXPORTS = re.compile(r"\bexport(\{[\w,]+\});?\s*\Z")
 
 
-def payload(site: Path) -> list[tuple[str, Path]]:
-    """Rewrites the site in place. Returns each file to keep, with its path in the bag."""
-    kept = []
+def payload(site: Path) -> list[tuple[str, Content]]:
+    """Each file to keep, with its path in the bag."""
+    kept: list[tuple[str, Content]] = []
     for parent, _, names in os.walk(site):
         folder = Path(parent)
         prefix = "".join(f"{step}/" for step in folder.relative_to(site).parts)
         for name in names:
             path, file = utf8_name(prefix + name), folder / name
-            if _UNUSED.fullmatch(path):
-                continue
             if path == _ENGINE:
-                file.write_bytes(_classic_script(file.read_bytes().decode()).encode())
+                kept.append((layout.PAYLOAD + path, partial(_classic_script, file)))
             elif _FETCHED.fullmatch(path):
-                file.write_bytes(b'agentic.disk.receive("%b");\n' % base64.b64encode(file.read_bytes()))
-                path += ".js"
-            kept.append((layout.PAYLOAD + path, file))
+                kept.append((f"{layout.PAYLOAD}{path}.js", partial(_data_script, file)))
+            elif not _UNUSED.fullmatch(path):
+                kept.append((layout.PAYLOAD + path, file))
     return kept
 
 
-def _classic_script(module: str) -> str:
+def _data_script(file: Path) -> bytes:
+    return b'agentic.disk.receive("%b");\n' % base64.b64encode(file.read_bytes())
+
+
+def _classic_script(file: Path) -> bytes:
     """A browser imports no module from disk. The wrapper also hands Pagefind our own `fetch`."""
+    module = file.read_bytes().decode()
     body, found = _EXPORTS.subn(r"return\1;", module.replace("import.meta.url", f'"{_ENGINE}"'))
     if not found or "import.meta" in body:
         raise Refusal("This Pagefind cannot search from disk. Install the version that this package pins.")
-    return f'agentic.disk.receive(((fetch) => {{"use strict";{body}\n}})(agentic.disk.fetch));\n'
+    return f'agentic.disk.receive(((fetch) => {{"use strict";{body}\n}})(agentic.disk.fetch));\n'.encode()
