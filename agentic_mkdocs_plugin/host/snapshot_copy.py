@@ -37,14 +37,19 @@ class FrozenProject:
     def copy_whole_world(self, skipped: Iterable[Path]) -> None:
         for path in sources.copy_world(self._source, set(skipped), self._place(self._world)):
             log.info("%s is an earlier snapshot, and is left out of this one.", printable(path))
-        self._copy_the_rest()
+        if self._custom:
+            sources.copy_folder(self._custom, self._place(self._custom), self._world)
+        for hook in self._hooks:
+            sources.copy_file(hook, self._place(hook))
+        self._take_over()
         for file in self._ignores:
             above = self._world / os.path.relpath(file, self._source)
             sources.copy_file(file, self._place(Path(os.path.normpath(above))))
 
     def copy_part_of_world(self, files: Iterable[Found]) -> None:
+        """Without `custom_dir`, which may lie in the world and would bring files that nobody let through."""
         sources.copy_files(files, self._place(self._world))
-        self._copy_the_rest()
+        self._take_over()
 
     def complete(self) -> None:
         """Adds what a later build needs beside the pages and the world."""
@@ -58,12 +63,9 @@ class FrozenProject:
         if not self._ignores:
             (self._place(self._top) / ".git").rmdir()
 
-    def _copy_the_rest(self) -> None:
-        """Then points the build at the copy."""
-        for folder in filter(None, (self._custom, self._docs)):
-            sources.copy_folder(folder, self._place(folder), self._world)
-        for hook in self._hooks:
-            sources.copy_file(hook, self._place(hook))
+    def _take_over(self) -> None:
+        """Points the build at the copy, with a `docs_dir` that stands to the world as the original does."""
+        sources.copy_folder(self._docs, self._place(self._docs), self._world)
         # No `.gitignore` above this mark counts, as none did for the original.
         (self._place(self._top) / ".git").mkdir()
         self._plugin.config.world = str(self._place(self._world))

@@ -91,6 +91,17 @@ def test_the_public_gets_only_what_was_and_is_public(repository, tmp_path, local
     assert read_site(repository) == before
 
 
+def test_a_project_inside_its_world_brings_nothing_of_today_into_it(tmp_path):
+    config = CONFIG.replace("world: world", "world: .").replace("material", "material, custom_dir: habits")
+    files = {"mkdocs.yml": config, ".gitignore": "notes.md", "docs/aide.md": "Aide", "a.md": "A"}
+    root = write(tmp_path / "world", {**files, "habits/notes.md": "zzsecret"})
+    commit(write(root / "module", {"b.md": "B"}), "2026-01-01T12:00:00Z")
+    commit(root, "2026-01-01T12:00:00Z")
+    bag = snapshot(tmp_path / "a.zip", root, "--at", "HEAD")
+    assert (bag.paths, "data/aide.html" in bag.files) == ({"a.md"}, True)
+    assert "module is a submodule" in bag.result.stderr
+
+
 def test_a_private_past_is_whole(repository, tmp_path):
     bag = snapshot(tmp_path / "a.zip", "--at", "HEAD~1", "--audience", "private", cwd=repository)
     assert read_site(bag.untar(tmp_path / "sources") / "project/world") == read_site(
