@@ -15,6 +15,7 @@ from ..checks.inspection import Inspection
 from ..findings import Refusal, printable
 from ..source.kinds import is_markdown
 from ..source.scan import Found, scan
+from ..source.sources import Shelf
 from .plugin import AgenticPlugin
 from .reporting import log
 from .snapshot_config import options_at
@@ -49,7 +50,7 @@ class Past:
     def public_files(self) -> list[Found]:
         """Also makes the build hide what the commit's configuration hid."""
         settings = self._plugin.config.settings("public")
-        today = State(self._today, survey(self._today, self._skipped_today, settings, []), settings)
+        today = State(self._today, survey(self._today, self._skipped_today, settings, [], Shelf()), settings)
         then = self.state()
         files = still_public(then, today, self._history.renames_since(self._commit))
         if not any(is_markdown(found.path) for found in files):
@@ -61,7 +62,7 @@ class Past:
     def state(self) -> State:
         options = options_at(self._history, self._commit, self._configs) or self._plugin.config
         settings = options.settings("public")
-        return State(self.root, survey(self.root, self.skipped, settings, []), settings)
+        return State(self.root, survey(self.root, self.skipped, settings, [], Shelf()), settings)
 
 
 def has_changes(history: History, whole: Survey) -> bool:
