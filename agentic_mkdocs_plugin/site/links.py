@@ -19,17 +19,21 @@ from ..world.assembly import World
 from ..world.documents import Document
 from ..world.handles import FOUNDER, FOUNDER_NAMES, NAME_PATTERN
 from ..world.protocols import Protocol
+from ..world.scribes.signals import ARROWS
 from . import urls
 from .atlas import Atlas
 from .attachments import served_suffix
 
 _EXTERNAL = re.compile(r"(?:https?|ftp)://|mailto:|tel:", re.IGNORECASE)
-PROTOCOL_NUMBER = r"(?<![\w@-])P[-‑](?P<number>\d{3,6})\b"
+_AFTER_P = r"(?<![\w@-]P)[-‑](?P<number>\d{3,6})\b"
+PROTOCOL_NUMBER = f"P{_AFTER_P}"
+# It starts with a set of first characters, by which a search skips ahead quickly.
 _MENTION = re.compile(
-    r"(?=[@Phw])(?<![\w@])(?:"
-    rf"@(?P<handle>{NAME_PATTERN})"
-    rf"|{PROTOCOL_NUMBER}"
-    r"|(?:https?://|www\.)\w[^\s<>«»“”\"]*+"
+    r"[@PShw](?<![\w@].)(?:"
+    rf"(?<=@)(?P<handle>{NAME_PATTERN})"
+    rf"|(?<=P){_AFTER_P}"
+    r"|(?:(?<=h)ttps?://|(?<=w)ww\.)\w[^\s<>«»“”\"]*+"
+    rf"|(?<=S)ignal (?:à )?(?P<signalled>{NAME_PATTERN})(?= ?:|\Z)"
     r")"
 )
 
@@ -55,13 +59,16 @@ class Links:
         return self._agents.get(self._world.handles.seat(handle))
 
     def mentions(self, text: str) -> Iterator[tuple[int, int, Target]]:
-        """The handles, protocol numbers and bare URLs of a text that lead somewhere."""
+        """The handles, protocol numbers, signals and bare URLs of a text that lead somewhere."""
         for match in _MENTION.finditer(text):
             end = match.end()
             if match["handle"]:
                 target = self.handle(match["handle"])
             elif match["number"]:
                 target = self._protocol(int(match["number"]))
+            elif match["signalled"]:
+                yield from self._signal(match)
+                continue
             else:
                 url = _without_punctuation(match[0])
                 end = match.start() + len(url)
@@ -116,6 +123,15 @@ class Links:
         guild = world.guilds.get(fold(name))
         return Target(atlas.guild(guild)) if guild else None
 
+    def _signal(self, match: re.Match[str]) -> Iterator[tuple[int, int, Target]]:
+        """A scribe is linked even without the arrow. "Signal reçu :" names no agent."""
+        name = match["signalled"]
+        roster = self._world.scribes.seen_by(self._world.settings.audience)
+        if (_has_arrow(match) or roster.is_scribe(name)) and (agent := self.agent(name)):
+            yield *match.span("signalled"), Target(self._atlas.agent(agent), agent)
+        elif writer := roster.is_scribe(name) and roster.writer(name):
+            yield *match.span("signalled"), Target(f"scribes/#{writer.anchor}")
+
     def _protocol(self, number: int) -> Target | None:
         protocol = self._world.protocols.get(number)
         return Target(self._atlas.protocol(protocol), protocol) if protocol else None
@@ -149,6 +165,15 @@ class Links:
             | {caseless(path.rpartition("/")[2]): path for path in self._world.attachments}
             | {caseless(document.stem): document.path for document in documents}
         )
+
+
+def mention_texts(text: str) -> list[str]:
+    """What may be mentions, each cut out so that it still leads to the same place."""
+    return [f"→ {m[0]}" if m["signalled"] and _has_arrow(m) else m[0] for m in _MENTION.finditer(text)]
+
+
+def _has_arrow(signal: re.Match[str]) -> bool:
+    return signal.string[max(0, signal.start() - 4) : signal.start()].rstrip().endswith(ARROWS)
 
 
 def _without_punctuation(url: str) -> str:
