@@ -54,7 +54,7 @@ def test_each_section_of_the_demo(page, tmp_path):
         expect(page.locator(".ag-archive")).to_contain_text("22 juillet 2026")
         links = page.locator("article a[href*='.html']:visible")
         if links.count():
-            page.goto(links.last.evaluate("link => link.href"))
+            page.goto(links.last.evaluate("link => new URL(link.getAttribute('href'), location).href"))
         expect(page.locator("article h1")).to_be_visible()
         expect(page.locator(".ag-archive")).to_contain_text("privé")
     page.click(".md-header__button.md-logo")
