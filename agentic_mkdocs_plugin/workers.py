@@ -54,6 +54,7 @@ def in_parallel(tasks: Sequence[Callable[[], _Item]], workers: int) -> Iterator[
 def _start_worker(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent answers Ctrl-C.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    os.nice(10)  # What the parent does meanwhile, and Pagefind, cannot be shared, so they go first.
     gc.disable()
     gc.freeze()
 

@@ -20,7 +20,7 @@ def init(world: Path, install: str | None) -> None:
     agentic-site init my-world --install git+https://example.org/plugin.git@v1
     """
     from ..host import starter
-    from ..host.project import _config_in as config_in
+    from ..host.project import config_in
 
     requirement = install or starter.installed_from()
     for file, text in starter.starter_files(world, requirement).items():

@@ -28,7 +28,7 @@ class Project:
     def load(self, scratch: Path, **overrides: object) -> tuple[MkDocsConfig, AgenticPlugin]:
         """`scratch` is an empty folder that lives as long as the configuration."""
         world = self.world or Path()
-        file = self.config_file or _config_in(world)
+        file = self.config_file or config_in(world)
         config = _load(file, overrides) if file else _load(_bare_config(world, scratch), overrides)
         plugin = config.plugins.get("agentic")
         if not isinstance(plugin, AgenticPlugin):
@@ -54,7 +54,7 @@ def _bare_config(world: Path, scratch: Path) -> io.StringIO:
     return text
 
 
-def _config_in(world: Path) -> Path | None:
+def config_in(world: Path) -> Path | None:
     return next(
         (f for f in (world / "mkdocs.yml", world / "mkdocs.yaml") if _names_the_plugin(f, set())), None
     )
