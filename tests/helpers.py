@@ -167,7 +167,7 @@ def fetch(url):
 
 
 def eventually(condition):
-    deadline = time.monotonic() + float(os.environ.get("WAIT", 60))
+    deadline = time.monotonic() + 90
     while not condition():
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.1)

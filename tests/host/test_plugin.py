@@ -49,6 +49,12 @@ def test_references_resolve_in_docs_pages(mkdocs):
     assert broken_links(site) == []
 
 
+def test_a_docs_page_links_an_accented_path_in_any_locale(tmp_path):
+    write(tmp_path, {"world/été.md": "x", "docs/p.md": "[x](../world/été.md)", "mkdocs.yml": CONFIG})
+    run("mkdocs", "build", cwd=tmp_path, LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0")
+    assert 'href="../files/ete--' in (tmp_path / "site/p/index.html").read_text(encoding="utf-8")
+
+
 def test_the_users_root_page_wins(mkdocs):
     site = mkdocs({"docs/index.md": "# Chez moi"})
     assert "Chez moi" in soup(site["index.html"]).article.text
