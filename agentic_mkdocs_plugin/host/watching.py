@@ -7,6 +7,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
 from ..source.git import repository_of
@@ -47,9 +48,12 @@ class Watcher:
 
         self._listeners = [
             _Listener(
-                [folder for folder in around if folder.is_dir()], named.__contains__, on_replaced, False
+                [folder for folder in around if folder.is_dir()],
+                named.__contains__,
+                on_replaced,
+                recursive=False,
             ),
-            _Listener(folders, is_inside, self._on_change, True),
+            _Listener(folders, is_inside, self._on_change, recursive=True),
         ]
 
     def close(self) -> None:
@@ -79,18 +83,16 @@ def _parents(path: Path) -> list[Path]:
     return [parent for parent in path.parents if parent.is_relative_to(top)]
 
 
+@dataclass
 class _Listener:
-    def __init__(
-        self,
-        folders: list[Path],
-        matters: Callable[[Path], bool],
-        notify: Callable[[], object],
-        recursive: bool,
-    ) -> None:
+    folders: list[Path]
+    matters: Callable[[Path], bool]
+    notify: Callable[[], object]
+    recursive: bool
+
+    def __post_init__(self) -> None:
         self._listening, self._stopped = threading.Event(), False
-        self._thread = threading.Thread(
-            target=self._run, args=(folders, matters, notify, recursive), daemon=True
-        )
+        self._thread = threading.Thread(target=self._run, daemon=True)
         self._thread.start()
         self._listening.wait()
 
@@ -103,30 +105,24 @@ class _Listener:
         self._stopped = True
         self._thread.join()
 
-    def _run(
-        self,
-        folders: list[Path],
-        matters: Callable[[Path], bool],
-        notify: Callable[[], object],
-        recursive: bool,
-    ) -> None:
+    def _run(self) -> None:
         import watchfiles
 
         polling = None
-        while not self._stopped and (present := [folder for folder in folders if os.path.isdir(folder)]):
+        while not self._stopped and (present := [folder for folder in self.folders if os.path.isdir(folder)]):
             try:
                 for _ in watchfiles.watch(
                     *present,
-                    watch_filter=lambda _, path: matters(Path(path)),
+                    watch_filter=lambda _, path: self.matters(Path(path)),
                     debounce=_LONGEST_WAIT_MS,
                     step=_QUIET_MS,
                     stop_event=self,
                     rust_timeout=0,
                     force_polling=polling,
-                    recursive=recursive,
+                    recursive=self.recursive,
                     ignore_permission_denied=True,
                 ):
-                    notify()
+                    self.notify()
             except (OSError, RuntimeError) as error:
                 # A folder went, or a name is not UTF-8: listen anew. Without any native watch, poll.
                 if not self._listening.is_set() and not isinstance(error, FileNotFoundError):
@@ -136,5 +132,5 @@ class _Listener:
                     log.info("File events cannot be had (%s), so changes are polled for.", error)
                     polling = True
                 time.sleep(_LONGEST_WAIT_MS / 1000)
-                notify()
+                self.notify()
         self._listening.set()

@@ -10,22 +10,22 @@ from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
 
-from ..archive import atomic, dating, layout, offline
-from ..archive.bag import write_bag
-from ..archive.description import Description
-from ..archive.history import Commit, History
-from ..archive.portable import check_names
-from ..archive.record import write_record
-from ..archive.sources import write_tar
-from ..findings import Refusal, printable
-from ..site.atlas import UNDATED
-from ..world.assembly import World
-from .commands import run_build, scratch_folder
-from .plugin import AgenticPlugin
-from .project import Project
-from .snapshot_config import go_offline
-from .snapshot_copy import FrozenProject
-from .snapshot_past import Past, has_changes, has_public_changes
+from ...archive import atomic, dating, layout, offline
+from ...archive.bag import write_bag
+from ...archive.description import Description
+from ...archive.history import Commit, History
+from ...archive.portable import check_names
+from ...archive.record import write_record
+from ...archive.sources import write_tar
+from ...findings import Refusal, printable
+from ...site.atlas import UNDATED
+from ...world.assembly import World
+from ..commands import run_build, scratch_folder
+from ..plugin import AgenticPlugin
+from ..project import Project
+from .config import go_offline
+from .frozen import FrozenProject
+from .past import Past, has_changes, has_public_changes
 
 
 @dataclass(frozen=True)

@@ -8,17 +8,17 @@ from urllib.parse import unquote
 
 from mkdocs.config.defaults import MkDocsConfig
 
-from ..archive.hindsight import State, still_public
-from ..archive.history import Commit, History, path_key
-from ..audience.survey import Survey, survey
-from ..checks.inspection import Inspection
-from ..findings import Refusal, printable
-from ..source.kinds import is_markdown
-from ..source.scan import Found, scan
-from ..source.sources import Shelf
-from .plugin import AgenticPlugin
-from .reporting import log
-from .snapshot_config import options_at
+from ...archive.hindsight import State, still_public
+from ...archive.history import Commit, History, path_key
+from ...audience.survey import Survey, survey
+from ...checks.inspection import Inspection
+from ...findings import Refusal, printable
+from ...source.kinds import is_markdown
+from ...source.scan import Found, scan
+from ...source.sources import Shelf
+from ..plugin import AgenticPlugin
+from ..reporting import log
+from .config import options_at
 
 
 class Past:

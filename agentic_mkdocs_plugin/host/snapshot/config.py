@@ -12,11 +12,11 @@ import yaml
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.utils.yaml import get_yaml_loader, yaml_load
 
-from ..archive.history import Commit, History
-from ..findings import Refusal
-from .config import Options
-from .plugin import AgenticPlugin
-from .reporting import log
+from ...archive.history import Commit, History
+from ...findings import Refusal
+from ..config import Options
+from ..plugin import AgenticPlugin
+from ..reporting import log
 
 _PRIVACY_OPTIONS = ("publish", "withhold", "explicit", "redact")
 _ONLINE_EXTRAS = ("alternate", "analytics", "consent", "version")

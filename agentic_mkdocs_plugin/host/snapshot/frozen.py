@@ -8,12 +8,12 @@ from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
 
-from ..archive import sources
-from ..findings import printable
-from ..source.scan import Found
-from .plugin import AgenticPlugin
-from .reporting import log
-from .snapshot_config import as_written, effective
+from ...archive import sources
+from ...findings import printable
+from ...source.scan import Found
+from ..plugin import AgenticPlugin
+from ..reporting import log
+from .config import as_written, effective
 
 
 class FrozenProject:
