@@ -52,7 +52,8 @@ def in_parallel(tasks: Sequence[Callable[[], _Item]], workers: int) -> Iterator[
 
 
 def _start_worker(parent: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent answers Ctrl-C.
+    for number in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_IGN)  # The parent answers these.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     os.nice(10)  # What the parent does meanwhile, and Pagefind, cannot be shared, so they go first.
     gc.disable()

@@ -46,9 +46,9 @@ def load(
         None if world is None else Path(world), None if config_file is None else Path(config_file)
     )
     try:
-        inspection = read(project, audience)[1]
-    except Refusal as refusal:
-        raise WorldError(str(refusal)) from None
+        inspection = read(project, audience).inspection
+    except (Refusal, OSError) as error:
+        raise WorldError(str(error)) from None
     for finding in inspection.findings if audience == "public" else ():
         if finding.rule == "credential":
             raise WorldError(str(finding))

@@ -86,7 +86,21 @@ def changes(old: Sequence[Item], new: Sequence[Item]) -> list[Change]:
             found += (Change(sort, *pair) for pair in pairs)
         found += (Change(sort, None, item) for item in come)
         found += (Change(sort, item, None) for item in gone)
-    return found
+    ends = [{item["source"]: item for item in side if item["item"] == "entry"} for side in (old, new)]
+    return [change for change in found if not _is_only_followed(change, *ends)]
+
+
+def _is_only_followed(change: Change, old_ends: dict[str, Item], new_ends: dict[str, Item]) -> bool:
+    """A heading that is appended with new entries is read as the end of the entry above it."""
+    old, new = change.old, change.new
+    if (
+        not old
+        or not new
+        or old_ends.get(old.get("source", "")) is not old
+        or new_ends.get(new["source"]) is new
+    ):
+        return False
+    return change.fields == ["text"] and bool(new["text"].startswith(f"{old['text']}\n"))
 
 
 def _comparable(item: Item, name: str) -> Hashable:

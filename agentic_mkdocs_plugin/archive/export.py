@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
 
 import yaml
@@ -22,6 +24,8 @@ from ..source.dialect import dialect_of
 from ..source.fields import Fields, Value
 from ..source.front_matter import split_front_matter
 from ..source.sources import Source
+
+_DIGESTS = ".agentic-export"
 
 
 @dataclass(frozen=True)
@@ -65,6 +69,18 @@ def write(template: Template, folder: Path) -> None:
     for file in template.files:
         (folder / file.path).parent.mkdir(parents=True, exist_ok=True)
         (folder / file.path).write_bytes(file.data)
+    digests = {file.path: sha256(file.data).hexdigest() for file in template.files}
+    (folder / _DIGESTS).write_text(json.dumps(digests, indent=0))
+
+
+def unedited_files(folder: Path) -> set[str]:
+    """What an earlier export wrote there. A template is meant to be edited, and no edit may be lost."""
+    try:
+        digests = dict(json.loads((folder / _DIGESTS).read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return set()
+    present = (path for path in digests if (folder / path).is_file())
+    return {_DIGESTS, *(p for p in present if sha256((folder / p).read_bytes()).hexdigest() == digests[p])}
 
 
 def _markdown(source: Source, redacted: Source, file: Path | None, redactor: Redactor) -> Exported:

@@ -7,9 +7,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ..audience.flags import objection
 from ..audience.rules import decide
 from ..audience.survey import Survey
+from ..findings import Report
 from ..settings import Settings
+from ..source.decoding import NotText, decode
+from ..source.front_matter import split_front_matter
 from ..source.scan import Found
 from .history import path_key
 
@@ -25,10 +29,12 @@ class State:
         return {path for path, decision in self.survey.decisions.items() if decision.public}
 
 
-def still_public(then: State, today: State, renames: Iterable[tuple[Path, Path]]) -> list[Found]:
+def still_public(
+    then: State, today: State, renames: Iterable[tuple[Path, Path]], deleted: Iterable[tuple[Path, bytes]]
+) -> list[Found]:
     """The files of the past that a public snapshot may hold. `renames` name files by today's folder."""
     past = then.survey
-    hidden = {path_key(path) for path in _withheld_today(past, today)}
+    hidden = {path_key(path) for path in _withheld_today(past, today)} | _private_when_deleted(today, deleted)
     hidden |= _former_names(today, renames, hidden) | _former_copies(past, today)
     # A file whose flags cannot be read is withheld, with its pack and the links to it: just what is needed.
     sources = {
@@ -53,6 +59,22 @@ def _withheld_today(past: Survey, today: State) -> set[str]:
     files, sources = {**gone, **now.files}, {**past.sources, **now.sources}
     decisions = decide(today.root, list(files.values()), sources, today.settings, [])
     return {path for each in (decisions, now.decisions) for path in each if not each[path].public}
+
+
+def _private_when_deleted(today: State, deleted: Iterable[tuple[Path, bytes]]) -> set[str]:
+    """Deleting a private file must not publish its past."""
+
+    def is_private(data: bytes) -> bool:
+        try:
+            split = split_front_matter(decode(data), Report("", []))
+        except NotText:
+            return True
+        return not split.readable or bool(objection(split.fields, Report("", [])))
+
+    inside = (file for file, data in deleted if file.is_relative_to(today.root) and is_private(data))
+    return {path_key(file.relative_to(today.root).as_posix()) for file in inside} - set(
+        map(path_key, today.public)
+    )
 
 
 def _former_names(today: State, renames: Iterable[tuple[Path, Path]], hidden: set[str]) -> set[str]:

@@ -13,6 +13,7 @@ from ..findings import Refusal, printable
 from ..progress import progress
 from ..source.decoding import decode
 from ..source.git import ask, repository_of, running
+from ..source.kinds import is_markdown
 from ..source.names import caseless
 from ..source.times import read_time
 
@@ -122,12 +123,27 @@ class History:
     def renames_since(self, commit: Commit) -> Iterator[tuple[Path, Path]]:
         """Step by step and in one leap, as git loses sight of a file that changes much as it moves."""
         options = ("-M", "-l0", "-z", "--name-status", "--diff-filter=R")
-        commits = self._ask("rev-list", f"{commit.id}..HEAD", "--") if self.commit("HEAD") else ""
-        with running(self.repository, "diff-tree", "--stdin", "-r", "--no-commit-id", *options) as git:
-            steps = os.fsdecode(git.communicate(f"{commits}\n".encode())[0]).split("\0")[:-1]
-        fields = [*steps, *self._fields("diff-index", *options, commit.id, "--")]
+        fields = [
+            *self._steps_since(commit, *options),
+            *self._fields("diff-index", *options, commit.id, "--"),
+        ]
         for old, new in zip(fields[1::3], fields[2::3], strict=True):
             yield self.repository / old, self.repository / new
+
+    def last_texts_since(self, commit: Commit) -> Iterator[tuple[Path, bytes]]:
+        """Each Markdown file that has been deleted since, as it was last committed."""
+        options = ("--raw", "--no-abbrev", "--no-renames", "-z", "--diff-filter=D")
+        if not self.commit("HEAD"):
+            return
+        fields = [*self._steps_since(commit, *options), *self._fields("diff-index", *options, "HEAD", "--")]
+        for head, path in zip(fields[::2], fields[1::2], strict=True):
+            if is_markdown(path) and (text := ask(self.repository, "cat-file", "blob", head.split()[2])):
+                yield self.repository / path, os.fsencode(text)
+
+    def _steps_since(self, commit: Commit, *options: str) -> list[str]:
+        commits = self._ask("rev-list", f"{commit.id}..HEAD", "--") if self.commit("HEAD") else ""
+        with running(self.repository, "diff-tree", "--stdin", "-r", "--no-commit-id", *options) as git:
+            return os.fsdecode(git.communicate(f"{commits}\n".encode())[0]).split("\0")[:-1]
 
     def _object(self, name: str) -> str | None:
         return ask(self.repository, "rev-parse", "--verify", "--quiet", "--end-of-options", name)

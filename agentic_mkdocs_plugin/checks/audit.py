@@ -19,13 +19,15 @@ class Exposure:
     reason: str
 
 
-def audit(survey: Survey, attached: Collection[str]) -> list[Exposure]:
+def audit(survey: Survey, attached: Collection[str], attachable: Collection[str]) -> list[Exposure]:
     files = []
     for path, decision in survey.decisions.items():
         if source := survey.sources.get(path):
             files.append(Exposure(path, source.place.kind, decision.public, decision.reason))
         elif reason := survey.never_attached(path) if decision.public else decision.reason:
             files.append(Exposure(path, ATTACHMENT, False, reason))
+        elif path not in attachable:
+            files.append(Exposure(path, ATTACHMENT, False, "its path matches `redact`"))
         else:
             reason = "a public page links it" if path in attached else "no public page links it"
             files.append(Exposure(path, ATTACHMENT, path in attached, reason))

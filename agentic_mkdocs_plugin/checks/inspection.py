@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -56,6 +56,7 @@ class Inspection:
         self._settings = settings
         self._is_private = settings.audience == "private"
         self._outcome = _Outcome()
+        self._linked_outside: set[str] = set()
         self.survey = survey(root, skipped, settings, self._outcome.findings, memory.shelf)
         self.world = World(
             select(self.survey, "private", settings) if self._is_private else self.public, settings, memory
@@ -81,7 +82,11 @@ class Inspection:
     def audit(self) -> list[Exposure]:
         """It names withheld files, so it is never for a public site."""
         self.run()
-        return audit(self.survey, self._attached)
+        return audit(self.survey, self._attached, self.public.attachments)
+
+    def also_link(self, attachments: Iterable[str]) -> None:
+        """Those that public pages outside the world link. To be told before findings are asked for."""
+        self._linked_outside.update(attachments)
 
     def is_linked(self, attachment: str) -> bool:
         self.run()
@@ -114,7 +119,7 @@ class Inspection:
             links = LinkCheck(world, self.survey)
             for document in world.documents:
                 list(links.findings(document, attached))
-        return attached
+        return attached | self._linked_outside.intersection(self.public.attachments)
 
     @cached_property
     def _steps(self) -> Iterator[Callable[[], _Outcome]]:

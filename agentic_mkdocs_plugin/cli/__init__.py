@@ -61,5 +61,9 @@ def main(context: click.Context) -> None:
     if os.environ.get("NO_COLOR"):
         context.color = False
     # Unwinds like Ctrl-C, so that no temporary copy of a private site stays behind.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for name in ("SIGTERM", "SIGHUP"):
+        if (
+            hasattr(signal, name) and signal.getsignal(getattr(signal, name)) is signal.SIG_DFL
+        ):  # Not under nohup.
+            signal.signal(getattr(signal, name), signal.default_int_handler)
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]

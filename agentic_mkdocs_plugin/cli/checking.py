@@ -30,7 +30,7 @@ def check(world: Path | None, config_file: Path | None, form: str, strict: bool,
     from ..host import commands
     from ..host.project import Project
 
-    root, inspection = commands.inspect(Project(world, config_file))
+    root, inspection, *_ = commands.inspect(Project(world, config_file))
     findings = list(inspection.findings)
     if commits is not None:
         history = audit_commits(root, commits, inspection.world)
@@ -60,7 +60,8 @@ def audit(world: Path | None, config_file: Path | None, form: str) -> None:
     from ..host import commands
     from ..host.project import Project
 
-    files = commands.inspect(Project(world, config_file))[1].audit
+    reading = commands.inspect(Project(world, config_file))
+    files = [*reading.inspection.audit, *reading.docs_dir]
     print_lines(formats.audit_as_json(files) if form == "json" else formats.audit_as_text(files))
 
 

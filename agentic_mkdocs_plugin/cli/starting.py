@@ -32,6 +32,9 @@ def init(world: Path, install: str | None) -> None:
             )
     if not config_in(world):
         click.echo("Your mkdocs.yml does not use the plugin. Add `- agentic: {world: .}` to its `plugins`.")
+        click.echo(
+            "All of its docs_dir is published. If the world has a docs/, set `docs_dir: site_src/pages`."
+        )
     click.echo("Before you push, see what would be public: agentic-site audit")
 
 

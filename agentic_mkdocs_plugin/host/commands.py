@@ -7,19 +7,23 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from mkdocs.commands.build import build as mkdocs_build
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort
 
+from ..checks.audit import Exposure
 from ..checks.inspection import Inspection
 from ..findings import Refusal
 from ..settings import Audience
 from ..source.scan import MANIFEST
 from ..workers import without_collecting
 from . import guards
+from .docs_privacy import DocsDir
 from .output import replacing
 from .project import Project
+from .world_page import template_errors
 
 
 @contextmanager
@@ -52,25 +56,33 @@ def build(
 def run_build(config: MkDocsConfig) -> None:
     config.plugins.on_startup(command="build", dirty=False)
     try:
-        mkdocs_build(config)
+        with template_errors("main.html"):
+            mkdocs_build(config)
     finally:
         config.plugins.on_shutdown()
 
 
-def read(project: Project, audience: Audience) -> tuple[Path, Inspection, int]:
-    """The world's folder, what an audience gets of it, and the number of workers to use."""
+class Reading(NamedTuple):
+    root: Path
+    inspection: Inspection
+    docs_dir: list[Exposure]
+    """The files of a `docs_dir` that lies in the world."""
+    workers: int
+
+
+def read(project: Project, audience: Audience) -> Reading:
     with scratch_folder() as scratch:
         config, plugin = project.load(scratch, site_dir=str(scratch / "site"))
-        root, settings = (
-            plugin.world_root(config),
-            replace(plugin.config.settings(audience), audience=audience),
-        )
-        return root, Inspection(root, plugin.skipped_folders(config), settings), plugin.workers
+        root, settings = plugin.world_root(config), plugin.config.settings(audience)
+        inspection = Inspection(root, plugin.skipped_folders(config), replace(settings, audience=audience))
+        docs_dir = DocsDir(config, root)
+        inspection.also_link(docs_dir.attachments(inspection.world))
+        return Reading(root, inspection, list(docs_dir.exposures()), plugin.workers)
 
 
-def inspect(project: Project) -> tuple[Path, Inspection]:
-    """All that is in a world, whatever audience the configuration names."""
+def inspect(project: Project) -> Reading:
+    """All that is in a world, checked, whatever audience the configuration names."""
     with without_collecting():
-        root, inspection, workers = read(project, "private")
-        inspection.run(workers)
-    return root, inspection
+        reading = read(project, "private")
+        reading.inspection.run(reading.workers)
+    return reading

@@ -40,6 +40,17 @@ def remove_world_files(files: Files, config: MkDocsConfig, root: Path) -> None:
                 files.remove(file)
 
 
+def path_in_world(page: File, path: str, root: Path) -> str | None:
+    """Where a path that climbs out of `docs_dir` leads. Names on disk are UTF-8, whatever the locale says."""
+    if not path.startswith(".."):
+        return None
+    name = os.fsdecode(path.replace("\0", "").encode(errors="surrogateescape"))
+    on_disk = Path(os.path.realpath(Path(page.src_dir or "/", name)))
+    if not on_disk.is_relative_to(root):
+        return None
+    return os.fsencode(on_disk.relative_to(root).as_posix()).decode(errors="replace")
+
+
 def taken_paths(site: Site, theirs: Mapping[str, File]) -> set[str]:
     """Where a file of the user's stands in the place of one of ours. Theirs stays."""
     taken = {path for path in theirs if site.page_at(path) or site.data_at(path)}

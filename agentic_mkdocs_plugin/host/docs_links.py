@@ -18,6 +18,7 @@ from ..site import urls
 from ..site.links import Target
 from ..site.site import Site
 from ..source.kinds import is_markdown
+from .docs_dir import path_in_world
 from .reporting import log
 from .world_page import WorldPage
 
@@ -74,7 +75,7 @@ class _Linker(Treeprocessor):
         if (url := self._generated(own)) is not None:
             element.set(attribute, self._href(Target(url)) + mark + fragment)
             return
-        if own.startswith("..") and (in_world := self._in_world(own)):
+        if in_world := path_in_world(self._page.file, own, self._root):
             written = f"/{in_world}{mark}{fragment}"
         target = self._prose.links.link(written, None)
         if target and (target.subject or target.attachment):
@@ -90,14 +91,6 @@ class _Linker(Treeprocessor):
                     self._page.file.src_uri,
                     path,
                 )
-
-    def _in_world(self, path: str) -> str | None:
-        """A path that climbs out of `docs_dir`. Names on disk are UTF-8, whatever the locale says."""
-        name = os.fsdecode(path.replace("\0", "").encode(errors="surrogateescape"))
-        on_disk = Path(os.path.realpath(Path(self._page.file.src_dir or "/", name)))
-        if not on_disk.is_relative_to(self._root):
-            return None
-        return os.fsencode(on_disk.relative_to(self._root).as_posix()).decode(errors="replace")
 
     def _is_theirs(self, path: str) -> bool:
         file = self._files.get_file_from_path(path)

@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from html import unescape
 
+from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.pages import Page
 
 from ..site.exports.atom import agent_feed, world_feeds
@@ -19,9 +20,10 @@ _BODY = re.compile(r"<body\b[^>]*>")
 
 
 class Frame:
-    def __init__(self, site: Site, site_description: str) -> None:
+    def __init__(self, site: Site, config: MkDocsConfig) -> None:
         self._site = site
-        self._site_description = site_description
+        self._site_description = config.site_description or ""
+        self._is_instant = "navigation.instant" in config.theme["features"]
         self._feeds = world_feeds(site.stage)
         self._is_private = site.stage.world.settings.audience == "private"
 
@@ -56,6 +58,7 @@ class Frame:
             feeds=own | self._feeds,
             is_private=self._is_private,
             has_open_graph=has_open_graph,
+            is_instant=self._is_instant,
         )
 
     def set_into(self, html: str, root: str, head: str) -> str:

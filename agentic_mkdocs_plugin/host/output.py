@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -32,22 +32,25 @@ def write_manifest(site_dir: Path) -> None:
     (site_dir / MANIFEST).write_bytes(os.fsencode("".join(f"{path}\n" for path in ours)))
 
 
-def check_replaceable(folder: Path) -> None:
+def _listed(folder: Path) -> set[str]:
+    manifest = folder / MANIFEST
+    return {MANIFEST, *os.fsdecode(manifest.read_bytes()).split("\n")} if manifest.is_file() else set()
+
+
+def _check_replaceable(folder: Path, ours: Callable[[Path], set[str]]) -> None:
     if folder.exists() and not folder.is_dir():
         raise Refusal(f"The output {folder} is a file. Choose a folder.")
-    manifest = folder / MANIFEST
-    ours = os.fsdecode(manifest.read_bytes()).split("\n") if manifest.is_file() else []
-    if foreign := _files(folder).difference(ours, [MANIFEST]):
+    if foreign := _files(folder) - ours(folder):
         raise Refusal(
-            f"The output folder {folder} holds files that agentic-site did not write, such as "
+            f"The output folder {folder} holds files that this command did not write, such as "
             f"{min(foreign)!r}. Move them, or choose another folder."
         )
 
 
 @contextmanager
-def replacing(folder: Path) -> Iterator[Path]:
+def replacing(folder: Path, ours: Callable[[Path], set[str]] = _listed) -> Iterator[Path]:
     """Yields a new folder, which takes the place of `folder` if the block ends well."""
-    check_replaceable(folder)
+    _check_replaceable(folder, ours)
     # A mount point cannot be renamed, and the current folder should not be: their content moves instead.
     stays = folder.is_dir() and (
         os.path.ismount(folder) or folder == Path.cwd() or not os.access(folder.parent, os.W_OK)
@@ -58,7 +61,7 @@ def replacing(folder: Path) -> Iterator[Path]:
     try:
         new.mkdir()
         yield new
-        check_replaceable(folder)
+        _check_replaceable(folder, ours)
         if stays:
             old.mkdir()
             moves = [(each, old / each.name) for each in folder.iterdir() if each != staging]

@@ -33,6 +33,7 @@ from . import docs_dir, guards
 from .attachments import check_for_leaks
 from .config import Options
 from .docs_links import DocsLinks
+from .docs_privacy import withhold_flagged_pages
 from .frame import Frame
 from .navigation import add_pages, add_sections
 from .output import write_manifest
@@ -138,6 +139,8 @@ class AgenticPlugin(BasePlugin[Options]):
     @event_priority(100)
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
         docs_dir.remove_world_files(files, config, self._root)
+        if self._settings.audience == "public":
+            withhold_flagged_pages(files, config, self._root)
         theirs = {file.dest_uri: file for file in files if file.inclusion.is_included()}
         world = self.inspection.world
         stage = Stage(
@@ -152,7 +155,7 @@ class AgenticPlugin(BasePlugin[Options]):
         )
         overrides = [config.theme.custom_dir] if config.theme.custom_dir else []
         self._site = Site(stage, overrides, audit_section(stage, self.inspection))
-        self._frame = Frame(self._site, config.site_description or "")
+        self._frame = Frame(self._site, config)
         self._taken = docs_dir.taken_paths(self._site, theirs)
         self._pages = add_pages(self._site, config, files, self._taken, every=not self._is_alone)
 

@@ -27,7 +27,7 @@ _TEMPLATES = jinja2.Environment(
 
 def starter_files(world: Path, requirement: str | None) -> dict[Path, str]:
     root = world.resolve()
-    name = read(Project(world), "public")[1].world.name or root.name
+    name = read(Project(world), "public").inspection.world.name or root.name
     repository = git.repository_of(root) or root
     folder = root.relative_to(repository).as_posix()
     if "${{" in f"{folder} {requirement}":

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
+from pathlib import Path
 
 import jinja2
 import markupsafe
+import material  # type: ignore[import-untyped]
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.structure.files import File, Files, InclusionLevel
@@ -15,6 +18,7 @@ from mkdocs.structure.pages import Page as MkDocsPage
 from mkdocs.structure.toc import AnchorLink, TableOfContents
 
 from ..findings import Refusal
+from ..site.language import THEME
 from ..site.pages import Crumb, Heading, Page
 from ..site.site import Site
 
@@ -59,10 +63,17 @@ class WorldPage(MkDocsPage):
 def template_errors(template: str) -> Iterator[None]:
     try:
         yield
-    except jinja2.TemplateError as error:
-        line = getattr(error, "lineno", None)
-        where = f"{getattr(error, 'filename', '')}:{line}" if line else template
-        raise Refusal(f"{where}: {error.message}. Mend the template.") from error
+    except Exception as error:
+        frames = (frame for frame in traceback.extract_tb(error.__traceback__) if _is_a_users(frame.filename))
+        places = [f"{frame.filename}:{frame.lineno}" for frame in frames]
+        if not places and not isinstance(error, jinja2.TemplateError):
+            raise
+        problem = getattr(error, "message", None) or error
+        raise Refusal(f"{places[-1] if places else template}: {problem}. Mend the template.") from error
+
+
+def _is_a_users(file: str) -> bool:
+    return file.endswith(".html") and not any(map(Path(file).is_relative_to, (THEME, *material.__path__)))
 
 
 def table_of_contents(headings: Sequence[Heading]) -> TableOfContents:

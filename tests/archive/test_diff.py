@@ -108,6 +108,7 @@ def test_json_and_strict(later):
 
 
 ONE, TWO = "- [2026-01-01 10:00] @a · pivot · Un [lien](https://a.org)\n", "- [2026-01-01 10:00] @a · Deux\n"
+HEADED = "### [2026-01-01 09:00] @a\nUn fait.\n"
 
 
 @pytest.mark.parametrize(
@@ -117,6 +118,9 @@ ONE, TWO = "- [2026-01-01 10:00] @a · pivot · Un [lien](https://a.org)\n", "- 
         (ONE, TWO + ONE, []),
         (ONE, ONE.replace("Un ", "**Un**\r\n  "), []),
         (ONE, "### [2026-01-01 10:00] @a\n`pivot` — Un [lien](https://a.org)", []),
+        (HEADED, f"{HEADED}## Août\n{TWO}", []),
+        (HEADED, f"{HEADED}Ou pas.", ["changed"]),
+        (HEADED + TWO, f"{HEADED}Ou pas.\n{TWO}", ["changed"]),
         (ONE + TWO, TWO, ["removed"]),
         (ONE + ONE, ONE, ["removed"]),
         (ONE + TWO, f"{TWO}<!--\n{ONE}-->", ["removed"]),

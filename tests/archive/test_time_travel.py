@@ -180,3 +180,16 @@ def test_work_on_public_files_shows(committed, tmp_path, path, content):
     world = shutil.copytree(committed[0], tmp_path / "world")
     write(world, {path: content}) if content else (world / path).unlink()
     assert snapshot(tmp_path / "a.zip", world).description["uncommitted_changes"] is True
+
+
+def test_deleting_a_private_file_does_not_publish_its_past(tmp_path):
+    hidden = ("commis.md", "non-commis.md", "agents/a/identity.md")
+    root = write(
+        tmp_path / "world", {"a.md": "A", "agents/a/x.md": "x", **{path: prose(path) for path in hidden}}
+    )
+    commit(root, "2026-01-01T12:00:00Z")
+    commit(write(root, dict.fromkeys(hidden, front(private="true"))), "2026-01-02T12:00:00Z")
+    git(root, "rm", "commis.md", "agents/a/identity.md")
+    commit(root, "2026-01-03T12:00:00Z")
+    (root / "non-commis.md").unlink()
+    assert snapshot(tmp_path / "a.zip", root, "--at", "2026-01-01").paths == {"a.md"}

@@ -1,7 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from .conftest import EVIL
+from ..helpers import CONFIG, build, write
+from .conftest import EVIL, served
 
 
 def results(page, site, query):
@@ -99,3 +100,18 @@ def test_the_headers_one_box_works_from_the_keyboard(page, site, width):
     page.keyboard.type("albatros\n")
     page.wait_for_url(f"{site}search/?q=albatros")
     expect(page.locator("#search-results a")).to_have_count(1)
+
+
+def test_with_instant_navigation(page, tmp_path):
+    config = CONFIG.replace("material", "material, features: [navigation.instant]")
+    write(tmp_path, {"mkdocs.yml": config, "docs/x.md": "", "world/agents/iris.md": "Un albatros"})
+    (tmp_path / "www").mkdir()
+    with served(tmp_path / "www") as url:
+        build("-o", "www/m", "--site-url", f"{url}m/", cwd=tmp_path)
+        page.goto(f"{url}m/search/?q=albatros", wait_until="networkidle")
+        page.evaluate("window.stays = true")
+        page.click("#search-results a")
+        expect(page.locator(".ag-page--agent")).to_be_visible()
+        page.go_back()
+        expect(page.locator("#search-results a")).to_have_count(1)
+        assert page.evaluate("window.stays")

@@ -4,7 +4,7 @@ import shlex
 import pytest
 import yaml
 
-from ..helpers import CONFIG, PROJECT, build, front, run, write
+from ..helpers import CONFIG, PROJECT, build, front, read_site, run, write
 
 WORLD = {
     "a,b:c%.md": "[x](absent.md) ![x](vu.png)",
@@ -83,3 +83,26 @@ def test_only_the_private_site_has_the_audit(demo):
     assert "agents/soupirail/identity.md" in (demo / "private/audit/index.html").read_text("utf-8")
     assert "verdict-differs" in (demo / "private/audit/findings/index.html").read_text("utf-8")
     assert not (demo / "public/audit").exists()
+
+
+def test_audit_check_and_build_agree_on_a_docs_dir_in_the_world(tmp_path):
+    files = {
+        "docs/a.md": "[i](../i.txt)",
+        "docs/b.md": front("zzsecret [j](../j.txt)", private="true"),
+        "mkdocs.yml": CONFIG.replace("world: world", "world: .\n      redact: [Dupont]"),
+        **dict.fromkeys(("i.txt", "Dupont.txt"), "Joint"),
+        "j.txt": "zzsecret",
+        "c.md": "",
+    }
+    world = write(tmp_path / "world", files)
+    audit = {f["path"]: f for f in json.loads(run("agentic-site", "audit", world, "--format", "json").stdout)}
+    assert {path for path in audit if audit[path]["public"]} == {"c.md", "docs/a.md", "i.txt"}
+    assert ("private" in audit["docs/b.md"]["reason"], "redact" in audit["Dupont.txt"]["reason"]) == (
+        True,
+        True,
+    )
+    build(world, "-o", tmp_path / "site")
+    site = read_site(tmp_path / "site").values()
+    assert (b"Joint" in site, any(b"zzsecret" in content for content in site)) == (True, False)
+    write(world, {"i.txt": "postgres://moi:h7Kq2x@db/x"})
+    assert "i.txt:1" in run("agentic-site", "check", world).stdout

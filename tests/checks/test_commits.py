@@ -224,3 +224,8 @@ def test_a_change_is_found_anywhere_in_a_long_stream(tmp_path, day):
     commit(repository(tmp_path, {LOG: LONG}), {LOG: LONG.replace(f"de {day} nœuds", f"de {day} nœud")})
     world = Loaded(tmp_path, audience="private").world
     assert [finding.line for finding in audit_commits(tmp_path, "HEAD", world).findings] == [5 * day - 4]
+
+
+def test_an_item_inserted_in_a_list_is_no_rewrite(tmp_path):
+    commit(repository(tmp_path, {REGARD: "- un\n- trois"}), {REGARD: "- un\n- deux\n- trois"})
+    assert breaches(tmp_path) == []

@@ -138,3 +138,30 @@ def test_a_public_preview_without_configuration(project):
     with serving("agentic-site", "world", "--audience", "public", cwd=project) as url:
         assert "Bonjour" in fetch(f"{url}files/a/")
         assert fetch(f"{url}files/todo/b/").startswith("404")
+
+
+def test_naming_the_world_never_passes_over_what_its_project_withholds(project):
+    write(project, {"mkdocs.yml": f"{CONFIG}      withhold: [a.md]\n", "docs/x.md": ""})
+    for name in ("build", "export"):
+        assert "-f mkdocs.yml" in refusal(run("agentic-site", name, "world", "-o", "out", cwd=project))
+    write(project, {"mkdocs.yml": CONFIG})
+    build("world", "-o", "out", "--no-search", cwd=project)
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        '{% extends "bas.html" %}',
+        '{% extends "base.html" %}{% block hero %}{{ page.title + 1 if page }}{% endblock %}',
+    ],
+)
+def test_a_fault_in_the_users_theme_names_its_line(project, template):
+    config = CONFIG.replace("material", "material, custom_dir: mine")
+    write(project, {"mkdocs.yml": config, "docs/x.txt": "", "mine/main.html": template})
+    assert "main.html:1: " in refusal(run("agentic-site", "build", "-o", "out", cwd=project))
+
+
+def test_a_world_with_an_accented_name_in_any_locale(tmp_path):
+    write(tmp_path, {"é/a.md": "a"})
+    build("é", "-o", "out", cwd=tmp_path, LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0")
+    assert (tmp_path / "out/files/a/index.html").exists()

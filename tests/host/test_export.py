@@ -37,7 +37,7 @@ def test_the_template_holds_the_public_sources_and_nothing_else(tmp_path):
     report = json.loads(export(project(tmp_path), "--format", "json").stdout)
     files = read_site(tmp_path / "out")
     letter = "lettre-█████.md"
-    assert set(files) - {".agentic-site"} == set(report["exported"])
+    assert set(files) - {".agentic-export"} == set(report["exported"])
     assert set(report["exported"]) == {
         "intact.md",
         "carte.md",
@@ -94,3 +94,19 @@ def test_an_attachment_stays_behind_when_its_only_link_is_redacted(tmp_path):
     write(tmp_path, {"a.md": "![](ile.png)\nSecret : ![](plan.png)", "ile.png": b"\0", "plan.png": b"\0"})
     inspection = Loaded(tmp_path, audience="private", redact=(re.compile("Secret.*"),)).inspection
     assert [file.path for file in gather(inspection).files] == ["a.md", "ile.png"]
+
+
+def test_neither_an_export_nor_a_build_replaces_an_edited_template(tmp_path):
+    export(project(tmp_path))
+    assert run("agentic-site", "build", "-o", "out", cwd=tmp_path).returncode == 1
+    before = read_site(write(tmp_path / "out", {"intact.md": "Retouché"}))
+    assert "intact.md" in export(tmp_path).stderr
+    assert read_site(tmp_path / "out") == before
+
+
+def test_a_template_is_part_of_any_world_but_its_own(tmp_path):
+    project(tmp_path)
+    for output in ("world/copie", "world/copie", "autre/brain"):
+        assert export(tmp_path, output=output).returncode == 0
+    assert "brain/intact.md" in Loaded(tmp_path / "autre").paths
+    assert "copie/intact.md" not in Loaded(tmp_path / "world").paths

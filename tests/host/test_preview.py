@@ -1,5 +1,6 @@
 import re
 import shutil
+import signal
 import time
 from pathlib import Path
 from random import Random
@@ -128,3 +129,30 @@ def test_memory_does_not_grow(project, program, rounds):
 
         # To keep each version would take over 3 MB a round.
         assert -megabytes_after_edits("un") + megabytes_after_edits("deux") < 1.5 * rounds
+
+
+def test_it_follows_an_inherited_file_and_a_folder_that_comes_late(project):
+    public = f"{CONFIG}      audience: public\n"
+    write(project, {"mkdocs.yml": "INHERIT: base.yml", "base.yml": public, "world/b.md": "b"})
+    with serving("agentic-site", cwd=project) as url:
+        write(project, {"base.yml": f"{public}      withhold: [a.md]\n"})
+        eventually(lambda: fetch(f"{url}files/a/").startswith("404"))
+        write(project, {"base.yml": f"docs_dir: tard\n{public}"})
+        eventually(lambda: fetch(url).startswith("500"))
+        write(project, {"tard/p.md": "Enfin"})
+        assert "Enfin" in fetch(f"{url}p/")
+
+
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_a_signal_leaves_no_private_text_behind(project, monkeypatch, name):
+    monkeypatch.setenv("TMPDIR", str(write(project / "tmp", {})))
+    number = getattr(signal, name)
+    inherited = signal.signal(number, signal.default_int_handler)  # A child would inherit "ignore".
+    try:
+        with serving("agentic-site", cwd=project) as url:
+            assert "languages" in fetch(f"{url}pagefind/pagefind-entry.json")
+            url.process.send_signal(number)
+            assert url.process.wait(30) == 0
+    finally:
+        signal.signal(number, inherited)
+    assert list(project.glob("tmp/agentic*")) == []

@@ -44,8 +44,8 @@ class Keeping:
         if change.old in self._copied_blobs:
             return False
         old, new = (_prose(self._past.document(change.path, blob)) for blob in (change.old, change.new))
-        text, kept = words(old), {words([block]) for block in new}
-        if text in (_NOT_YET, words(new)[: len(text)]) or all(words([block]) in kept for block in old):
+        text, kept = words(old), set(_passages(new))
+        if text in (_NOT_YET, words(new)[: len(text)]) or kept.issuperset(_passages(old)):
             return False
         while self._unread_copies:
             copy = self._unread_copies.pop()
@@ -75,6 +75,12 @@ class Keeping:
 
 def _prose(document: Document) -> Nodes:
     return document.body[: log_start(document)] if document.kind is Kind.RELATIONAL else document.body
+
+
+def _passages(blocks: Nodes) -> Iterator[Words]:
+    return (
+        words([part]) for block in blocks for part in (block.children if block.kind == "list" else [block])
+    )
 
 
 def _texts(version: Document) -> set[Words]:

@@ -22,9 +22,10 @@ from ...site.attachments import served_suffix
 from ...site.pointers import pointers_in
 from ..attachments import attachment_bytes
 from ..plugin import AgenticPlugin
-from ..project import Project
+from ..project import Project, inheritance
 from ..reporting import log, report
 from ..watching import Watcher
+from ..world_page import template_errors
 from .search import LiveIndex
 
 _REST_SECONDS = 0.1
@@ -91,7 +92,8 @@ class LiveSite:
                 wait = 0 if self._do_a_chore() else _REST_SECONDS
                 continue
             wait = _REST_SECONDS if self._is_stale else _REST_SECONDS / 20
-            if self._is_stale:
+            # What a broken site lacks may be where nothing watches yet.
+            if self._is_stale or self._problem:
                 self._refresh()
             if request:
                 self._answer(*request)
@@ -111,21 +113,22 @@ class LiveSite:
     def _build(self, config: MkDocsConfig) -> None:
         own = (
             config.docs_dir,
-            config.config_file_path,
+            *(file for file, _ in inheritance(Path(config.config_file_path))),
             config.theme.custom_dir,
             *config.watch,
             *self._also_watched,
         )
         outside = [path for path in own if path and not Path(path).is_relative_to(self._scratch)]
         self._watcher.watch([self._plugin.world_root(config), *outside])
-        mkdocs_build(config, serve_url=self.url)
+        with template_errors("main.html"):
+            mkdocs_build(config, serve_url=self.url)
         if self._plugin.prints_on_request:
             self._index.follow(self._plugin.printer)
             self._chores = self._catch_up()
         self._advance()
 
     def _refresh(self) -> None:
-        self._is_stale, self._problem, self._chores = False, "", iter(())
+        known, self._is_stale, self._problem, self._chores = self._problem, False, "", iter(())
         self._index.leave()
         self._plugin.forget_site()
         try:
@@ -136,8 +139,9 @@ class LiveSite:
             self._build(config)
         except Exception as error:  # A plugin or a template of the user's may raise anything.
             self._problem = error.message if isinstance(error, Abort) else str(error) or repr(error)
-            log.error("%s", self._problem)
-            self._advance()
+            if self._problem != known:
+                log.error("%s", self._problem)
+                self._advance()
 
     def _advance(self) -> None:
         with self.refreshed:

@@ -96,7 +96,10 @@ class _Handler(BaseHTTPRequestHandler):
                 return self._send(200, content, kind or "application/octet-stream")
             if name == path and site.file(f"{path}/index.html")[0] is not None:
                 return self._send(
-                    302, b"", "text/plain", location=f"{urlsplit(site.url).path}{quote(path)}/{query}"
+                    302,
+                    b"",
+                    "text/plain",
+                    location=f"{quote(unquote(urlsplit(site.url).path) + path)}/{query}",
                 )
         content, epoch = site.file("404.html")
         return self._send_page(404, content or b"Not found", epoch)

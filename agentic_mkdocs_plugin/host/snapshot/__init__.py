@@ -23,6 +23,7 @@ from ...world.assembly import World
 from ..commands import run_build, scratch_folder
 from ..plugin import AgenticPlugin
 from ..project import Project
+from ..reporting import log
 from .config import go_offline
 from .frozen import FrozenProject
 from .past import Past, has_changes, has_public_changes
@@ -127,6 +128,8 @@ class _Snapshot:
             if not past.has_markdown:
                 raise Refusal(f"The world {self._root} held no Markdown file then. Choose a later commit.")
             past.warn_of_submodules()
+            if any(Path(self._config.docs_dir).rglob("*.md")):
+                log.info("--at sets the world back. The pages of docs_dir are today's.")
         if past and not self._is_private:
             frozen.copy_part_of_world(past.public_files())
         else:

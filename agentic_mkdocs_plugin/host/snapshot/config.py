@@ -16,6 +16,7 @@ from ...archive.history import Commit, History
 from ...findings import Refusal
 from ..config import Options
 from ..plugin import AgenticPlugin
+from ..project import options_in
 from ..reporting import log
 
 _PRIVACY_OPTIONS = ("publish", "withhold", "explicit", "redact")
@@ -67,7 +68,7 @@ def as_written(config: MkDocsConfig) -> dict[str, Any]:
 
 def effective(written: Mapping[str, Any], places: Mapping[str, Any], site_name: str) -> bytes:
     """One file that builds the private site again. `places` holds the new value of each path option."""
-    options = _options_in(written) or {}
+    options = options_in(written) or {}
     ours = {"agentic": options | {"world": places["world"], "audience": "private"}}
     plugins = written["plugins"]
     config = {key: value for key, value in written.items() if key not in ("site_dir", "watch")} | {
@@ -75,7 +76,7 @@ def effective(written: Mapping[str, Any], places: Mapping[str, Any], site_name: 
         "docs_dir": places["docs_dir"],
         "plugins": plugins | ours
         if isinstance(plugins, dict)
-        else [each if _options_in({"plugins": [each]}) is None else ours for each in plugins],
+        else [each if options_in({"plugins": [each]}) is None else ours for each in plugins],
     }
     if places["custom_dir"]:
         config["theme"] = written["theme"] | {"custom_dir": places["custom_dir"]}
@@ -111,18 +112,8 @@ def _inherited_options(
     config = yaml.load(text, get_yaml_loader(_Loader)) if text and file not in seen else None
     if not isinstance(config, dict):
         return None
-    own, inherited = _options_in(config), None
+    own, inherited = options_in(config), None
     if parent := config.get("INHERIT"):
         above = Path(os.path.normpath(file.parent / str(parent)))
         inherited = _inherited_options(history, commit, above, seen | {file})
     return None if own is None and inherited is None else (inherited or {}) | (own or {})
-
-
-def _options_in(config: Mapping[str, Any]) -> dict[str, Any] | None:
-    """None where the plugin is not named."""
-    plugins = config.get("plugins")
-    for each in plugins if isinstance(plugins, list) else [plugins]:
-        if each == "agentic" or (isinstance(each, dict) and "agentic" in each):
-            options = each["agentic"] if isinstance(each, dict) else None
-            return options if isinstance(options, dict) else {}
-    return None

@@ -51,8 +51,8 @@ class Past:
         """Also makes the build hide what the commit's configuration hid."""
         settings = self._plugin.config.settings("public")
         today = State(self._today, survey(self._today, self._skipped_today, settings, [], Shelf()), settings)
-        then = self.state()
-        files = still_public(then, today, self._history.renames_since(self._commit))
+        then, history, commit = self.state(), self._history, self._commit
+        files = still_public(then, today, history.renames_since(commit), history.last_texts_since(commit))
         if not any(is_markdown(found.path) for found in files):
             raise Refusal("Every file of that commit was or is withheld. Add --audience private.")
         hidden = (pattern.pattern for pattern in (*settings.redact, *then.settings.redact))

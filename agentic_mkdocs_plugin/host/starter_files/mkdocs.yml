@@ -1,5 +1,5 @@
 site_name: <<name>>
-docs_dir: site_src/pages  # Ordinary MkDocs pages: no privacy rule applies to them.
+docs_dir: site_src/pages  # Ordinary MkDocs pages: published, unless their own flag withholds them.
 
 theme:
   name: material

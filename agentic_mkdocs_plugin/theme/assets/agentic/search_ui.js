@@ -83,19 +83,25 @@
     }
   });
 
-  const form = document.getElementById("search-form");
-  if (!form) return;
-  const present = presenter(...["search-results", "search-status", "search-more"].map((id) => document.getElementById(id)));
-  function update() {
-    const chosen = [...new FormData(form)].filter(([, value]) => value);
-    const { q = "", ...filters } = Object.fromEntries(chosen);
-    history.replaceState(null, "", `?${new URLSearchParams(chosen)}`);
-    present(q, filters);
+  function setUpSearchPage() {
+    const form = document.getElementById("search-form");
+    if (!form) return;
+    const present = presenter(...["search-results", "search-status", "search-more"].map((id) => document.getElementById(id)));
+    function update() {
+      const chosen = [...new FormData(form)].filter(([, value]) => value);
+      const { q = "", ...filters } = Object.fromEntries(chosen);
+      history.replaceState(history.state, "", `?${new URLSearchParams(chosen)}`);
+      present(q, filters);
+    }
+    for (const [name, value] of new URLSearchParams(location.search)) {
+      if (form.elements.namedItem(name)) form.elements.namedItem(name).value = value;
+    }
+    form.addEventListener("input", afterTyping(update));
+    form.addEventListener("submit", (event) => event.preventDefault());
+    update();
   }
-  for (const [name, value] of new URLSearchParams(location.search)) {
-    if (form.elements.namedItem(name)) form.elements.namedItem(name).value = value;
-  }
-  form.addEventListener("input", afterTyping(update));
-  form.addEventListener("submit", (event) => event.preventDefault());
-  update();
+
+  // Material announces each page, those of its instant navigation too.
+  if (window.document$) document$.subscribe(setUpSearchPage);
+  else setUpSearchPage();
 })();
