@@ -31,7 +31,8 @@ def install() -> None:
     if stamp.is_file() and stamp.read_text() == wanted:
         return
     print("Installing the dependencies into .venv …", file=sys.stderr)
-    venv.create(VENV, with_pip=True)
+    if not stamp.is_file():  # Else it exists, and may be in use.
+        venv.create(VENV, with_pip=True)
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     subprocess.run([*pip, "--constraint", "requirements.txt", "--editable", ".[dev]"], cwd=ROOT, check=True)
     stamp.write_text(wanted)
