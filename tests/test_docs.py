@@ -5,6 +5,7 @@ import os
 import pty
 import re
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -55,7 +56,7 @@ def test_its_commands_work(tmp_path, name):
                 try:
                     eventually(lambda: "Phare" in fetch(f"http://127.0.0.1:{port}/"))  # noqa: B023
                 finally:
-                    os.killpg(preview.pid, 2)
+                    os.killpg(preview.pid, signal.SIGTERM)
         else:
             result = subprocess.run(line, shell=True, cwd=tmp_path, env=env, capture_output=True, text=True)
             # The demo has a wrong written verdict, on purpose.
