@@ -85,7 +85,8 @@
 
   function setUpSearchPage() {
     const form = document.getElementById("search-form");
-    if (!form) return;
+    if (!form || form.dataset.ready) return;
+    form.dataset.ready = "true";
     const present = presenter(...["search-results", "search-status", "search-more"].map((id) => document.getElementById(id)));
     function update() {
       const chosen = [...new FormData(form)].filter(([, value]) => value);
@@ -101,7 +102,7 @@
     update();
   }
 
-  // Material announces each page, those of its instant navigation too.
-  if (window.document$) document$.subscribe(setUpSearchPage);
-  else setUpSearchPage();
+  setUpSearchPage();
+  // Material announces each page of its instant navigation; from disk, not even the first.
+  window.document$?.subscribe(setUpSearchPage);
 })();
