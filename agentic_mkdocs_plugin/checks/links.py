@@ -7,7 +7,6 @@ from collections.abc import Iterator
 
 from ..audience.survey import Survey
 from ..findings import Finding
-from ..site.atlas import Atlas
 from ..site.links import Links, Target
 from ..site.pointers import LINKING_KINDS, written_link
 from ..site.references import follow
@@ -27,7 +26,7 @@ _FROZEN = (Kind.VERSION, Kind.CHAT)
 
 class LinkCheck:
     def __init__(self, world: World, survey: Survey) -> None:
-        self._links = Links(world, Atlas(world, home="", directory_urls=True))
+        self._links = Links.within(world)
         self._survey = survey
         withheld = [path for path, decision in survey.decisions.items() if not decision.public]
         self._withheld = PathIndex([*withheld, *{path.rpartition("/")[0] + "/" for path in withheld}])

@@ -14,7 +14,6 @@ from mkdocs.structure.files import File, Files, get_files
 from ..audience.flags import objection
 from ..checks.audit import Exposure
 from ..findings import Report
-from ..site.atlas import Atlas
 from ..site.links import Links
 from ..site.pointers import written_link
 from ..source.dialect import PROSE
@@ -53,7 +52,7 @@ class DocsDir:
 
     def attachments(self, world: World) -> Iterator[str]:
         """Those of the world that its public pages link or embed."""
-        links = Links(world, Atlas(world, home="", directory_urls=True))
+        links = Links.within(world)
         for file in self._files.documentation_pages() if world.attachments else ():
             body = None if self._reason_to_withhold(file) else _source(file).body
             for node, _ in walk_with_lines(parse(body or "", 1, PROSE, Report("", []))):

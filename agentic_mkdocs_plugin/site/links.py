@@ -55,6 +55,11 @@ class Links:
         self._agents = {agent.slug: agent for agent in by_depth}
         self.handle = cache(self._handle)
 
+    @classmethod
+    def within(cls, world: World) -> Links:
+        """For asking what a link leads to, where no site is made."""
+        return cls(world, Atlas(world, home="", directory_urls=True))
+
     def agent(self, handle: str) -> Agent | None:
         return self._agents.get(self._world.handles.seat(handle))
 

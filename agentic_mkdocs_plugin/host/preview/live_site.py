@@ -133,9 +133,8 @@ class LiveSite:
         self._plugin.forget_site()
         try:
             config = self._load()
-            gc.collect(
-                0
-            )  # The last site, which MkDocs held until now, unless a whole collection has aged it.
+            # Frees the last site, which MkDocs held until now, unless a whole collection has aged it.
+            gc.collect(0)
             self._build(config)
         except Exception as error:  # A plugin or a template of the user's may raise anything.
             self._problem = error.message if isinstance(error, Abort) else str(error) or repr(error)
