@@ -77,4 +77,5 @@ def _source(file: File) -> Source:
 
 
 def _objection(file: File) -> str | None:
-    return objection(_source(file).fields, Report(file.src_uri, []))
+    source = _source(file)
+    return objection(source.fields, Report(file.src_uri, [])) if source.readable else "it cannot be read"

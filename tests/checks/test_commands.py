@@ -92,6 +92,7 @@ def test_audit_check_and_build_agree_on_a_docs_dir_in_the_world(tmp_path):
         "mkdocs.yml": CONFIG.replace("world: world", "world: .\n      redact: [Dupont]"),
         **dict.fromkeys(("i.txt", "Dupont.txt"), "Joint"),
         "j.txt": "zzsecret",
+        "docs/cut.md": "---\nprivate: true\nzzsecret",
         "c.md": "",
     }
     world = write(tmp_path / "world", files)
