@@ -1,6 +1,4 @@
-"""What is off in a world, and what stops a build."""
-
-from __future__ import annotations
+"""The problems found in a world, and the error that stops a command."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -54,7 +52,7 @@ class Finding:
 
 
 def printable(text: str) -> str:
-    """A world's text must not drive the terminal."""
+    """Replaces control characters, so that a world's text cannot send commands to a terminal."""
     return "".join(char if char.isprintable() else "?" for char in text)
 
 
@@ -69,5 +67,5 @@ class Report:
         self._findings.append(Finding(self._path, line, rule, message))
 
 
-class Refusal(Exception):
-    """A build that cannot go on. The message is one line that says what to do."""
+class UserError(Exception):
+    """A problem that stops a command, and that the user can mend. The message is one line with the remedy."""

@@ -1,6 +1,4 @@
-"""The options that shape a site, free of any host."""
-
-from __future__ import annotations
+"""The plugin's options, validated, in a form that needs no MkDocs."""
 
 import re
 from collections.abc import Mapping

@@ -1,7 +1,5 @@
 """Shares work among cores. Workers are forked, so they inherit the world instead of being sent it."""
 
-from __future__ import annotations
-
 import gc
 import os
 import signal
@@ -12,11 +10,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from .findings import Refusal
+from .findings import UserError
 
 _Item = TypeVar("_Item")
 _MOST_WORKERS = 4
-"""Each ends up with a copy of much of the world."""
+"""Memory is the limit: each worker ends up with a copy of much of the world."""
 _tasks: Sequence[Callable[[], Any]] = ()
 
 
@@ -45,7 +43,7 @@ def in_parallel(tasks: Sequence[Callable[[], _Item]], workers: int) -> Iterator[
             for worker in set(multiprocessing.active_children()).difference(others):
                 worker.kill()
             if isinstance(error, BrokenProcessPool):
-                raise Refusal("A worker was killed, maybe for lack of memory. Set `workers: 1`.") from None
+                raise UserError("A worker was killed, maybe for lack of memory. Set `workers: 1`.") from None
             raise
         finally:
             _tasks = ()
@@ -53,9 +51,9 @@ def in_parallel(tasks: Sequence[Callable[[], _Item]], workers: int) -> Iterator[
 
 def _start_worker(parent: int) -> None:
     for number in (signal.SIGINT, signal.SIGHUP):
-        signal.signal(number, signal.SIG_IGN)  # The parent answers these.
+        signal.signal(number, signal.SIG_IGN)  # The parent handles these, and then kills the workers.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    os.nice(10)  # What the parent does meanwhile, and Pagefind, cannot be shared, so they go first.
+    os.nice(10)  # The parent has work that no other process can do, so it gets a core first.
     gc.disable()
     gc.freeze()
 
@@ -75,7 +73,7 @@ def _run(number: int) -> Any:
 
 
 def in_batches(items: Iterable[_Item], size: Callable[[_Item], int], most: int) -> Iterator[list[_Item]]:
-    """Runs of items, each closed once their sizes add up to `most`."""
+    """Splits items into lists. A list ends once its sizes add up to `most`."""
     batch, total = [], 0
     for item in items:
         batch.append(item)
@@ -89,7 +87,7 @@ def in_batches(items: Iterable[_Item], size: Callable[[_Item], int], most: int) 
 
 @contextmanager
 def without_collecting() -> Iterator[None]:
-    """A world is millions of objects that stay alive, which the collector would walk again and again."""
+    """Pauses the garbage collector, which would scan the millions of objects of a world again and again."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

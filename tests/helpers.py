@@ -1,6 +1,7 @@
 import gzip
 import html
 import json
+import logging
 import os
 import posixpath
 import re
@@ -11,19 +12,25 @@ import sys
 import time
 import urllib.error
 import urllib.request
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from functools import cached_property
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
 from bs4 import BeautifulSoup
+from click.testing import CliRunner
+from mkdocs.__main__ import cli as mkdocs
 
-from agentic_mkdocs_plugin.checks.inspection import Inspection
+from agentic_mkdocs_plugin.build.build import Build
+from agentic_mkdocs_plugin.cli import main
+from agentic_mkdocs_plugin.privacy.attachments import served_suffix
 from agentic_mkdocs_plugin.settings import Settings
+from agentic_mkdocs_plugin.site import urls
+from agentic_mkdocs_plugin.site.context import SiteContext
 from agentic_mkdocs_plugin.site.language import THEME, Language
 from agentic_mkdocs_plugin.site.site import Site
-from agentic_mkdocs_plugin.site.stage import Stage
+from agentic_mkdocs_plugin.world.parse_cache import ParseCache
 
 PROJECT = Path(__file__).parent.parent
 DEMO = PROJECT / "mkdocs.yml"
@@ -53,10 +60,10 @@ def text_of(element):
 class Loaded:
     """A world and its site, without MkDocs."""
 
-    def __init__(self, root, memory=None, **options):
-        self.inspection = Inspection(root.resolve(), (), Settings(**options), memory)
-        self.world, self.findings = self.inspection.world, self.inspection.findings
-        self.site = Site(Stage(self.world, Language("fr"), "Essai", has_search=True))
+    def __init__(self, root, cache=None, **options):
+        self.build = Build(root.resolve(), Settings(**options), cache=cache or ParseCache())
+        self.world, self.findings = self.build.world, self.build.findings
+        self.site = Site(SiteContext(self.world, Language("fr"), "Essai", has_search=True))
 
     @property
     def paths(self):
@@ -71,7 +78,7 @@ class Loaded:
         return next(document for document in self.world.documents if document.path == path)
 
     def url(self, path):
-        return self.site.stage.atlas.document(self.document(path))
+        return self.site.context.url_map.document(self.document(path))
 
     def page(self, url):
         return BeautifulSoup(self.site.render(self.site.pages[url.partition("#")[0]]), "html.parser")
@@ -92,7 +99,12 @@ class Loaded:
         pages = {f"{url}index.html": self.site.render(page) for url, page in self.site.pages.items()}
         assets = {f.relative_to(THEME).as_posix(): "" for f in THEME.glob("assets/agentic/*")}
         data = {path: make() for path, make in self.site.data_files().items()}
-        return pages | assets | data | dict.fromkeys(self.site.attachments().values(), "")
+        return (
+            pages
+            | assets
+            | data
+            | {urls.attachment_url(p, served_suffix(p)): "" for p in self.site.prose.attached}
+        )
 
 
 def resolved(base, href):
@@ -138,6 +150,30 @@ def command(program, *arguments):
 
 
 def run(program, *arguments, cwd=None, **environment):
+    """Runs a command in this process, unless it needs an environment of its own."""
+    if environment or program not in ("agentic-site", "mkdocs"):
+        return spawn(program, *arguments, cwd=cwd, **environment)
+    with chdir(cwd or "."), _logging_restored():
+        result = CliRunner(env={"NO_MKDOCS_2_WARNING": "1"}).invoke(
+            mkdocs if program == "mkdocs" else main, list(map(str, arguments)), catch_exceptions=False
+        )
+    return subprocess.CompletedProcess(arguments, result.exit_code, result.stdout, result.stderr)
+
+
+@contextmanager
+def _logging_restored():
+    loggers = [logging.getLogger(name) for name in ("mkdocs", "mkdocs.plugins.agentic")]
+    before = [(logger.handlers[:], logger.level, logger.propagate) for logger in loggers]
+    try:
+        yield
+    finally:
+        for logger, (handlers, level, propagate) in zip(loggers, before, strict=True):
+            logger.handlers, logger.propagate = handlers, propagate
+            logger.setLevel(level)
+
+
+def spawn(program, *arguments, cwd=None, **environment):
+    """Runs a command as a real process."""
     env = os.environ | {"NO_MKDOCS_2_WARNING": "1"} | environment
     result = subprocess.run(command(program, *arguments), cwd=cwd, env=env, capture_output=True, text=True)
     assert "Traceback" not in result.stderr, result.stderr

@@ -15,7 +15,7 @@ import pytest
 import yaml
 
 from agentic_mkdocs_plugin.cli import main
-from agentic_mkdocs_plugin.host.config import Options
+from agentic_mkdocs_plugin.host.options import Options
 
 from .helpers import DEMO, PROJECT, command, eventually, fetch, free_port, git, run, write
 from .test_api import SURFACE

@@ -5,8 +5,8 @@ from .helpers import PROJECT
 PACKAGE = PROJECT / "agentic_mkdocs_plugin"
 # A layer may import only those before it.
 LAYERS = [
-    "findings", "settings", "progress", "workers", "verdicts", "source", "audience", "world", "site",
-    "checks", "archive", "host", "api", "cli", "__init__", "__main__",
+    "findings", "settings", "progress", "workers", "verdicts", "source", "git", "layouts", "privacy", "world",
+    "site", "checks", "build", "preview", "archive", "host", "api", "cli", "__init__", "__main__",
 ]  # fmt: skip
 
 
@@ -32,3 +32,9 @@ def test_layers_import_in_one_direction():
 def test_only_the_host_imports_mkdocs():
     assert {layer for layer, target, _ in imports() if target in ("mkdocs", "material")} == {"host"}
     assert PACKAGE.name not in {target for _, target, _ in imports()}
+
+
+def test_the_host_holds_only_code_that_imports_mkdocs():
+    modules = [file for file in PACKAGE.glob("host/**/*.py") if file.name != "__init__.py"]
+    assert len(modules) > 5
+    assert [file.name for file in modules if "\nfrom mkdocs." not in file.read_text("utf-8")] == []

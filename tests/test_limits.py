@@ -1,11 +1,12 @@
-"""Large and odd input. Nothing is timed: code that is quadratic on these would simply never end."""
+"""Large and odd input. Nothing is timed: work is counted, and a quadratic regular expression never ends."""
 
 import builtins
 import os
+import sys
 
 import pytest
 
-from agentic_mkdocs_plugin.findings import Refusal
+from agentic_mkdocs_plugin.findings import UserError
 from agentic_mkdocs_plugin.source import scan, sources
 
 from .helpers import build, read_site, write
@@ -27,6 +28,50 @@ def test_a_very_long_line(load, path, shape, unit):
     assert load({path: text}, audience="private").page_of(path).h1
 
 
+def lines_run(action):
+    count = 0
+
+    def trace(frame, event, argument):
+        nonlocal count
+        count += event == "line"
+        return trace
+
+    earlier = sys.gettrace()
+    sys.settrace(trace)
+    try:
+        action()
+    finally:
+        sys.settrace(earlier)
+    return count
+
+
+GROWING = {
+    "ballots": lambda n: {"sessions/a.md": "".join(f"### @v{i}\n`#1 o{i % 7}` `#2 p`\n" for i in range(n))},
+    "scores": lambda n: {"sessions/a.md": "".join(f"### @v{i} scoring:pour\n" for i in range(n))},
+    "entries at one time": lambda n: {"records/LOG.md": "- [2026-01-01] x\n" * n},
+    "entries by many": lambda n: {
+        "records/FEED.md": "".join(f"- [2026-01-01 10:{i % 60:02}] @a{i} · x\n" for i in range(n))
+    },
+    "headings": lambda n: {"a.md": "## Titre\n[x](#titre)\n" * n},
+    "linked files": lambda n: {f"d/{i}.md": f"[[{i + 1}]] [[0]]" for i in range(n // 2)},
+    "protocols": lambda n: {
+        "PROTOCOLS.md": "".join(f"## P-{i + 1:03}\nP-001\n\n**Statut :** actif\n" for i in range(n // 2))
+    },
+}
+
+
+@pytest.mark.parametrize("shape", GROWING)
+def test_work_grows_no_faster_than_the_world(load, shape):
+    """Each doubling may add twice what the last one added. A quadratic step adds four times as much."""
+
+    def work(size):
+        return lines_run(lambda: load(GROWING[shape](size), audience="private").output)
+
+    work(2)  # Imports and caches.
+    small, medium, large = map(work, (100, 200, 400))
+    assert large - medium < 2.2 * (medium - small)
+
+
 def test_ten_thousand_ballots(load):
     text = "".join(f"### @v{n}\n`#1 o{n % 7}` `#2 p`\n\n---\n\n" for n in range(10_000))
     loaded = load({"sessions/a.md": text})
@@ -45,12 +90,12 @@ def test_a_hundred_levels_of_folders_and_lists(tmp_path):
     assert page.read_text("utf-8").count("<ul>") == 100
 
 
-def test_past_a_limit_comes_a_clear_refusal(load, monkeypatch):
+def test_past_a_limit_comes_a_clear_error(load, monkeypatch):
     monkeypatch.setattr(sources, "MAX_FILE_BYTES", 2**20)
     loaded = load({"a.md": "x" * (2**20 + 1), "b.md": "b"})
     assert (loaded.paths, "larger than 1 MB" in loaded.findings[0].message) == ({"b.md"}, True)
     monkeypatch.setattr(scan, "MAX_FILES", 1)
-    with pytest.raises(Refusal, match="more than 1 files"):
+    with pytest.raises(UserError, match="more than 1 files"):
         load({"a.md": "a", "b.md": "b"})
 
 

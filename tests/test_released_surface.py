@@ -1,4 +1,4 @@
-"""What programs written against a release rely on. `released_surface.txt` may gain lines and never lose one."""
+"""What programs rely on in a release. `released_surface.txt` may gain lines and never lose one."""
 
 import dataclasses
 import inspect

@@ -1,25 +1,15 @@
 """The Python API: a world as plain values, so that the readers behind it are free to change."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 from typing import Literal
 
-from ..findings import Refusal
+from ..findings import UserError
 from .values import Agent, BinaryVerdict, Entry, Protocol, RankingVerdict, Session, World
 
 __all__ = [
-    "Agent",
-    "BinaryVerdict",
-    "Entry",
-    "Protocol",
-    "RankingVerdict",
-    "Session",
-    "World",
-    "WorldError",
-    "load",
-]
+    "Agent", "BinaryVerdict", "Entry", "Protocol", "RankingVerdict", "Session", "World", "WorldError", "load",
+]  # fmt: skip
 
 
 class WorldError(Exception):
@@ -36,7 +26,6 @@ def load(
 
     Like a build, it refuses a public world that holds a credential.
     """
-    from ..host.commands import read
     from ..host.project import Project
     from .conversion import as_values
 
@@ -46,10 +35,12 @@ def load(
         None if world is None else Path(world), None if config_file is None else Path(config_file)
     )
     try:
-        inspection = read(project, audience).inspection
-    except (Refusal, OSError) as error:
+        build = project.read(audience)
+        findings = build.findings if audience == "public" else ()
+        loaded = build.world
+    except (UserError, OSError) as error:
         raise WorldError(str(error)) from None
-    for finding in inspection.findings if audience == "public" else ():
+    for finding in findings:
         if finding.rule == "credential":
             raise WorldError(str(finding))
-    return as_values(inspection.world)
+    return as_values(loaded)

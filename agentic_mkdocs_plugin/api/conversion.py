@@ -1,7 +1,5 @@
 """From the readers' world to the API's values."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from ..site.exports.api import verdict_fields

@@ -1,7 +1,5 @@
 """What `load` returns. A `source` is a path in the world."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime

@@ -1,7 +1,5 @@
 """Writes a BagIt 1.0 bag into a zip, one file at a time, with nothing of the machine in it."""
 
-from __future__ import annotations
-
 import hashlib
 import io
 import os
@@ -13,7 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ..progress import progress
-from . import layout
+from . import bag_paths
 from .description import Description
 
 _DECLARATION = "BagIt-Version: 1.0\nTag-File-Character-Encoding: UTF-8\n"
@@ -32,12 +30,12 @@ def write_bag(stream: BinaryIO, description: Description, payload: Mapping[str, 
     with zipfile.ZipFile(stream, "w") as archive:
         writer = _Writer(archive, description)
         # It comes first, so that a zip that is cut short still shows what it was.
-        tags = {layout.DECLARATION: writer.add(layout.DECLARATION, _DECLARATION.encode())}
+        tags = {bag_paths.DECLARATION: writer.add(bag_paths.DECLARATION, _DECLARATION.encode())}
         digests = {path: writer.add(path, payload[path]) for path in progress(sorted(payload), "Packing")}
         size = sum(member.file_size for member in archive.infolist()[1:])
-        texts = description.tag_files(size, len(digests)) | {layout.MANIFEST: _manifest(digests)}
+        texts = description.tag_files(size, len(digests)) | {bag_paths.MANIFEST: _manifest(digests)}
         tags |= {path: writer.add(path, text.encode()) for path, text in texts.items()}
-        writer.add(layout.TAG_MANIFEST, _manifest(tags).encode())
+        writer.add(bag_paths.TAG_MANIFEST, _manifest(tags).encode())
 
 
 def _manifest(digests: Mapping[str, str]) -> str:

@@ -1,15 +1,13 @@
 """What happened between two snapshots, from their records alone."""
 
-from __future__ import annotations
-
 import json
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from ..findings import Refusal, printable
-from . import layout
+from ..findings import UserError, printable
+from . import bag_paths
 from .reader import Snapshot
 from .record import Item, gist, same_bars
 
@@ -72,7 +70,7 @@ def compare(old: Snapshot, new: Snapshot) -> Comparison:
             f"{old.file} is {before['audience']} and {new.file} is {after['audience']}, so every withheld "
             "file would seem to be a change. Compare two snapshots for one audience."
         )
-        raise Refusal(printable(message))
+        raise UserError(printable(message))
     return Comparison(before, after, changes(_read(old), _read(new)))
 
 
@@ -152,9 +150,11 @@ def _pair(
 
 def _read(snapshot: Snapshot) -> list[Item]:
     try:
-        return list(_checked(json.loads(same_bars(line.decode())) for line in snapshot.lines(layout.RECORD)))
+        return list(
+            _checked(json.loads(same_bars(line.decode())) for line in snapshot.lines(bag_paths.RECORD))
+        )
     except (ValueError, LookupError, TypeError, RecursionError):
-        raise snapshot.damaged(layout.RECORD) from None
+        raise snapshot.damaged(bag_paths.RECORD) from None
 
 
 def _checked(items: Iterator[Item]) -> Iterator[Item]:

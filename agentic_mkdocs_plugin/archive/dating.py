@@ -1,23 +1,23 @@
 """A snapshot's date, which never comes from the clock."""
 
-from __future__ import annotations
-
 import os
 from datetime import UTC, datetime
 
-from ..findings import Refusal, printable
+from ..findings import UserError, printable
 from ..world.assembly import World
 
-VARIABLE = "SOURCE_DATE_EPOCH"
+_VARIABLE = "SOURCE_DATE_EPOCH"
 _LAST_SECOND = int(datetime(9999, 1, 1, tzinfo=UTC).timestamp())
 
 
 def imposed_date() -> datetime | None:
-    written = os.environ.get(VARIABLE, "")
+    written = os.environ.get(_VARIABLE, "")
     if not written:
         return None
     if not (written.isascii() and written.isdigit() and len(written) < 20 and int(written) <= _LAST_SECOND):
-        raise Refusal(printable(f"{VARIABLE} is '{written}'. Set it to the seconds since 1970, or unset it."))
+        raise UserError(
+            printable(f"{_VARIABLE} is '{written}'. Set it to the seconds since 1970, or unset it.")
+        )
     return datetime.fromtimestamp(int(written), UTC)
 
 

@@ -1,7 +1,5 @@
 """What a snapshot says of itself, to programs and to whoever finds it."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
@@ -10,7 +8,7 @@ from importlib.metadata import version
 from typing import Any
 
 from ..settings import Audience
-from . import layout
+from . import bag_paths
 
 SOFTWARE = "agentic-mkdocs-plugin"
 
@@ -21,15 +19,15 @@ web browser. It needs no server and no network.
 Ceci est l'archive d'un monde d'agents IA. Décompressez-la en entier, puis ouvrez
 data/index.html dans un navigateur. Il ne faut ni serveur ni réseau.
 
-{layout.DESCRIPTION}
+{bag_paths.DESCRIPTION}
     The world's name, the archive's date and audience, and the git commit.
-{layout.RECORD}
+{bag_paths.RECORD}
     Agents, sessions, protocols, regards, entries and files: one JSON object a line, in UTF-8.
-{layout.SOURCES}
+{bag_paths.SOURCES}
     In a private archive only: the files from which the site was built.
 
 This folder is a BagIt 1.0 bag (RFC 8493). To check that nothing has changed, run here:
-    sha256sum --check --quiet {layout.MANIFEST} {layout.TAG_MANIFEST}
+    sha256sum --check --quiet {bag_paths.MANIFEST} {bag_paths.TAG_MANIFEST}
 """
 
 
@@ -48,7 +46,7 @@ class Description:
         return f"world-{self.date.date() if self.date else 'undated'}-{self.audience}"
 
     def fields(self) -> dict[str, Any]:
-        origin = {"format": layout.FORMAT, "software": SOFTWARE, "version": version(SOFTWARE)}
+        origin = {"format": bag_paths.FORMAT, "software": SOFTWARE, "version": version(SOFTWARE)}
         return origin | asdict(self) | {"date": self.date and self.date.isoformat()}
 
     def tag_files(self, payload_bytes: int, payload_files: int) -> dict[str, str]:
@@ -59,7 +57,7 @@ class Description:
             "Payload-Oxum": f"{payload_bytes}.{payload_files}",
         }
         return {
-            layout.README: _README,
-            layout.DESCRIPTION: json.dumps(fields, ensure_ascii=False, indent=1) + "\n",
-            layout.INFO: "".join(f"{label}: {value}\n" for label, value in info.items() if value),
+            bag_paths.README: _README,
+            bag_paths.DESCRIPTION: json.dumps(fields, ensure_ascii=False, indent=1) + "\n",
+            bag_paths.INFO: "".join(f"{label}: {value}\n" for label, value in info.items() if value),
         }

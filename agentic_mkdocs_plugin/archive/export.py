@@ -1,29 +1,30 @@
 """The forkable template: the public's sources, without comments or redacted text."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
 
 import yaml
 
-from ..audience.redaction import Redactor
-from ..checks import leaks
-from ..checks.audit import Exposure
-from ..checks.inspection import Inspection, leaks_in_attachment
-from ..findings import Finding, Refusal, Report
+from ..build.build import Build
+from ..build.output import replacing
+from ..build.reporting import report
+from ..findings import Finding, Report, UserError
+from ..layouts.kinds import Kind
+from ..privacy import credentials
+from ..privacy.attachments import served_bytes, served_text
+from ..privacy.audit import Exposure
+from ..privacy.redaction import Redactor
 from ..progress import progress
 from ..settings import Settings
-from ..site.attachments import served_bytes, served_text
 from ..source.comments import without_comments
 from ..source.decoding import decode
-from ..source.dialect import dialect_of
 from ..source.fields import Fields, Value
 from ..source.front_matter import split_front_matter
-from ..source.sources import Source
+from ..source.scan import MANIFEST
+from ..source.sources import Source, source_from
 
 _DIGESTS = ".agentic-export"
 
@@ -46,26 +47,39 @@ class Template:
     """The errors that left text out, and the leaks in what is exported."""
 
 
-def gather(inspection: Inspection) -> Template:
-    survey, settings = inspection.survey, inspection.world.settings
-    audit = inspection.audit
+def export(build: Build, output: Path) -> Template:
+    output = output.resolve()
+    if build.root.is_relative_to(output):
+        raise UserError(f"The output folder {output} is or holds the world. Choose another folder.")
+    template = gather(build)
+    report(template.findings, replace(build.settings, audience="public"))
+    with replacing(output, lambda folder: {MANIFEST, *_unedited_files(folder)}) as new:
+        _write(template, new)
+        if output.is_relative_to(build.root):
+            (new / MANIFEST).touch()  # So that the world does not read its own copy.
+    return template
+
+
+def gather(build: Build) -> Template:
+    survey, settings = build.survey, build.settings
+    audit = build.audit
     public = {file.path: survey.files[file.path].file for file in audit if file.public}
     sources = [survey.sources[path] for path in public if path in survey.sources]
     redactor = Redactor(settings.redact)
-    findings = [f for f in inspection.findings if f.severity == "error" and f.rule != "credential"]
+    findings = [f for f in build.findings if f.severity == "error" and f.rule != "credential"]
     files = []
     for source, redacted in zip(progress(sources, "Exporting"), redactor.sources(sources), strict=True):
-        exported = _markdown(source, redacted, public[source.path], redactor)
-        findings += leaks.in_text(exported.path, exported.text, 1, settings.allow_credentials)
+        exported = _markdown(source, redacted, survey.place(source.path).kind, public[source.path], redactor)
+        findings += credentials.in_text(exported.path, exported.text, 1, settings.allow_credentials)
         files.append(exported)
     for path, file in public.items():
         if file and path not in survey.sources:
-            findings += leaks_in_attachment(path, file, settings)
+            findings += credentials.in_attachment(path, file, settings)
             files.append(_attachment(path, file, settings))
     return Template(files, [file for file in audit if not file.public], findings)
 
 
-def write(template: Template, folder: Path) -> None:
+def _write(template: Template, folder: Path) -> None:
     for file in template.files:
         (folder / file.path).parent.mkdir(parents=True, exist_ok=True)
         (folder / file.path).write_bytes(file.data)
@@ -73,7 +87,7 @@ def write(template: Template, folder: Path) -> None:
     (folder / _DIGESTS).write_text(json.dumps(digests, indent=0))
 
 
-def unedited_files(folder: Path) -> set[str]:
+def _unedited_files(folder: Path) -> set[str]:
     """What an earlier export wrote there. A template is meant to be edited, and no edit may be lost."""
     try:
         digests = dict(json.loads((folder / _DIGESTS).read_bytes()))
@@ -83,13 +97,15 @@ def unedited_files(folder: Path) -> set[str]:
     return {_DIGESTS, *(p for p in present if sha256((folder / p).read_bytes()).hexdigest() == digests[p])}
 
 
-def _markdown(source: Source, redacted: Source, file: Path | None, redactor: Redactor) -> Exported:
+def _markdown(
+    source: Source, redacted: Source, kind: Kind, file: Path | None, redactor: Redactor
+) -> Exported:
     """A file with nothing to remove keeps its bytes."""
     data = file.read_bytes() if file else b""
     text = _text_as_surveyed(data, source)
     head = text[: len(text) - len(source.body or "")]
     hidden = redacted.body or ""
-    bare = without_comments(hidden, 1, dialect_of(source.place.kind), Report(source.path, []))
+    bare = without_comments(hidden, 1, kind.dialect, Report(source.path, []))
     # Taking a comment out may join the halves of a match.
     body = redactor.text(bare) if bare != hidden else bare
     new_head = _front_matter(head, redacted.fields, redactor)
@@ -100,14 +116,10 @@ def _markdown(source: Source, redacted: Source, file: Path | None, redactor: Red
 
 def _text_as_surveyed(data: bytes, source: Source) -> str:
     """Agents write all day, and a file may have turned private since it was judged."""
-    try:
-        text = decode(data)
-    except ValueError:
-        text = None
-    now = split_front_matter(text, Report(source.path, [])) if text is not None else None
-    if not now or (now.readable, now.body, _plain(now.fields)) != (True, source.body, _plain(source.fields)):
-        raise Refusal(f"{source.path} changed during the export, so nothing was written. Export again.")
-    return text or ""
+    now = source_from(source.path, data)
+    if (now.readable, now.body, _plain(now.fields)) != (True, source.body, _plain(source.fields)):
+        raise UserError(f"{source.path} changed during the export, so nothing was written. Export again.")
+    return decode(data)
 
 
 def _front_matter(head: str, wanted: Fields, redactor: Redactor) -> str:

@@ -1,15 +1,12 @@
 """What an export left out, and where the rest still names it. It never enters the template."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..findings import printable
-from ..source.kinds import without_suffix
-from ..source.names import fold
+from ..source.names import fold, without_suffix
 from ..world.assembly import World
 from ..world.handles import NAME_PATTERN
 from .export import Exported, Template

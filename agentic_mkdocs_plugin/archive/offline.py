@@ -3,17 +3,15 @@
 theme/assets/agentic/disk.js reads what is written here.
 """
 
-from __future__ import annotations
-
 import base64
 import os
 import re
 from functools import partial
 from pathlib import Path
 
-from ..findings import Refusal
+from ..findings import UserError
 from ..source.scan import MANIFEST
-from . import layout
+from . import bag_paths
 from .bag import Content
 from .portable import utf8_name
 
@@ -36,11 +34,11 @@ def payload(site: Path) -> list[tuple[str, Content]]:
         for name in names:
             path, file = utf8_name(prefix + name), folder / name
             if path == _ENGINE:
-                kept.append((layout.PAYLOAD + path, partial(_classic_script, file)))
+                kept.append((bag_paths.PAYLOAD + path, partial(_classic_script, file)))
             elif _FETCHED.fullmatch(path):
-                kept.append((f"{layout.PAYLOAD}{path}.js", partial(_data_script, file)))
+                kept.append((f"{bag_paths.PAYLOAD}{path}.js", partial(_data_script, file)))
             elif not _UNUSED.fullmatch(path):
-                kept.append((layout.PAYLOAD + path, file))
+                kept.append((bag_paths.PAYLOAD + path, file))
     return kept
 
 
@@ -53,5 +51,5 @@ def _classic_script(file: Path) -> bytes:
     module = file.read_bytes().decode()
     body, found = _EXPORTS.subn(r"return\1;", module.replace("import.meta.url", f'"{_ENGINE}"'))
     if not found or "import.meta" in body:
-        raise Refusal("This Pagefind cannot search from disk. Install the version that this package pins.")
+        raise UserError("This Pagefind cannot search from disk. Install the version that this package pins.")
     return f'agentic.disk.receive(((fetch) => {{"use strict";{body}\n}})(agentic.disk.fetch));\n'.encode()

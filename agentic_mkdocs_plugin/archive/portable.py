@@ -1,12 +1,10 @@
 """Names that unpack on Windows and macOS, and that every BagIt tool reads alike."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterable
 
-from ..findings import Refusal, printable
+from ..findings import UserError, printable
 from ..source.names import caseless
 
 # Tools disagree on whether a manifest's `%` is encoded.
@@ -24,16 +22,16 @@ def check_names(paths: Iterable[str]) -> None:
     files: set[str] = set()
     for path in paths:
         if path in files:
-            raise _refusal(path, "is a name that the snapshot needs")
+            raise _error(path, "is a name that the snapshot needs")
         files.add(path)
         while path and spellings.get(caseless(path)) != path:
             if (other := spellings.setdefault(caseless(path), path)) != path:
-                raise _refusal(path, f"and {other} would be one file on Windows and macOS")
+                raise _error(path, f"and {other} would be one file on Windows and macOS")
             folder, _, name = path.rpartition("/")
             if _UNSAFE.fullmatch(name) or not name.isprintable():
-                raise _refusal(path, "is a name that does not unpack on every system")
+                raise _error(path, "is a name that does not unpack on every system")
             path = folder
 
 
-def _refusal(path: str, problem: str) -> Refusal:
-    return Refusal(printable(f"{path} {problem}. Rename it in docs_dir or custom_dir."))
+def _error(path: str, problem: str) -> UserError:
+    return UserError(printable(f"{path} {problem}. Rename it in docs_dir or custom_dir."))

@@ -14,9 +14,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from ..findings import Refusal, printable
+from ..findings import UserError, printable
 from ..progress import progress
-from . import layout
+from . import bag_paths
 
 # What zipfile raises on damaged bytes; a flipped flag may claim encryption or an unknown method.
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError, OSError)
@@ -33,14 +33,14 @@ class Fault(NamedTuple):
 @contextmanager
 def open_snapshot(file: Path) -> Iterator[Snapshot]:
     if not file.is_file():
-        raise _refusal(f"{file} {'is not a file' if file.exists() else 'does not exist'}. Name a snapshot.")
+        raise _error(f"{file} {'is not a file' if file.exists() else 'does not exist'}. Name a snapshot.")
     with file.open("rb") as stream:
         begins_as_zip = stream.read(2) == b"PK"
         try:
             archive = zipfile.ZipFile(stream)
         except _DAMAGE:
             if begins_as_zip:
-                raise _refusal(f"{file} is a zip that is cut short or damaged. Get another copy.") from None
+                raise _error(f"{file} is a zip that is cut short or damaged. Get another copy.") from None
             raise _not_a_snapshot(file, "it is no zip") from None
         with archive:
             yield Snapshot(file, archive)
@@ -52,7 +52,7 @@ def is_snapshot(file: Path) -> bool:
     try:
         with open_snapshot(file):
             return True
-    except (Refusal, OSError):
+    except (UserError, OSError):
         return False
 
 
@@ -66,41 +66,41 @@ class Snapshot:
                 self._members[member.filename].append(member)
         self._bag = self._find_bag()
         self._check_format()
-        self._listed = self._manifest(layout.TAG_MANIFEST) | self._manifest(layout.MANIFEST)
+        self._listed = self._manifest(bag_paths.TAG_MANIFEST) | self._manifest(bag_paths.MANIFEST)
 
     def __len__(self) -> int:
         return len(self._members)
 
     def faults(self) -> list[Fault]:
         """Where a manifest is lost or damaged, what it listed cannot be judged."""
-        if not self._manifest(layout.TAG_MANIFEST):
-            is_there = self._copies(layout.TAG_MANIFEST)
-            return [Fault(layout.TAG_MANIFEST, "changed" if is_there else "missing")]
+        if not self._manifest(bag_paths.TAG_MANIFEST):
+            is_there = self._copies(bag_paths.TAG_MANIFEST)
+            return [Fault(bag_paths.TAG_MANIFEST, "changed" if is_there else "missing")]
         found = [fault for path in progress(self._listed, "Verifying") if (fault := self._fault(path))]
-        known = {self._bag + path for path in (*self._listed, layout.TAG_MANIFEST)}
-        knows_payload = bool(self._manifest(layout.MANIFEST))
+        known = {self._bag + path for path in (*self._listed, bag_paths.TAG_MANIFEST)}
+        knows_payload = bool(self._manifest(bag_paths.MANIFEST))
         for name, copies in self._members.items():
-            is_unjudged = not knows_payload and name.startswith(self._bag + layout.PAYLOAD)
+            is_unjudged = not knows_payload and name.startswith(self._bag + bag_paths.PAYLOAD)
             if len(copies) > 1 or not (name in known or is_unjudged):
                 path = name.removeprefix(self._bag) if name.startswith(self._bag) else f"../{name}"
                 found.append(Fault(path, "extra"))
         return sorted(found)
 
     def description(self) -> dict[str, Any]:
-        self._check_intact(layout.DESCRIPTION)
+        self._check_intact(bag_paths.DESCRIPTION)
         fields = self._unverified_description()
         if not all(isinstance(fields.get(key, ...), kind) for key, kind in _DESCRIBED.items()):
-            raise self.damaged(layout.DESCRIPTION)
+            raise self.damaged(bag_paths.DESCRIPTION)
         return fields
 
     def lines(self, path: str) -> Iterator[bytes]:
-        self._check_intact(layout.MANIFEST)
+        self._check_intact(bag_paths.MANIFEST)
         self._check_intact(path)
         with self._archive.open(self._bag + path) as stream:
             yield from stream
 
-    def damaged(self, path: str) -> Refusal:
-        return _refusal(f"{self.file} is damaged: its {path} is missing or was changed. Get another copy.")
+    def damaged(self, path: str) -> UserError:
+        return _error(f"{self.file} is damaged: its {path} is missing or was changed. Get another copy.")
 
     def _copies(self, path: str) -> list[zipfile.ZipInfo]:
         return self._members.get(self._bag + path, [])
@@ -133,28 +133,28 @@ class Snapshot:
         """Its folder, with the slash. One of our own files tells it from any other bag."""
         for name in self._members:
             folder, _, path = name.partition("/")
-            if path == layout.RECORD or (
-                path == layout.DESCRIPTION and f"{folder}/{layout.DECLARATION}" in self._members
+            if path == bag_paths.RECORD or (
+                path == bag_paths.DESCRIPTION and f"{folder}/{bag_paths.DECLARATION}" in self._members
             ):
                 return f"{folder}/"
-        raise _not_a_snapshot(self.file, f"it is a zip, but holds no bag with a {layout.DESCRIPTION}")
+        raise _not_a_snapshot(self.file, f"it is a zip, but holds no bag with a {bag_paths.DESCRIPTION}")
 
     def _unverified_description(self) -> dict[str, Any]:
         try:
-            fields = json.loads(self._text(self._bag + layout.DESCRIPTION))
+            fields = json.loads(self._text(self._bag + bag_paths.DESCRIPTION))
         except (ValueError, RecursionError):
             return {}
         return fields if isinstance(fields, dict) else {}
 
     def _check_format(self) -> None:
         number = self._unverified_description().get("format")
-        if isinstance(number, int) and number > layout.FORMAT:
-            raise _refusal(f"{self.file} is a snapshot of format {number}. Upgrade agentic-site to read it.")
+        if isinstance(number, int) and number > bag_paths.FORMAT:
+            raise _error(f"{self.file} is a snapshot of format {number}. Upgrade agentic-site to read it.")
 
 
-def _refusal(message: str) -> Refusal:
-    return Refusal(printable(message))
+def _error(message: str) -> UserError:
+    return UserError(printable(message))
 
 
-def _not_a_snapshot(file: Path, reason: str) -> Refusal:
-    return _refusal(f"{file} is not a snapshot: {reason}. Name a file that `agentic-site snapshot` wrote.")
+def _not_a_snapshot(file: Path, reason: str) -> UserError:
+    return _error(f"{file} is not a snapshot: {reason}. Name a file that `agentic-site snapshot` wrote.")

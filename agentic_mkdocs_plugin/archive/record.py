@@ -3,8 +3,6 @@
 It shares no code with the site's `api/`, which may evolve.
 """
 
-from __future__ import annotations
-
 import hashlib
 import json
 import re
@@ -14,12 +12,10 @@ from pathlib import Path
 from typing import Any
 
 from ..source.fields import as_text
-from ..source.kinds import Kind
 from ..source.tree import BLOCK_KINDS, Node, Nodes
 from ..verdicts.binary import BinaryVerdict
 from ..world.assembly import World
 from ..world.documents import Document
-from ..world.regards import log_start
 from ..world.sessions import Session
 
 Item = dict[str, Any]
@@ -111,10 +107,7 @@ def _verdict(session: Session) -> Item | None:
 
 def _rest_of(document: Document, world: World) -> str:
     """Its front matter and its text, without its entries."""
-    blocks = document.body
-    if stream := world.streams.get(document):
-        prose = blocks[: log_start(document)] if document.kind is Kind.RELATIONAL else ()
-        blocks = [*prose, *stream.preamble, *stream.notes]
+    blocks = world.streams[document].outside_entries if document in world.streams else document.body
     fields = "".join(f"{field.key}: {as_text(field.value)}\n" for field in document.fields)
     return fields + text_of([*filter(None, [document.title]), *blocks])
 

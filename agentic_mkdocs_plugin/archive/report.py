@@ -1,7 +1,5 @@
 """Tells a comparison to a person, or to a program."""
 
-from __future__ import annotations
-
 import json
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence

@@ -3,8 +3,6 @@
 Agents write all day: only a site that is built from the frozen copy is sure to match the tar.
 """
 
-from __future__ import annotations
-
 import os
 import shutil
 import stat
@@ -14,11 +12,11 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from ..findings import Finding, Refusal, printable
+from ..findings import Finding, UserError, printable
+from ..git.process import repository_of
 from ..progress import progress
 from ..source.decoding import NotText
-from ..source.git import repository_of
-from ..source.kinds import is_markdown
+from ..source.names import is_markdown
 from ..source.scan import Found, scan
 from ..source.sources import read_text
 from .portable import utf8_name
@@ -39,9 +37,9 @@ def copy_world(root: Path, skipped: Collection[Path], copy: Path) -> list[str]:
     findings: list[Finding] = []
     files = scan(root, skipped, findings)
     if unreadable := [finding for finding in findings if finding.rule == "unreadable-file"]:
-        raise Refusal(f"The archive would lose text: {unreadable[0]}")
+        raise UserError(f"The archive would lose text: {unreadable[0]}")
     if not any(is_markdown(found.path) for found in files):
-        raise Refusal(f"{root} holds no Markdown file. Give the folder that holds the world's .md files.")
+        raise UserError(f"{root} holds no Markdown file. Give the folder that holds the world's .md files.")
     snapshots = []
     for found in progress(files, "Copying the sources"):
         if found.file and not found.target and found.file.name != ".git":
@@ -98,7 +96,7 @@ def copy_file(file: Path, place: Path) -> None:
         place.unlink(missing_ok=True)  # It was deleted a moment ago.
     except OSError as error:
         problem = f"{file} cannot be copied ({error.strerror}), so nothing was written."
-        raise Refusal(printable(f"{problem} Check its permissions, and the room in TMPDIR.")) from None
+        raise UserError(printable(f"{problem} Check its permissions, and the room in TMPDIR.")) from None
 
 
 def _wait_for_its_writer(file: Path) -> None:

@@ -1,22 +1,18 @@
 """Rules for the lists of agents: `AGENTS.md`, `agents/index.md` and `agents/CATALOG.yml`."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
-from ..audience.catalog import is_catalog
-from ..audience.flags import consents, objection
-from ..audience.survey import Survey
 from ..findings import Finding, Report
+from ..privacy.flags import consents, objection
+from ..privacy.survey import Survey
 from ..source.fields import Fields, Value, load_yaml
-from ..source.kinds import without_suffix
-from ..source.names import fold
+from ..source.names import fold, without_suffix
 from ..source.sources import read_text
 from ..source.tree import walk
-from ..source.yaml_slips import mend
+from ..source.yaml_repair import repair
 from ..world.agents import Agent
 from ..world.assembly import World
 from ..world.documents import Document
@@ -55,7 +51,7 @@ def _names_in(index: Document) -> set[str]:
 
 def export_mismatches(world: World, survey: Survey) -> Iterator[Finding]:
     for path, found in survey.files.items():
-        if path[-2:] in ("ml", "ML") and is_catalog(path) and found.file:
+        if path[-2:] in ("ml", "ML") and survey.layout.is_catalog(path) and found.file:
             stated = _catalog(found.file)
             for agent in world.agents:
                 if agent.pack.rpartition("/")[0] == path.rpartition("/")[0]:
@@ -86,7 +82,7 @@ def _exports(fields: Fields) -> bool | None:
 
 def _catalog(file: Path) -> dict[str, bool]:
     try:
-        return dict(sorted(_stated(load_yaml(mend(read_text(file))[0]), ""), reverse=True))
+        return dict(sorted(_stated(load_yaml(repair(read_text(file))[0]), ""), reverse=True))
     except (ValueError, OSError):
         return {}  # The survey reports it.
 

@@ -1,14 +1,12 @@
 """Findings and audits as text, JSON or GitHub annotations."""
 
-from __future__ import annotations
-
 import json
 import posixpath
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ..findings import Finding, printable
-from .audit import Exposure, by_kind
+from ..privacy.audit import Exposure, by_kind
 
 _GITHUB_LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
 _GITHUB_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})

@@ -1,10 +1,8 @@
 """Rules for any document's front matter, and for identities."""
 
-from __future__ import annotations
-
 import re
 
-from ..source.kinds import Kind
+from ..layouts.kinds import Kind
 from ..source.names import caseless, fold, letters
 from ..source.times import read_time
 from ..source.tree import one_line

@@ -1,17 +1,15 @@
 """Links that lead nowhere, or from a public page to a withheld file."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 
-from ..audience.survey import Survey
 from ..findings import Finding
+from ..layouts.kinds import FROZEN_KINDS
+from ..privacy.survey import Survey
 from ..site.links import Links, Target
-from ..site.pointers import LINKING_KINDS, written_link
 from ..site.references import follow
-from ..source.kinds import Kind, without_suffix
-from ..source.names import caseless
+from ..site.written_links import LINKING_KINDS, written_link
+from ..source.names import caseless, without_suffix
 from ..source.paths import PathIndex
 from ..source.tree import walk_with_lines
 from ..world.assembly import World
@@ -20,8 +18,6 @@ from ..world.documents import Document
 # Other schemes are dropped on purpose, and a template's `<slug>` is no mistake.
 _NO_PATH = re.compile(r"[a-z][a-z0-9+]*:|.*[<{]|$", re.IGNORECASE)
 _MAY_LINK = re.compile(r"\][(:\]]|<")
-# These are records of the past, which nobody should edit.
-_FROZEN = (Kind.VERSION, Kind.CHAT)
 
 
 class LinkCheck:
@@ -41,7 +37,9 @@ class LinkCheck:
                 target = follow(self._links, *link, document)
                 if target and target.attachment:
                     attached.add(target.attachment)
-                if (problem := self._problem(document, link[1], target)) and document.kind not in _FROZEN:
+                if (
+                    problem := self._problem(document, link[1], target)
+                ) and document.kind not in FROZEN_KINDS:
                     yield Finding(document.path, line, *problem)
 
     def _problem(self, document: Document, written: str, target: Target | None) -> tuple[str, str] | None:

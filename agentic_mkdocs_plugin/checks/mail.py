@@ -1,11 +1,9 @@
 """Rules for mail."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from ..findings import Finding
-from ..source.kinds import Kind
+from ..layouts.kinds import Kind
 from ..source.names import fold
 from ..source.times import time_in_name
 from ..world.agents import slug_of

@@ -1,14 +1,12 @@
 """Rules for protocols, beyond what choosing their best source reports."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import pairwise
 
 from ..findings import Finding
+from ..layouts.kinds import FROZEN_KINDS
 from ..site.links import PROTOCOL_NUMBER
-from ..source.kinds import Kind
 from ..source.names import fold
 from ..source.tree import walk_with_lines
 from ..world.assembly import World
@@ -50,7 +48,7 @@ def _facts(protocol: Protocol) -> Problems:
 
 
 def citations(document: Document, world: World) -> Problems:
-    if document.kind in (Kind.VERSION, Kind.CHAT):
+    if document.kind in FROZEN_KINDS:
         return
     seen = set(world.protocols)
     for node, line in walk_with_lines(document.body):

@@ -1,13 +1,11 @@
 """Rules for regards and relationals."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from ..findings import Finding
-from ..source.kinds import Kind
+from ..layouts.kinds import Kind
 from ..source.names import caseless, fold
 from ..source.tree import one_line, walk
 from ..world.assembly import World

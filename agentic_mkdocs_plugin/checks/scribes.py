@@ -1,22 +1,17 @@
 """Rules for scopes and signals."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import combinations
 
-from ..audience.survey import Survey
 from ..findings import Finding
-from ..source.kinds import Kind
+from ..layouts.kinds import FROZEN_KINDS
+from ..privacy.survey import Survey
 from ..world.assembly import World
 from ..world.scribes.roster import Roster, is_own_memory
 from ..world.scribes.scopes import Claim
 from ..world.scribes.signals import signalled_in
 from ..world.scribes.writers import Writer
 from .catalogs import export_mismatches, unlisted_agents
-
-# Records of the past, which nobody should edit.
-_FROZEN = (Kind.VERSION, Kind.CHAT)
 
 
 def findings(world: World, survey: Survey) -> Iterator[Finding]:
@@ -67,7 +62,7 @@ def _yields(writer: Writer, claim: Claim, rival: Claim) -> bool:
 
 def _updates(world: World, roster: Roster) -> Iterator[Finding]:
     for document in world.documents:
-        for name in document.fields.list("updated_by") if document.kind not in _FROZEN else ():
+        for name in document.fields.list("updated_by") if document.kind not in FROZEN_KINDS else ():
             writer = roster.writer(name)
             if not writer or is_own_memory(writer.slug, document.pack, document.kind):
                 continue
@@ -96,7 +91,7 @@ def _unknown_peers(roster: Roster) -> Iterator[Finding]:
 
 def _unknown_signals(world: World, roster: Roster) -> Iterator[Finding]:
     for document in world.documents:
-        for line, name in signalled_in(document) if document.kind not in _FROZEN else ():
+        for line, name in signalled_in(document) if document.kind not in FROZEN_KINDS else ():
             if not roster.peer(name):
                 message = f"this signal is for {name}, which is no agent. Mend the name, or add the agent."
                 yield Finding(document.path, line, "unknown-signal", message)

@@ -1,7 +1,5 @@
 """Rules for sessions, beyond what counting the ballots reports."""
 
-from __future__ import annotations
-
 import re
 
 from ..world.assembly import World

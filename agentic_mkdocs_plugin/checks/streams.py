@@ -1,11 +1,9 @@
 """Rules for streams, beyond the impossible dates that reading them reports."""
 
-from __future__ import annotations
-
 import re
 from itertools import pairwise
 
-from ..source.kinds import Kind
+from ..layouts.kinds import Kind
 from ..source.names import fold
 from ..source.tree import one_line, plain
 from ..world.assembly import World

@@ -1,7 +1,5 @@
 """The `agentic-site` command. A command imports what it needs when it runs, so that `--help` is quick."""
 
-from __future__ import annotations
-
 import os
 import signal
 import sys
@@ -11,7 +9,7 @@ from typing import Any
 
 import click
 
-from ..findings import Refusal
+from ..findings import UserError
 from . import archiving, building, checking, starting
 
 
@@ -25,8 +23,8 @@ def _one_line_errors() -> Iterator[None]:
                 f"{error.format_message()} See '{error.ctx.command_path} --help'."
             ) from None
         raise
-    except Refusal as refusal:
-        raise click.ClickException(str(refusal)) from None
+    except UserError as error:
+        raise click.ClickException(str(error)) from None
     except BrokenPipeError:
         raise  # Click ends quietly when a reader such as `head` has had enough.
     except OSError as error:
@@ -60,6 +58,8 @@ def main(context: click.Context) -> None:
     """
     if os.environ.get("NO_COLOR"):
         context.color = False
+    if os.environ.get("SOURCE_DATE_EPOCH") == "":  # It means "unset", but MkDocs fails on it.
+        del os.environ["SOURCE_DATE_EPOCH"]
     # Unwinds like Ctrl-C, so that no temporary copy of a private site stays behind.
     for name in ("SIGTERM", "SIGHUP"):
         if (

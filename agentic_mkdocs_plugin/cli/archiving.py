@@ -1,7 +1,5 @@
 """`snapshot`, `verify` and `diff`."""
 
-from __future__ import annotations
-
 import sys
 from pathlib import Path
 
@@ -41,10 +39,12 @@ def snapshot(
     agentic-site snapshot my-world -o june.zip --at 2026-06-30
     """
     from ..archive.report import counted, summary
-    from ..host import snapshot as host
+    from ..archive.snapshot import snapshot
     from ..host.project import Project
+    from ..host.snapshot import SnapshotBuilder
 
-    written = host.snapshot(Project(world, config_file, audience), output, at=at, force=force)
+    with Project(world, config_file, audience).loaded(use_directory_urls=False) as loaded:
+        written = snapshot(SnapshotBuilder(loaded), output, at=at, force=force)
     description = written.description
     click.echo(f"Wrote {printable(str(output))}: {summary(description.fields())}")
     click.echo(f"To read it, unzip it and open {description.bag_name}/data/index.html")

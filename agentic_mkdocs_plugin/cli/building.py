@@ -1,7 +1,5 @@
 """`build` and `serve`."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 import click
@@ -40,11 +38,10 @@ def build(
     \b
     agentic-site build my-world -o site --site-url https://example.org/monde/
     """
-    from ..host import commands
     from ..host.project import Project
 
-    project = Project(world, config_file, audience, search=not no_search)
-    pages = commands.build(project, output, site_url=site_url, strict=strict, workers=workers)
+    project = Project(world, config_file, audience)
+    pages = project.write_site(output, site_url, strict, workers=workers, search=False if no_search else None)
     click.echo(f"Wrote {pages} pages to {output}")
 
 
@@ -58,10 +55,14 @@ def serve(world: Path | None, config_file: Path | None, port: int, audience: Aud
     \b
     agentic-site serve my-world --audience public
     """
-    from ..host.preview import preview
+    from ..build.output import scratch_folder
+    from ..host.preview import PreviewBuilder
     from ..host.project import Project
+    from ..preview.server import HOST, serve
 
-    preview(Project(world, config_file, audience), port)
+    with scratch_folder() as scratch:
+        project = Project(world, config_file, audience)
+        serve(PreviewBuilder(project, Path(scratch), f"{HOST}:{port}"), Path(scratch), port)
 
 
 COMMANDS = (build, serve)

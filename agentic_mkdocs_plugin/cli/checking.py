@@ -5,10 +5,15 @@ from __future__ import annotations
 import os
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+from ..workers import without_collecting
 from .options import format_option, print_lines, reads_a_world
+
+if TYPE_CHECKING:
+    from ..build.build import Build
 
 
 @click.command()
@@ -27,17 +32,15 @@ def check(world: Path | None, config_file: Path | None, form: str, strict: bool,
     """
     from ..checks import formats
     from ..checks.commits import audit_commits
-    from ..host import commands
-    from ..host.project import Project
 
-    root, inspection, *_ = commands.inspect(Project(world, config_file))
-    findings = list(inspection.findings)
+    build = _checked(world, config_file)
+    findings = list(build.findings)
     if commits is not None:
-        history = audit_commits(root, commits, inspection.world)
+        history = audit_commits(build.root, commits, build.world)
         findings += history.findings
         click.echo(history, err=True)
     if form == "github":
-        from_repository = os.path.relpath(root, os.environ.get("GITHUB_WORKSPACE", "."))
+        from_repository = os.path.relpath(build.root, os.environ.get("GITHUB_WORKSPACE", "."))
         print_lines(formats.findings_as_annotations(findings, Path(from_repository).as_posix()))
     else:
         print_lines(
@@ -57,11 +60,9 @@ def audit(world: Path | None, config_file: Path | None, form: str) -> None:
     agentic-site audit my-world | grep ^public
     """
     from ..checks import formats
-    from ..host import commands
-    from ..host.project import Project
 
-    reading = commands.inspect(Project(world, config_file))
-    files = [*reading.inspection.audit, *reading.docs_dir]
+    build = _checked(world, config_file)
+    files = [*build.audit, *(build.docs_dir.exposures() if build.docs_dir else ())]
     print_lines(formats.audit_as_json(files) if form == "json" else formats.audit_as_text(files))
 
 
@@ -75,11 +76,22 @@ def export(world: Path | None, config_file: Path | None, output: Path, form: str
     \b
     agentic-site export my-world -o my-template
     """
-    from ..host import export as exporting
+    from ..archive.export import export
+    from ..archive.export_report import ExportReport
+
+    build = _checked(world, config_file)
+    report = ExportReport(export(build, output), build.world)
+    print_lines(report.as_json() if form == "json" else report.as_text())
+
+
+def _checked(world: Path | None, config_file: Path | None) -> Build:
+    """All that is in a world, whatever audience the configuration names."""
     from ..host.project import Project
 
-    report = exporting.export(Project(world, config_file), output)
-    print_lines(report.as_json() if form == "json" else report.as_text())
+    with without_collecting():
+        build = Project(world, config_file).read("private", in_parallel=True)
+        build.linter.run(build.check_workers)
+    return build
 
 
 COMMANDS = (check, audit, export)

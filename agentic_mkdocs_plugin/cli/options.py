@@ -1,7 +1,5 @@
 """What the commands share: options, the log and printing."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Callable, Iterable
 from pathlib import Path

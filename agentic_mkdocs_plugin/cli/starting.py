@@ -1,7 +1,5 @@
 """`init` and `schema`."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 
@@ -19,8 +17,8 @@ def init(world: Path, install: str | None) -> None:
     \b
     agentic-site init my-world --install git+https://example.org/plugin.git@v1
     """
-    from ..host import starter
-    from ..host.project import config_in
+    from ..host.config_files import config_in
+    from . import starter
 
     requirement = install or starter.installed_from()
     for file, text in starter.starter_files(world, requirement).items():

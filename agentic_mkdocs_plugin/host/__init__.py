@@ -1,1 +1,1 @@
-"""The MkDocs plugin, its options and its commands: the only code that imports MkDocs."""
+"""The MkDocs plugin, its options and the shell around Material. Only this package imports MkDocs."""

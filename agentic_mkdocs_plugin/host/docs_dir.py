@@ -1,7 +1,5 @@
 """Shares a site between the user's `docs_dir` and the world."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator, Mapping
 from html import unescape
@@ -10,11 +8,11 @@ from pathlib import Path
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files
 
-from ..site.search.records import Record, world_records
+from ..build.reporting import log
+from ..layouts.kinds import Kind
+from ..privacy.docs_dir import DocsDir, DocsFile
+from ..site.search.records import Record
 from ..site.site import Site
-from ..site.stage import Stage
-from ..source.kinds import Kind
-from .reporting import log
 from .world_page import WorldPage
 
 
@@ -40,28 +38,33 @@ def remove_world_files(files: Files, config: MkDocsConfig, root: Path) -> None:
                 files.remove(file)
 
 
-def path_in_world(page: File, path: str, root: Path) -> str | None:
-    """Where a path that climbs out of `docs_dir` leads. Names on disk are UTF-8, whatever the locale says."""
-    if not path.startswith(".."):
-        return None
-    name = os.fsdecode(path.replace("\0", "").encode(errors="surrogateescape"))
-    on_disk = Path(os.path.realpath(Path(page.src_dir or "/", name)))
-    if not on_disk.is_relative_to(root):
-        return None
-    return os.fsencode(on_disk.relative_to(root).as_posix()).decode(errors="replace")
+def docs_dir_of(files: Files, config: MkDocsConfig, root: Path) -> DocsDir:
+    own = own_folder(config, root)
+    listed = (
+        DocsFile(file.src_uri, file.abs_src_path, file.is_documentation_page(), file.inclusion.is_included())
+        for file in files
+        if file.src_dir == config.docs_dir
+    )
+    return DocsDir(Path(config.docs_dir), own.relative_to(root).as_posix() if own else None, tuple(listed))
 
 
-def taken_paths(site: Site, theirs: Mapping[str, File]) -> set[str]:
-    """Where a file of the user's stands in the place of one of ours. Theirs stays."""
-    taken = {path for path in theirs if site.page_at(path) or site.data_at(path)}
+def remove_withheld_pages(files: Files, docs_dir: DocsDir) -> None:
+    for file in docs_dir.files:
+        if reason := docs_dir.objection(file):
+            log.info("%s in docs_dir is withheld: %s.", file.path, reason)
+            files.remove(files.src_uris[file.path])
+
+
+def taken_paths(site: Site, mkdocs_files: Mapping[str, File]) -> set[str]:
+    """The paths of the world's site at which the user has a file. The user's file is kept."""
+    taken = {path for path in mkdocs_files if site.page_at(path) or site.data_at(path)}
     for path in sorted(taken):
         url = path.removesuffix("index.html")
-        log.warning("%s takes the place of the world's %s. Rename it.", theirs[path].src_uri, url)
+        log.warning("%s takes the place of the world's %s. Rename it.", mkdocs_files[path].src_uri, url)
     return taken
 
 
-def search_records(stage: Stage, files: Files) -> Iterator[Record]:
-    yield from world_records(stage)
+def search_records(files: Files) -> Iterator[Record]:
     for file in files.documentation_pages():
         page = file.page
         if page and page.content and not isinstance(page, WorldPage):

@@ -1,8 +1,5 @@
 """Links the handles, protocol numbers and paths of a world in ordinary `docs_dir` pages."""
 
-from __future__ import annotations
-
-import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,16 +11,16 @@ from markdown.treeprocessors import Treeprocessor
 from mkdocs.structure.files import Files
 from mkdocs.structure.pages import Page
 
+from ..build.reporting import log
 from ..site import urls
+from ..site.docs_links import path_in_docs, path_in_world
 from ..site.links import Target
 from ..site.site import Site
-from ..source.kinds import is_markdown
-from .docs_dir import path_in_world
-from .reporting import log
+from ..source.names import is_markdown
 from .world_page import WorldPage
 
 # MkDocs leaves alone a link with a scheme; `finish` then makes it relative.
-_OURS = "agentic-world:"
+_SCHEME = "agentic-world:"
 _WIKILINK = re.compile(r"\[\[([^\[\]|\n]+)(?:\|([^\[\]\n]+))?\]\]")
 
 
@@ -42,7 +39,7 @@ class DocsLinks(Extension):
 
     @staticmethod
     def finish(html: str, page: Page) -> str:
-        return html.replace(f'="{_OURS}', f'="{urls.way_to_root(page.url)}')
+        return html.replace(f'="{_SCHEME}', f'="{urls.way_to_root(page.url)}')
 
 
 class _Linker(Treeprocessor):
@@ -62,20 +59,24 @@ class _Linker(Treeprocessor):
         self._link_inside(root)
 
     def _href(self, target: Target) -> str:
-        return self._prose.href(target).replace(urls.ROOT, _OURS)
+        return self._prose.href(target).replace(urls.ROOT, _SCHEME)
 
     def _redirect(self, element: Element, attribute: str) -> None:
         """A path that is no page of the user's may be a file of the world."""
         written = element.get(attribute, "")
         path, mark, fragment = written.partition("#")
-        own = os.path.normpath(os.path.join(os.path.dirname(self._page.file.src_uri), unquote(path)))
-        own = own.replace(os.sep, "/")
-        if not path or "//" in path or urlsplit(path).scheme in ("mailto", "tel") or self._is_theirs(own):
+        own = path_in_docs(self._page.file.src_uri, path)
+        if (
+            not path
+            or "//" in path
+            or urlsplit(path).scheme in ("mailto", "tel")
+            or self._is_in_docs_dir(own)
+        ):
             return
         if (url := self._generated(own)) is not None:
             element.set(attribute, self._href(Target(url)) + mark + fragment)
             return
-        if in_world := path_in_world(self._page.file, own, self._root):
+        if in_world := path_in_world(self._page.file.src_dir or "/", own, self._root):
             written = f"/{in_world}{mark}{fragment}"
         target = self._prose.links.link(written, None)
         if target and (target.subject or target.attachment):
@@ -83,7 +84,7 @@ class _Linker(Treeprocessor):
         elif is_markdown(path):
             element.tag, element.attrib = "span", {}
             if not (
-                written.startswith("/") or unquote(written).partition("/")[0] in self._prose.atlas.folders
+                written.startswith("/") or unquote(written).partition("/")[0] in self._prose.url_map.folders
             ):
                 log.log(
                     self._not_found,
@@ -92,7 +93,7 @@ class _Linker(Treeprocessor):
                     path,
                 )
 
-    def _is_theirs(self, path: str) -> bool:
+    def _is_in_docs_dir(self, path: str) -> bool:
         file = self._files.get_file_from_path(path)
         return bool(file and not isinstance(file.page, WorldPage))
 

@@ -1,7 +1,5 @@
 """Puts our sections into MkDocs' navigation."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping
 
 from mkdocs.config.defaults import MkDocsConfig
@@ -60,13 +58,13 @@ def add_sections(nav: Navigation, site: Site, pages: Mapping[str, WorldPage], co
     for page in pages.values():
         if id(page) not in in_nav:
             put_under_its_section(page, pages)
-    if home := pages.get(site.stage.atlas.home):
-        _ = site.stage.language.gettext
-        usual = _("The world") if site.stage.home_url else _("Home")
+    if home := pages.get(site.context.url_map.home):
+        _ = site.context.language.gettext
+        usual = _("The world") if site.context.home_url else _("Home")
         home.title = named_in(config.nav).get(home.file.src_uri) or usual
         nav.homepage = nav.homepage or home
 
 
 def put_under_its_section(page: WorldPage, pages: Mapping[str, WorldPage]) -> None:
-    if page.ours.trail:
-        page.parent = pages.get(page.ours.trail[0].url)  # type: ignore[assignment]
+    if page.world_page.trail:
+        page.parent = pages.get(page.world_page.trail[0].url)  # type: ignore[assignment]

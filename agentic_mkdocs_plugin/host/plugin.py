@@ -1,15 +1,16 @@
 """Wires MkDocs' events to the objects that do the work."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from datetime import UTC, datetime
 from html import escape, unescape
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 from urllib.parse import urlsplit
 
 import jinja2
+from mkdocs.commands.build import build as mkdocs_build
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort
 from mkdocs.livereload import LiveReloadServer
@@ -17,146 +18,161 @@ from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
 from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
-from mkdocs.utils.templates import TemplateContext
 
-from ..checks.audit_page import audit_section
-from ..checks.inspection import Inspection
-from ..findings import Refusal
+from ..build import guards
+from ..build.artifacts import Artifacts
+from ..build.build import Build
+from ..build.output import write_manifest
+from ..build.reporting import log, report
+from ..build.request import Request
+from ..build.writer import write_site
+from ..findings import UserError
+from ..preview.watching import Relay
+from ..privacy import credentials
+from ..settings import Audience
 from ..site import urls
-from ..site.site import Site
-from ..site.stage import Stage
+from ..site.context import SiteContext
 from ..site.templating import compiled_templates
+from ..site.url_map import UNDATED
 from ..workers import collect_everything, default_workers, without_collecting
-from ..world.assembly import World
-from ..world.memory import Memory
-from . import docs_dir, guards
-from .attachments import check_for_leaks
-from .config import Options
+from ..world.parse_cache import ParseCache
+from . import docs_dir
 from .docs_links import DocsLinks
-from .docs_privacy import withhold_flagged_pages
-from .frame import Frame
 from .navigation import add_pages, add_sections
-from .output import write_manifest
-from .printer import Printer
-from .reporting import log, report
+from .options import Options
+from .page_extras import PageExtras
+from .shell import MaterialShell
 from .theme_setup import set_up_theme, silence_other_search
-from .watching import Relay
-from .world_page import WorldPage
-from .writing import write_site
+from .world_page import WorldPage, template_errors
+
+
+class Built(NamedTuple):
+    build: Build
+    artifacts: Artifacts | None
+    """Set where they were not written, for a preview to ask for."""
 
 
 class _Abort(Abort):
     def show(self, *args: object, **kwargs: object) -> None:
-        """MkDocs' own writes to standard output."""
+        """Logs the message, where the base class would print it to standard output."""
         log.error(self.message)
 
 
 @contextmanager
-def _refusals_abort() -> Iterator[None]:
+def _user_errors_abort() -> Iterator[None]:
     try:
         yield
-    except Refusal as refusal:
-        raise _Abort(str(refusal)) from None
+    except UserError as error:
+        raise _Abort(str(error)) from None
 
 
 class AgenticPlugin(BasePlugin[Options]):
     def __init__(self) -> None:
         self._command, self._dirty, self._is_first_build = "build", False, True
-        self._memory: Memory | None = None
+        self._request = Request()
+        self._cache: ParseCache | None = None
         self._relay: Relay | None = None
-        self.named_by_world = False
-        """Whether the site takes its name from the world: so it does with no `mkdocs.yml`."""
-        self.archive_day: Callable[[World], str] | None = None
-        """Set for a snapshot: the day that its pages show."""
-        self.in_own_preview = False
-        """Whether `agentic-site serve` is there to ask `printer` for each file."""
-        self.inspection: Inspection
-        self.printer: Printer
+
+    def run(self, config: MkDocsConfig, request: Request, serve_url: str | None = None) -> Built:
+        """Has MkDocs build the site for one of our commands."""
+        self._request = request
+        try:
+            with template_errors("main.html"):
+                mkdocs_build(config, serve_url=serve_url)
+            return Built(self._build, self._artifacts if self._is_on_demand else None)
+        except Abort as abort:
+            raise UserError(abort.message) from None
+        finally:
+            self._request = Request()
+            # MkDocs keeps this object for the next build, and must not keep a whole site with it.
+            for name in ("_build", "_artifacts", "_site", "_extras", "_pages", "_nav", "_docs_links"):
+                vars(self).pop(name, None)
+
+    def world_root(self, config: MkDocsConfig, request: Request) -> Path:
+        if request.world:
+            return request.world.resolve()
+        if self.config.world is None:
+            raise UserError("The agentic plugin needs its `world` option: the folder of the Markdown files.")
+        return (Path(config.config_file_path).parent / Path(self.config.world).expanduser()).resolve()
+
+    def make_build(self, config: MkDocsConfig, request: Request, default_audience: Audience) -> Build:
+        settings, root = self.config.settings(default_audience), self.world_root(config, request)
+        redact = settings.redact if request.redact is None else request.redact
+        settings = replace(settings, audience=request.audience or settings.audience, redact=redact)
+        skipped = {Path(config.site_dir).resolve(), *filter(None, [docs_dir.own_folder(config, root)])}
+        return Build(root, settings, skipped, self._cache or ParseCache())
 
     @property
-    def prints_on_request(self) -> bool:
-        return self.in_own_preview and self._is_alone
-
-    @property
-    def workers(self) -> int:
-        return self.config.workers or default_workers()
-
-    def forget_site(self) -> None:
-        for name in ("inspection", "printer", "_site", "_frame", "_pages", "_nav", "_docs_links"):
-            vars(self).pop(name, None)
+    def _is_on_demand(self) -> bool:
+        return self._request.on_demand and self._is_alone
 
     def on_startup(self, *, command: Literal["build", "gh-deploy", "serve"], dirty: bool) -> None:
         self._command, self._dirty, self._is_first_build = command, dirty, True
-        self._memory = Memory() if command == "serve" else None
-
-    def world_root(self, config: MkDocsConfig) -> Path:
-        if self.config.world is None:
-            raise Refusal("The agentic plugin needs its `world` option: the folder of the Markdown files.")
-        return (Path(config.config_file_path).parent / Path(self.config.world).expanduser()).resolve()
-
-    def skipped_folders(self, config: MkDocsConfig) -> set[Path]:
-        own = docs_dir.own_folder(config, self.world_root(config))
-        return {Path(config.site_dir).resolve(), *filter(None, [own])}
+        self._cache = ParseCache() if command == "serve" else None
 
     def on_config(self, config: MkDocsConfig) -> None:
-        with _refusals_abort():
+        with _user_errors_abort():
             host, port = config.dev_addr
             is_local_preview = self._command == "serve" and guards.is_loopback(host)
-            self._settings = self.config.settings("private" if is_local_preview else "public")
-            self._root = self.world_root(config)
-            guards.check_command(self._command, self._dirty, self._settings.audience)
-            guards.check_site_dir(Path(config.site_dir).resolve(), self._root)
+            self._build = self.make_build(config, self._request, "private" if is_local_preview else "public")
+            guards.check_command(self._command, self._dirty, self._build.settings.audience)
+            guards.check_site_dir(Path(config.site_dir).resolve(), self._build.root)
             if self._command == "serve" and self._is_first_build:
                 guards.check_port(host, port)
             self._is_first_build = False
             self._language = set_up_theme(config)
-        if self.config.search:
+        self._has_search = self.config.search if self._request.search is None else self._request.search
+        if self._has_search:
             silence_other_search(config)
-        # Only when no other plugin could tell may our pages go round MkDocs' slow loop.
+        # Another plugin may need to see every page, so only without one do ours skip MkDocs' slow loop.
         self._is_alone = all(each is self or _is_disabled(each) for each in config.plugins.values())
-        self._docs_links = DocsLinks(self._root, config.validation.links.not_found)
+        self._docs_links = DocsLinks(self._build.root, config.validation.links.not_found)
         config.markdown_extensions.append(self._docs_links)  # type: ignore[arg-type]
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
-        if self._command == "serve" and not self.in_own_preview:
+        build = self._build
+        if self._command == "serve" and not self._request.on_demand:
             self._relay = self._relay or Relay()
-            self._relay.watcher.watch([self._root], self.skipped_folders(config))
-        if self._command == "serve" and not self.prints_on_request:
+            self._relay.watcher.watch([build.root], build.skipped)
+        if self._command == "serve" and not self._is_on_demand:
             collect_everything()
-        with _refusals_abort(), without_collecting():
-            self.inspection = Inspection(
-                self._root, self.skipped_folders(config), self._settings, self._memory
-            )
-            if not self.prints_on_request:
-                report(self.inspection.findings, self._settings)
-        world = self.inspection.world
+        with _user_errors_abort(), without_collecting():
+            world = build.world
+            if not self._is_on_demand:
+                report(build.findings, build.settings)
         if not world.documents:
             log.warning("Every file of the world is withheld or unreadable, so its site is empty.")
-        if self.named_by_world:
+        if self._request.named_by_world:
             config.site_name = escape(world.name or self._language.gettext("A world of agents"))
 
     # Before other plugins, so that none of them sees a file of the world.
     @event_priority(100)
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
-        docs_dir.remove_world_files(files, config, self._root)
-        if self._settings.audience == "public":
-            withhold_flagged_pages(files, config, self._root)
-        theirs = {file.dest_uri: file for file in files if file.inclusion.is_included()}
-        world = self.inspection.world
-        stage = Stage(
-            world,
+        build, archived, self._variables = self._build, "", dict[str, Any]()
+        docs_dir.remove_world_files(files, config, build.root)
+        if build.settings.audience == "public":
+            docs_dir.remove_withheld_pages(files, docs_dir.docs_dir_of(files, config, build.root))
+        # We render the theme's sitemap ourselves, so MkDocs took its template for a static file.
+        if (sitemap := files.get_file_from_path("sitemap.xml")) and sitemap.src_dir != config.docs_dir:
+            files.remove(sitemap)
+        if self._request.archive_date:
+            date = self._request.archive_date(build.world)
+            archived = date.date().isoformat() if date else UNDATED
+            self._variables["build_date_utc"] = (date or datetime.fromtimestamp(0, UTC)).astimezone(UTC)
+        included = {file.dest_uri: file for file in files if file.inclusion.is_included()}
+        context = SiteContext(
+            build.world,
             self._language,
             unescape(config.site_name),
             site_url=config.site_url or "",
-            home_url="world/" if "index.html" in theirs else "",
+            home_url="world/" if "index.html" in included else "",
             directory_urls=config.use_directory_urls,
-            has_search=self.config.search,
-            archived=self.archive_day(world) if self.archive_day else "",
+            has_search=self._has_search,
+            archived=archived,
         )
-        overrides = [config.theme.custom_dir] if config.theme.custom_dir else []
-        self._site = Site(stage, overrides, audit_section(stage, self.inspection))
-        self._frame = Frame(self._site, config)
-        self._taken = docs_dir.taken_paths(self._site, theirs)
+        self._site = build.site(context, [config.theme.custom_dir] if config.theme.custom_dir else [])
+        self._extras = PageExtras(self._site, config)
+        self._taken = docs_dir.taken_paths(self._site, included)
         self._pages = add_pages(self._site, config, files, self._taken, every=not self._is_alone)
 
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
@@ -177,41 +193,51 @@ class AgenticPlugin(BasePlugin[Options]):
     def on_env(self, env: jinja2.Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         for file in files.documentation_pages():
             if file.page:
-                file.page.update_date = ""  # MkDocs took it from the clock.
+                file.page.update_date = ""  # MkDocs sets today, which would change the bytes each day.
         if self._is_alone:
             env.bytecode_cache = compiled_templates("theme")
-        self.printer = Printer(self._site, self._frame, config, files, self._nav, env, self._pages)
-        if not self.prints_on_request:
-            with _refusals_abort():
-                check_for_leaks(self._site.prose.attached, self.inspection)
+        shell = MaterialShell(
+            self._site, self._extras, config, files, self._nav, env, self._pages, self._variables
+        )
+        build = self._build
+        self._artifacts = build.artifacts(self._site, shell, self._taken)
+        if build.settings.audience == "public" and not self._is_on_demand:
+            # The checks have not seen an attachment that only a page of docs_dir links.
+            with _user_errors_abort():
+                for path in self._site.prose.attached - build.public_attachments:
+                    on_disk = build.world.attachments[path]
+                    report(credentials.in_attachment(path, on_disk, build.settings), build.settings)
 
-    def on_template_context(
-        self, context: TemplateContext, /, *, template_name: str, config: MkDocsConfig
-    ) -> None:
+    def on_page_context(self, context: Any, /, *, page: Page, config: MkDocsConfig, nav: Navigation) -> None:
+        context.update(self._variables)
+
+    def on_template_context(self, context: Any, /, *, template_name: str, config: MkDocsConfig) -> None:
+        context.update(self._variables)
         if template_name == "404.html":
             root = _absolute_root(config)
             html = self._site.render_template("not_found.html", root, sections=self._site.sections)
-            context["agentic_not_found"] = html  # type: ignore[typeddict-unknown-key]
+            context["agentic_not_found"] = html
 
     @event_priority(50)
     def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
-        return self._frame.around(output, urls.way_to_root(page.url), page)
+        return self._extras.around(output, urls.way_to_root(page.url), page)
 
     @event_priority(50)
     def on_post_template(self, output_content: str, /, *, template_name: str, config: MkDocsConfig) -> str:
         if template_name != "404.html":
             return output_content
-        return self._frame.around(output_content, _absolute_root(config), None)
+        return self._extras.around(output_content, _absolute_root(config), None)
 
     @event_priority(100)
     def _write(self, *, config: MkDocsConfig) -> None:
-        if not self.prints_on_request:
-            with _refusals_abort(), without_collecting():
-                write_site(self.printer, self._taken, self.workers, with_pages=self._is_alone)
+        if not self._is_on_demand:
+            with _user_errors_abort(), without_collecting():
+                workers = self._request.workers or self.config.workers or default_workers()
+                write_site(self._artifacts, config.site_dir, workers, with_pages=self._is_alone)
 
     @event_priority(-100)
     def _list_files(self, *, config: MkDocsConfig) -> None:
-        if not self._dirty and not self.in_own_preview:
+        if not self._dirty and not self._request.on_demand:
             write_manifest(Path(config.site_dir))
 
     on_post_build = CombinedEvent(_write, _list_files)
@@ -225,7 +251,7 @@ class AgenticPlugin(BasePlugin[Options]):
     def on_shutdown(self) -> None:
         if self._relay:
             self._relay.close()
-        self._relay = self._memory = None
+        self._relay = self._cache = None
 
 
 def _is_disabled(plugin: object) -> bool:

@@ -1,102 +1,102 @@
-"""The MkDocs configuration behind an `agentic-site` command: the user's, or one made for the occasion."""
+"""Runs MkDocs for an `agentic-site` command, with the user's configuration or a bare one."""
 
-from __future__ import annotations
-
-import io
 import logging
-import os
-from collections import ChainMap
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import yaml
 from mkdocs.config import load_config
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort, ConfigurationError
+from mkdocs.structure.files import get_files
 
-from ..findings import Refusal
+from ..build import guards
+from ..build.build import Build
+from ..build.output import replacing, scratch_folder
+from ..build.request import Request
+from ..findings import UserError
 from ..settings import Audience
-from .plugin import AgenticPlugin
+from ..source.scan import MANIFEST
+from ..workers import default_workers
+from .config_files import check_none_is_passed_over, config_in
+from .docs_dir import docs_dir_of, remove_world_files
+from .plugin import AgenticPlugin, Built
 
-_RESTRICTING = ("withhold", "explicit", "redact")
+_BARE_CONFIG = "{theme: {name: material}, plugins: [agentic], site_name: '-'}"
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """A project's configuration, valid as long as its scratch folder exists."""
+
+    config: MkDocsConfig
+    plugin: AgenticPlugin
+    request: Request
+
+    @property
+    def root(self) -> Path:
+        return self.plugin.world_root(self.config, self.request)
+
+    def build_site(self, **changes: Any) -> Built:
+        self.config.plugins.on_startup(command="build", dirty=False)
+        try:
+            return self.plugin.run(self.config, replace(self.request, **changes))
+        finally:
+            self.config.plugins.on_shutdown()
 
 
 @dataclass(frozen=True)
 class Project:
+    """What the user named on the command line."""
+
     world: Path | None = None
     config_file: Path | None = None
     audience: Audience | None = None
-    search: bool = True
 
-    def load(self, scratch: Path, **overrides: object) -> tuple[MkDocsConfig, AgenticPlugin]:
-        """`scratch` is an empty folder that lives as long as the configuration."""
+    def load(self, scratch: Path, **overrides: object) -> Loaded:
         world = self.world or Path()
         file = self.config_file or config_in(world)
         if not file:
-            _check_none_is_passed_over(world)
-        config = _load(file or _bare_config(scratch), overrides)
+            check_none_is_passed_over(world)
+            (scratch / "docs").mkdir(exist_ok=True)
+            (scratch / "mkdocs.yml").write_text(_BARE_CONFIG)
+        overrides = {"site_dir": str(scratch / "site")} | overrides
+        config = _load(file or scratch / "mkdocs.yml", overrides, f"{file}: " if file else "")
         plugin = config.plugins.get("agentic")
         if not isinstance(plugin, AgenticPlugin):
-            raise Refusal(f"{file} does not use the plugin. Add `agentic` to its `plugins`.")
-        plugin.named_by_world = file is None
-        if not file or (self.config_file and self.world):
-            plugin.config.world = str(world.absolute())
-        plugin.config.audience = self.audience or plugin.config.audience
-        plugin.config.search &= self.search
-        return config, plugin
+            raise UserError(f"{file} does not use the plugin. Add `agentic` to its `plugins`.")
+        named = world.absolute() if not file or (self.config_file and self.world) else None
+        return Loaded(config, plugin, Request(named, self.audience, named_by_world=not file))
 
+    @contextmanager
+    def loaded(self, **overrides: object) -> Iterator[Loaded]:
+        with scratch_folder() as scratch:
+            yield self.load(Path(scratch).resolve(), **overrides)
 
-def _bare_config(scratch: Path) -> io.StringIO:
-    (scratch / "docs").mkdir(exist_ok=True)
-    text = io.StringIO("{site_name: '-', theme: {name: material}, plugins: [agentic]}")
-    text.name = str(scratch / "mkdocs.yml")
-    return text
+    def read(self, audience: Audience, *, in_parallel: bool = False) -> Build:
+        """A build for the commands that make no site."""
+        with self.loaded() as loaded:
+            config, plugin, files = loaded.config, loaded.plugin, get_files(loaded.config)
+            remove_world_files(files, config, loaded.root)
+            return replace(
+                plugin.make_build(config, replace(loaded.request, audience=audience), audience),
+                docs_dir=docs_dir_of(files, config, loaded.root),
+                check_workers=plugin.config.workers or default_workers() if in_parallel else 1,
+            )
 
-
-def config_in(folder: Path) -> Path | None:
-    """The folder's configuration, if it names the plugin."""
-    return next((f for f in (folder / "mkdocs.yml", folder / "mkdocs.yaml") if _options(f) is not None), None)
-
-
-def _check_none_is_passed_over(world: Path) -> None:
-    for file in filter(None, map(config_in, world.resolve().parents)):
-        options = _options(file) or {}
-        is_its_world = (file.parent / str(options.get("world", ""))).resolve() == world.resolve()
-        if is_its_world and any(options.get(name) not in (None, [], "false") for name in _RESTRICTING):
-            raise Refusal(f"{file} hides parts of this world. Add `-f {os.path.relpath(file)}`.")
-
-
-def inheritance(file: Path) -> Iterator[tuple[Path, object]]:
-    """A configuration, then those that it inherits from, each with its content."""
-    seen = set()
-    while file.is_file() and file.resolve() not in seen:
-        seen.add(file.resolve())
-        data = file.read_bytes()
-        try:
-            # MkDocs' own loader would run the Python tags of a configuration that may not be ours.
-            config = yaml.load(data, Loader=yaml.BaseLoader)
-        except yaml.YAMLError:
-            config = {"plugins": ["agentic"]} if b"agentic" in data else {}  # It may hold a `withhold`.
-        yield file, config
-        file = file.parent / str(config.get("INHERIT", "") if isinstance(config, dict) else "")
-
-
-def _options(file: Path) -> dict[str, Any] | None:
-    found = (options_in(config) for _, config in inheritance(file) if isinstance(config, dict))
-    named = [options for options in found if options is not None]
-    return dict(ChainMap(*named)) if named else None
-
-
-def options_in(config: Mapping[str, Any]) -> dict[str, Any] | None:
-    """The plugin's options as written. None where it is not named."""
-    plugins = config.get("plugins")
-    for each in plugins if isinstance(plugins, list) else [plugins]:
-        if each == "agentic" or (isinstance(each, dict) and "agentic" in each):
-            options = each["agentic"] if isinstance(each, dict) else None
-            return options if isinstance(options, dict) else {}
-    return None
+    def write_site(self, output: Path, site_url: str | None, strict: bool, **request: Any) -> int:
+        """Returns the number of pages."""
+        output = output.resolve()
+        with self.loaded(site_url=site_url, strict=strict or None) as loaded:
+            guards.check_site_dir(output, loaded.root)
+            if output.is_relative_to(Path(loaded.config.docs_dir).resolve()):
+                raise UserError(f"The output folder {output} lies in docs_dir. Choose another folder.")
+            with replacing(output) as new:
+                loaded.config.site_dir = str(new)
+                loaded.build_site(**request)
+                return (new / MANIFEST).read_bytes().count(b".html\n")
 
 
 class _Errors(logging.Filter):
@@ -112,15 +112,12 @@ class _Errors(logging.Filter):
         return record.levelno < logging.ERROR
 
 
-def _load(source: Path | io.StringIO, overrides: dict[str, object]) -> MkDocsConfig:
+def _load(file: Path, overrides: dict[str, object], where: str) -> MkDocsConfig:
     errors, logger = _Errors(), logging.getLogger("mkdocs.config")
     logger.addFilter(errors)
     try:
-        if isinstance(source, Path):
-            return load_config(str(source), config_file_path=None, **overrides)
-        return load_config(source, config_file_path=source.name, **overrides)
+        return load_config(str(file), config_file_path=None, **overrides)
     except (Abort, ConfigurationError) as error:
-        where = f"{source}: " if isinstance(source, Path) else ""
-        raise Refusal(where + " ".join(" ".join(errors.messages or [error.message]).split())) from None
+        raise UserError(where + " ".join(" ".join(errors.messages or [error.message]).split())) from None
     finally:
         logger.removeFilter(errors)

@@ -1,7 +1,5 @@
 """One of our pages, in the form that MkDocs and other plugins expect."""
 
-from __future__ import annotations
-
 import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -17,7 +15,7 @@ from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page as MkDocsPage
 from mkdocs.structure.toc import AnchorLink, TableOfContents
 
-from ..findings import Refusal
+from ..findings import UserError
 from ..site.language import THEME
 from ..site.pages import Crumb, Heading, Page
 from ..site.site import Site
@@ -26,22 +24,24 @@ from ..site.site import Site
 class WorldPage(MkDocsPage):
     """Material writes titles into HTML as they are, so they are escaped here; front matter stays out."""
 
-    def __init__(self, site: Site, crumb: Crumb, config: MkDocsConfig, ours: Page | None = None) -> None:
+    def __init__(
+        self, site: Site, crumb: Crumb, config: MkDocsConfig, world_page: Page | None = None
+    ) -> None:
         file = File.generated(config, f"{crumb.url}index.md", content="", inclusion=InclusionLevel.NOT_IN_NAV)
         super().__init__(escape(crumb.label), file, config)
         self.update_date = ""
         self._site = site
-        self._ours = ours
+        self._world_page = world_page
 
     @property
-    def ours(self) -> Page:
-        """A section stands in the navigation long before its page is made."""
-        page = self._ours or self._site.page_at(self.file.dest_uri)
+    def world_page(self) -> Page:
+        """Found on first use: the navigation needs only a section's label and URL."""
+        page = self._world_page or self._site.page_at(self.file.dest_uri)
         assert page
         return page
 
     def read_source(self, config: MkDocsConfig) -> None:
-        page = self.ours
+        page = self.world_page
         hidden = ["path", "footer"]
         if "navigation.tabs" in config.theme["features"]:
             hidden.append("navigation")
@@ -52,11 +52,11 @@ class WorldPage(MkDocsPage):
 
     def render(self, config: MkDocsConfig, files: Files) -> None:
         try:
-            with template_errors(f"agentic/{self.ours.template}"):
-                self.content = self._site.render(self.ours)
-        except Refusal as refusal:
-            raise PluginError(str(refusal)) from refusal
-        self.toc = table_of_contents(self.ours.contents)
+            with template_errors(f"agentic/{self.world_page.template}"):
+                self.content = self._site.render(self.world_page)
+        except UserError as error:
+            raise PluginError(str(error)) from error
+        self.toc = table_of_contents(self.world_page.contents)
 
 
 @contextmanager
@@ -69,7 +69,7 @@ def template_errors(template: str) -> Iterator[None]:
         if not places and not isinstance(error, jinja2.TemplateError):
             raise
         problem = getattr(error, "message", None) or error
-        raise Refusal(f"{places[-1] if places else template}: {problem}. Mend the template.") from error
+        raise UserError(f"{places[-1] if places else template}: {problem}. Mend the template.") from error
 
 
 def _is_a_users(file: str) -> bool:

@@ -1,12 +1,10 @@
 """The anchor of each entry: its time and author, and never its file's name, which a rotation changes."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
 
-from ..source.kinds import Kind
+from ..layouts.kinds import Kind
 from ..source.names import short_hash, slug
 from ..source.tree import one_line
 from ..world.agents import slug_of
@@ -16,7 +14,7 @@ from ..world.entries import Entry
 
 
 class Anchors:
-    """Two anchors can be equal only within a family of streams, so each family is worked out alone."""
+    """An anchor starts with its family, such as `feed`, so each family is made unique on its own."""
 
     def __init__(self, world: World) -> None:
         self._world = world
@@ -56,7 +54,7 @@ class Anchors:
         zone = world.settings.entry_timezone
         return zip(
             entries,
-            world.memory.recall(document, "anchors", zone, lambda: _spelt(document, entries)),
+            world.cache.get(document, "anchors", zone, lambda: _spelt(document, entries)),
             strict=True,
         )
 
@@ -69,7 +67,7 @@ def _spelt(document: Document, entries: Sequence[Entry]) -> list[str]:
     family, owner = _family(document), slug_of(document.pack) if document.pack else ""
 
     @cache
-    def hands(author: str) -> str:
+    def suffix(author: str) -> str:
         names = slug(f"{author} {owner}" if owner != author else author)
         return names and f"-{names}"
 
@@ -79,4 +77,4 @@ def _spelt(document: Document, entries: Sequence[Entry]) -> list[str]:
             return slug(entry.moment.written)
         return at.isoformat()[:19].replace("-", "").replace(":", "").replace("T", "-")
 
-    return [f"{family}_{when(entry)}{hands(entry.author.removeprefix('@'))}" for entry in entries]
+    return [f"{family}_{when(entry)}{suffix(entry.author.removeprefix('@'))}" for entry in entries]

@@ -1,6 +1,4 @@
-"""Renders entries. A world has many, and few differ in more than their time and their text."""
-
-from __future__ import annotations
+"""Renders entries. The template runs once for each file, author and level; each entry fills in the result."""
 
 import re
 from collections.abc import Iterable
@@ -15,20 +13,20 @@ from ..source.times import Moment
 from ..world.documents import Document
 from ..world.entries import Entry
 from ..world.timeline import Event
-from .mould import Mould, hole
+from .context import SiteContext
 from .prose import Prose
-from .stage import Stage
+from .skeleton import HtmlSkeleton, hole
 
 _HOLES = ("anchor", "permalink", "stamp", "title", "body")
 _VALID_TIME = re.compile(r"\d{4}-\d\d-\d\d(?: \d\d:\d\d(?::\d\d)?)?", re.ASCII)
 
 
 class EntryHtml:
-    def __init__(self, stage: Stage, prose: Prose, environment: jinja2.Environment) -> None:
-        self._stage = stage
+    def __init__(self, context: SiteContext, prose: Prose, environment: jinja2.Environment) -> None:
+        self._context = context
         self._prose = prose
         self._environment = environment
-        self._mould = cache(self._make_mould)
+        self._skeleton = cache(self._make_skeleton)
         self._rendered: dict[Entry, Markup] = {}
 
     def of(self, entry: Entry) -> Markup:
@@ -44,23 +42,23 @@ class EntryHtml:
         self._rendered.clear()
 
     def _render(self, entry: Entry) -> str:
-        atlas, document = self._stage.atlas, entry.document
-        mould = self._mould(document, entry.author, entry.level, bool(entry.title))
-        return mould.filled(
+        url_map, document = self._context.url_map, entry.document
+        skeleton = self._skeleton(document, entry.author, entry.level, bool(entry.title))
+        return skeleton.filled(
             (
-                atlas.anchor(entry),
-                atlas.href(atlas.permalink(entry)),
+                url_map.anchor(entry),
+                url_map.href(url_map.permalink(entry)),
                 _stamp(entry.moment),
                 self._prose.inline(entry.title, document) if entry.title else "",
                 self._prose.blocks(entry.body, document, 4, ids=False),
             )
         )
 
-    def _make_mould(self, document: Document, author: str, level: str, has_title: bool) -> Mould:
+    def _make_skeleton(self, document: Document, author: str, level: str, has_title: bool) -> HtmlSkeleton:
         holes = {name: hole(number) for number, name in enumerate(_HOLES)}
         own = holes | ({} if has_title else {"title": ""})
         module: Any = self._environment.get_template("agentic/parts/entry.html").module
-        return Mould(module.entry(document, author, level, **own))
+        return HtmlSkeleton(module.entry(document, author, level, **own))
 
 
 def _stamp(moment: Moment) -> str:

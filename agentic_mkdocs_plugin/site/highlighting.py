@@ -1,7 +1,5 @@
 """Colours a code block, with the classes that Material styles."""
 
-from __future__ import annotations
-
 from functools import cache
 from html import escape
 

@@ -1,7 +1,5 @@
 """The interface's words and dates, in French or English."""
 
-from __future__ import annotations
-
 import gettext
 import io
 import json
@@ -10,15 +8,25 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from babel.dates import format_date
+from babel.messages import Catalog
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.numbers import format_percent
 
-from ..source.kinds import Kind
+from ..layouts.kinds import KINDS, Kind
 from ..verdicts.binary import BinaryVerdict
 from ..world.sessions import Session
 
 THEME = Path(__file__).parent.parent / "theme"
+
+
+def catalog(code: str) -> Catalog:
+    """Joins the files of a language: there is one for each part of the site."""
+    files = sorted((THEME / "locales" / code).glob("*.po"))
+    whole, *others = (read_po(io.BytesIO(file.read_bytes())) for file in files)
+    for message in (message for other in others for message in other if message.id):
+        whole[message.id] = message
+    return whole
 
 
 @cache
@@ -26,8 +34,7 @@ def _translations(code: str) -> gettext.NullTranslations:
     if code == "en":
         return gettext.NullTranslations()
     compiled = io.BytesIO()
-    with (THEME / "locales" / f"{code}.po").open("rb") as source:
-        write_mo(compiled, read_po(source))
+    write_mo(compiled, catalog(code))
     compiled.seek(0)
     return gettext.GNUTranslations(compiled)
 
@@ -67,24 +74,7 @@ class Language:
         }[kind]
 
     def _kind(self, kind: Kind) -> str:
-        _ = self.gettext
-        return {
-            Kind.IDENTITY: _("Agent"),
-            Kind.REGARD: _("Regard"),
-            Kind.RELATIONAL: _("Relational"),
-            Kind.EVOLUTION: _("Evolution"),
-            Kind.LOG: _("Log"),
-            Kind.FEED: _("Feed"),
-            Kind.REGISTER: _("Register"),
-            Kind.SESSION: _("Session"),
-            Kind.PROTOCOL: _("Protocol"),
-            Kind.DOCUMENT: _("Document"),
-            Kind.MAIL: _("Mail"),
-            Kind.SCRATCHPAD: _("Scratchpad"),
-            Kind.META: _("Runtime journal"),
-            Kind.CHAT: _("Chat"),
-            Kind.VERSION: _("Old version"),
-        }[kind]
+        return self.gettext(KINDS[kind].label)
 
     @cached_property
     def search_words(self) -> str:

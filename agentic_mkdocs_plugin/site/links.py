@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from urllib.parse import unquote
 
-from ..source.kinds import is_markdown
-from ..source.names import caseless, fold
+from ..privacy.attachments import served_suffix
+from ..source.names import caseless, fold, is_markdown
 from ..source.paths import PathIndex
 from ..world.agents import Agent
 from ..world.assembly import World
@@ -21,8 +21,7 @@ from ..world.handles import FOUNDER, FOUNDER_NAMES, NAME_PATTERN
 from ..world.protocols import Protocol
 from ..world.scribes.signals import ARROWS
 from . import urls
-from .atlas import Atlas
-from .attachments import served_suffix
+from .url_map import UrlMap
 
 _EXTERNAL = re.compile(r"(?:https?|ftp)://|mailto:|tel:", re.IGNORECASE)
 _AFTER_P = r"(?<![\w@-]P)[-‑](?P<number>\d{3,6})\b"
@@ -48,9 +47,9 @@ class Target:
 
 
 class Links:
-    def __init__(self, world: World, atlas: Atlas) -> None:
+    def __init__(self, world: World, url_map: UrlMap) -> None:
         self._world = world
-        self._atlas = atlas
+        self._url_map = url_map
         by_depth = sorted(world.agents, key=lambda agent: agent.pack.count("/"), reverse=True)
         self._agents = {agent.slug: agent for agent in by_depth}
         self.handle = cache(self._handle)
@@ -58,7 +57,7 @@ class Links:
     @classmethod
     def within(cls, world: World) -> Links:
         """For asking what a link leads to, where no site is made."""
-        return cls(world, Atlas(world, home="", directory_urls=True))
+        return cls(world, UrlMap(world, home="", directory_urls=True))
 
     def agent(self, handle: str) -> Agent | None:
         return self._agents.get(self._world.handles.seat(handle))
@@ -117,40 +116,42 @@ class Links:
         return target if target and target.subject else None
 
     def _handle(self, name: str) -> Target | None:
-        world, atlas = self._world, self._atlas
+        world, url_map = self._world, self._url_map
         seat = world.handles.seat(name)
         if agent := self._agents.get(seat) or (seat in FOUNDER_NAMES and self._agents.get(FOUNDER)):
-            return Target(atlas.agent(agent), agent)
+            return Target(url_map.agent(agent), agent)
         if seat in FOUNDER_NAMES and any(r.subject == FOUNDER for a in world.agents for r in a.regards):
-            return Target(atlas.subject(FOUNDER))
+            return Target(url_map.subject(FOUNDER))
         if seat == "all" and world.agents:
             return Target("agents/")
         guild = world.guilds.get(fold(name))
-        return Target(atlas.guild(guild)) if guild else None
+        return Target(url_map.guild(guild)) if guild else None
 
     def _signal(self, match: re.Match[str]) -> Iterator[tuple[int, int, Target]]:
         """A scribe is linked even without the arrow. "Signal reçu :" names no agent."""
         name = match["signalled"]
         roster = self._world.scribes.seen_by(self._world.settings.audience)
         if (_has_arrow(match) or roster.is_scribe(name)) and (agent := self.agent(name)):
-            yield *match.span("signalled"), Target(self._atlas.agent(agent), agent)
+            yield *match.span("signalled"), Target(self._url_map.agent(agent), agent)
         elif writer := roster.is_scribe(name) and roster.writer(name):
             yield *match.span("signalled"), Target(f"scribes/#{writer.anchor}")
 
     def _protocol(self, number: int) -> Target | None:
         protocol = self._world.protocols.get(number)
-        return Target(self._atlas.protocol(protocol), protocol) if protocol else None
+        return Target(self._url_map.protocol(protocol), protocol) if protocol else None
 
     def _exact(self, path: str, fragment: str) -> Target:
         if path.endswith("/"):
-            return Target(self._atlas.folder("" if path == "./" else path[:-1]))
+            return Target(self._url_map.folder("" if path == "./" else path[:-1]))
         if path in self._documents:
             return self._in_document(self._documents[path], fragment)
         return Target(urls.attachment_url(path, served_suffix(path)), attachment=path)
 
     def _in_document(self, document: Document, fragment: str) -> Target:
-        atlas = self._atlas
-        return Target(atlas.heading(document, fragment) if fragment else atlas.document(document), document)
+        url_map = self._url_map
+        return Target(
+            url_map.heading(document, fragment) if fragment else url_map.document(document), document
+        )
 
     @cached_property
     def _documents(self) -> dict[str, Document]:
@@ -158,7 +159,7 @@ class Links:
 
     @cached_property
     def _paths(self) -> PathIndex:
-        folders = (f"{folder or '.'}/" for folder in self._atlas.folders)
+        folders = (f"{folder or '.'}/" for folder in self._url_map.folders)
         return PathIndex([*folders, *self._world.attachments, *self._documents])
 
     @cached_property

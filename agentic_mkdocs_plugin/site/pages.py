@@ -1,4 +1,4 @@
-"""A page as a lazy value: what a view yields, long before any HTML."""
+"""What a view yields: descriptions of pages, which are rendered later."""
 
 from __future__ import annotations
 
@@ -11,8 +11,8 @@ from ..source.tree import Nodes, first_paragraph, one_line
 from ..world.documents import Document
 from ..world.protocols import Protocol
 from . import urls
+from .context import SiteContext
 from .references import Subject
-from .stage import Stage
 
 _Item = TypeVar("_Item")
 
@@ -48,7 +48,7 @@ class Page:
     files: Mapping[str, Callable[[], str]] = field(default_factory=dict)
     """The data that its scripts load, by URL."""
     month: str | None = None
-    """Of the entries that it lists. Pages of one month are rendered together, and so each entry once."""
+    """The month of its entries. One process renders all pages of a month, and so each entry only once."""
 
     @property
     def path(self) -> str:
@@ -79,7 +79,7 @@ class Branch:
     """Pages that are made only when one of them is asked for."""
 
     under: str | tuple[str, ...]
-    """How the paths of their files start."""
+    """The prefix, or prefixes, of the paths of all its pages."""
     make: Callable[[], Iterable[Page | Branch]]
     section: Crumb | None = None
     """The section's own page, where it is among them."""
@@ -100,11 +100,19 @@ def section(
 
 
 def document_page(
-    stage: Stage, document: Document, template: str, trail: Sequence[Crumb], **context: object
+    context: SiteContext, document: Document, template: str, trail: Sequence[Crumb], **variables: object
 ) -> Page:
-    url, contents = stage.atlas.document(document), contents_of(stage.atlas.blocks_at_home(document))
+    url, contents = context.url_map.document(document), contents_of(context.url_map.blocks_at_home(document))
     return Page(
-        url, document.label, template, context, trail, contents, document, document.withheld, subject=document
+        url,
+        document.label,
+        template,
+        variables,
+        trail,
+        contents,
+        document,
+        document.withheld,
+        subject=document,
     )
 
 
@@ -118,9 +126,9 @@ def paginate(page: Page, items: Sequence[object], size: int) -> Iterator[Page]:
     starts = range(0, max(1, len(items)), size)
     every = [urls.numbered(page.url, number) for number in range(1, len(starts) + 1)]
     for number, start in enumerate(starts, 1):
-        context = {**page.context, "items": items[start : start + size], "pager": Pager(number, every)}
+        variables = {**page.context, "items": items[start : start + size], "pager": Pager(number, every)}
         trail = page.trail if number == 1 else page.trail or page.below
-        yield replace(page, url=every[number - 1], context=context, trail=trail)
+        yield replace(page, url=every[number - 1], context=variables, trail=trail)
 
 
 def in_sequence(
@@ -136,8 +144,8 @@ def in_sequence(
     return (Branch(each.url, partial(make, n)) for n, each in enumerate(crumbs))
 
 
-def document_crumb(stage: Stage, document: Document) -> Crumb:
-    return Crumb(document.label, stage.atlas.document(document))
+def document_crumb(context: SiteContext, document: Document) -> Crumb:
+    return Crumb(document.label, context.url_map.document(document))
 
 
 def contents_of(blocks: Nodes) -> list[Heading]:

@@ -1,7 +1,5 @@
 """Renders a world's parsed Markdown as HTML in which its text stays text."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from html import escape
 from pathlib import PurePosixPath
@@ -9,15 +7,15 @@ from pathlib import PurePosixPath
 import nh3
 from markupsafe import Markup
 
+from ..privacy.attachments import IMAGES
 from ..source.names import short_hash
 from ..source.raw_html import HARMLESS_ATTRIBUTES, HARMLESS_TAGS
 from ..source.tree import Node, Nodes, one_line, plain
 from ..world.documents import Document, is_amendment
-from .atlas import Atlas
-from .attachments import IMAGES
 from .highlighting import highlighted, is_language
 from .language import Language
 from .links import Links, Target
+from .url_map import UrlMap
 
 _WRAPPERS = {"paragraph": "p", "emphasis": "em", "strong": "strong", "strike": "del"}
 # Attributes were filtered as tags were written; this balances raw tags, and is a second guard.
@@ -34,8 +32,8 @@ _CLEANER = nh3.Cleaner(
 
 
 class Prose:
-    def __init__(self, atlas: Atlas, links: Links, language: Language) -> None:
-        self.atlas = atlas
+    def __init__(self, url_map: UrlMap, links: Links, language: Language) -> None:
+        self.url_map = url_map
         self.links = links
         self.language = language
         self.attached: set[str] = set()
@@ -44,7 +42,7 @@ class Prose:
     def blocks(self, nodes: Nodes, origin: Document | None, top: int = 2, *, ids: bool = True) -> Markup:
         """`top` is the highest heading level that the place on the page allows."""
         levels = [node.level for node in nodes if node.kind == "heading"]
-        prefix = self.atlas.id_prefix(origin) if ids and origin else None
+        prefix = self.url_map.id_prefix(origin) if ids and origin else None
         return _Fragment(self, origin, max(0, top - min(levels)) if levels else 0, prefix).blocks(nodes)
 
     def inline(self, nodes: Nodes, origin: Document | None) -> Markup:
@@ -66,7 +64,7 @@ class Prose:
     def href(self, target: Target) -> str:
         if target.attachment:
             self.attached.add(target.attachment)
-        return target.url if target.is_external else self.atlas.href(target.url)
+        return target.url if target.is_external else self.url_map.href(target.url)
 
     def opening(self, target: Target, title: str = "") -> str:
         return f'<a href="{escape(self.href(target))}"{_attribute("title", title)}>'

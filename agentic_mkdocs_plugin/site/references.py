@@ -1,21 +1,19 @@
 """Who cites whom."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 
-from ..source.kinds import Kind
+from ..layouts.kinds import Kind
 from ..world.agents import Agent
 from ..world.assembly import World
 from ..world.documents import Document
 from ..world.entries import Entry
 from ..world.protocols import Protocol
-from .atlas import Atlas
 from .links import Links, Target
-from .pointers import Form, Pointer, Pointers, pointers_in, pointers_in_statement
+from .url_map import UrlMap
+from .written_links import Form, Pointer, Pointers, pointers_in, pointers_in_statement
 
 Subject = Agent | Protocol | Document
 _Citer = tuple[Protocol | Document, Document, Pointers]
@@ -41,9 +39,9 @@ def follow(links: Links, form: Form, written: str, origin: Document) -> Target |
 
 
 class References:
-    def __init__(self, world: World, atlas: Atlas, links: Links) -> None:
+    def __init__(self, world: World, url_map: UrlMap, links: Links) -> None:
         self._world = world
-        self._atlas = atlas
+        self._url_map = url_map
         self._links = links
         self._shown_as: dict[Subject, Subject] = {a.identity: a for a in world.agents if a.identity}
         self._shown_as |= {p.best.document: p for p in world.protocols.values() if p.best.is_sheet}
@@ -64,11 +62,11 @@ class References:
 
     def _url(self, citer: Protocol | Document, place: Entry | str) -> str:
         if isinstance(place, Entry):
-            return self._atlas.permalink(place)
+            return self._url_map.permalink(place)
         return (
-            self._atlas.protocol(citer)
+            self._url_map.protocol(citer)
             if isinstance(citer, Protocol)
-            else self._atlas.document(citer) + place
+            else self._url_map.document(citer) + place
         )
 
     @cached_property

@@ -3,8 +3,6 @@
 An agent may stand in both, so that a line's direction needs no arrow and no two labels can meet.
 """
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass

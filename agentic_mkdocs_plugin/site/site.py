@@ -1,48 +1,40 @@
 """A world's site: its pages, and the other files that go with them."""
 
-from __future__ import annotations
-
 import posixpath
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from importlib import import_module
 
+from ..layouts.kinds import Kind
 from . import urls
-from .attachments import served_suffix
+from .context import SiteContext
 from .entry_html import EntryHtml
 from .exports import Files, api, atom, ballots, cards, llms
 from .pages import Branch, Crumb, Page
 from .prose import Prose
-from .stage import Stage
 from .templating import environment
-from .views import (
-    agents,
-    citations,
-    files,
-    home,
-    mail,
-    protocols,
-    regards,
-    scribes,
-    search,
-    sessions,
-    streams,
-    votes,
-)
+from .views import citations
 
-_VIEWS = (home, agents, sessions, votes, protocols, regards, scribes, streams, mail, files, search)
-"""In the order of the navigation."""
+_SECTIONS = "home agents sessions votes protocols regards scribes streams mail files search"
+"""Modules of `views/`, in the order of the navigation."""
+_VIEWS = [
+    import_module(f".views.{name}", __package__)
+    for name in dict.fromkeys([*_SECTIONS.split(), *(kind.view for kind in Kind if kind.view)])
+]
 _EXPORTS = (api, atom, ballots, cards, llms)
 
 
 class Site:
-    def __init__(self, stage: Stage, overrides: Sequence[str] = (), extra: Iterable[Branch] = ()) -> None:
+    def __init__(
+        self, context: SiteContext, overrides: Sequence[str] = (), extra: Iterable[Branch] = ()
+    ) -> None:
         """`overrides` are the folders that are searched for templates before ours."""
-        self.stage = stage
-        self.prose = Prose(stage.atlas, stage.links, stage.language)
-        self._environment = environment(stage, self.prose, overrides)
-        self._entries = EntryHtml(stage, self.prose, self._environment)
+        self.context = context
+        self.prose = Prose(context.url_map, context.links, context.language)
+        self._environment = environment(context, self.prose, overrides)
+        self._entries = EntryHtml(context, self.prose, self._environment)
         self._environment.globals.update(entry_html=self._entries.of, entries_html=self._entries.of_events)
-        self._top: list[Page | Branch] = [*(item for view in _VIEWS for item in view.pages(stage)), *extra]
+        self._top: list[Page | Branch] = [*(item for view in _VIEWS for item in view.pages(context)), *extra]
 
     @cached_property
     def pages(self) -> dict[str, Page]:
@@ -75,7 +67,7 @@ class Site:
 
     @cached_property
     def _exports(self) -> Files:
-        return {url: make for export in _EXPORTS for url, make in export.files(self.stage).items()}
+        return {url: make for export in _EXPORTS for url, make in export.files(self.context).items()}
 
     def _pages_in(self, items: Iterable[Page | Branch], near: str | None) -> Iterator[Page]:
         for item in items:
@@ -85,18 +77,14 @@ class Site:
             else:
                 yield item
                 if near is None or near.startswith(f"{item.url}cited-by/"):
-                    yield from citations.pages_below(self.stage, item)
+                    yield from citations.pages_below(self.context, item)
 
     def render(self, page: Page) -> str:
         """The inside of the page's `<article>`."""
         return self.render_template(page.template, urls.way_to_root(page.url), page=page, **page.context)
 
-    def render_template(self, name: str, root: str, /, **context: object) -> str:
-        return self._environment.get_template(f"agentic/{name}").render(context).replace(urls.ROOT, root)
+    def render_template(self, name: str, root: str, /, **variables: object) -> str:
+        return self._environment.get_template(f"agentic/{name}").render(variables).replace(urls.ROOT, root)
 
     def forget_entries(self) -> None:
         self._entries.forget()
-
-    def attachments(self) -> dict[str, str]:
-        """The path and the URL of each attachment that the pages rendered so far link or embed."""
-        return {path: urls.attachment_url(path, served_suffix(path)) for path in sorted(self.prose.attached)}

@@ -1,27 +1,21 @@
 """Our own Jinja environment: unlike MkDocs', it escapes."""
 
-from __future__ import annotations
-
-from collections.abc import MutableMapping, Sequence
+from collections.abc import Sequence
 from functools import cache
-from types import MethodType
 from typing import Any
 
 import jinja2
-from jinja2.runtime import Context, Macro
 
 from ..source.fields import as_text
 from ..source.names import fold, slug
 from ..source.tree import plain
 from ..world.voting import by_guild
+from .context import SiteContext
 from .language import THEME
 from .prose import Prose
-from .stage import Stage
 from .views.citations import CITATIONS_ON_THE_PAGE
 from .word_diff import word_diff
 from .world_map import WorldMap
-
-_PLAIN_CALLABLES = {Macro, MethodType, type(cache(str))}
 
 
 def compiled_templates(environment_name: str) -> jinja2.BytecodeCache | None:
@@ -32,57 +26,39 @@ def compiled_templates(environment_name: str) -> jinja2.BytecodeCache | None:
         return None
 
 
-class _Context(Context):
-    def call(self, function: Any, /, *args: Any, **kwargs: Any) -> Any:
-        """Jinja's own spends most of its time asking whether the function wants the context."""
-        if type(function) not in _PLAIN_CALLABLES or hasattr(function, "jinja_pass_arg"):
-            return super().call(function, *args, **kwargs)
-        if kwargs:
-            kwargs.pop("_loop_vars", None)
-            kwargs.pop("_block_vars", None)
-        return function(*args, **kwargs)
-
-
-class _Environment(jinja2.Environment):
-    context_class = _Context
-
-    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
-        """Jinja's own makes a ChainMap, which each import in each page then walks."""
-        return {**self.globals, **d} if d else self.globals
-
-
-def environment(stage: Stage, prose: Prose, overrides: Sequence[str]) -> jinja2.Environment:
+def environment(context: SiteContext, prose: Prose, overrides: Sequence[str]) -> jinja2.Environment:
     ours = jinja2.FileSystemLoader(THEME)
-    env = _Environment(
+    env = jinja2.Environment(
         # `!agentic/home.html` is always ours, so that an override can extend what it replaces.
         loader=jinja2.ChoiceLoader(
             [jinja2.PrefixLoader({"": ours}, delimiter="!"), jinja2.FileSystemLoader(overrides), ours]
         ),
         extensions=["jinja2.ext.i18n"],
         autoescape=True,
-        bytecode_cache=compiled_templates("pages-1"),  # Count it up when an option here changes.
+        bytecode_cache=compiled_templates("pages-2"),  # Count it up when an option here changes.
         auto_reload=False,
         trim_blocks=True,
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
     translatable: Any = env
-    translatable.install_gettext_callables(stage.language.gettext, stage.language.ngettext, newstyle=True)
+    translatable.install_gettext_callables(context.language.gettext, context.language.ngettext, newstyle=True)
 
     env.globals.update(
-        world=stage.world,
-        atlas=stage.atlas,
-        language=stage.language,
+        world=context.world,
+        url_map=context.url_map,
+        atlas=context.url_map,  # The name that users' templates know.
+        language=context.language,
         links=prose.links,
-        references=stage.references,
+        references=context.references,
         citations_on_the_page=CITATIONS_ON_THE_PAGE,
-        site_name=stage.name,
-        has_search=stage.has_search,
-        archived=stage.archived,
-        world_map=lambda: WorldMap(stage.world, stage.links),
-        by_guild=lambda session: by_guild(session, stage.world.first_guild_of),
+        site_name=context.name,
+        has_search=context.has_search,
+        archived=context.archived,
+        world_map=lambda: WorldMap(context.world, context.links),
+        by_guild=lambda session: by_guild(session, context.world.first_guild_of),
         word_diff=lambda old, new: word_diff(plain(old), plain(new)),
-        href=stage.atlas.href,
+        href=context.url_map.href,
         prose=prose.blocks,
         inline=prose.inline,
         mentions=prose.text,

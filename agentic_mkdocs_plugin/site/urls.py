@@ -1,35 +1,32 @@
 """URLs that use only `a-z 0-9 . _ - /` and depend on a name alone."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 
-from ..source.kinds import without_suffix
-from ..source.names import fold, short_hash, slug
+from ..source.names import fold, short_hash, slug, without_suffix
 
 ROOT = "\ufdd2"
-"""Stands for the way to the site's root, so that a fragment of HTML fits on any page."""
+"""A placeholder for the relative path to the site's root, so that one piece of HTML fits on any page."""
 
 _CLEAN = re.compile(r"[a-z0-9_](?:[a-z0-9._-]{0,78}[a-z0-9_])?")
 # `--` announces a hash; the rest are our own pages, and the names that Windows forbids.
 _RESERVED = re.compile(r".*--.*|page-\d+|cited-by|index\.html|(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?")
 _LONGEST_FOLDER = 120
-"""A longer way is replaced by a hash, as file systems limit the length of a path."""
+"""A longer path is replaced by a hash, as file systems limit the length of a path."""
 
 
-def segment(name: str, unless_alone: str | None = None) -> str:
+def segment(name: str, whole_path: str | None = None) -> str:
     """`name` itself where it is safe, else its slug and a hash.
 
-    `unless_alone` forces the hash, and is hashed instead: for a name that does not tell all of a path.
+    `whole_path` forces the hash, and is what is hashed: two files of one name then get two URLs.
     """
-    if unless_alone is None and _CLEAN.fullmatch(name) and not _RESERVED.fullmatch(name):
+    if whole_path is None and _CLEAN.fullmatch(name) and not _RESERVED.fullmatch(name):
         return name
-    return f"{slug(name)[:60].rstrip('-') or 'x'}--{short_hash(unless_alone or name)}"
+    return f"{slug(name)[:60].rstrip('-') or 'x'}--{short_hash(whole_path or name)}"
 
 
 def folder_url(folder: str) -> str:
-    """Folders stand apart from files, as `a/` and `a.md` may both exist."""
+    """Folders have their own prefix, as `a/` and `a.md` may both exist."""
     return f"folders/{_segments(folder)}" if folder else "files/"
 
 

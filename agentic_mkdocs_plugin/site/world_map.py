@@ -1,9 +1,7 @@
 """Lays out the map: agents on a ring, guild by guild, with alliances as chords.
 
-A ring grows with its agents and never lets two labels meet, which a force layout cannot promise.
+On a ring no two labels overlap, which a force layout cannot guarantee.
 """
-
-from __future__ import annotations
 
 import math
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Drops HTML comments, wherever they start and end, and keeps every line's number."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_right
 from collections.abc import Iterator

@@ -1,13 +1,18 @@
-"""One clean text, however the file was saved."""
-
-from __future__ import annotations
+"""Turns a file's bytes into normalized text."""
 
 import codecs
+import logging
 import re
 import unicodedata
 from itertools import islice
 
-_UTF8_LEADS = re.compile(b"[\xc2\xc3\xc5\xe2\xf0]")
+from bs4 import UnicodeDammit
+
+logging.getLogger("bs4.dammit").disabled = True  # It takes an empty file for a damaged one.
+
+_ENCODINGS = ("utf-8", "windows-1252", "latin-1")
+# What the accents, punctuation and emoji of UTF-8 look like in a file that was read as Windows-1252.
+_MISREAD_UTF8 = re.compile(rb"[\xc2\xc3\xc5][\x80-\xbf]|\xe2[\x80-\xbf]{2}|\xf0\x9f[\x80-\xbf]{2}")
 _NO_BREAK_SPACES = "\u00a0\u202f\u2007"
 _COLOUR_CODES = re.compile("\x1b\\[[0-9;]*+[mK]")
 _CONTROLS = re.compile("\0+|[\x01-\x08\x0e-\x19]")
@@ -22,7 +27,8 @@ class NotText(ValueError):
 
 
 def decode(data: bytes) -> str:
-    text = _characters(data).replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    text = UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or ""
+    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if "\x1b" in text:
         text = _COLOUR_CODES.sub("", text)
     # A crash may pad a text with NULs; a binary file has control characters all over.
@@ -40,22 +46,11 @@ def clean(text: str) -> str:
     return unicodedata.normalize("NFC", _NOT_TEXT.sub("", text))
 
 
-def _characters(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
+def garbled_line(data: bytes) -> int | None:
+    """The first line that is not UTF-8, in a file where other text is: that text then reads wrongly."""
     try:
-        return data.decode()
-    except UnicodeDecodeError:
-        # Line by line, as two tools may have appended to one file in two encodings.
-        return "".join(map(_line, data.removeprefix(codecs.BOM_UTF8).splitlines(keepends=True)))
-
-
-def _line(data: bytes) -> str:
-    # "É" and a no-break space in Windows-1252 are valid UTF-8 too, so ask for a sign of UTF-8.
-    if _UTF8_LEADS.search(data):
-        try:
-            return data.decode()
-        except UnicodeDecodeError as error:
-            if error.reason == "unexpected end of data" and not data[: error.start].isascii():
-                return data.decode(errors="replace")
-    return data.decode("cp1252", errors="replace")
+        data.decode()
+    except UnicodeDecodeError as error:
+        if not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and _MISREAD_UTF8.search(data):
+            return data.count(b"\n", 0, error.start) + 1
+    return None

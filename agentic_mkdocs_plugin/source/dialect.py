@@ -1,11 +1,8 @@
 """The lines that give sessions and streams their structure, as they look before parsing."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 
-from .kinds import STREAM_KINDS, Kind
 from .times import TIME_PATTERN
 
 STAMP = rf"\[ ?({TIME_PATTERN}) ?\]"
@@ -29,11 +26,3 @@ PROSE = Dialect()
 SESSION = Dialect(re.compile(f"^{_SESSION_HEADING}", re.MULTILINE))
 STREAM = Dialect(re.compile(f"^(?:{_STAMPED_HEADING}|{_STAMPED_LINE})", re.MULTILINE), has_entries=True)
 CHAT = Dialect(STAMPED_HEADING, has_entries=True, quotes_entries=True)
-
-
-def dialect_of(kind: Kind) -> Dialect:
-    if kind is Kind.CHAT:
-        return CHAT
-    if kind in STREAM_KINDS or kind is Kind.RELATIONAL:
-        return STREAM
-    return SESSION if kind is Kind.SESSION else PROSE

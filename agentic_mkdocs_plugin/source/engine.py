@@ -1,7 +1,5 @@
 """The only module that knows which Markdown parser is used."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Splits a file into its front matter and its body."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from typing import Any
@@ -11,7 +9,7 @@ from frontmatter.default_handlers import YAMLHandler
 
 from ..findings import Report
 from .fields import Fields, UnreadableYaml, load_yaml
-from .yaml_slips import mend
+from .yaml_repair import repair
 
 _OPENING = re.compile(r"\n*-{3,}\n")
 _CLOSING = re.compile(r"^(?:-{3,}|\.\.\.)$", re.MULTILINE)
@@ -67,7 +65,7 @@ def split_front_matter(text: str, report: Report) -> Split:
 
     written = text[opening.end() : closing.start()]
     body, body_line = text[closing.end() + 1 :], first_line + written.count("\n") + 1
-    block, slips = mend(written)
+    block, slips = repair(written)
     try:
         fields = frontmatter.parse(block, handler=_Handler(block, first_line))[0]["fields"]
         if not isinstance(fields, Fields):

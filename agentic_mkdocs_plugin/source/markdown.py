@@ -1,6 +1,4 @@
-"""Parses a world's Markdown into a tree: GitHub's Markdown, bent so that no text is lost."""
-
-from __future__ import annotations
+"""Parses a world's Markdown into a tree: GitHub's Markdown, with the exceptions that docs/format.md lists."""
 
 import re
 from bisect import bisect_left, bisect_right

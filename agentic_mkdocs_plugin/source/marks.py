@@ -3,8 +3,6 @@
 They are Unicode noncharacters, which decoding removes from a world's own text.
 """
 
-from __future__ import annotations
-
 import re
 
 from .dialect import STAMP, STAMPED_HEADING, Dialect

@@ -1,7 +1,5 @@
 """Ways to compare and spell names."""
 
-from __future__ import annotations
-
 import base64
 import hashlib
 import re
@@ -11,6 +9,7 @@ from functools import lru_cache
 _LIGATURES = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o"})
 _NOT_ASCII = re.compile("[^\0-\x7f]")
 _SLUG_WORD = re.compile("[a-z0-9]+")
+_MARKDOWN_SUFFIX = re.compile(r"\.(?:md|markdown)\Z", re.IGNORECASE)
 _DIGITS = re.compile(r"(\d+)")
 
 
@@ -53,3 +52,11 @@ def natural_order(text: str) -> list[str]:
 @lru_cache(maxsize=2**15)
 def short_hash(text: str) -> str:
     return base64.b32encode(hashlib.sha256(text.encode(errors="replace")).digest())[:6].decode().lower()
+
+
+def is_markdown(path: str) -> bool:
+    return bool(_MARKDOWN_SUFFIX.search(path))
+
+
+def without_suffix(path: str) -> str:
+    return _MARKDOWN_SUFFIX.sub("", path)

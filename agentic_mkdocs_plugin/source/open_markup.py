@@ -1,7 +1,5 @@
 """Ends the markup that would swallow a voice or an entry."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Finds the file that a written path means."""
 
-from __future__ import annotations
-
 import posixpath
 import unicodedata
 from collections.abc import Sequence

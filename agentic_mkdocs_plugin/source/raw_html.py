@@ -1,7 +1,5 @@
 """The harmless HTML that a world may use. Any other tag is text."""
 
-from __future__ import annotations
-
 import html
 import re
 from collections.abc import Iterator

@@ -1,15 +1,13 @@
 """Finds the files of a world, without ever leaving it."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from ..findings import Finding, Refusal
-from .kinds import is_markdown
+from ..findings import Finding, UserError
+from .names import is_markdown
 
 MAX_FILES = 1_000_000
 MANIFEST = ".agentic-site"
@@ -42,7 +40,7 @@ def scan(root: Path, skipped: Collection[Path], findings: list[Finding]) -> list
     """Every file under `root`, sorted by path. `root` and `skipped` are resolved paths."""
     files = list(islice(_Walk(root, skipped, findings).files(), MAX_FILES + 1))
     if len(files) > MAX_FILES:
-        raise Refusal(f"The world {root} holds more than {MAX_FILES:,} files. Give a smaller folder.")
+        raise UserError(f"The world {root} holds more than {MAX_FILES:,} files. Give a smaller folder.")
     return sorted(files, key=lambda found: found.path)
 
 

@@ -1,7 +1,5 @@
 """A world's Markdown files, read as far as is needed to decide who gets them."""
 
-from __future__ import annotations
-
 import os
 import time
 from collections.abc import Iterable
@@ -9,10 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..findings import Finding, Report
-from .decoding import NotText, decode
+from .decoding import NotText, decode, garbled_line
 from .fields import Fields
-from .front_matter import Split, split_front_matter
-from .kinds import Place, locate
+from .front_matter import split_front_matter
 from .scan import Found
 
 MAX_FILE_BYTES = 256 * 2**20
@@ -24,17 +21,22 @@ _COARSEST_CLOCK_NS = 2 * 10**9
 @dataclass(frozen=True)
 class Source:
     path: str
-    place: Place
     fields: Fields
     body: str | None
     """None where the file itself cannot be read."""
     body_line: int
     readable: bool
     """False where its privacy flags are unknown."""
-    findings: tuple[Finding, ...]
+    findings: tuple[Finding, ...] = ()
+    is_garbled: bool = False
+    """Whether it mixes encodings, so that its accents may be wrong."""
 
 
 def read_text(file: Path | str) -> str:
+    return decode(read_bytes(file))
+
+
+def read_bytes(file: Path | str) -> bytes:
     """Waits for a file that is being written: an emptied identity would seem to withhold nothing."""
     for _ in range(_ATTEMPTS):
         before = os.stat(file)
@@ -46,35 +48,45 @@ def read_text(file: Path | str) -> str:
             time.sleep(_SETTLING_SECONDS)
         after = os.stat(file)
         if (before.st_mtime_ns, before.st_size) == (after.st_mtime_ns, after.st_size):
-            return decode(data)
+            return data
     raise OSError(0, "it keeps changing")
 
 
 def read_source(found: Found) -> Source:
-    findings: list[Finding] = []
-    report = Report(found.path, findings)
-    split: Split | None = None
     try:
         if found.on_disk:
-            text = read_text(found.on_disk)
-            if "\ufffd" in text:
-                line = text.count("\n", 0, text.index("\ufffd")) + 1
-                report("damaged-text", line, "a character here is cut or in no known encoding. Retype it.")
-            split = split_front_matter(text, report)
-    except NotText as error:
-        report("unreadable-file", error.line, "this file is not text, and is left out. Save it as UTF-8.")
+            return source_from(found.path, read_bytes(found.on_disk))
     except OSError as error:
         message = f"this file cannot be read ({error.strerror}), and is left out. Mend it, and build again."
-        report("unreadable-file", 1, message)
-    if split is None:
-        return Source(found.path, locate(found.path), Fields(), None, 1, False, tuple(findings))
-    place = locate(found.path, split.fields.text("section_type"))
+        return _unreadable(found.path, Finding(found.path, 1, "unreadable-file", message))
+    return _unreadable(found.path)
+
+
+def source_from(path: str, data: bytes) -> Source:
+    try:
+        text = decode(data)
+    except NotText as error:
+        message = "this file is not text, and is left out. Save it as UTF-8."
+        return _unreadable(path, Finding(path, error.line, "unreadable-file", message))
+    findings: list[Finding] = []
+    report = Report(path, findings)
+    if garbled := garbled_line(data):
+        message = "this line is cut or not in UTF-8, so the file's other accents read wrongly. Retype it."
+        report("damaged-text", garbled, message)
+    elif "\ufffd" in text:
+        line = text.count("\n", 0, text.index("\ufffd")) + 1
+        report("damaged-text", line, "a character here is cut or in no known encoding. Retype it.")
+    split = split_front_matter(text, report)
     return Source(
-        found.path, place, split.fields, split.body, split.body_line, split.readable, tuple(findings)
+        path, split.fields, split.body, split.body_line, split.readable, (*findings,), bool(garbled)
     )
 
 
-class Shelf:
+def _unreadable(path: str, *findings: Finding) -> Source:
+    return Source(path, Fields(), None, 1, False, findings)
+
+
+class SourceCache:
     """Keeps the sources of the last reading, and reads again only the files that changed."""
 
     def __init__(self) -> None:
@@ -94,7 +106,7 @@ class Shelf:
 
 
 def _settled_state(found: Found) -> object:
-    """None for a file so new that another write could leave its times as they are."""
+    """Its size and times, or None if it is so recent that another write might not change them."""
     try:
         state = os.stat(found.on_disk or "")
     except OSError:

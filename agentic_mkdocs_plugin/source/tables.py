@@ -1,7 +1,5 @@
 """Reads a table by the names of its columns."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Dates as a world writes them."""
 
-from __future__ import annotations
-
 import re
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from functools import lru_cache

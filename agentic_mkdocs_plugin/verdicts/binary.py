@@ -1,7 +1,5 @@
 """A question put to the vote."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property

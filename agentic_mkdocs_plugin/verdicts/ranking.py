@@ -1,7 +1,5 @@
 """A choice among options: first choices decide; Borda and Condorcet cross-check."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass

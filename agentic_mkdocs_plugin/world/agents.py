@@ -1,7 +1,5 @@
 """Agents, their packs and their guilds."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections import defaultdict
@@ -9,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
-from ..source.kinds import Kind
+from ..layouts.kinds import Kind
 from ..source.names import fold, letters, natural_order
 from ..source.tree import Nodes, lines, one_line, plain
 from .documents import Document

@@ -1,45 +1,44 @@
-"""Joins the readers: from what an audience gets to its world."""
+"""The world that one audience gets: its documents, and all that the readers find in them."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from functools import cached_property, partial
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from importlib import import_module
 from itertools import chain
-from typing import TypeVar
+from typing import Any
 
-from ..audience.selection import Selection
 from ..findings import Finding, Report
+from ..layouts.kinds import STREAM_KINDS, Kind
+from ..layouts.layout import Place
+from ..privacy.selection import Selection
 from ..settings import Settings
-from ..source.kinds import STREAM_KINDS, Kind, without_suffix
-from ..source.names import fold
-from ..source.sources import Source
+from ..source.names import fold, without_suffix
 from .agents import Agent, Guild, gather_guilds, group_packs, read_agents, slug_of
 from .documents import Document
 from .entries import Entry
 from .handles import Handles
 from .mail import Letter, conversations
-from .memory import ByDocument, Memory
-from .protocols import Protocol, gather_protocols, statements_in
-from .regards import Regard, log_start, subject_order
+from .parse_cache import ByDocument, ParseCache
+from .protocols import Protocol, gather_protocols
+from .regards import Regard, subject_order
 from .scribes import Scribes
-from .sessions import Session, read_session
-from .streams import Stream, read_stream
+from .sessions import Session
+from .streams import Stream, log_start
 from .timeline import Event, merge, whole_file_entry
 from .voting import Votes
 
-_Read = TypeVar("_Read")
-
 
 class World:
-    """Each part is read when it is first asked for, so that a preview pays only for the page in hand."""
+    """Each part is read when it is first asked for, so that a preview does only the work for one page."""
 
-    def __init__(self, selection: Selection, settings: Settings, memory: Memory) -> None:
-        kinds = _with_one_identity_a_pack(selection.sources)
-        wanted = ((s, kinds[s.path], s.path in selection.withheld) for s in selection.sources)
+    def __init__(self, selection: Selection, settings: Settings, cache: ParseCache | None = None) -> None:
+        places = _with_one_identity_a_pack(selection)
+        wanted = ((s, places[s.path], s.path in selection.withheld) for s in selection.sources)
         self.settings = settings
-        self.memory = memory
+        self.layout = selection.layout
+        self.cache = cache or ParseCache()
         self.attachments = selection.attachments
-        self.documents = memory.documents(wanted, settings.timezone)
+        self.documents = self.cache.documents(wanted, settings.timezone)
         self._packs = group_packs(self.documents)
         self.handles = Handles(map(slug_of, self._packs), settings.nodes)
         self._protocol_findings: list[Finding] = []
@@ -52,20 +51,18 @@ class World:
         """Every stream file, and the relationals that have a log."""
 
         def has_log(document: Document) -> bool:
-            return self.memory.recall(
-                document, "has_log", None, lambda: log_start(document) < len(document.body)
-            )
+            return self.cache.get(document, "has_log", None, lambda: log_start(document) < len(document.body))
 
         files = (
             d for d in self.documents if d.kind in STREAM_KINDS or (d.kind is Kind.RELATIONAL and has_log(d))
         )
-        return ByDocument(files, lambda document: self._stream(document)[0])
+        return ByDocument(files, self.read)
 
     @cached_property
     def session_in(self) -> Mapping[Document, Session]:
         """Newest first."""
         files = sorted(self.of_kind(Kind.SESSION), key=lambda document: document.date.order, reverse=True)
-        return ByDocument(files, lambda document: self._session(document)[0])
+        return ByDocument(files, self.read)
 
     @cached_property
     def sessions(self) -> Sequence[Session]:
@@ -81,8 +78,7 @@ class World:
 
     @cached_property
     def protocols(self) -> Mapping[int, Protocol]:
-        files = self.of_kind(Kind.PROTOCOL)
-        stated = (self.memory.recall(d, "statements", None, partial(statements_in, d)) for d in files)
+        stated = map(self.read, self.of_kind(Kind.PROTOCOL))
         return gather_protocols(chain.from_iterable(stated), self._protocol_findings)
 
     @cached_property
@@ -116,35 +112,29 @@ class World:
         return any(session.verdict and session.verdict.ballots for session in self.session_in.values())
 
     def findings_in(self, document: Document) -> Iterator[Finding]:
-        """What reading a document reports. Afterwards, all of it has been read."""
+        """Parses and reads a document, and yields the problems met."""
         yield from document.findings
-        if document in self.streams:
-            yield from self._stream(document)[1]
-        elif document.kind is Kind.SESSION:
-            yield from self._session(document)[1]
+        if document.kind.reader:
+            yield from self._reading(document)[1]
 
     @property
     def protocol_findings(self) -> Sequence[Finding]:
         return self._protocol_findings if self.protocols else ()
 
-    def _stream(self, document: Document) -> tuple[Stream, list[Finding]]:
-        def read(report: Report) -> Stream:
-            start = log_start(document) if document.kind is Kind.RELATIONAL else 0
-            return read_stream(document, document.body[start:], self.settings.entry_timezone, report)
+    def read(self, document: Document) -> Any:
+        """What the reader of its kind makes of a document."""
+        return self._reading(document)[0]
 
-        return self._reading(document, self.settings.entry_timezone, read)
+    def _reading(self, document: Document) -> tuple[object, list[Finding]]:
+        def make() -> tuple[object, list[Finding]]:
+            reader, findings = import_module(f".{document.kind.reader}", __package__), list[Finding]()
+            return reader.read(
+                document, self.handles, self.settings, Report(document.path, findings)
+            ), findings
 
-    def _session(self, document: Document) -> tuple[Session, list[Finding]]:
-        return self._reading(document, self.handles.spellings, partial(read_session, document, self.handles))
-
-    def _reading(
-        self, document: Document, given: Hashable, read: Callable[[Report], _Read]
-    ) -> tuple[_Read, list[Finding]]:
-        def make() -> tuple[_Read, list[Finding]]:
-            findings: list[Finding] = []
-            return read(Report(document.path, findings)), findings
-
-        return self.memory.recall(document, "reading", given, make)
+        # A stream is long, and must not be read again each time that an agent is added.
+        handles = self.handles.spellings if document.kind.reader != "streams" else None
+        return self.cache.get(document, "reading", (self.settings.entry_timezone, handles), make)
 
     def shallowest(self, suffix: str) -> Document | None:
         """The document nearest the root whose folded path, less `.md`, ends with `suffix`."""
@@ -161,7 +151,7 @@ class World:
 
     @cached_property
     def home(self) -> Document | None:
-        found = self.shallowest("records/home")
+        found = self.shallowest(self.layout.home)
         return found if found and found.kind is Kind.DOCUMENT else None
 
     @property
@@ -236,17 +226,16 @@ class World:
         return dict(sorted(found.items()))
 
 
-def _with_one_identity_a_pack(sources: Sequence[Source]) -> dict[str, Kind]:
-    """`identity.md`, else `charter.md`, else any other; the rest are documents."""
+def _with_one_identity_a_pack(selection: Selection) -> dict[str, Place]:
+    """The identity with the layout's best name stays one; the others become documents."""
 
-    def preference(source: Source) -> tuple[bool, bool]:
-        stem = fold(without_suffix(source.path)).rpartition("/")[2]
-        return stem != "identity", stem != "charter"
+    def preference(path: str) -> list[bool]:
+        stem = fold(without_suffix(path)).rpartition("/")[2]
+        return [stem != name for name in selection.layout.identity_names]
 
-    kinds = {source.path: source.place.kind for source in sources}
-    seen = set()
-    for source in sorted((s for s in sources if s.place.kind is Kind.IDENTITY), key=preference):
-        if source.place.pack in seen:
-            kinds[source.path] = Kind.DOCUMENT
-        seen.add(source.place.pack)
-    return kinds
+    places, seen = dict(selection.places), set()
+    for path in sorted((path for path in places if places[path].kind is Kind.IDENTITY), key=preference):
+        if places[path].pack in seen:
+            places[path] = replace(places[path], kind=Kind.DOCUMENT)
+        seen.add(places[path].pack)
+    return places

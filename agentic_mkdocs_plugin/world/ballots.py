@@ -1,7 +1,5 @@
 """Finds ballots in a voice's parsed text."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass

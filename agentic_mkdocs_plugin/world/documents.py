@@ -1,7 +1,5 @@
 """What every Markdown file has: a label, provenance and parsed blocks."""
 
-from __future__ import annotations
-
 import math
 import re
 import unicodedata
@@ -10,11 +8,12 @@ from datetime import tzinfo
 from functools import cached_property
 
 from ..findings import Finding, Report
-from ..source.dialect import STAMPED_HEADING, dialect_of
+from ..layouts.kinds import Kind
+from ..layouts.layout import Place
+from ..source.dialect import STAMPED_HEADING
 from ..source.fields import Field, Fields
-from ..source.kinds import Kind, without_suffix
 from ..source.markdown import parse
-from ..source.names import fold, natural_order
+from ..source.names import fold, natural_order, without_suffix
 from ..source.sources import Source
 from ..source.times import read_time, time_in_name
 from ..source.tree import Node, Nodes, first_paragraph, one_line, walk
@@ -28,16 +27,17 @@ _PROVENANCE = {
 class Document:
     """Its Markdown is parsed when it is first asked for."""
 
-    def __init__(self, source: Source, kind: Kind, withheld: bool, zone: tzinfo) -> None:
+    def __init__(self, source: Source, place: Place, withheld: bool, zone: tzinfo) -> None:
         self.source = source
         self.path = source.path
-        self.pack = source.place.pack
+        self.pack = place.pack
         self.fields = source.fields
-        self.kind = kind
+        self.place = place
+        self.kind = place.kind
         self.withheld = withheld
         self.folder, _, name = source.path.rpartition("/")
         self.stem = unicodedata.normalize("NFC", without_suffix(name) or name)
-        self.given_label = _given_label(source.fields, kind)
+        self.given_label = _given_label(source.fields, self.kind)
         self.label = self.given_label or self.stem
         date = read_time(source.fields.text("date"), zone)
         self.date = date if date.at or not (named := time_in_name(self.stem, zone)).at else named
@@ -47,9 +47,7 @@ class Document:
     @cached_property
     def _parsed(self) -> tuple[Node | None, Nodes, list[Finding]]:
         source, findings = self.source, list[Finding]()
-        blocks = parse(
-            source.body or "", source.body_line, dialect_of(self.kind), Report(self.path, findings)
-        )
+        blocks = parse(source.body or "", source.body_line, self.kind.dialect, Report(self.path, findings))
         has_structure = self.kind in (Kind.PROTOCOL, Kind.SESSION)
         return _take_title(blocks, "" if has_structure else self.given_label), blocks, findings
 

@@ -1,7 +1,5 @@
 """One entry of a stream: `[stamp] author · level · text`, as a heading or as a bullet."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from datetime import tzinfo

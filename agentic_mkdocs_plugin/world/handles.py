@@ -1,14 +1,12 @@
 """`@handles`: who a name stands for."""
 
-from __future__ import annotations
-
 import re
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
-from ..audience.redaction import BLOCKS
+from ..privacy.redaction import BLOCKS
 from ..source.names import caseless
 
 _LETTER = rf"[\w{BLOCKS}]"
@@ -34,7 +32,7 @@ class Handles:
         self._nodes = {caseless(node) for node in nodes}
         self.signature = cache(self._signature)
         self.spellings = sys.intern("\0".join([*sorted(self._nodes), "", *self._slugs]))
-        """Equal for two worlds whose handles mean the same."""
+        """A cache key: it is equal for two worlds in which every handle names the same seat."""
 
     def __contains__(self, seat: str) -> bool:
         """Whether the seat has a pack."""

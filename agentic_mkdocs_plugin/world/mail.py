@@ -1,13 +1,11 @@
 """Mail as conversations: all that two correspondents wrote to each other."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from ..source.kinds import Kind
+from ..layouts.kinds import Kind
 from .documents import Document
 from .handles import Handles
 from .timeline import merge, whole_file_entry

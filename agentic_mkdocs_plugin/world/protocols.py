@@ -1,7 +1,5 @@
 """Protocols: one for each number, from the best of the files that state it."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -10,6 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..findings import Finding, Report
+from ..settings import Settings
 from ..source.names import fold, letters
 from ..source.tree import (
     BLOCK_KINDS,
@@ -23,6 +22,7 @@ from ..source.tree import (
     without_outer_rules,
 )
 from .documents import Document
+from .handles import Handles
 
 STATUSES = ("actif", "proposé", "suspendu", "déprécié")
 
@@ -107,7 +107,7 @@ def gather_protocols(statements: Iterable[Statement], findings: list[Finding]) -
     return protocols
 
 
-def statements_in(document: Document) -> list[Statement]:
+def read(document: Document, handles: Handles, settings: Settings, report: Report) -> list[Statement]:
     return list(_statements(document))
 
 

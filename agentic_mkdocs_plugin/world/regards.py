@@ -1,18 +1,15 @@
 """Regards: first-person views, keyed by agent, subject and runtime."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from ..source.kinds import Kind
+from ..layouts.kinds import Kind
 from ..source.names import caseless, letters
 from ..source.tree import Nodes, one_line, without_outer_rules
 from .documents import Document
-from .entries import starts_entry
 from .handles import FOUNDER, FOUNDER_NAMES
-from .streams import Stream
+from .streams import Stream, log_start
 
 REGARD_KINDS = (Kind.REGARD, Kind.RELATIONAL)
 SUBJECTS = (FOUNDER, "relational", "core", "soi", "agentic")
@@ -52,14 +49,6 @@ class Regard:
 
 def subject_order(subject: str) -> tuple[int, str]:
     return SUBJECTS.index(subject) if subject in SUBJECTS else len(SUBJECTS), subject
-
-
-def log_start(document: Document) -> int:
-    """The index of a relational's `## — Log` heading, or of its first entry where it has none."""
-    for index, block in enumerate(document.body):
-        if block.kind == "heading" and (letters(one_line(block.children)) == "log" or starts_entry(block)):
-            return index
-    return len(document.body)
 
 
 def read_regards(documents: Sequence[Document], streams: Mapping[Document, Stream]) -> list[Regard]:
@@ -105,6 +94,6 @@ def _key(stem: str) -> tuple[str, str, int] | None:
 
 def _regard(document: Document, log: Stream | None) -> Regard:
     is_relational = document.kind is Kind.RELATIONAL
-    named_by_type = ("relational" if is_relational else caseless(document.stem), "", 3)
-    subject, runtime, generation = _key(document.stem) or named_by_type
+    from_section_type = ("relational" if is_relational else caseless(document.stem), "", 3)
+    subject, runtime, generation = _key(document.stem) or from_section_type
     return Regard(document, subject, runtime, generation, log)

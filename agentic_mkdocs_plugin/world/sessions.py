@@ -1,7 +1,5 @@
 """A session: its voices, which of their ballots count, and the verdict."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,6 +7,7 @@ from functools import cached_property
 from typing import Literal
 
 from ..findings import Report
+from ..settings import Settings
 from ..source.names import fold
 from ..source.times import Moment
 from ..source.tree import Node, Nodes, cut, plain, trim, unstruck, without_outer_rules
@@ -85,7 +84,7 @@ class Session:
         return not self.differences if self.claims else None
 
 
-def read_session(document: Document, handles: Handles, report: Report) -> Session:
+def read(document: Document, handles: Handles, settings: Settings, report: Report) -> Session:
     context, *sections = split_sections(document.body)
     spoken = [section for section in sections if section.handle]
     kind = _type(document, spoken, report)
@@ -98,7 +97,7 @@ def read_session(document: Document, handles: Handles, report: Report) -> Sessio
     elif kind == "ranking":
         verdict = _count_ranks(counted, report)
     written = [_whole(section) for section in sections if section.in_verdict]
-    # A verdict that was written twice was corrected: the last one speaks.
+    # A second written verdict corrects the first, so the last one is compared.
     compared = (claims(blocks, verdict, handles) for blocks in reversed(written)) if verdict else ()
     found: list[Claim] = next(filter(None, compared), [])
     for claim in found:

@@ -1,20 +1,20 @@
 """Cuts a stream's blocks into entries, and keeps whatever is no entry."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from datetime import tzinfo
 from itertools import groupby
 from operator import attrgetter
 from typing import Protocol, TypeVar
 
 from ..findings import Report
-from ..source.kinds import Kind
+from ..layouts.kinds import Kind
+from ..settings import Settings
+from ..source.names import letters
 from ..source.times import Moment
-from ..source.tree import Node, Nodes, without_outer_rules
+from ..source.tree import Node, Nodes, one_line, without_outer_rules
 from .documents import Document
 from .entries import Entry, read_entry, starts_entry
+from .handles import Handles
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +25,13 @@ class Stream:
     preamble: Nodes
     notes: Nodes
     """The text between and after the entries."""
+
+    @property
+    def outside_entries(self) -> Nodes:
+        """A relational's prose, then all that the stream holds beside its entries."""
+        document = self.document
+        prose = document.body[: log_start(document)] if document.kind is Kind.RELATIONAL else ()
+        return [*prose, *self.preamble, *self.notes]
 
 
 class _Dated(Protocol):
@@ -40,7 +47,16 @@ def newest_first(items: Iterable[_D]) -> list[_D]:
     return sorted(items, key=attrgetter("moment.order"), reverse=True)
 
 
-def read_stream(document: Document, blocks: Nodes, zone: tzinfo, report: Report) -> Stream:
+def log_start(document: Document) -> int:
+    """The index of a relational's `## — Log` heading, or of its first entry where it has none."""
+    for index, block in enumerate(document.body):
+        if block.kind == "heading" and (letters(one_line(block.children)) == "log" or starts_entry(block)):
+            return index
+    return len(document.body)
+
+
+def read(document: Document, handles: Handles, settings: Settings, report: Report) -> Stream:
+    blocks = document.body[log_start(document) if document.kind is Kind.RELATIONAL else 0 :]
     pieces = list(_pieces(blocks, quotes_entries=document.kind is Kind.CHAT))
     last_start = max((index for index, (_, starts) in enumerate(pieces) if starts), default=-1)
     spans: list[tuple[Node, list[Node]]] = []
@@ -56,7 +72,9 @@ def read_stream(document: Document, blocks: Nodes, zone: tzinfo, report: Report)
         else:
             holder.append(node)
 
-    entries = tuple(read_entry(document, start, following, zone) for start, following in spans)
+    entries = tuple(
+        read_entry(document, start, following, settings.entry_timezone) for start, following in spans
+    )
     for entry in entries:
         if entry.moment.at is None:
             report("invalid-date", entry.line, "this date does not exist, so the entry is undated. Mend it.")

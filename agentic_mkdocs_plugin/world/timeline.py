@@ -1,11 +1,9 @@
 """The world's one timeline: every entry, mail and session, each event once."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from ..source.kinds import Kind
+from ..layouts.kinds import Kind
 from ..source.tree import one_line
 from .documents import Document
 from .entries import Entry
@@ -78,15 +76,15 @@ def _text(entry: Entry) -> str:
 
 
 def _is_copy(entry: Entry, event: Sequence[Entry], handles: Handles) -> bool:
-    """Two agents who write the same words at once are two events; the log and its dispatch are one."""
+    """The same words by two agents are two events. A log entry and its copy in an evolution are one."""
     if any(copy.document is entry.document for copy in event):
         return False
     return entry.document.kind is Kind.MAIL or any(
-        copy.document.kind is not entry.document.kind or _same_hand(copy, entry, handles) for copy in event
+        copy.document.kind is not entry.document.kind or _same_author(copy, entry, handles) for copy in event
     )
 
 
-def _same_hand(one: Entry, other: Entry, handles: Handles) -> bool:
+def _same_author(one: Entry, other: Entry, handles: Handles) -> bool:
     if one.author.startswith("@") and other.author.startswith("@"):
         return handles.seat(one.author) == handles.seat(other.author)
     packs = {one.document.pack, other.document.pack}

@@ -1,7 +1,5 @@
 """Cuts a session into its passages, its voices and its written verdict."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, field
 

@@ -1,7 +1,5 @@
 """Voting records: who voted what, who dissents, and who agrees with whom."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Compares what a session's `## Verdict` claims with the count."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass

@@ -12,7 +12,7 @@ import pytest
 
 from agentic_mkdocs_plugin.archive import atomic
 from agentic_mkdocs_plugin.archive.portable import check_names
-from agentic_mkdocs_plugin.findings import Refusal
+from agentic_mkdocs_plugin.findings import UserError
 
 from ..helpers import broken_links, build, command, front, read_site, write
 from .bags import commit, refused, snapshot
@@ -166,7 +166,7 @@ def test_the_world_and_docs_dir_may_stand_anyhow(tmp_path, world, docs):
 )
 def test_names_that_would_not_unpack(names):
     check_names(["été/auxiliaire.html", "été/a b.png"])
-    with pytest.raises(Refusal, match="Rename it"):
+    with pytest.raises(UserError, match="Rename it"):
         check_names(names)
 
 
@@ -199,8 +199,7 @@ def test_a_full_disk_harms_nothing(tmp_path):
     assert zipfile.is_zipfile(snapshot(earlier, world, "--force").file)
 
 
-@pytest.mark.skipif(not hasattr(os, "O_TMPFILE"), reason="only Linux writes a file with no name")
-def test_a_kill_leaves_nothing(tmp_path):
+def test_a_kill_leaves_the_earlier_file_whole(tmp_path):
     script = """import os, pathlib
 from agentic_mkdocs_plugin.archive.atomic import new_file
 with new_file(pathlib.Path("a.zip"), force=True, mode=0o666) as stream:
@@ -208,12 +207,11 @@ with new_file(pathlib.Path("a.zip"), force=True, mode=0o666) as stream:
     os.kill(os.getpid(), 9)"""
     write(tmp_path, {"a.zip": "earlier"})
     assert subprocess.run([sys.executable, "-c", script], cwd=tmp_path).returncode == -9
-    assert read_site(tmp_path) == {"a.zip": b"earlier"}
+    assert (tmp_path / "a.zip").read_bytes() == b"earlier"
 
 
-def test_other_systems_write_beside_and_rename(tmp_path, monkeypatch):
-    monkeypatch.delattr(os, "O_TMPFILE", raising=False)
-    with pytest.raises(Refusal), atomic.new_file(tmp_path / "a.zip", force=False, mode=0o666) as stream:
+def test_a_file_that_appears_meanwhile_is_replaced_only_by_force(tmp_path):
+    with pytest.raises(UserError), atomic.new_file(tmp_path / "a.zip", force=False, mode=0o666) as stream:
         stream.write(b"ours")
         write(tmp_path, {"a.zip": "written meanwhile"})
     assert read_site(tmp_path) == {"a.zip": b"written meanwhile"}

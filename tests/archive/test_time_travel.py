@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from agentic_mkdocs_plugin.archive.history import History
+from agentic_mkdocs_plugin.git.repository import Repository
 
 from ..helpers import CONFIG, front, git, read_site, write
 from .bags import commit, refused, snapshot
@@ -120,7 +120,7 @@ def test_a_private_past_is_whole(repository, tmp_path):
     [("2026-01-10", "HEAD~1"), ("11/01/2026", "HEAD"), ("2026-01-11 00:29", "HEAD~1"), (":/État", "HEAD")],
 )
 def test_a_date_is_read_in_the_zone_of_the_world(repository, at, revision):
-    found = History.of(repository / "world").find(at, ZoneInfo("Europe/Paris"))
+    found = Repository.of(repository / "world").find(at, ZoneInfo("Europe/Paris"))
     assert found.id == git(repository, "rev-parse", revision).stdout.strip()
 
 

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from agentic_mkdocs_plugin.archive.reader import open_snapshot
-from agentic_mkdocs_plugin.findings import Refusal
+from agentic_mkdocs_plugin.findings import UserError
 
 from ..helpers import run, write
 from .bags import FIXTURE, Bag, refused
@@ -66,7 +66,7 @@ def test_a_flipped_byte_never_passes_unless_every_file_is_whole(tmp_path):
         file.write_bytes(whole[:position] + bytes([whole[position] ^ 0xFF]) + whole[position + 1 :])
         try:
             passes = not faults(file)
-        except Refusal:
+        except UserError:
             passes = False
         assert not passes or Bag(file).files == BAG.files
 

@@ -3,7 +3,7 @@ import socket
 
 import pytest
 
-from ..helpers import CONFIG, build, eventually, fetch, front, read_site, run, serving, write
+from ..helpers import CONFIG, build, eventually, fetch, front, read_site, serving, spawn, write
 
 WORLD = {"world/a.md": "# Bonjour", "world/todo/b.md": "Secret"}
 
@@ -13,7 +13,7 @@ def project(tmp_path):
     return write(tmp_path, WORLD)
 
 
-def refusal(result, status=1):
+def error(result, status=1):
     assert result.returncode == status
     (line,) = result.stderr.strip().splitlines()
     return line
@@ -42,7 +42,7 @@ def refusal(result, status=1):
 def test_a_mistake_gets_one_line_and_changes_nothing(project, arguments, status, message):
     write(project, {"empty/x.txt": "", "mine/x.txt": ""})
     before = sorted(project.rglob("*"))
-    assert message in refusal(run("agentic-site", *arguments.split(), cwd=project), status)
+    assert message in error(spawn("agentic-site", *arguments.split(), cwd=project), status)
     assert sorted(project.rglob("*")) == before
 
 
@@ -60,7 +60,7 @@ def test_a_mistake_gets_one_line_and_changes_nothing(project, arguments, status,
 )
 def test_a_wrong_option_gets_one_line(project, option, message):
     write(project, {"mkdocs.yml": f"{CONFIG}      {option}\n", "docs/x.md": ""})
-    assert message in refusal(run("agentic-site", "build", "-o", "out", cwd=project))
+    assert message in error(spawn("agentic-site", "build", "-o", "out", cwd=project))
 
 
 @pytest.mark.parametrize("program", ["agentic-site", "mkdocs"])
@@ -69,14 +69,14 @@ def test_a_busy_port_gets_one_line(project, program):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         where = ("--port", port) if program == "agentic-site" else ("-q", "-a", f"127.0.0.1:{port}")
-        assert f"Port {port}" in refusal(run(program, "serve", *where, cwd=project))
+        assert f"Port {port}" in error(spawn(program, "serve", *where, cwd=project))
 
 
 def test_an_unreadable_file_is_named_and_stops_only_a_strict_build(project):
     build("world", "-o", "out", cwd=project)
     before = read_site(project / "out")
     write(project, {"world/bad.md": "---\ntitle: x\nprose\n---\n", "world/new.md": "Neuf"})
-    assert run("agentic-site", "build", "world", "-o", "out", "--strict", cwd=project).returncode == 1
+    assert spawn("agentic-site", "build", "world", "-o", "out", "--strict", cwd=project).returncode == 1
     assert read_site(project / "out") == before
     assert "bad.md:3:" in build("world", "-o", "out", cwd=project).stderr
     assert b"Neuf" in (project / "out/files/new/index.html").read_bytes()
@@ -89,7 +89,7 @@ def test_a_page_that_turns_private_is_gone_and_a_foreign_file_is_safe(project):
     build("-o", "site", cwd=project / "world")
     assert not any(b"Bonjour" in content for content in read_site(project / "world/site").values())
     write(project, {"world/site/CNAME": "example.org"})
-    assert "CNAME" in refusal(run("agentic-site", "build", "-o", "site", cwd=project / "world"))
+    assert "CNAME" in error(spawn("agentic-site", "build", "-o", "site", cwd=project / "world"))
 
 
 def test_the_current_folder_as_output_stays_in_place(project):
@@ -143,7 +143,7 @@ def test_a_public_preview_without_configuration(project):
 def test_naming_the_world_never_passes_over_what_its_project_withholds(project):
     write(project, {"mkdocs.yml": f"{CONFIG}      withhold: [a.md]\n", "docs/x.md": ""})
     for name in ("build", "export"):
-        assert "-f mkdocs.yml" in refusal(run("agentic-site", name, "world", "-o", "out", cwd=project))
+        assert "-f mkdocs.yml" in error(spawn("agentic-site", name, "world", "-o", "out", cwd=project))
     write(project, {"mkdocs.yml": CONFIG})
     build("world", "-o", "out", "--no-search", cwd=project)
 
@@ -158,7 +158,7 @@ def test_naming_the_world_never_passes_over_what_its_project_withholds(project):
 def test_a_fault_in_the_users_theme_names_its_line(project, template):
     config = CONFIG.replace("material", "material, custom_dir: mine")
     write(project, {"mkdocs.yml": config, "docs/x.txt": "", "mine/main.html": template})
-    assert "main.html:1: " in refusal(run("agentic-site", "build", "-o", "out", cwd=project))
+    assert "main.html:1: " in error(spawn("agentic-site", "build", "-o", "out", cwd=project))
 
 
 def test_a_world_with_an_accented_name_in_any_locale(tmp_path):

@@ -2,7 +2,7 @@ import json
 
 from bs4 import BeautifulSoup
 
-from agentic_mkdocs_plugin.source.kinds import Kind
+from agentic_mkdocs_plugin.layouts.kinds import Kind
 
 from ..helpers import broken_links, read_site, text_of
 

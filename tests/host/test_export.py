@@ -4,7 +4,7 @@ import re
 import pytest
 
 from agentic_mkdocs_plugin.archive.export import gather
-from agentic_mkdocs_plugin.findings import Refusal
+from agentic_mkdocs_plugin.findings import UserError
 
 from ..helpers import CONFIG, Loaded, build, front, read_site, run, write
 
@@ -84,16 +84,16 @@ def test_it_never_writes_over_the_world_or_other_files(tmp_path, output):
 
 
 def test_a_file_that_turns_private_meanwhile_is_not_exported(tmp_path):
-    inspection = Loaded(write(tmp_path, {"a.md": front(private="false")}), audience="private").inspection
+    build = Loaded(write(tmp_path, {"a.md": front(private="false")}), audience="private").build
     write(tmp_path, {"a.md": front(private="true")})
-    with pytest.raises(Refusal, match="changed during the export"):
-        gather(inspection)
+    with pytest.raises(UserError, match="changed during the export"):
+        gather(build)
 
 
 def test_an_attachment_stays_behind_when_its_only_link_is_redacted(tmp_path):
     write(tmp_path, {"a.md": "![](ile.png)\nSecret : ![](plan.png)", "ile.png": b"\0", "plan.png": b"\0"})
-    inspection = Loaded(tmp_path, audience="private", redact=(re.compile("Secret.*"),)).inspection
-    assert [file.path for file in gather(inspection).files] == ["a.md", "ile.png"]
+    build = Loaded(tmp_path, audience="private", redact=(re.compile("Secret.*"),)).build
+    assert [file.path for file in gather(build).files] == ["a.md", "ile.png"]
 
 
 def test_neither_an_export_nor_a_build_replaces_an_edited_template(tmp_path):

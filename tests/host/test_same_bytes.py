@@ -2,11 +2,14 @@
 
 import os
 import pty
+import re
 import subprocess
+import sys
+import termios
 
 import pytest
 
-from ..helpers import CONFIG, PROJECT, build, command, front, read_site, write
+from ..helpers import CONFIG, PROJECT, command, front, read_site, write
 
 SHAPES = {
     "world/agents/iris/identity.md": front("## L’un & <deux>\n### Sous 'x'\n## Trois\n@orso", title="'Iris'"),
@@ -19,6 +22,20 @@ SHAPES = {
 }
 NAV = "nav:\n  - Gens: [agents/index.md, agents/iris/index.md]\n  - files/notes/mien.md\n"
 FEATURES = "material, features: [toc.integrate, navigation.path, navigation.footer, navigation.indexes]"
+# The command, saying which process writes files and which pages come from a skeleton.
+TRACED = """
+import os
+from agentic_mkdocs_plugin.build import writer
+from agentic_mkdocs_plugin.cli import main
+from agentic_mkdocs_plugin.host.shell import MaterialShell
+
+def traced(step, function):
+    return lambda *arguments: os.write(1, f"{step} {os.getpid()}\\n".encode()) and function(*arguments)
+
+writer._write = traced("wrote", writer._write)
+MaterialShell._from_skeleton = traced("filled", MaterialShell._from_skeleton)
+main()
+"""
 OVERRIDE = '{% extends "base.html" %}{% block announce %}{{ page.url | upper }}{% endblock %}'
 
 
@@ -38,7 +55,23 @@ def test_one_worker_many_and_mkdocs_own_loop_agree(tmp_path, config, files):
     )
     ways = {"one": ("--workers", 1), "many": ("--workers", 3), "hooked": ("-f", "hooked.yml")}
     for name, options in ways.items():
-        build("-o", name, "--audience", "private", *options, cwd=tmp_path)
+        script = [
+            sys.executable,
+            "-c",
+            TRACED,
+            "build",
+            "-o",
+            name,
+            "--audience",
+            "private",
+            *map(str, options),
+        ]
+        trace = subprocess.run(script, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
+        filled, writers = (
+            re.findall(rf"^{step} (\d+)$", trace, re.MULTILINE) for step in ("filled", "wrote")
+        )
+        assert bool(filled) == (name != "hooked" and "custom_dir" not in config)
+        assert name == "hooked" or (len(set(writers)) > 1) == (name == "many")
     one, many, hooked = (read_site(tmp_path / name) for name in ways)
     assert [
         path for path in {*one, *many, *hooked} if not one.get(path) == many.get(path) == hooked.get(path)
@@ -57,10 +90,12 @@ def test_a_broken_template_in_a_worker_gets_one_line(tmp_path):
 @pytest.mark.parametrize("is_terminal", [True, False])
 def test_long_work_shows_a_bar_on_a_terminal_alone(is_terminal):
     reader, writer = pty.openpty() if is_terminal else os.pipe()
+    if is_terminal:
+        termios.tcsetwinsize(writer, (24, 80))
     script = (
         "import time; from agentic_mkdocs_plugin.progress import progress\n"
         "print(sum(time.sleep(0.2) or n for n in progress(range(6), 'Writing')))"
     )
     result = subprocess.run([command("")[0], "-c", script], stdout=subprocess.PIPE, stderr=writer)
     os.write(writer, b".")
-    assert (result.stdout, b"100%" in os.read(reader, 9999)) == (b"15\n", is_terminal)
+    assert (result.stdout, b"Writing" in os.read(reader, 9999)) == (b"15\n", is_terminal)

@@ -58,8 +58,8 @@ def test_no_two_agents_meet_on_the_map(load, size):
     files = {
         f"agents/a{n}.md": front(guildes=f"g{n % 7}", alliés=f"a{n ^ 1}, a0, absent") for n in range(size)
     }
-    stage = load(files).site.stage
-    layout = WorldMap(stage.world, stage.links)
+    context = load(files).site.context
+    layout = WorldMap(context.world, context.links)
     assert len(layout.spots) == size
     assert all(math.dist((a.x, a.y), (b.x, b.y)) > 2 * layout.dot for a, b in combinations(layout.spots, 2))
     assert sum(alliance.is_mutual for alliance in layout.alliances) == size // 2

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import pytest
 from bs4 import BeautifulSoup
 
-from agentic_mkdocs_plugin.site.attachments import served_bytes
+from agentic_mkdocs_plugin.privacy.attachments import served_bytes
 
 from ..helpers import broken_links, build, front, read_site, write
 

@@ -1,16 +1,14 @@
 import re
 
 from babel.messages.extract import extract_from_dir
-from babel.messages.pofile import read_po
 
-from agentic_mkdocs_plugin.site.language import THEME, Language
+from agentic_mkdocs_plugin.site.language import THEME, Language, catalog
 
 
 def test_french_translates_exactly_the_messages_in_use():
     methods = [("**.py", "python"), ("**.html", "jinja2")]
     used = {message for _, _, message, _, _ in extract_from_dir(THEME.parent, methods)}
-    with (THEME / "locales/fr.po").open("rb") as file:
-        french = {message.id: message.string for message in read_po(file) if message.id}
+    french = {message.id: message.string for message in catalog("fr") if message.id}
     assert set(french) == used
     for message, translation in french.items():
         pairs = (

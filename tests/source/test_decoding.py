@@ -1,3 +1,4 @@
+import re
 import unicodedata
 
 import pytest
@@ -28,12 +29,27 @@ def test_every_way_of_saving_gives_the_same_text(saved):
     assert decode(saved) == CLEAN
 
 
-def test_a_line_appended_in_another_encoding_spoils_nothing():
-    assert decode("été\n".encode() + "hâte\n".encode("cp1252")) == "été\nhâte\n"
+@pytest.mark.parametrize(
+    "damage", ["hâte\n".encode("cp1252"), "é".encode()[:1], "é".encode()[:1] + b" suite\n", "\ufffd".encode()]
+)
+def test_a_mixed_or_cut_file_gets_a_finding_with_its_line(load, damage):
+    loaded = load({"a.md": "été\n\n".encode() + damage})
+    assert (loaded.paths, loaded.problems) == ({"a.md"}, [("damaged-text", 3)])
 
 
-def test_a_half_written_last_character_spoils_only_itself():
-    assert decode("été é".encode()[:-1]) == "été \ufffd"
+def test_a_mixed_file_is_withheld_where_a_flag_or_a_redaction_could_be_missed(load):
+    tail = "hâte".encode("cp1252")
+    flagged = load({"a.md": "---\nscope: privée\n---\n".encode() + tail, "b.md": "b"})
+    assert (flagged.paths, flagged.problems) == ({"b.md"}, [("damaged-text", 4)])
+    assert load({"a.md": "Hélène\n".encode() + tail, "b.md": "b"}, redact=(re.compile("Hélène"),)).paths == {
+        "b.md"
+    }
+
+
+@pytest.mark.parametrize("sign", ["❌", "🚫"])
+def test_a_scribe_map_in_a_mixed_file_still_withholds(load, sign):
+    table = f"| Scribe | Exportable |\n|---|---|\n| a | {sign} |\n| b | ✅ |\n\n".encode() + b"h\xe2te"
+    assert load({"map.md": table, "agents/a.md": "a", "agents/b.md": "b"}).paths == {"map.md", "agents/b.md"}
 
 
 def test_a_binary_file_is_named_and_the_rest_builds(load):

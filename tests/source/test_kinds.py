@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from agentic_mkdocs_plugin.source.kinds import locate
+from agentic_mkdocs_plugin.layouts.agentic import AGENTIC
 
 from ..helpers import front, write
 
@@ -36,14 +36,14 @@ KINDS = {
 @pytest.mark.parametrize(("kind", "path"), [(kind, path) for kind, paths in KINDS.items() for path in paths])
 def test_a_kind_is_known_at_any_depth_in_any_spelling(kind, path):
     for spelling in (path, f"brain/{path}", path.upper(), unicodedata.normalize("NFD", path)):
-        assert locate(spelling).kind == kind, spelling
+        assert AGENTIC.locate(spelling).kind == kind, spelling
 
 
 def test_section_type_names_only_a_documents_kind():
-    assert locate("notes/a.md", "Session").kind == "session"
-    assert locate("notes/a.md", "doc").kind == "document"
-    assert locate("agents/a/mail/x.md", "identity").kind == "mail"
-    assert locate("agents/_template.md", "identity").kind == "document"
+    assert AGENTIC.locate("notes/a.md", "Session").kind == "session"
+    assert AGENTIC.locate("notes/a.md", "doc").kind == "document"
+    assert AGENTIC.locate("agents/a/mail/x.md", "identity").kind == "mail"
+    assert AGENTIC.locate("agents/_template.md", "identity").kind == "document"
 
 
 def test_skipped_folders(load):
@@ -84,4 +84,4 @@ def test_an_earlier_site_inside_the_world_is_no_part_of_it(load):
     loaded = load(
         {"a.md": "[x](old/index.html)", "old/index.html": "privé", "old/.agentic-site": "index.html"}
     )
-    assert [file.path for file in loaded.inspection.audit] == ["a.md"]
+    assert [file.path for file in loaded.build.audit] == ["a.md"]

@@ -1,18 +1,18 @@
 """Audits a world's git history."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from ...findings import Finding
+from ...findings import Finding, UserError
+from ...git.blobs import Blobs
+from ...git.log import DEEPEN, LoggedCommit, commits
+from ...git.repository import Repository
 from ...world.assembly import World
 from .append_only import AppendOnly
 from .authority import Authority
-from .history import DEEPEN, Commit, History
-from .keeping import Keeping
 from .past import Past
 from .problem import Breach
+from .retention import Retention
 
 
 @dataclass
@@ -29,15 +29,18 @@ class CommitAudit:
 
 
 def audit_commits(root: Path, revisions: str, world: World) -> CommitAudit:
-    with History(root) as history:
-        past, audit = Past(history, world), CommitAudit(history.is_shallow)
-        authority, append_only, keeping = Authority(past), AppendOnly(past), Keeping(past)
-        for whole in history.commits(revisions):
+    repository = Repository.of(root)
+    if not repository:
+        raise UserError(f"{root} is in no git repository, so it has no commits to check. Drop --commits.")
+    with Blobs(root) as blobs:
+        past, audit = Past(blobs, world), CommitAudit(repository.is_shallow)
+        authority, append_only, retention = Authority(past), AppendOnly(past), Retention(past)
+        for whole in commits(repository, revisions):
             commit = _inside_the_world(whole)
             agents = authority.agents_of(commit)
             audit.commits += 1
             audit.unattributed += not agents
-            if history.is_shallow and not commit.has_parent:
+            if repository.is_shallow and not commit.has_parent:
                 # Its parent is cut off, so it seems to add every file.
                 predicate = f"is where this shallow clone ends, and is not checked. {DEEPEN}"
                 breaches = [Breach("shallow-clone", ".", 1, predicate)]
@@ -45,7 +48,7 @@ def audit_commits(root: Path, revisions: str, world: World) -> CommitAudit:
                 breaches = [
                     *authority.breaches(commit, agents),
                     *append_only.breaches(commit),
-                    *keeping.breaches(commit),
+                    *retention.breaches(commit),
                 ]
             subject = f"commit {commit.id[:10]} ({', '.join(agents) or 'unattributed'})"
             audit.findings += (
@@ -56,7 +59,7 @@ def audit_commits(root: Path, revisions: str, world: World) -> CommitAudit:
         return audit
 
 
-def _inside_the_world(commit: Commit) -> Commit:
+def _inside_the_world(commit: LoggedCommit) -> LoggedCommit:
     """Dot-folders are no part of it."""
     changes = [change for change in commit.changes if "/." not in f"/{change.path.rpartition('/')[0]}"]
     return replace(commit, changes=changes)

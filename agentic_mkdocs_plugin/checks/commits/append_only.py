@@ -9,12 +9,11 @@ from functools import cached_property
 from itertools import chain, dropwhile, islice
 from typing import NamedTuple
 
-from ...source.dialect import dialect_of
-from ...source.kinds import STREAM_KINDS, Kind
+from ...git.log import Change, LoggedCommit
+from ...layouts.kinds import STREAM_KINDS, Kind
 from ...source.tree import Node, lines, plain
 from ...world.assembly import World
 from ...world.entries import Entry
-from .history import Change, Commit
 from .past import Past, Words, words
 from .problem import Breach
 
@@ -25,12 +24,12 @@ _OLD_FORM = re.compile(r"^Observation ?:", re.MULTILINE)
 _ENTRIES_OF_MARGIN = 2
 
 
-class _Gist(NamedTuple):
+class _Content(NamedTuple):
     entry: Entry
     author: str
     text: Words
 
-    def survives_as(self, new: _Gist) -> bool:
+    def survives_as(self, new: _Content) -> bool:
         """The format has old entries gain an author, and has their multi-field form cut down."""
         old = self.entry
         if self.author not in ("", new.author) or old.level not in ("", new.entry.level):
@@ -47,7 +46,7 @@ class AppendOnly:
     def __init__(self, past: Past) -> None:
         self._past = past
 
-    def breaches(self, commit: Commit) -> Iterator[Breach]:
+    def breaches(self, commit: LoggedCommit) -> Iterator[Breach]:
         for change in commit.changes:
             kind = self._past.kind(change.path)
             if kind not in _KINDS or not change.old or self._is_plainly_kept(change, kind):
@@ -66,7 +65,7 @@ class AppendOnly:
     def _entries(self, path: str, blob: str) -> list[Entry]:
         return _entries_of(self._past.world(path, blob))
 
-    def _moved(self, commit: Commit, origin: Change, kind: Kind) -> Iterator[Entry]:
+    def _moved(self, commit: LoggedCommit, origin: Change, kind: Kind) -> Iterator[Entry]:
         """The entries that the commit adds to other streams of that kind."""
         for change in commit.changes:
             if change is not origin and change.new and self._past.kind(change.path) is kind:
@@ -78,7 +77,8 @@ class AppendOnly:
     def _rotated(self) -> list[Entry]:
         """A rotation may take two commits, or go to a folder that git ignores."""
         streams = self._past.today.streams
-        files = (d for d in streams if d.kind is Kind.FEED and not d.path.lower().endswith("records/feed.md"))
+        current = f"{self._past.today.layout.feed}.md"
+        files = (d for d in streams if d.kind is Kind.FEED and not d.path.lower().endswith(current))
         return [entry for document in files for entry in streams[document].entries]
 
     def _lost(self, old: Iterable[Entry], new: Iterable[Entry]) -> list[Entry]:
@@ -86,26 +86,26 @@ class AppendOnly:
         by_time: defaultdict[object, list[Entry]] = defaultdict(list)
         for entry in new:
             by_time[entry.moment.at or entry.moment.written].append(entry)
-        gists = {}
+        contents = {}
 
         def survives(entry: Entry) -> bool:
-            time, gist = entry.moment.at or entry.moment.written, self._gist(entry)
-            if time not in gists:
-                gists[time] = list(map(self._gist, by_time[time]))
-            return any(map(gist.survives_as, gists[time]))
+            time, content = entry.moment.at or entry.moment.written, self._content(entry)
+            if time not in contents:
+                contents[time] = list(map(self._content, by_time[time]))
+            return any(map(content.survives_as, contents[time]))
 
         return [entry for entry in old if not survives(entry)]
 
-    def _gist(self, entry: Entry) -> _Gist:
+    def _content(self, entry: Entry) -> _Content:
         # A heading that closes an entry, such as a month's, is about those that follow.
         body = list(dropwhile(lambda block: block.kind in ("heading", "rule"), reversed(entry.body)))[::-1]
         text = [words(entry.title), *map(_without_footer, body)]
-        return _Gist(entry, self._past.today.handles.seat(entry.author), tuple(chain.from_iterable(text)))
+        return _Content(entry, self._past.today.handles.seat(entry.author), tuple(chain.from_iterable(text)))
 
     def _is_plainly_kept(self, change: Change, kind: Kind) -> bool:
         """Parses only the entries around what differs: a long stream changes in every other commit."""
         old, new = (_body(self._past.content(blob)) for blob in (change.old, change.new))
-        boundary = dialect_of(kind).boundary
+        boundary = kind.dialect.boundary
         assert boundary
         if new.startswith(old) and (old.endswith(b"\n") or new.startswith((b"\r", b"\n"), len(old))):
             return True

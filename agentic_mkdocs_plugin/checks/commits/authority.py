@@ -1,17 +1,15 @@
 """Who made a commit, and whether it stays in one scope and one repo."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from ...source.kinds import is_markdown
+from ...git.log import Change, LoggedCommit
+from ...source.names import is_markdown
 from ...source.tree import one_line
 from ...world.handles import HANDLE
 from ...world.scribes.roster import is_own_memory
 from ...world.scribes.signals import HUMAN
 from ..scribes import remedy
-from .history import Change, Commit
 from .past import Past, Words, words
 from .problem import Breach
 
@@ -24,7 +22,7 @@ class Authority:
         self._roster = past.today.scribes.whole
         self._repo_of = cache(self._roster.repo_of)
 
-    def agents_of(self, commit: Commit) -> list[str]:
+    def agents_of(self, commit: LoggedCommit) -> list[str]:
         """Those of its trailers, else its author where that is a known agent."""
         handles, peer = self._past.today.handles, self._roster.peer
         if names := [name for trailer in commit.trailers for name in _names(trailer)]:
@@ -32,21 +30,21 @@ class Authority:
         seat = handles.seat(commit.author)
         return [peer(seat) or seat] if seat in handles or seat in self._roster.writers else []
 
-    def breaches(self, commit: Commit, agents: Sequence[str]) -> Iterator[Breach]:
+    def breaches(self, commit: LoggedCommit, agents: Sequence[str]) -> Iterator[Breach]:
         if self._roster.scribes:
             yield from self._mixing(commit)
         for change in commit.changes if agents and HUMAN not in agents else ():
-            problems = [self._trespass(slug, change) for slug in agents]
+            problems = [self._violation(slug, change) for slug in agents]
             if all(problems):
                 yield Breach("scope-violation", change.path, 1, problems[0])
 
-    def _mixing(self, commit: Commit) -> Iterator[Breach]:
+    def _mixing(self, commit: LoggedCommit) -> Iterator[Breach]:
         first_in = {self._repo_of(change.path): change.path for change in reversed(commit.changes)}
         if len(first_in) > 1:
             repos = " and ".join(f"{repo} ({path})" for repo, path in sorted(first_in.items()))
             yield Breach("mixed-commit", commit.changes[0].path, 1, f"mixes {repos}. Make one commit a repo.")
 
-    def _trespass(self, slug: str, change: Change) -> str:
+    def _violation(self, slug: str, change: Change) -> str:
         roster, path = self._roster, change.path
         place, writer = self._past.place(path), roster.writers.get(slug)
         if is_own_memory(slug, place.pack, place.kind):
@@ -79,6 +77,6 @@ class Authority:
 
 
 def _names(trailer: str) -> list[str]:
-    """`Agent: scribe (fin de session)` and `Agent: @a, @b` are both met with."""
+    """`Agent: scribe (fin de session)` and `Agent: @a, @b` both occur."""
     parts = (part.split() for part in trailer.partition("(")[0].partition("<")[0].split(","))
     return [found[1] for part in parts if part and (found := HANDLE.match(f"@{part[0].strip('@`')}"))]

@@ -1,22 +1,17 @@
 """Reads a file as it was, with the readers that read it today."""
 
-from __future__ import annotations
-
 import re
-from functools import cache, lru_cache
+from functools import lru_cache
 
-from ...audience.selection import Selection
-from ...findings import Report
-from ...source.decoding import NotText, decode
-from ...source.front_matter import split_front_matter
-from ...source.kinds import Kind, Place, is_markdown, locate
-from ...source.names import caseless
-from ...source.sources import Source
+from ...git.blobs import Blobs
+from ...layouts.kinds import Kind
+from ...layouts.layout import Place
+from ...privacy.selection import Selection
+from ...source.names import caseless, is_markdown
+from ...source.sources import source_from
 from ...source.tree import Nodes, plain
 from ...world.assembly import World
 from ...world.documents import Document
-from ...world.memory import Memory
-from .history import History
 
 # Emoji and signs are meaning; punctuation, like markup, is form.
 _WORD = re.compile(r"\w+|[^\w\s.,;:!?…'’\"«»“”()\[\]*`|·—–\ufe0f-]")
@@ -24,16 +19,16 @@ Words = tuple[str, ...]
 
 
 def words(nodes: Nodes) -> Words:
-    """What a reformatting leaves as it is."""
+    """The words of a text without its case, punctuation and markup, to compare two versions by."""
     return tuple(_WORD.findall(caseless(plain(nodes))))
 
 
 class Past:
-    def __init__(self, history: History, world: World) -> None:
-        self.content = history.content
+    def __init__(self, blobs: Blobs, world: World) -> None:
+        self.content = lru_cache(maxsize=64)(blobs.read)  # A change's new text is the next change's old one.
         self.today = world
         self._kinds = {document.path: document.kind for document in world.documents}
-        self.place = cache(locate)
+        self.place = world.layout.locate
         self.world = lru_cache(maxsize=16)(self._world)
 
     def kind(self, path: str) -> Kind | None:
@@ -48,11 +43,6 @@ class Past:
 
     def alone(self, path: str, data: bytes) -> World:
         """A world of that one file."""
-        try:
-            text = decode(data)
-        except NotText:
-            text = ""
-        split = split_front_matter(text, Report(path, []))
+        source, layout = source_from(path, data), self.today.layout
         place = Place(self.kind(path) or Kind.DOCUMENT, frozenset(), self.place(path).packs)
-        source = Source(path, place, split.fields, split.body, split.body_line, split.readable, ())
-        return World(Selection((source,), {}, frozenset()), self.today.settings, Memory())
+        return World(Selection(layout, (source,), {path: place}, {}, frozenset()), self.today.settings)

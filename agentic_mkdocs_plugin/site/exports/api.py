@@ -1,33 +1,31 @@
 """The JSON under `api/`, for the agents that read the site."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable
 from functools import partial
 
 from ...verdicts.binary import BinaryVerdict
 from ...world.sessions import Session
-from ..stage import Stage
+from ..context import SiteContext
 from . import Files
 
 _Item = dict[str, object]
 
 
-def files(stage: Stage) -> Files:
-    world, atlas, address = stage.world, stage.atlas, stage.atlas.address
+def files(context: SiteContext) -> Files:
+    world, url_map, address = context.world, context.url_map, context.url_map.address
     lists: dict[str, Callable[[], list[_Item]]] = {
         "pages": lambda: [
-            {"source": d.path, "kind": d.kind, "label": d.label, "url": address(atlas.document(d))}
+            {"source": d.path, "kind": d.kind, "label": d.label, "url": address(url_map.document(d))}
             for d in world.documents
         ],
         "agents": lambda: [
             {
                 "slug": agent.slug,
                 "label": agent.label,
-                "url": address(atlas.agent(agent)),
+                "url": address(url_map.agent(agent)),
                 "guilds": agent.guilds,
-                "regards_url": address(atlas.regards(agent)) if agent.regards else None,
+                "regards_url": address(url_map.regards(agent)) if agent.regards else None,
                 "regards": [regard.document.path for regard in agent.regards],
             }
             for agent in world.agents
@@ -36,7 +34,7 @@ def files(stage: Stage) -> Files:
             {
                 "id": protocol.id,
                 "label": protocol.label,
-                "url": address(atlas.protocol(protocol)),
+                "url": address(url_map.protocol(protocol)),
                 "status": protocol.status or None,
                 "level": protocol.level or None,
                 "source": protocol.best.document.path,
@@ -50,7 +48,7 @@ def files(stage: Stage) -> Files:
             {
                 "source": session.document.path,
                 "label": session.document.label,
-                "url": address(atlas.document(session.document)),
+                "url": address(url_map.document(session.document)),
                 "date": session.moment.iso,
                 "type": session.type,
                 "verdict": verdict_fields(session),

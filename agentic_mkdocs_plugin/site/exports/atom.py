@@ -1,7 +1,5 @@
 """Atom feeds (RFC 4287) for the world, its verdicts, its protocols and each agent."""
 
-from __future__ import annotations
-
 import re
 import uuid
 from collections import defaultdict
@@ -19,8 +17,8 @@ from ...world.protocols import Protocol
 from ...world.sessions import Session
 from ...world.streams import newest_first
 from .. import urls
+from ..context import SiteContext
 from ..pages import shortened
-from ..stage import Stage
 from . import Files
 
 ENTRIES_A_FEED = 30
@@ -37,31 +35,35 @@ class _Item:
     author: str = ""
 
 
-def agent_feed(stage: Stage, agent: Agent) -> str:
-    return f"{stage.atlas.agent(agent)}atom.xml"
+def agent_feed(context: SiteContext, agent: Agent) -> str:
+    return f"{context.url_map.agent(agent)}atom.xml"
 
 
-def world_feeds(stage: Stage) -> dict[str, str]:
+def world_feeds(context: SiteContext) -> dict[str, str]:
     """The URL and the title of each feed that is not an agent's."""
-    world, _ = stage.world, stage.language.gettext
+    world, _ = context.world, context.language.gettext
     feeds = [
-        ("atom.xml", stage.name, world.has_events),
-        ("sessions/atom.xml", stage.name + " — " + _("Verdicts"), world.has_ballots),
-        ("protocols/atom.xml", stage.name + " — " + _("Protocols"), world.protocols),
+        ("atom.xml", context.name, world.has_events),
+        ("sessions/atom.xml", context.name + " — " + _("Verdicts"), world.has_ballots),
+        ("protocols/atom.xml", context.name + " — " + _("Protocols"), world.protocols),
     ]
     return {url: title for url, title, content in feeds if content}
 
 
-def files(stage: Stage) -> Files:
-    world = stage.world
+def files(context: SiteContext) -> Files:
+    world = context.world
 
     def world_feed(url: str, title: str) -> str:
         if url == "atom.xml":
-            return _feed(stage, url, title, (_entry(stage, event.entry) for event in world.timeline))
+            return _feed(context, url, title, (_entry(context, event.entry) for event in world.timeline))
         if url == "sessions/atom.xml":
-            return _feed(stage, url, title, (_verdict(stage, session) for session in world.votes.sessions))
+            return _feed(
+                context, url, title, (_verdict(context, session) for session in world.votes.sessions)
+            )
         protocols = reversed(list(world.protocols.values()))
-        return _feed(stage, url, title, newest_first(_protocol(stage, protocol) for protocol in protocols))
+        return _feed(
+            context, url, title, newest_first(_protocol(context, protocol) for protocol in protocols)
+        )
 
     @cache
     def by_seat() -> defaultdict[str, list[Entry]]:
@@ -72,65 +74,65 @@ def files(stage: Stage) -> Files:
         return found
 
     def own_feed(agent: Agent) -> str:
-        items = _agent_items(stage, agent, by_seat()[agent.slug])
-        return _feed(stage, agent_feed(stage, agent), f"{stage.name} — {agent.label}", items)
+        items = _agent_items(context, agent, by_seat()[agent.slug])
+        return _feed(context, agent_feed(context, agent), f"{context.name} — {agent.label}", items)
 
     return {
-        **{url: partial(world_feed, url, title) for url, title in world_feeds(stage).items()},
-        **{agent_feed(stage, agent): partial(own_feed, agent) for agent in world.agents},
+        **{url: partial(world_feed, url, title) for url, title in world_feeds(context).items()},
+        **{agent_feed(context, agent): partial(own_feed, agent) for agent in world.agents},
     }
 
 
-def _agent_items(stage: Stage, agent: Agent, entries: list[Entry]) -> Iterator[_Item]:
-    yield from (_entry(stage, entry) for entry in entries)
+def _agent_items(context: SiteContext, agent: Agent, entries: list[Entry]) -> Iterator[_Item]:
+    yield from (_entry(context, entry) for entry in entries)
     if agent.identity:
-        yield _Item(stage.atlas.agent(agent), agent.label, agent.identity.summary, agent.identity.date)
+        yield _Item(context.url_map.agent(agent), agent.label, agent.identity.summary, agent.identity.date)
 
 
-def _entry(stage: Stage, entry: Entry) -> _Item:
-    if session := stage.world.session_in.get(entry.document):
-        return _verdict(stage, session)
+def _entry(context: SiteContext, entry: Entry) -> _Item:
+    if session := context.world.session_in.get(entry.document):
+        return _verdict(context, session)
     text = plain(entry.body).strip()
     title = one_line(entry.title) or shortened(text, 80) or entry.document.label
-    return _Item(stage.atlas.permalink(entry), title, text, entry.moment, entry.author)
+    return _Item(context.url_map.permalink(entry), title, text, entry.moment, entry.author)
 
 
-def _verdict(stage: Stage, session: Session) -> _Item:
+def _verdict(context: SiteContext, session: Session) -> _Item:
     verdict = session.verdict
     tally = (
         ", ".join(f"{side} {len(v)}/{verdict.ballots}" for side, v in verdict.voters.items())
         if verdict
         else ""
     )
-    text = "\n".join(filter(None, (stage.language.outcome(session), tally, one_line(session.context))))
-    return _Item(stage.atlas.document(session.document), session.document.label, text, session.moment)
+    text = "\n".join(filter(None, (context.language.outcome(session), tally, one_line(session.context))))
+    return _Item(context.url_map.document(session.document), session.document.label, text, session.moment)
 
 
-def _protocol(stage: Stage, protocol: Protocol) -> _Item:
+def _protocol(context: SiteContext, protocol: Protocol) -> _Item:
     best = protocol.best
-    stated = read_time(one_line(best.fact("date")), stage.world.settings.timezone)
+    stated = read_time(one_line(best.fact("date")), context.world.settings.timezone)
     text = "\n".join(filter(None, (protocol.status, first_paragraph(best.body))))
     return _Item(
-        stage.atlas.protocol(protocol), protocol.label, text, stated if stated.at else best.document.date
+        context.url_map.protocol(protocol), protocol.label, text, stated if stated.at else best.document.date
     )
 
 
-def _feed(stage: Stage, url: str, title: str, every: Iterable[_Item]) -> str:
+def _feed(context: SiteContext, url: str, title: str, every: Iterable[_Item]) -> str:
     items = list(islice(every, ENTRIES_A_FEED))
-    base = stage.site_url or urls.way_to_root(url)
+    base = context.site_url or urls.way_to_root(url)
 
     def describe(element: Element, page: str, name: str, updated: str, identity: str) -> None:
         # A feed reader knows an item by its id, so it must not change with the host.
-        SubElement(element, "id").text = uuid.uuid5(uuid.NAMESPACE_URL, f"{stage.name}/{identity}").urn
+        SubElement(element, "id").text = uuid.uuid5(uuid.NAMESPACE_URL, f"{context.name}/{identity}").urn
         SubElement(element, "title").text = name
         SubElement(element, "updated").text = updated
-        SubElement(element, "link", rel="alternate", href=base + stage.atlas.address(page))
+        SubElement(element, "link", rel="alternate", href=base + context.url_map.address(page))
 
-    feed = Element("feed", {"xmlns": "http://www.w3.org/2005/Atom", "xml:lang": stage.language.code})
+    feed = Element("feed", {"xmlns": "http://www.w3.org/2005/Atom", "xml:lang": context.language.code})
     updated = max((_instant(item.moment) for item in items), default=_NO_DATE)
     describe(feed, url.removesuffix("atom.xml"), title, updated, url)
     SubElement(feed, "link", rel="self", href=base + url)
-    SubElement(SubElement(feed, "author"), "name").text = stage.name
+    SubElement(SubElement(feed, "author"), "name").text = context.name
     for item in items:
         entry = SubElement(feed, "entry")
         describe(entry, item.url, item.title, _instant(item.moment), item.url)

@@ -1,24 +1,22 @@
 """Every counted ballot as CSV: one row for a score, or for each option that it ranks."""
 
-from __future__ import annotations
-
 import csv
 import io
 
 from ...world.ballots import option_key
-from ..stage import Stage
+from ..context import SiteContext
 from . import Files
 
 URL = "votes/ballots.csv"
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
-def files(stage: Stage) -> Files:
-    return {URL: lambda: _table(stage)} if stage.world.has_ballots else {}
+def files(context: SiteContext) -> Files:
+    return {URL: lambda: _table(context)} if context.world.has_ballots else {}
 
 
-def _table(stage: Stage) -> str:
-    sessions = stage.world.votes.sessions
+def _table(context: SiteContext) -> str:
+    sessions = context.world.votes.sessions
     text = io.StringIO()
     # With every cell quoted, a spreadsheet that splits on `;` finds no formula inside one.
     writer = csv.writer(text, quoting=csv.QUOTE_ALL)

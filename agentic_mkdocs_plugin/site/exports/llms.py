@@ -1,28 +1,26 @@
 """`llms.txt`: where a language model should start reading."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from itertools import islice
 
+from ..context import SiteContext
 from ..pages import shortened
-from ..stage import Stage
 from . import Files, ballots
 
 ITEMS_A_LIST = 100
 
 
-def files(stage: Stage) -> Files:
-    return {"llms.txt": lambda: _guide(stage)}
+def files(context: SiteContext) -> Files:
+    return {"llms.txt": lambda: _guide(context)}
 
 
-def _guide(stage: Stage) -> str:
-    world, atlas, _ = stage.world, stage.atlas, stage.language.gettext
+def _guide(context: SiteContext) -> str:
+    world, url_map, _ = context.world, context.url_map, context.language.gettext
 
     def section(title: str, items: Iterable[tuple[str, str, str]]) -> str:
         lines = [
-            f"- [{_text(label)}]({stage.site_url}{atlas.address(url)})"
+            f"- [{_text(label)}]({context.site_url}{url_map.address(url)})"
             f"{note and ': '}{_text(shortened(note, 200))}\n"
             for label, url, note in islice(items, ITEMS_A_LIST)
         ]
@@ -37,17 +35,17 @@ def _guide(stage: Stage) -> str:
         *([("ballots.csv", ballots.URL, _("Every counted ballot"))] if world.has_ballots else []),
     ]
     summary = shortened(world.home.summary, 400) if world.home else ""
-    agents = ((a.label, atlas.agent(a), a.identity.summary if a.identity else "") for a in world.agents)
+    agents = ((a.label, url_map.agent(a), a.identity.summary if a.identity else "") for a in world.agents)
     sessions = (
-        (s.document.label, atlas.document(s.document), stage.language.outcome(s)) for s in world.sessions
+        (s.document.label, url_map.document(s.document), context.language.outcome(s)) for s in world.sessions
     )
     parts = (
-        f"# {_text(stage.name)}\n\n> {_text(summary or _('A world of agents'))}\n",
+        f"# {_text(context.name)}\n\n> {_text(summary or _('A world of agents'))}\n",
         section(_("Data"), data),
         section(_("Agents"), agents),
-        section(_("Protocols"), ((p.label, atlas.protocol(p), p.status) for p in world.protocols.values())),
+        section(_("Protocols"), ((p.label, url_map.protocol(p), p.status) for p in world.protocols.values())),
         section(_("Sessions"), sessions),
-        section(_("Documents"), ((d.label, atlas.document(d), d.summary) for d in stage.front_documents)),
+        section(_("Documents"), ((d.label, url_map.document(d), d.summary) for d in context.front_documents)),
     )
     return "".join(parts)
 

@@ -12,7 +12,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from ...findings import Refusal
+from ...findings import UserError
 from .records import Record
 
 _UNUSED = ("pagefind-*ui.*", "pagefind-highlight.js", "pagefind-worker.js", "wasm.unknown.pagefind")
@@ -26,7 +26,9 @@ class Indexer:
 
         executable = get_executable()
         if executable is None:
-            raise Refusal("Search needs Pagefind. Run `pip install 'pagefind[bin]'`, or set `search: false`.")
+            raise UserError(
+                "Search needs Pagefind. Run `pip install 'pagefind[bin]'`, or set `search: false`."
+            )
         self._scratch = tempfile.TemporaryDirectory(prefix="agentic-search-")
         self._folder = Path(self._scratch.name)
         self._sent = 0
@@ -89,6 +91,6 @@ class Indexer:
         errors = [answer["message"] for answer in answers if answer["type"] == "Error"]
         if errors or len(answers) < self._sent:
             said = " ".join([*errors[:1], *(self._folder / "log").read_text(errors="replace").split()])
-            raise Refusal(
+            raise UserError(
                 f"Pagefind failed ({said[-200:] or 'it was killed'}). Set `search: false` to go on."
             )

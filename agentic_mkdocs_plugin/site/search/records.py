@@ -3,8 +3,6 @@
 Pagefind reads these small pages instead of the site's own, which repeat entries and carry a frame.
 """
 
-from __future__ import annotations
-
 import math
 import re
 from collections import defaultdict
@@ -13,13 +11,13 @@ from dataclasses import dataclass
 from html import escape
 from itertools import chain
 
-from ...source.kinds import Kind
+from ...layouts.kinds import Kind
 from ...source.names import fold
 from ...source.tree import Nodes, one_line, plain, walk
 from ...world.documents import Document
 from ...world.entries import Entry
 from ...world.sessions import Session, Voice
-from ..stage import Stage
+from ..context import SiteContext
 
 MAX_ENTRY_RECORDS = 2500
 """Every query loads the list of all records, so beyond this many, entries share one."""
@@ -62,24 +60,27 @@ class Record:
         return f"<html><head>{''.join(head)}</head><body>{body}</body></html>"
 
 
-def world_records(stage: Stage) -> Iterator[Record]:
-    world = stage.world
+def world_records(context: SiteContext) -> Iterator[Record]:
+    world = context.world
     if not world.documents:  # Pagefind fails on an empty site.
         yield Record(
-            stage.atlas.address(stage.atlas.home), stage.name, Kind.DOCUMENT, _text(stage.name, "h1")
+            context.url_map.address(context.url_map.home),
+            context.name,
+            Kind.DOCUMENT,
+            _text(context.name, "h1"),
         )
-    yield from _entry_records(stage)
-    yield from _protocol_records(stage)
+    yield from _entry_records(context)
+    yield from _protocol_records(context)
     # A sheet is its protocol, and a copy its letter. Folders leave out the history of regards.
     repeats = {protocol.best.document for protocol in world.protocols.values() if protocol.best.is_sheet}
     repeats.update(
         copy for letters in world.conversations.values() for each in letters for copy in each.copies[1:]
     )
-    for document in chain.from_iterable(stage.atlas.folders.values()):
+    for document in chain.from_iterable(context.url_map.folders.values()):
         if session := world.session_in.get(document):
-            yield _session_record(stage, session)
+            yield _session_record(context, session)
         elif document not in repeats:
-            yield _document_record(stage, document)
+            yield _document_record(context, document)
 
 
 def _text(text: str, tag: str = "p") -> str:
@@ -109,21 +110,21 @@ def _opening(document: Document) -> str:
     return _text(document.label, "h1") + "".join(map(_text, facts))
 
 
-def _document_record(stage: Stage, document: Document) -> Record:
-    atlas, owner = stage.atlas, stage.world.owner_of.get(document)
-    blocks = atlas.blocks_at_home(document)
+def _document_record(context: SiteContext, document: Document) -> Record:
+    url_map, owner = context.url_map, context.world.owner_of.get(document)
+    blocks = url_map.blocks_at_home(document)
     if document.kind is Kind.PROTOCOL:
         # A register's protocols have records of their own.
-        best = (protocol.best for protocol in stage.world.protocols.values())
+        best = (protocol.best for protocol in context.world.protocols.values())
         stated = {block for statement in best if statement.document is document for block in statement.span}
         blocks = [block for block in blocks if block not in stated]
-    html = _opening(document) + _sections(blocks, atlas.id_prefix(document))
-    url = atlas.address(atlas.document(document))
+    html = _opening(document) + _sections(blocks, url_map.id_prefix(document))
+    url = url_map.address(url_map.document(document))
     return Record(url, document.label, document.kind, html, [owner.slug] if owner else (), document.tags)
 
 
-def _protocol_records(stage: Stage) -> Iterator[Record]:
-    for protocol in stage.world.protocols.values():
+def _protocol_records(context: SiteContext) -> Iterator[Record]:
+    for protocol in context.world.protocols.values():
         best = protocol.best
         facts = " · ".join(f"{key} : {one_line(value)}" for key, value in best.facts.items())
         title = protocol.label if protocol.name in protocol.label else f"{protocol.label} — {protocol.name}"
@@ -131,13 +132,13 @@ def _protocol_records(stage: Stage) -> Iterator[Record]:
         authors = (
             agent.slug
             for name in one_line(best.fact("formalisepar")).split()
-            if (agent := stage.links.agent(name))
+            if (agent := context.links.agent(name))
         )
-        url = stage.atlas.address(stage.atlas.protocol(protocol))
+        url = context.url_map.address(context.url_map.protocol(protocol))
         yield Record(url, protocol.label, Kind.PROTOCOL, html, list(authors), best.document.tags)
 
 
-def _session_record(stage: Stage, session: Session) -> Record:
+def _session_record(context: SiteContext, session: Session) -> Record:
     document = session.document
     html = _opening(document) + _sections(session.context)
     for part in session.parts:
@@ -148,12 +149,12 @@ def _session_record(stage: Stage, session: Session) -> Record:
         else:
             html += _sections(part.blocks)
     speakers = dict.fromkeys(voice.voter for voice in session.voices)
-    url = stage.atlas.address(stage.atlas.document(document))
+    url = context.url_map.address(context.url_map.document(document))
     return Record(url, document.label, Kind.SESSION, html, list(speakers), document.tags)
 
 
-def _entry_records(stage: Stage) -> Iterator[Record]:
-    world, atlas = stage.world, stage.atlas
+def _entry_records(context: SiteContext) -> Iterator[Record]:
+    world, url_map = context.world, context.url_map
     groups: defaultdict[tuple[Kind, str, tuple[str, ...]], list[Entry]] = defaultdict(list)
     for event in world.timeline:
         entry = event.entry
@@ -165,10 +166,10 @@ def _entry_records(stage: Stage) -> Iterator[Record]:
             html = "".join(
                 _heading(
                     " ".join((e.moment.written, e.author, one_line(e.title))),
-                    atlas.address(atlas.permalink(e)),
+                    url_map.address(url_map.permalink(e)),
                     1,
                 )
                 + _passage(e.body)
                 for e in entries[start : start + size]
             )
-            yield Record(atlas.address(atlas.permalink(entries[start])), "", kind, html, [seat], tags)
+            yield Record(url_map.address(url_map.permalink(entries[start])), "", kind, html, [seat], tags)

@@ -1,7 +1,5 @@
 """Folders, tags, and a page for each document that no other section shows."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import partial
@@ -12,8 +10,8 @@ from ...source.names import natural_order
 from ...world.agents import Agent
 from ...world.regards import Regard
 from .. import urls
+from ..context import SiteContext
 from ..pages import Branch, Crumb, Page, Pages, document_crumb, document_page, in_sequence, paginate
-from ..stage import Stage
 from .agents import trail_below
 
 ROWS_A_PAGE = 200
@@ -25,15 +23,17 @@ class Folder(NamedTuple):
     size: int
 
 
-def pages(stage: Stage) -> Pages:
-    if stage.world.documents:
-        label = stage.language.gettext("Documents")
+def pages(context: SiteContext) -> Pages:
+    if context.world.documents:
+        label = context.language.gettext("Documents")
         yield Branch(
-            ("files/index.html", "files/page-", "folders/"), partial(_folders, stage), Crumb(label, "files/")
+            ("files/index.html", "files/page-", "folders/"),
+            partial(_folders, context),
+            Crumb(label, "files/"),
         )
-        yield Branch("files/", partial(_documents, stage))
-        yield Branch("recent/", partial(_recent, stage))
-        yield Branch("tags/", partial(_tags, stage))
+        yield Branch("files/", partial(_documents, context))
+        yield Branch("recent/", partial(_recent, context))
+        yield Branch("tags/", partial(_tags, context))
 
 
 def _around(folder: str) -> list[str]:
@@ -42,25 +42,26 @@ def _around(folder: str) -> list[str]:
     return ["/".join(names[:depth]) for depth in range(len(names) + 1)]
 
 
-def _trail(stage: Stage, folder: str) -> list[Crumb]:
-    _ = stage.language.gettext
+def _trail(context: SiteContext, folder: str) -> list[Crumb]:
+    _ = context.language.gettext
     return [
-        Crumb(path.rpartition("/")[2] or _("Documents"), stage.atlas.folder(path)) for path in _around(folder)
+        Crumb(path.rpartition("/")[2] or _("Documents"), context.url_map.folder(path))
+        for path in _around(folder)
     ]
 
 
-def _folders(stage: Stage) -> Iterator[Page]:
+def _folders(context: SiteContext) -> Iterator[Page]:
     counts: Counter[str] = Counter()
     public: set[str] = set()
     children: defaultdict[str, list[str]] = defaultdict(list)
-    for folder, documents in stage.atlas.folders.items():
+    for folder, documents in context.url_map.folders.items():
         counts.update(dict.fromkeys(_around(folder), len(documents)))
         if not all(document.withheld for document in documents):
             public.update(_around(folder))
         if folder:
             children[folder.rpartition("/")[0]].append(folder)
-    for folder, documents in sorted(stage.atlas.folders.items()):
-        *trail, own = _trail(stage, folder)
+    for folder, documents in sorted(context.url_map.folders.items()):
+        *trail, own = _trail(context, folder)
         page = Page(
             own.url, own.label, "folder.html", {"folder": folder}, trail, withheld=folder not in public
         )
@@ -68,50 +69,60 @@ def _folders(stage: Stage) -> Iterator[Page]:
         yield from paginate(page, [*below, *sorted(documents, key=lambda d: d.order)], ROWS_A_PAGE)
 
 
-def _documents(stage: Stage) -> Pages:
-    for folder in sorted(stage.atlas.folders):
-        yield Branch(urls.files_in(folder), partial(_plain_pages, stage, folder))
-    for agent in stage.world.agents:
+def _documents(context: SiteContext) -> Pages:
+    for folder in sorted(context.url_map.folders):
+        yield Branch(urls.files_in(folder), partial(_plain_pages, context, folder))
+    for agent in context.world.agents:
         for regard in agent.regards:
             if regard.history:
                 under = tuple({urls.files_in(version.folder) for version in regard.history})
-                yield Branch(under, partial(_history, stage, agent, regard))
+                yield Branch(under, partial(_history, context, agent, regard))
 
 
-def _plain_pages(stage: Stage, folder: str) -> Pages:
-    plain = sorted(filter(stage.atlas.has_plain_page, stage.atlas.folders[folder]), key=lambda d: d.order)
-    trail = _trail(stage, folder) if plain else ()
+def _plain_pages(context: SiteContext, folder: str) -> Pages:
+    plain = sorted(
+        filter(context.url_map.has_plain_page, context.url_map.folders[folder]), key=lambda d: d.order
+    )
+    trail = _trail(context, folder) if plain else ()
     return in_sequence(
-        plain, partial(document_crumb, stage), lambda d: document_page(stage, d, "document.html", trail)
+        plain, partial(document_crumb, context), lambda d: document_page(context, d, "document.html", trail)
     )
 
 
-def _history(stage: Stage, agent: Agent, regard: Regard) -> Pages:
-    trail = [*trail_below(stage, agent), Crumb(stage.language.gettext("Regards"), stage.atlas.regards(agent))]
+def _history(context: SiteContext, agent: Agent, regard: Regard) -> Pages:
+    trail = [
+        *trail_below(context, agent),
+        Crumb(context.language.gettext("Regards"), context.url_map.regards(agent)),
+    ]
     successors = dict(pairwise([*reversed(regard.history), regard.document]))
     return in_sequence(
         list(successors),
-        partial(document_crumb, stage),
-        lambda old: document_page(stage, old, "version.html", trail, successor=successors[old]),
+        partial(document_crumb, context),
+        lambda old: document_page(context, old, "version.html", trail, successor=successors[old]),
     )
 
 
-def _recent(stage: Stage) -> Iterator[Page]:
-    dated = [d for folder in stage.atlas.folders.values() for d in folder if d.last_change.at]
+def _recent(context: SiteContext) -> Iterator[Page]:
+    dated = [d for folder in context.url_map.folders.values() for d in folder if d.last_change.at]
     dated.sort(key=lambda document: document.last_change.order, reverse=True)
-    label = stage.language.gettext("Recently updated")
-    yield Page("recent/", label, "recent.html", {"documents": dated[:RECENT_DOCUMENTS]}, _trail(stage, ""))
+    label = context.language.gettext("Recently updated")
+    yield Page("recent/", label, "recent.html", {"documents": dated[:RECENT_DOCUMENTS]}, _trail(context, ""))
 
 
-def _tags(stage: Stage) -> Iterator[Page]:
-    tags, _ = stage.world.tags, stage.language.gettext
+def _tags(context: SiteContext) -> Iterator[Page]:
+    tags, _ = context.world.tags, context.language.gettext
     if not tags:
         return
-    index = Page("tags/", _("Tags"), "tags.html", trail=_trail(stage, ""))
+    index = Page("tags/", _("Tags"), "tags.html", trail=_trail(context, ""))
     yield from paginate(index, list(tags.values()), 5 * ROWS_A_PAGE)
     for tag, documents in tags.values():
         withheld = all(document.withheld for document in documents)
         page = Page(
-            stage.atlas.tag(tag), tag, "tag.html", {"total": len(documents)}, index.below, withheld=withheld
+            context.url_map.tag(tag),
+            tag,
+            "tag.html",
+            {"total": len(documents)},
+            index.below,
+            withheld=withheld,
         )
         yield from paginate(page, sorted(documents, key=lambda document: document.order), ROWS_A_PAGE)

@@ -1,7 +1,5 @@
 """A list of events: its latest on a first page, all of them by month, and an index for its filters."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -11,9 +9,9 @@ from ...source.names import natural_order
 from ...world.entries import LEVELS
 from ...world.timeline import Event
 from .. import urls
-from ..atlas import UNDATED
+from ..context import SiteContext
 from ..pages import Crumb, Page, paginate
-from ..stage import Stage
+from ..url_map import UNDATED
 
 ENTRIES_A_PAGE = 100
 
@@ -33,17 +31,19 @@ def grouped(events: Sequence[Event], key: Callable[[Event], str | None]) -> dict
 
 
 def listing(
-    stage: Stage, page: Page, events: Sequence[Event], *, always_by_month: bool = False
+    context: SiteContext, page: Page, events: Sequence[Event], *, always_by_month: bool = False
 ) -> Iterator[Page]:
     is_long = len(events) > ENTRIES_A_PAGE
     groups = grouped(events, _month) if is_long or always_by_month else {}
     months = [
         Month(key, f"{page.url}{key or f'month-{UNDATED}'}/", len(found)) for key, found in groups.items()
     ]
-    hands = {(event.entry.document, event.entry.author) for event in events}
-    seats = sorted({stage.world.seat_in(*hand) for hand in hands} - {""}, key=lambda s: (natural_order(s), s))
+    authors = {(event.entry.document, event.entry.author) for event in events}
+    seats = sorted(
+        {context.world.seat_in(*author) for author in authors} - {""}, key=lambda s: (natural_order(s), s)
+    )
     levels = {event.entry.level for event in events}
-    context = {
+    variables = {
         **page.context,
         "total": len(events),
         "months": months,
@@ -52,11 +52,13 @@ def listing(
         "seats": seats,
         "levels": [level for level in LEVELS if level in levels],
     }
-    index = {f"{page.url}filter.json": lambda: _filter_index(stage, months, groups, seats)} if is_long else {}
-    yield replace(page, context=context, files=index)
+    index = (
+        {f"{page.url}filter.json": lambda: _filter_index(context, months, groups, seats)} if is_long else {}
+    )
+    yield replace(page, context=variables, files=index)
 
     def crumb(month: Month) -> Crumb:
-        return Crumb(f"{page.label} — {stage.language.month(month.key)}", month.url)
+        return Crumb(f"{page.label} — {context.language.month(month.key)}", month.url)
 
     for number, month in enumerate(months):
         monthly = Page(
@@ -78,16 +80,16 @@ def _month(event: Event) -> str | None:
 
 
 def _filter_index(
-    stage: Stage, months: Sequence[Month], groups: dict[str | None, list[Event]], seats: Sequence[str]
+    context: SiteContext, months: Sequence[Month], groups: dict[str | None, list[Event]], seats: Sequence[str]
 ) -> str:
     """For each page, whose entries it holds and at which level, so that a filter fetches few."""
     levels = ("", *LEVELS)
     codes = {seat: number * len(levels) for number, seat in enumerate(("", *seats))}
     pages = [
         {
-            "url": stage.atlas.address(urls.numbered(month.url, start // ENTRIES_A_PAGE + 1)),
+            "url": context.url_map.address(urls.numbered(month.url, start // ENTRIES_A_PAGE + 1)),
             "entries": [
-                codes[stage.world.seat_of(event.entry)] + levels.index(event.entry.level)
+                codes[context.world.seat_of(event.entry)] + levels.index(event.entry.level)
                 for event in groups[month.key][start : start + ENTRIES_A_PAGE]
             ],
         }

@@ -1,26 +1,24 @@
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import partial
 
-from ...source.kinds import Kind
+from ...layouts.kinds import Kind
+from ..context import SiteContext
 from ..pages import Page, Pages, paginate, section
-from ..stage import Stage
 
 CONVERSATIONS_A_PAGE = 200
 LETTERS_A_PAGE = 50
 
 
-def pages(stage: Stage) -> Pages:
-    if stage.world.of_kind(Kind.MAIL):
-        yield section(stage.language.gettext("Mail"), "mail/", partial(_section, stage), "mail.html")
+def pages(context: SiteContext) -> Pages:
+    if context.world.of_kind(Kind.MAIL):
+        yield section(context.language.gettext("Mail"), "mail/", partial(_section, context), "mail.html")
 
 
-def _section(stage: Stage, index: Page) -> Pages:
+def _section(context: SiteContext, index: Page) -> Pages:
     threads = [
         (
             Page(
-                stage.atlas.conversation(names),
+                context.url_map.conversation(names),
                 " ↔ ".join(f"@{name}" for name in names),
                 "conversation.html",
                 {"names": names},
@@ -28,7 +26,7 @@ def _section(stage: Stage, index: Page) -> Pages:
             ),
             letters,
         )
-        for names, letters in stage.world.conversations.items()
+        for names, letters in context.world.conversations.items()
     ]
     index = replace(index, withheld=all(page.withheld for page, _ in threads))
     yield from paginate(index, threads, CONVERSATIONS_A_PAGE)

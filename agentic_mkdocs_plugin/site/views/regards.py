@@ -1,5 +1,3 @@
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
@@ -8,28 +6,32 @@ from itertools import chain, groupby
 from ...world.agents import Agent
 from ...world.regards import Regard
 from .. import urls
+from ..context import SiteContext
 from ..pages import Branch, Heading, Page, Pages, paginate, section
-from ..stage import Stage
 from .agents import trail_below
 
 AGENTS_A_PAGE = 40
 
 
-def pages(stage: Stage) -> Pages:
-    agents = stage.world.agents
+def pages(context: SiteContext) -> Pages:
+    agents = context.world.agents
     if any(agent.regards for agent in agents):
-        yield section(stage.language.gettext("Regards"), "regards/", partial(_section, stage), "regards.html")
-    yield from (Branch(stage.atlas.regards(agent), partial(_agent_page, stage, agent)) for agent in agents)
+        yield section(
+            context.language.gettext("Regards"), "regards/", partial(_section, context), "regards.html"
+        )
+    yield from (
+        Branch(context.url_map.regards(agent), partial(_agent_page, context, agent)) for agent in agents
+    )
 
 
-def _section(stage: Stage, index: Page) -> Pages:
-    world = stage.world
+def _section(context: SiteContext, index: Page) -> Pages:
+    world = context.world
     everyone = (regard for agent in world.agents for regard in agent.regards)
     yield replace(index, withheld=_withheld(everyone))
     for subject, views in world.subjects.items():
         page = Page(
-            stage.atlas.subject(subject),
-            stage.language.subject(subject),
+            context.url_map.subject(subject),
+            context.language.subject(subject),
             "subject.html",
             {"subject": subject},
             index.below,
@@ -38,20 +40,24 @@ def _section(stage: Stage, index: Page) -> Pages:
         yield from paginate(page, list(views.items()), AGENTS_A_PAGE)
 
 
-def _agent_page(stage: Stage, agent: Agent) -> Pages:
+def _agent_page(context: SiteContext, agent: Agent) -> Pages:
     if not agent.regards:
         return
-    _ = stage.language.gettext
+    _ = context.language.gettext
     subjects = [
-        (Heading(stage.language.subject(subject), f"subject_{urls.segment(subject)}"), subject, list(regards))
+        (
+            Heading(context.language.subject(subject), f"subject_{urls.segment(subject)}"),
+            subject,
+            list(regards),
+        )
         for subject, regards in groupby(agent.regards, key=lambda regard: regard.subject)
     ]
     yield Page(
-        stage.atlas.regards(agent),
+        context.url_map.regards(agent),
         _("Regards of %(agent)s") % {"agent": agent.label},
         "agent_regards.html",
         {"agent": agent, "subjects": subjects},
-        trail_below(stage, agent),
+        trail_below(context, agent),
         withheld=_withheld(agent.regards),
     )
 

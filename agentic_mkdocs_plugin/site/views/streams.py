@@ -1,76 +1,74 @@
 """The feed, each stream's own pages, and the merged timeline, whose days hold the permalinks."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from ...source.kinds import STREAM_KINDS, Kind
+from ...layouts.kinds import STREAM_KINDS, Kind
 from ...world.documents import Document
 from ...world.streams import newest_first
 from ...world.timeline import Event
+from ..context import SiteContext
 from ..pages import Branch, Crumb, Page, Pages, document_page, in_sequence, section
-from ..stage import Stage
 from .agents import trail_below
 from .listing import grouped, listing
 
 TURNING_LEVELS = ("pivot", "fondateur")
 
 
-def pages(stage: Stage) -> Pages:
-    world, _ = stage.world, stage.language.gettext
+def pages(context: SiteContext) -> Pages:
+    world, _ = context.world, context.language.gettext
     files = [document for document in world.documents if document.kind in STREAM_KINDS]
     feeds = [document for document in files if document.kind is Kind.FEED]
     if feeds:
-        yield section(_("Feed"), "feed/", partial(_feed, stage, feeds), "feed.html")
+        yield section(_("Feed"), "feed/", partial(_feed, context, feeds), "feed.html")
     if files or world.has_events:
         registers = [d for d in files if d.kind is not Kind.FEED and not d.pack]
-        yield section(_("Timeline"), "timeline/", partial(_timeline, stage, registers), "timeline.html")
-    yield Branch(("streams/", "agents/"), partial(_streams, stage, files))
+        yield section(_("Timeline"), "timeline/", partial(_timeline, context, registers), "timeline.html")
+    yield Branch(("streams/", "agents/"), partial(_streams, context, files))
 
 
-def _feed(stage: Stage, feeds: Sequence[Document], page: Page) -> Pages:
-    main = next((document for document in feeds if stage.atlas.document(document) == page.url), None)
-    context = {"rotations": [document for document in feeds if document is not main]}
+def _feed(context: SiteContext, feeds: Sequence[Document], page: Page) -> Pages:
+    main = next((document for document in feeds if context.url_map.document(document) == page.url), None)
+    variables = {"rotations": [document for document in feeds if document is not main]}
     feed = replace(
-        page, context=context, document=main, withheld=all(document.withheld for document in feeds)
+        page, context=variables, document=main, withheld=all(document.withheld for document in feeds)
     )
-    return listing(stage, feed, stage.world.feed, always_by_month=True)
+    return listing(context, feed, context.world.feed, always_by_month=True)
 
 
-def _streams(stage: Stage, files: Sequence[Document]) -> Pages:
-    urls = {document: stage.atlas.document(document) for document in files}
-    return (Branch(url, partial(_stream, stage, d)) for d, url in urls.items() if url != "feed/")
+def _streams(context: SiteContext, files: Sequence[Document]) -> Pages:
+    urls = {document: context.url_map.document(document) for document in files}
+    return (Branch(url, partial(_stream, context, d)) for d, url in urls.items() if url != "feed/")
 
 
-def _stream(stage: Stage, document: Document) -> Pages:
-    world, _ = stage.world, stage.language.gettext
+def _stream(context: SiteContext, document: Document) -> Pages:
+    world, _ = context.world, context.language.gettext
     above = Crumb(_("Feed"), "feed/") if document.kind is Kind.FEED else Crumb(_("Timeline"), "timeline/")
     owner = world.owner_of.get(document)
-    page = document_page(stage, document, "stream.html", trail_below(stage, owner) if owner else [above])
-    return listing(stage, page, newest_first(Event([entry]) for entry in world.streams[document].entries))
+    page = document_page(context, document, "stream.html", trail_below(context, owner) if owner else [above])
+    return listing(context, page, newest_first(Event([entry]) for entry in world.streams[document].entries))
 
 
-def _timeline(stage: Stage, registers: Sequence[Document], page: Page) -> Pages:
-    events, _ = stage.world.timeline, stage.language.gettext
+def _timeline(context: SiteContext, registers: Sequence[Document], page: Page) -> Pages:
+    events, _ = context.world.timeline, context.language.gettext
     turns = [event for event in events if event.entry.level in TURNING_LEVELS]
     timeline = replace(
         page, context={"registers": registers, "turns": len(turns)}, withheld=_withheld(events)
     )
-    yield from listing(stage, timeline, events, always_by_month=True)
+    yield from listing(context, timeline, events, always_by_month=True)
     if turns:
         pivots = Page(
             "timeline/pivots/", _("Pivots and founding moments"), "stream.html", withheld=_withheld(turns)
         )
-        yield Branch(pivots.url, partial(listing, stage, pivots.under(timeline), turns))
+        yield Branch(pivots.url, partial(listing, context, pivots.under(timeline), turns))
 
     def crumb(found: Sequence[Event]) -> Crumb:
-        return Crumb(stage.language.day(found[0].moment.day), stage.atlas.day(found[0].entry))
+        return Crumb(context.language.day(found[0].moment.day), context.url_map.day(found[0].entry))
 
     def day_page(found: Sequence[Event]) -> Page:
         (label, url), month = crumb(found), found[0].moment.month
-        above = [Crumb(stage.language.month(month), f"{timeline.url}{month}/")] if month else []
+        above = [Crumb(context.language.month(month), f"{timeline.url}{month}/")] if month else []
         trail = (*timeline.below, *above)
         return Page(url, label, "day.html", {"events": found}, trail, withheld=_withheld(found), month=month)
 

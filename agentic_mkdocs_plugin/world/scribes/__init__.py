@@ -1,18 +1,16 @@
 """Who writes where."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
+from ...layouts.kinds import Kind
 from ...settings import Audience
-from ...source.kinds import Kind
 from ..agents import Agent
 from ..documents import Document
 from ..handles import Handles
 from .roster import Roster
 from .writers import read_writers
 
-# A map in a mail, a session or an old version is talk about one.
+# A scribe map in a mail, a session or an old version is only quoted, and declares nothing.
 _STATING = (Kind.DOCUMENT, Kind.IDENTITY, Kind.PROTOCOL)
 
 

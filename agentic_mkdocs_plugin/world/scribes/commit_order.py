@@ -1,7 +1,5 @@
 """The order in which scribes commit: numbered steps under a heading that says "ordre"."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Reads an identity's `Écrit où` section."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import takewhile

@@ -80,7 +80,7 @@ def _wild(placeholder: re.Match[str]) -> list[_Wild]:
 
 
 def _meet(left: tuple[_Token, ...], right: tuple[_Token, ...]) -> bool:
-    """Walks both at once. Unlike a regular expression, many placeholders cannot make it stall."""
+    """Whether one path fits both. A regular expression could take exponential time on many placeholders."""
     pending, seen = [(0, 0)], set()
     while pending:
         i, j = state = pending.pop()

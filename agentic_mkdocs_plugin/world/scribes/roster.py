@@ -1,12 +1,10 @@
 """The questions that pages and checks ask about a world's writers."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from ...source.kinds import Kind
+from ...layouts.kinds import Kind
 from ...source.names import caseless
 from ..agents import slug_of
 from ..documents import Document

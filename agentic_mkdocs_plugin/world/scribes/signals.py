@@ -1,7 +1,5 @@
 """Who signals whom: `brain.ipc`, and lines such as `→ Signal scribe : …`."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Finds the paths and sections in a cell or a line that mixes them with prose, and which it forbids."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field

@@ -1,14 +1,12 @@
 """What the identities and the scribe maps together say of each agent."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 from weakref import WeakKeyDictionary
 
-from ...audience.scribe_map import is_refused, map_rows, may_hold_a_map, names_in
+from ...privacy.scribe_map import is_refused, map_rows, may_hold_a_map, names_in
 from ...source.fields import Fields
 from ...source.names import fold, natural_order, short_hash, slug
 from ...source.tables import Row

@@ -1,0 +1,93 @@
+"""Every file of a site, as a path and a function that makes its bytes."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple, Protocol
+
+from ..checks.linter import Linter
+from ..findings import Finding
+from ..privacy.attachments import served_bytes, served_suffix
+from ..site import urls
+from ..site.pages import Page
+from ..site.search.records import Record, world_records
+from ..site.site import Site
+from .reporting import report
+
+
+class Artifact(NamedTuple):
+    path: str
+    make: Callable[[], bytes | None]
+    """None for an attachment that cannot be read."""
+    batch: str | None = None
+    """Artifacts of one batch share some work, so one process makes them all."""
+
+
+class Shell(Protocol):
+    """Wraps a page's body in a theme."""
+
+    def page(self, page: Page) -> bytes: ...
+
+    def files(self) -> Mapping[str, Callable[[], bytes]]:
+        """Those that the theme makes for the whole site: the sitemap."""
+
+    def records(self) -> Iterator[Record]:
+        """For search, the pages that are not the world's."""
+
+
+@dataclass(frozen=True)
+class Artifacts:
+    site: Site
+    shell: Shell
+    linter: Linter
+    taken: Collection[str]
+
+    def pages(self) -> list[Artifact]:
+        return [self._page(page) for page in self.site.pages.values() if page.path not in self.taken]
+
+    def data(self) -> list[Artifact]:
+        own = (_text(path, make) for path, make in self.site.data_files().items() if path not in self.taken)
+        return [*own, *(Artifact(path, make, "data") for path, make in self.shell.files().items())]
+
+    def attachments(self, paths: Collection[str]) -> list[Artifact]:
+        urls_of = {path: urls.attachment_url(path, served_suffix(path)) for path in sorted(paths)}
+        return [Artifact(url, partial(self._attachment, path)) for path, url in urls_of.items()]
+
+    def search_records(self) -> Iterator[Record]:
+        yield from world_records(self.site.context)
+        yield from self.shell.records()
+
+    def at(self, path: str) -> Artifact | None:
+        """Finds one without making the others."""
+        if path.startswith("attachments/"):
+            return self._linked(path, self.site.prose.attached) or self._linked(
+                path, self.linter.run().linked
+            )
+        if page := self.site.page_at(path):
+            return self._page(page)
+        if text := self.site.data_at(path):
+            return _text(path, text)
+        make = self.shell.files().get(path)
+        return Artifact(path, make) if make else None
+
+    def _linked(self, url: str, paths: Collection[str]) -> Artifact | None:
+        return next((each for each in self.attachments(paths) if each.path == url), None)
+
+    def _page(self, page: Page) -> Artifact:
+        return Artifact(page.path, partial(self.shell.page, page), page.month)
+
+    def _attachment(self, path: str) -> bytes | None:
+        world = self.site.context.world
+        redact = world.settings.redact if world.settings.audience == "public" else ()
+        try:
+            return served_bytes(path, world.attachments[path], redact)
+        except OSError as error:
+            message = (
+                f"this file cannot be read ({error.strerror}), and is left out. Mend it, and build again."
+            )
+            report([Finding(path, 1, "unreadable-file", message)], world.settings)
+            return None
+
+
+def _text(path: str, make: Callable[[], str]) -> Artifact:
+    return Artifact(path, lambda: make().encode(), "data")

@@ -1,0 +1,92 @@
+"""One reading of a world. The plugin, the commands, the preview, snapshots and `load` each make their own."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+from ..checks.audit_page import audit_section
+from ..checks.links import LinkCheck
+from ..checks.linter import Linter
+from ..findings import Finding
+from ..privacy import credentials
+from ..privacy.audit import Exposure, audit
+from ..privacy.docs_dir import DocsDir
+from ..privacy.selection import Selection, select
+from ..privacy.survey import Survey, survey
+from ..settings import Settings
+from ..site.context import SiteContext
+from ..site.docs_links import linked_attachments
+from ..site.site import Site
+from ..world.assembly import World
+from ..world.parse_cache import ParseCache
+from .artifacts import Artifacts, Shell
+
+
+@dataclass(frozen=True, eq=False)
+class Build:
+    """Each part is worked out when it is first asked for."""
+
+    root: Path
+    settings: Settings
+    skipped: Collection[Path] = ()
+    """Folders in `root` that are no part of the world."""
+    cache: ParseCache = field(default_factory=ParseCache)
+    docs_dir: DocsDir | None = None
+    check_workers: int = 1
+
+    @cached_property
+    def survey(self) -> Survey:
+        return survey(self.root, self.skipped, self.settings, self.cache.sources)
+
+    @cached_property
+    def public(self) -> Selection:
+        return select(self.survey, "public", self.settings)
+
+    @cached_property
+    def world(self) -> World:
+        given = select(self.survey, "private", self.settings) if self._is_private else self.public
+        return World(given, self.settings, self.cache)
+
+    @cached_property
+    def linter(self) -> Linter:
+        return Linter(self.world, self.survey, self.public)
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """By file and line, without the ignored rules."""
+        findings = [*self.survey.findings, *self.linter.run(self.check_workers).findings]
+        for path, source in self.survey.sources.items():
+            is_told = self._is_private or self.survey.decisions[path].public or source.is_garbled
+            findings += (finding for finding in source.findings if is_told or finding.severity == "error")
+        for path in self.public_attachments:
+            findings += credentials.in_attachment(path, self.public.attachments[path], self.settings)
+        return sorted({finding for finding in findings if finding.rule not in self.settings.ignore_rules})
+
+    @cached_property
+    def audit(self) -> list[Exposure]:
+        """It names withheld files, so it is never for a public site."""
+        return audit(self.survey, self.public_attachments, self.public.attachments)
+
+    @cached_property
+    def public_attachments(self) -> set[str]:
+        attached = self.linter.run(self.check_workers).attached.intersection(self.public.attachments)
+        if attached and self._is_private and self.settings.redact:
+            # `redact` may remove the only link to one, so the public's own text must be read.
+            world, attached = World(self.public, replace(self.settings, audience="public")), set()
+            links = LinkCheck(world, self.survey)
+            for document in world.documents:
+                list(links.findings(document, attached))
+        from_docs = linked_attachments(self.docs_dir, self.world, self.root) if self.docs_dir else ()
+        return attached | set(from_docs).intersection(self.public.attachments)
+
+    def site(self, context: SiteContext, overrides: Sequence[str] = ()) -> Site:
+        return Site(context, overrides, audit_section(context, lambda: (self.audit, self.findings)))
+
+    def artifacts(self, site: Site, shell: Shell, taken: Collection[str] = ()) -> Artifacts:
+        """`taken` are the paths at which the user has a file of their own."""
+        return Artifacts(site, shell, self.linter, taken)
+
+    @property
+    def _is_private(self) -> bool:
+        return self.settings.audience == "private"

@@ -1,0 +1,65 @@
+"""The files that `agentic-site init` adds to a world."""
+
+import json
+from contextlib import suppress
+from html import escape
+from importlib.metadata import distribution
+from pathlib import Path
+
+import jinja2
+
+from ..findings import UserError
+from ..git import process as git
+from ..host.project import Project
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).with_name("starter_files")),
+    variable_start_string="<<",  # GitHub has `{{`.
+    variable_end_string=">>",
+    keep_trailing_newline=True,
+    trim_blocks=True,
+    finalize=lambda value: json.dumps(value, ensure_ascii=False),  # JSON is YAML.
+)
+
+
+def starter_files(world: Path, requirement: str | None) -> dict[Path, str]:
+    root = world.resolve()
+    name = Project(world).read("public").world.name or root.name
+    repository = git.repository_of(root) or root
+    folder = root.relative_to(repository).as_posix()
+    if "${{" in f"{folder} {requirement}":
+        raise UserError("GitHub would run the `${{` in the world's folder or in --install. Remove it.")
+    workflow = _TEMPLATES.get_template("pages.yml").render(
+        folder=folder, branch=_branch(root), requirement=requirement
+    )
+    config = next(filter(Path.exists, [root / "mkdocs.yaml"]), root / "mkdocs.yml")
+    return {
+        # Material writes the name into its pages as it is.
+        config: _TEMPLATES.get_template("mkdocs.yml").render(name=escape(name).replace("&#x27;", "'")),
+        root / "site_src/pages/.gitkeep": "",
+        repository / ".github/workflows/pages.yml": workflow,
+    }
+
+
+def create(file: Path, text: str) -> bool:
+    """False where the file exists."""
+    file.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with file.open("x", encoding="utf-8", newline="\n") as stream:
+            stream.write(text)
+    except FileExistsError:
+        return False
+    return True
+
+
+def installed_from() -> str | None:
+    """What pip would need to install this very version elsewhere: known for a remote git address alone."""
+    origin = json.loads(distribution("agentic-mkdocs-plugin").read_text("direct_url.json") or "{}")
+    commit = origin.get("vcs_info", {}).get("commit_id")
+    return f"git+{origin['url']}@{commit}" if commit and origin["url"].startswith("https://") else None
+
+
+def _branch(root: Path) -> str:
+    with suppress(UserError):
+        return git.ask(root, "symbolic-ref", "--short", "HEAD") or "main"
+    return "main"

@@ -1,0 +1,41 @@
+"""Runs git."""
+
+import os
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from ..findings import UserError
+
+# A hook sets these, and they would point git at another folder than the one that is asked about.
+_LOCATING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX")
+
+
+@contextmanager
+def running(folder: Path, *arguments: str) -> Iterator[subprocess.Popen[bytes]]:
+    """git with its three streams piped, for an answer that is read as it comes."""
+    env = {name: value for name, value in os.environ.items() if name not in _LOCATING} | {"LC_ALL": "C"}
+    command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-C", str(folder), *arguments]
+    pipe = subprocess.PIPE
+    try:
+        process = subprocess.Popen(command, env=env, stdin=pipe, stdout=pipe, stderr=pipe)
+    except FileNotFoundError:
+        raise UserError("This needs git, which is not on PATH. Install it.") from None
+    with process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def ask(folder: Path, *arguments: str) -> str | None:
+    """git's answer without its last line feed, or None where git fails."""
+    with running(folder, *arguments) as process:
+        answer = process.communicate()[0]
+        return None if process.returncode else os.fsdecode(answer).removesuffix("\n")
+
+
+def repository_of(folder: Path) -> Path | None:
+    """The top of the work tree that holds a resolved folder. It needs no git."""
+    return next((each for each in (folder, *folder.parents) if (each / ".git").exists()), None)

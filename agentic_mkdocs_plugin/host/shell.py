@@ -1,0 +1,144 @@
+"""Wraps a page's body in Material, without going through MkDocs' loop over pages."""
+
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from mkdocs.commands.build import get_context
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import Files
+from mkdocs.structure.nav import Navigation
+
+from ..site import urls
+from ..site.pages import Heading, Page
+from ..site.search.records import Record
+from ..site.site import Site
+from ..site.skeleton import HtmlSkeleton, hole
+from . import sitemap
+from .docs_dir import search_records
+from .navigation import named_in, put_under_its_section
+from .page_extras import PageExtras
+from .world_page import WorldPage, contents_label, table_of_contents, template_errors
+
+_TITLE, _DESCRIPTION, _CANONICAL, _CONTENT, _HEAD, _CONTENTS = range(6)
+
+
+@dataclass
+class MaterialShell:
+    site: Site
+    extras: PageExtras
+    config: MkDocsConfig
+    mkdocs_files: Files
+    nav: Navigation
+    env: jinja2.Environment
+    known: Mapping[str, WorldPage]
+    """The world's pages that are in MkDocs' navigation, by URL."""
+    variables: Mapping[str, object]
+    """They replace MkDocs' own in every template."""
+    _skeletons: dict[Hashable, HtmlSkeleton] = field(default_factory=dict)
+
+    def page(self, page: Page) -> bytes:
+        with template_errors(f"agentic/{page.template}"):
+            content = self.site.render(page)
+        with template_errors("main.html"):
+            is_plain = self._has_stock_theme and page.url not in self.known and "<h1" in content
+            html = self._from_skeleton(page, content) if is_plain else self._rendered(page, content)
+        return html.encode(errors="xmlcharrefreplace")
+
+    def files(self) -> dict[str, Callable[[], bytes]]:
+        return {path: partial(lambda path: self._sitemaps[path], path) for path in sitemap.PATHS}
+
+    def records(self) -> Iterator[Record]:
+        return search_records(self.mkdocs_files)
+
+    @cached_property
+    def _sitemaps(self) -> dict[str, bytes]:
+        return sitemap.files(self.site, self.config, self.mkdocs_files, self.nav, self.env)
+
+    @cached_property
+    def _has_stock_theme(self) -> bool:
+        """A template of the user's may do anything with a page, so it cannot be rendered once for many."""
+        theme = self.config.theme
+        own = (
+            [file.relative_to(theme.custom_dir) for file in Path(theme.custom_dir).rglob("*.html")]
+            if theme.custom_dir
+            else []
+        )
+        return theme.name == "material" and all(file.parts[0] in ("agentic", "404.html") for file in own)
+
+    def _mkdocs_page(self, page: Page) -> WorldPage:
+        mkdocs_page = self.known.get(page.url)
+        if mkdocs_page is None:
+            mkdocs_page = WorldPage(self.site, page.crumb, self.config, page)
+            put_under_its_section(mkdocs_page, self.known)
+        mkdocs_page.read_source(self.config)
+        return mkdocs_page
+
+    def _rendered(self, page: Page, content: str) -> str:
+        mkdocs_page = self._mkdocs_page(page)
+        mkdocs_page.content, mkdocs_page.toc = content, table_of_contents(page.contents)
+        html = self._through_theme(mkdocs_page)
+        return self.extras.around(html, urls.way_to_root(page.url), mkdocs_page)
+
+    def _through_theme(self, page: WorldPage) -> str:
+        page.active = True
+        context: Any = get_context(self.nav, self.mkdocs_files, self.config, page)
+        try:
+            return self.env.get_template("main.html").render(context | self.variables)
+        finally:
+            page.active = False
+
+    def _from_skeleton(self, page: Page, content: str) -> str:
+        description, root = page.description, urls.way_to_root(page.url)
+        canonical = sitemap.canonical_url(self.site, page)
+        section = page.trail[0].url if page.trail else None
+        shape = (
+            root,
+            self._shared_folder(page.url),
+            section,
+            bool(description),
+            *(h.level for h in page.contents),
+        )
+        if shape not in self._skeletons:
+            self._skeletons[shape] = self._skeleton(page, root)
+        head = self.extras.head(root, page.label, description, canonical, page.subject)
+        contents = [text for heading in page.contents for text in (contents_label(heading), heading.anchor)]
+        return self._skeletons[shape].filled(
+            (escape(page.label), escape(description), canonical, content, head, *contents)
+        )
+
+    def _skeleton(self, page: Page, root: str) -> HtmlSkeleton:
+        mkdocs_page = self._mkdocs_page(page)
+        mkdocs_page.title = mkdocs_page.meta["title"] = hole(_TITLE)
+        mkdocs_page.meta["description"] = page.description and hole(_DESCRIPTION)
+        mkdocs_page.canonical_url = mkdocs_page.canonical_url and hole(_CANONICAL)
+        # Material adds a heading to a content that has none.
+        mkdocs_page.content = f"{hole(_CONTENT)}<h1{hole(_CONTENT)}"
+        mkdocs_page.toc = table_of_contents(
+            [
+                Heading(hole(_CONTENTS + 2 * n), hole(_CONTENTS + 2 * n + 1), h.level)
+                for n, h in enumerate(page.contents)
+            ]
+        )
+        html = self._through_theme(mkdocs_page).replace(f"<h1{hole(_CONTENT)}", "")
+        return HtmlSkeleton(self.extras.set_into(html, root, hole(_HEAD)))
+
+    def _shared_folder(self, url: str) -> str:
+        """The deepest folder that a page shares with a target of Material's relative links."""
+        while url and url not in self._folders:
+            url = url[: url.rfind("/", 0, -1) + 1]
+        return url
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        targets = [
+            *(file.dest_uri for file in self.mkdocs_files),
+            *self.known,
+            *named_in(self.config.nav),
+            "assets/",
+        ]
+        return {target[: end + 1] for target in targets for end, char in enumerate(target) if char == "/"}

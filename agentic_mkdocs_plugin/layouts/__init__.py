@@ -1,0 +1,1 @@
+"""The kinds of file, and the ways in which a world arranges them."""

@@ -1,0 +1,129 @@
+"""Tells when something that a site is made from changes, by the system's own file events."""
+
+import os
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..build.reporting import log
+from ..git.process import repository_of
+from ..source.scan import is_skipped_name
+
+_QUIET_MS, _LONGEST_WAIT_MS = 15, 300
+
+
+class Watcher:
+    """Watches each folder that a build reads on its own, and so no `.git` and no folder that is forbidden."""
+
+    def __init__(self, on_change: Callable[[], object]) -> None:
+        self._on_change = on_change
+        self._paths: frozenset[Path] | None = None
+        self._listener: _Listener | None = None
+
+    def watch(self, paths: Iterable[Path | str], skipped: Collection[Path] = ()) -> None:
+        """Call it before each reading of the files: it takes up the folders that have appeared."""
+        wanted = frozenset(Path(path).resolve() for path in paths)
+        if wanted == self._paths:
+            return
+        # A folder's own watch ends when it is replaced, as by a `git checkout`; its parent sees that.
+        around = {str(parent) for path in wanted for parent in _parents(path) if os.access(parent, os.R_OK)}
+        named = {*map(str, wanted), *around, *(os.path.join(folder, ".gitignore") for folder in around)}
+        folders: set[str] = set()
+
+        def notice(changed: set[str]) -> None:
+            inside = (p for p in changed if os.path.dirname(p) in folders and not _is_skipped(p, skipped))
+            relevant = {*inside, *named.intersection(changed)}
+            if any(path in folders or os.path.isdir(path) for path in relevant):
+                self._paths = None
+            if relevant:
+                self._on_change()
+
+        # A folder that appears before the listener starts sends no event, so they are listed again after.
+        while True:
+            listed, folders = folders, {folder for path in wanted for folder in _folders(path, skipped)}
+            if listed == folders and self._paths == wanted:
+                return
+            self.close()
+            self._paths, self._listener = wanted, _Listener(folders | around, notice)
+
+    def close(self) -> None:
+        if self._listener:
+            self._listener.stop()
+        self._paths = self._listener = None
+
+
+class Relay:
+    """MkDocs' server can only poll, `.git` included. It polls this small folder in the world's place."""
+
+    def __init__(self) -> None:
+        self._scratch = tempfile.TemporaryDirectory(prefix="agentic-changes-")
+        self.folder = self._scratch.name
+        self.watcher = Watcher(self._signal)
+
+    def _signal(self) -> None:
+        Path(self.folder, "changed").write_text(str(time.monotonic_ns()))
+
+    def close(self) -> None:
+        self.watcher.close()
+        self._scratch.cleanup()
+
+
+def _parents(path: Path) -> list[Path]:
+    top = repository_of(path.parent) or path.parent
+    return [parent for parent in path.parents if parent.is_relative_to(top)]
+
+
+def _is_skipped(path: str, skipped: Collection[Path]) -> bool:
+    return (is_skipped_name(os.path.basename(path)) and os.path.isdir(path)) or Path(path) in skipped
+
+
+def _folders(top: Path, skipped: Collection[Path]) -> Iterator[str]:
+    for folder, inner, _ in os.walk(top):
+        inner[:] = [name for name in inner if not _is_skipped(os.path.join(folder, name), skipped)]
+        yield folder
+
+
+@dataclass
+class _Listener:
+    folders: set[str]
+    notice: Callable[[set[str]], None]
+
+    def __post_init__(self) -> None:
+        self._listening, self._stopped = threading.Event(), False
+        self._thread = threading.Thread(target=self._run, daemon=True)
+        self._thread.start()
+        self._listening.wait()
+
+    def is_set(self) -> bool:
+        """watchfiles asks this whenever it wakes, so the first call shows that no change can be missed."""
+        self._listening.set()
+        return self._stopped
+
+    def stop(self) -> None:
+        self._stopped = True
+        self._thread.join()
+
+    def _run(self) -> None:
+        import watchfiles
+
+        try:
+            for changes in watchfiles.watch(
+                *self.folders,
+                watch_filter=None,
+                debounce=_LONGEST_WAIT_MS,
+                step=_QUIET_MS,
+                stop_event=self,
+                rust_timeout=0,
+                recursive=False,
+            ):
+                self.notice({path for _, path in changes})
+        except (OSError, RuntimeError) as error:
+            self._listening.set()
+            if isinstance(error, FileNotFoundError):
+                self.notice(self.folders)  # A folder has gone meanwhile: the next build lists them anew.
+            else:
+                remedy = "Raise fs.inotify.max_user_watches, or set WATCHFILES_FORCE_POLLING=true"
+                log.warning("Changes cannot be followed (%s). %s, and start again.", error, remedy)

@@ -1,0 +1,82 @@
+"""Text that should not be public, in a file that is."""
+
+import re
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from ..findings import Finding
+from ..settings import Settings
+from ..source.fields import as_text
+from ..source.names import short_hash
+from ..source.sources import Source
+from .attachments import served_text
+
+# Each starts with a literal, so that a search skips ahead quickly.
+_CREDENTIALS = {
+    name: re.compile(pattern)
+    for name, pattern in {
+        "a private key": r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----\s{0,9}\S{0,64}",
+        "a GitHub token": r"g(?:h[pousr]_[A-Za-z0-9]{36}|ithub_pat_\w{60})",
+        "a GitLab token": r"glpat-[\w-]{20}",
+        "an AWS key": r"A[KS]IA[A-Z0-9]{16}\b",
+        "a Google key": r"AIza[\w-]{35}",
+        "a Slack token": r"xox[abeprs]-\d{6,20}-[A-Za-z0-9-]{10}",
+        "a Slack webhook": r"hooks\.slack\.com/services/T\w{6,20}/B\w{6,20}/\w{20}",
+        "a Discord webhook": r"/api/webhooks/\d{17,20}/[\w-]{60}",
+        "a Stripe key": r"k_live_(?<=[sr]k_live_)[A-Za-z0-9]{20}",
+        "an npm token": r"npm_[A-Za-z0-9]{36}",
+        "a PyPI token": r"pypi-AgE[\w-]{50}",
+        "a Hugging Face token": r"hf_[A-Za-z0-9]{34}",
+        "an xAI key": r"xai-[A-Za-z0-9]{60}",
+        "a model provider's key": r"sk-(?<![\w-]sk-)(?:(?:ant|proj|or|svcacct)-[\w-]{32}|[A-Za-z0-9]{32})",
+        "a Telegram token": r":AA(?<=\d{8}:AA)[\w-]{33}",
+        "a signed token": r"eyJ(?<![\w-]eyJ)[\w-]{10,}+\.eyJ[\w-]{10,}+\.[\w-]{20}",
+        "a password in a URL": r"://[^\s/:@]{0,99}+:(?P<password>[^\s/@]{1,200}+)@[\w\[]",
+    }.items()
+}
+_PLACEHOLDER = re.compile(
+    r"[<{$%\[*.…█▉].*|x+|[A-Z_]*(?:PASS|PWD|TOKEN|SECRET|MDP)[A-Z_]*|pass(?:w(?:or)?d)?|pwd|mdp|token|mot_?de_?passe"
+)
+_FILLER = re.compile(r"(?i:x{8})|EXAMPLE")
+_HOME = re.compile(r"/home/(?<![\w.]/home/)\w|/Users/(?<![\w.]/Users/)\w|:\\Users\\\w")
+_NO_ONES_HOME = re.compile(r"(?:user(?:name)?|you|nom|runner|shared|public)\b", re.IGNORECASE)
+
+
+def in_source(source: Source, allowed: Collection[str]) -> Iterator[Finding]:
+    written = [(f"{field.key}: {as_text(field.value)}", field.line) for field in source.fields]
+    if any(in_text(source.path, "\n".join(text for text, _ in written), 1, ())):
+        for text, line in written:
+            yield from in_text(source.path, text, line, allowed)
+    yield from in_text(source.path, source.body or "", source.body_line, allowed)
+
+
+def in_text(path: str, text: str, first_line: int, allowed: Collection[str]) -> Iterator[Finding]:
+    for name, pattern in _CREDENTIALS.items():
+        for line, match in _with_lines(pattern, text, first_line) if pattern.search(text) else ():
+            password = match.groupdict().get("password")
+            # Too short a hash to confirm a guess at the secret.
+            mark = f"{path}#{short_hash(match[0])[:3]}"
+            if not (
+                _FILLER.search(match[0]) or (password and _PLACEHOLDER.fullmatch(password)) or mark in allowed
+            ):
+                remedy = f"Remove it and revoke it; for a false alarm, add '{mark}' to `allow_credentials`."
+                yield Finding(path, line, "credential", f"this looks like {name}. {remedy}")
+    for line, match in _with_lines(_HOME, text, first_line):
+        if not _NO_ONES_HOME.match(text, match.end() - 1):
+            message = "this path names someone's home directory. Write `~`, or `redact` it."
+            yield Finding(path, line, "home-path", message)
+
+
+def _with_lines(pattern: re.Pattern[str], text: str, line: int) -> Iterator[tuple[int, re.Match[str]]]:
+    position = 0
+    for match in pattern.finditer(text):
+        line, position = line + text.count("\n", position, match.start()), match.start()
+        yield line, match
+
+
+def in_attachment(path: str, file: Path, settings: Settings) -> Iterator[Finding]:
+    try:
+        text = served_text(file, settings.redact)
+    except OSError:
+        return  # The build reports it when it copies the file.
+    yield from in_text(path, text or "", 1, settings.allow_credentials)

@@ -1,0 +1,62 @@
+"""Every file of a world, and whether the public gets it. No public page is made from this."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..findings import Finding, UserError
+from ..layouts.agentic import AGENTIC
+from ..layouts.layout import Layout, Place
+from ..progress import progress
+from ..settings import Settings
+from ..source.names import fold, is_markdown
+from ..source.scan import Found, scan
+from ..source.sources import Source, SourceCache
+from .rules import Decision, decide, place_of
+
+# A backup such as `meta.md.bak` would escape its kind and its flags.
+_MARKDOWN_COPY = re.compile(r"\.(?:md|markdown)[.~x]", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Survey:
+    files: Mapping[str, Found]
+    sources: Mapping[str, Source]
+    decisions: Mapping[str, Decision]
+    layout: Layout
+    findings: tuple[Finding, ...]
+
+    def place(self, path: str) -> Place:
+        return place_of(path, self.sources.get(path), self.layout)
+
+    @property
+    def public(self) -> set[str]:
+        return {path for path, decision in self.decisions.items() if decision.public}
+
+    def never_attached(self, path: str) -> str | None:
+        """Why a file that is no Markdown is copied for no audience."""
+        found = self.files[path]
+        if found.file is None:
+            return "it is a symbolic link that is not followed"
+        for name in (each.rpartition("/")[2] for each in (path, found.target or path)):
+            if name.startswith(".") or fold(name) in self.layout.catalog_names or _MARKDOWN_COPY.search(name):
+                return "dotfiles, catalogues and copies of Markdown files are never published"
+        return None
+
+
+def survey(
+    root: Path, skipped: Collection[Path], settings: Settings, cache: SourceCache | None = None
+) -> Survey:
+    if not root.is_dir():
+        problem = "is not a folder" if root.exists() else "does not exist"
+        raise UserError(f"The world {root} {problem}. Give the folder that holds its Markdown files.")
+    findings: list[Finding] = []
+    files = scan(root, skipped, findings)
+    sources = (cache or SourceCache()).read(
+        progress([found for found in files if is_markdown(found.path)], "Reading")
+    )
+    if not sources:
+        raise UserError(f"The world {root} holds no Markdown file. Give the folder that holds its .md files.")
+    decisions = decide(root, files, sources, AGENTIC, settings, findings)
+    return Survey({found.path: found for found in files}, sources, decisions, AGENTIC, tuple(findings))

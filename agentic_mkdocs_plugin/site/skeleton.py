@@ -1,0 +1,24 @@
+"""HTML that is rendered once with numbered placeholders, and then filled in many times."""
+
+from collections.abc import Sequence
+
+from markupsafe import Markup
+
+_EDGE = "\ufdd5"
+"""A noncharacter, which decoding removes from a world's own text."""
+
+
+def hole(number: int) -> Markup:
+    return Markup(f"{_EDGE}{number}{_EDGE}")
+
+
+class HtmlSkeleton:
+    def __init__(self, html: str) -> None:
+        self._parts = str.split(html, _EDGE)
+        self._holes = [int(number) for number in self._parts[1::2]]
+
+    def filled(self, values: Sequence[str]) -> str:
+        """Each value is HTML, and replaces the placeholders of its index."""
+        parts = self._parts.copy()
+        parts[1::2] = [values[number] for number in self._holes]
+        return "".join(parts)

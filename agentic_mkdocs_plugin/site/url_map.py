@@ -1,0 +1,177 @@
+"""Where each thing of a world is shown. URLs are relative to the site's root."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
+
+from ..layouts.kinds import STREAM_KINDS, Kind
+from ..source.names import letters, short_hash, slug
+from ..source.tree import Node, Nodes, one_line, walk
+from ..world.agents import Agent, Guild
+from ..world.assembly import World
+from ..world.documents import Document
+from ..world.entries import Entry
+from ..world.protocols import Protocol
+from ..world.regards import REGARD_KINDS, Regard
+from . import urls
+from .anchors import Anchors
+
+UNDATED = "undated"
+
+
+class UrlMap:
+    def __init__(self, world: World, *, home: str, directory_urls: bool) -> None:
+        self.home = home
+        self._world = world
+        self._directory_urls = directory_urls
+        self._agents = _agent_urls(world.agents)
+        self._home_of = cache(self._find_home)
+        self._headings = cache(self._find_headings)
+        self.anchor = Anchors(world).of
+
+    def address(self, url: str) -> str:
+        """The URL as a link must spell it."""
+        if self._directory_urls:
+            return url
+        page, mark, anchor = url.partition("#")
+        if not page or page.endswith("/"):
+            return f"{page}index.html{mark}{anchor}"
+        return url
+
+    def href(self, url: str) -> str:
+        return urls.ROOT + self.address(url)
+
+    def agent(self, agent: Agent) -> str:
+        return self._agents[agent]
+
+    def regards(self, agent: Agent) -> str:
+        return f"{self._agents[agent]}regards/"
+
+    def votes(self, agent: Agent) -> str:
+        return f"{self._agents[agent]}votes/"
+
+    def conversation(self, names: tuple[str, ...]) -> str:
+        return f"mail/{urls.segment(' '.join(names))}/"
+
+    def subject(self, subject: str) -> str:
+        return f"regards/{urls.segment(subject)}/"
+
+    def guild(self, guild: Guild) -> str:
+        return urls.named_url("guilds", guild.name)
+
+    def tag(self, tag: str) -> str:
+        return urls.named_url("tags", tag)
+
+    def folder(self, folder: str) -> str:
+        return urls.folder_url(folder)
+
+    def protocol(self, protocol: Protocol) -> str:
+        return f"protocols/{protocol.id.lower()}/"
+
+    def document(self, document: Document) -> str:
+        home = self._home_of(document)
+        return urls.file_url(document.path) if home is None else home
+
+    def has_plain_page(self, document: Document) -> bool:
+        """Whether no section shows this document in a form of its own."""
+        return self._home_of(document) is None
+
+    def blocks_at_home(self, document: Document) -> Nodes:
+        """The blocks that are shown, with their anchors, at the document's URL; its entries aside."""
+        if protocol := self._sheet(document):
+            return protocol.best.body
+        regard, stream = self._current_regard(document), self._world.streams.get(document)
+        if regard or (stream and document.kind in STREAM_KINDS):
+            return [*(regard.prose if regard else ()), *((*stream.preamble, *stream.notes) if stream else ())]
+        return document.body
+
+    def day(self, entry: Entry) -> str:
+        return f"timeline/{entry.moment.day or UNDATED}/"
+
+    def permalink(self, entry: Entry) -> str:
+        return f"{self.day(entry)}#{self.anchor(entry)}"
+
+    def id_prefix(self, document: Document) -> str:
+        """What to put before the ids of its headings, where several documents share a page."""
+        card = (self._home_of(document) or "").partition("#")[2]
+        return card and f"{card}_"
+
+    def heading(self, document: Document, fragment: str) -> str:
+        """The heading that a fragment names, however it was slugged; else the document."""
+        return self._headings(document).get(letters(fragment)) or self.document(document)
+
+    @cached_property
+    def folders(self) -> dict[str, list[Document]]:
+        """Every folder with a document in or below it, and the documents directly in it."""
+        history = {old for agent in self._world.agents for regard in agent.regards for old in regard.history}
+        found: defaultdict[str, list[Document]] = defaultdict(list, {"": []})
+        for document in self._world.documents:
+            if document not in history:
+                folder = document.folder
+                found[folder].append(document)
+                while folder and (folder := folder.rpartition("/")[0]) not in found:
+                    found[folder] = []
+        return dict(found)
+
+    def _find_home(self, document: Document) -> str | None:
+        world = self._world
+        owner = world.owner_of.get(document)
+        if document is world.home:
+            return self.home
+        if document.kind is Kind.SESSION:
+            return urls.session_url(document.path)
+        if protocol := self._sheet(document):
+            return self.protocol(protocol)
+        if document is self._feed:
+            return "feed/"
+        if owner and document is owner.identity:
+            return self.agent(owner)
+        if owner and document is owner.evolution:
+            return f"{self.agent(owner)}evolution/"
+        if owner and self._current_regard(document):
+            return f"{self.regards(owner)}#{slug(document.stem)[:60]}_{short_hash(document.path)}"
+        return urls.stream_url(document.path) if document.kind in STREAM_KINDS else None
+
+    @cached_property
+    def _feed(self) -> Document | None:
+        return self._world.shallowest(self._world.layout.feed)
+
+    @cached_property
+    def _sheets(self) -> dict[Document, Protocol]:
+        return {p.best.document: p for p in self._world.protocols.values() if p.best.is_sheet}
+
+    def _sheet(self, document: Document) -> Protocol | None:
+        return self._sheets.get(document) if document.kind is Kind.PROTOCOL else None
+
+    def _current_regard(self, document: Document) -> Regard | None:
+        owner = self._world.owner_of.get(document) if document.kind in REGARD_KINDS else None
+        return owner.current_regards.get(document) if owner else None
+
+    def _find_headings(self, document: Document) -> dict[str, str]:
+        page = self.document(document).partition("#")[0]
+        found: dict[str, str] = {}
+        if document in self._world.streams:
+            by_line = {entry.line: entry for entry in self._world.streams[document].entries}
+            for entry in by_line.values():
+                found |= {letters(inner.value): self.permalink(entry) for inner in _headings_in(entry.body)}
+            for heading in _headings_in(document.body):
+                if heading.line in by_line:
+                    found[letters(heading.value)] = self.permalink(by_line[heading.line])
+        for heading in reversed(list(_headings_in(self.blocks_at_home(document)))):
+            url = f"{page}#{self.id_prefix(document)}{heading.value}"
+            found[letters(heading.value)] = found[letters(one_line(heading.children))] = url
+        found.pop("", None)
+        return found
+
+
+def _agent_urls(agents: Iterable[Agent]) -> dict[Agent, str]:
+    found, taken = {}, set()
+    for agent in sorted(agents, key=lambda agent: (agent.pack.count("/"), agent.pack)):
+        name = agent.pack.rpartition("/")[2]
+        found[agent] = f"agents/{urls.segment(name, agent.pack if name in taken else None)}/"
+        taken.add(name)
+    return found
+
+
+def _headings_in(nodes: Nodes) -> Iterator[Node]:
+    return (node for node in walk(nodes) if node.kind == "heading")

@@ -1,0 +1,80 @@
+"""The links and mentions of a file, unresolved: they stay cached when another file changes."""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from ..source.tree import Node, Nodes
+from ..world.assembly import World
+from ..world.documents import Document
+from ..world.entries import Entry
+from ..world.protocols import Statement
+from ..world.sessions import Voice
+from ..world.streams import newest_first
+from .links import mention_texts
+
+Form = Literal["link", "wikilink", "picture", "code"]
+Pointer = str | tuple[Form, str]
+"""The text of a mention such as `@iris`, or the form and destination of a link."""
+_Passage = tuple[Entry | str, Nodes]
+
+
+class Pointers:
+    def __init__(self, passages: Iterable[_Passage]) -> None:
+        self.places: list[Entry | str] = []
+        """For each passage, its entry or its `#anchor`."""
+        self.passages: dict[Pointer, list[int]] = {}
+        for place, nodes in passages:
+            self._collect(nodes, len(self.places))
+            self.places.append(place)
+
+    def _collect(self, nodes: Nodes, passage: int) -> None:
+        for node in nodes:
+            if node.kind == "text":
+                for mention in mention_texts(node.value):
+                    self.passages.setdefault(mention, []).append(passage)
+            elif node.kind == "code":
+                if "." in node.value:
+                    self.passages.setdefault(("code", node.value), []).append(passage)
+            elif node.kind in LINKING_KINDS and (link := written_link(node)):
+                self.passages.setdefault(link, []).append(passage)
+            elif node.children or node.footnote:
+                self._collect(node.footnote.children if node.footnote else node.children, passage)
+
+
+LINKING_KINDS = frozenset({"link", "wikilink", "image", "tag"})
+
+
+def written_link(node: Node) -> tuple[Form, str] | None:
+    if node.kind == "link" or node.kind == "wikilink":
+        return node.kind, node.value
+    if node.kind == "image" or (node.kind == "tag" and node.value == "img"):
+        return "picture", node.value if node.kind == "image" else node.get("src")
+    if node.kind == "tag" and node.value == "a" and node.get("href"):
+        return "link", node.get("href")
+    return None
+
+
+def pointers_in(world: World, document: Document) -> Pointers:
+    read = world.streams.get(document)
+    return world.cache.get(document, "pointers", read, lambda: Pointers(_passages(world, document)))
+
+
+def pointers_in_statement(world: World, statement: Statement) -> Pointers:
+    def make() -> Pointers:
+        return Pointers(
+            [("", [*statement.body, *(node for value in statement.facts.values() for node in value)])]
+        )
+
+    return world.cache.get(statement.document, f"pointers of {statement.number}", None, make)
+
+
+def _passages(world: World, document: Document) -> Iterator[_Passage]:
+    if session := world.session_in.get(document):
+        yield "", session.context
+        for part in session.parts:  # A voice's own heading cites no one.
+            yield f"#{part.heading.value}" if isinstance(part, Voice) else "", part.blocks
+    elif stream := world.streams.get(document):
+        yield from ((entry, [*entry.title, *entry.body]) for entry in newest_first(stream.entries))
+        yield "", stream.outside_entries
+    else:
+        yield "", document.body

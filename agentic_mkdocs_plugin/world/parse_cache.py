@@ -1,0 +1,64 @@
+"""Caches what is computed from each file, until that file changes."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from datetime import tzinfo
+from typing import Any, TypeVar
+
+from ..layouts.layout import Place
+from ..source.sources import Source, SourceCache
+from .documents import Document
+
+_Value = TypeVar("_Value")
+
+
+class ParseCache:
+    """A preview keeps one from each world to the next, so that only what changed is read again."""
+
+    def __init__(self) -> None:
+        self.sources = SourceCache()
+        self._zone: tzinfo | None = None
+        self._derived: dict[Document, dict[str, tuple[Hashable, Any]]] = {}
+
+    def documents(self, wanted: Iterable[tuple[Source, Place, bool]], zone: tzinfo) -> list[Document]:
+        """From each source, its place and whether it is withheld. Any other document is forgotten."""
+        known = {document.path: document for document in self._derived} if zone == self._zone else {}
+
+        def document(source: Source, place: Place, withheld: bool) -> Document:
+            old = known.get(source.path)
+            is_same = old and (old.source, old.place, old.withheld) == (source, place, withheld)
+            return old if old and is_same else Document(source, place, withheld, zone)
+
+        documents = [document(*each) for each in wanted]
+        self._zone, self._derived = zone, {each: self._derived.get(each) or {} for each in documents}
+        return documents
+
+    def get(self, document: Document, name: str, given: Hashable, make: Callable[[], _Value]) -> _Value:
+        """`make` may depend on the document and on `given`, and on nothing else."""
+        derived = self._derived.get(document, {})
+        if name not in derived or derived[name][0] != given:
+            derived[name] = given, make()
+        value: _Value = derived[name][1]
+        return value
+
+
+class ByDocument(Mapping[Document, _Value]):
+    """A mapping that makes each value when it is first asked for."""
+
+    def __init__(self, documents: Iterable[Document], make: Callable[[Document], _Value]) -> None:
+        self._values: dict[Document, _Value | None] = dict.fromkeys(documents)
+        self._make = make
+
+    def __getitem__(self, document: Document) -> _Value:
+        value = self._values[document]
+        if value is None:
+            value = self._values[document] = self._make(document)
+        return value
+
+    def __contains__(self, document: object) -> bool:
+        return document in self._values
+
+    def __iter__(self) -> Iterator[Document]:
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
