@@ -15,6 +15,9 @@ _WARNINGS = (
     "missing-ballot", "missing-scope", "protocol-duplicate", "protocol-sources-differ", "protocol-status",
     "scope-overlap", "session-type", "stray-ballot", "too-many-ballots", "unclosed-fence", "unknown-signal",
     "updated-before-created", "updated-out-of-scope", "verdict-differs",
+    "broken-fragment", "duplicate-option", "empty-submodule", "lfs-pointer", "misplaced-privacy-flag",
+    "misspelt-privacy-flag", "protocol-status-conflict", "uncertain-verdict", "uncounted-ballot",
+    "undrawn-diagram", "unknown-ally", "unmatched-catalog-id", "unmatched-pattern",
 )  # fmt: skip
 COMMIT_RULES = (
     "append-only", "deleted-mail", "deleted-protocol", "mixed-commit", "scope-violation", "shallow-clone",
@@ -25,7 +28,7 @@ _NOTES = (
     "identity-fields", "identity-form", "mail-fields", "mail-sent-copy", "path-mismatch", "protocol-fields",
     "protocol-gap", "regard-clone", "regard-length", "regard-runtime", "regard-sections", "session-form",
     "stream-order", "title-quotes", "unknown-level", "unknown-protocol", "unknown-voter", "unlisted-agent",
-    "updated-by-form",
+    "updated-by-form", "link-to-skipped", "no-entry", "shallow-history", "unstamped-heading",
 )  # fmt: skip
 RULES: dict[str, Severity] = {
     **dict.fromkeys(_ERRORS, "error"),

@@ -26,3 +26,9 @@ class Settings:
     runtimes: Mapping[str, str] = field(default_factory=RUNTIMES.copy)
     nodes: tuple[str, ...] = NODES
     ignore_rules: frozenset[str] = frozenset()
+    layout: tuple[str, ...] = ()
+    """The layouts that the user named."""
+    kinds: tuple[tuple[str, str], ...] = ()
+    """Patterns, each with the kind of the files that it matches."""
+    include: tuple[str, ...] = ()
+    history: bool = True

@@ -2,9 +2,11 @@
 
 import logging
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import groupby
 
 from ..findings import Finding, UserError
+from ..layouts.layout import Layout
 from ..settings import Settings
 
 log = logging.getLogger("mkdocs.plugins.agentic")
@@ -25,3 +27,10 @@ def report(findings: Iterable[Finding], settings: Settings, *, stops: bool = Tru
             log.warning("… and %d more; --verbose lists them [%s]", len(found) - len(shown), rule)
     if stops and settings.audience == "public" and any(finding.rule == "credential" for finding in kept):
         raise UserError("Public text holds a credential, so nothing was written.")
+
+
+@lru_cache(maxsize=1)
+def announce(layout: Layout) -> None:
+    """A preview says it again only when it changes."""
+    for folder in layout.unnamed:
+        log.info("%s/ is withheld until its layout is named.", folder)

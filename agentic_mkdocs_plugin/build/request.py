@@ -14,6 +14,8 @@ from ..world.assembly import World
 class Request:
     world: Path | None = None
     audience: Audience | None = None
+    layout: tuple[str, ...] = ()
+    language: str | None = None
     search: bool | None = None
     workers: int | None = None
     redact: tuple[re.Pattern[str], ...] | None = None

@@ -1,13 +1,18 @@
 """`snapshot`, `verify` and `diff`."""
 
+from __future__ import annotations
+
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from ..findings import printable
-from ..settings import Audience
-from .options import audience_option, format_option, print_lines, reads_a_world
+from .options import audience_option, format_option, language_option, print_lines, reads_a_world
+
+if TYPE_CHECKING:
+    from ..host.project import Project
 
 _PATH = click.Path(path_type=Path)
 
@@ -23,13 +28,12 @@ def _a_zip(context: click.Context, parameter: click.Parameter, path: Path) -> Pa
 @reads_a_world
 @click.option("-o", "--output", required=True, type=_PATH, callback=_a_zip, help="The zip to write.")
 @audience_option("public")
+@language_option
 @click.option("--at", metavar="REV_OR_DATE", help="Archive a git revision, or the last commit by a date.")
 @click.option("--force", is_flag=True, help="Replace the zip if it exists.")
 def snapshot(
-    world: Path | None,
-    config_file: Path | None,
+    project: Project,
     output: Path,
-    audience: Audience | None,
     at: str | None,
     force: bool,
 ) -> None:
@@ -40,10 +44,9 @@ def snapshot(
     """
     from ..archive.report import counted, summary
     from ..archive.snapshot import snapshot
-    from ..host.project import Project
     from ..host.snapshot import SnapshotBuilder
 
-    with Project(world, config_file, audience).loaded(use_directory_urls=False) as loaded:
+    with project.loaded(use_directory_urls=False) as loaded:
         written = snapshot(SnapshotBuilder(loaded), output, at=at, force=force)
     description = written.description
     click.echo(f"Wrote {printable(str(output))}: {summary(description.fields())}")

@@ -1,17 +1,23 @@
 """`build` and `serve`."""
 
+from __future__ import annotations
+
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from ..settings import Audience
-from .options import audience_option, reads_a_world
+from .options import audience_option, language_option, reads_a_world
+
+if TYPE_CHECKING:
+    from ..host.project import Project
 
 
 @click.command()
 @reads_a_world
 @click.option("-o", "--output", required=True, type=click.Path(path_type=Path), help="The folder to write.")
 @audience_option("public")
+@language_option
 @click.option(
     "--site-url", metavar="URL", help="Where the site will stand, for the sitemap and the 404 page."
 )
@@ -24,10 +30,8 @@ from .options import audience_option, reads_a_world
 )
 @click.option("--no-search", is_flag=True, help="Leave the search index out.")
 def build(
-    world: Path | None,
-    config_file: Path | None,
+    project: Project,
     output: Path,
-    audience: Audience | None,
     site_url: str | None,
     strict: bool,
     workers: int | None,
@@ -38,9 +42,7 @@ def build(
     \b
     agentic-site build my-world -o site --site-url https://example.org/monde/
     """
-    from ..host.project import Project
 
-    project = Project(world, config_file, audience)
     pages = project.write_site(output, site_url, strict, workers=workers, search=False if no_search else None)
     click.echo(f"Wrote {pages} pages to {output}")
 
@@ -49,7 +51,8 @@ def build(
 @reads_a_world
 @click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True, metavar="N")
 @audience_option("private")
-def serve(world: Path | None, config_file: Path | None, port: int, audience: Audience | None) -> None:
+@language_option
+def serve(project: Project, port: int) -> None:
     """Preview the site on 127.0.0.1, and follow every change.
 
     \b
@@ -57,11 +60,9 @@ def serve(world: Path | None, config_file: Path | None, port: int, audience: Aud
     """
     from ..build.output import scratch_folder
     from ..host.preview import PreviewBuilder
-    from ..host.project import Project
     from ..preview.server import HOST, serve
 
     with scratch_folder() as scratch:
-        project = Project(world, config_file, audience)
         serve(PreviewBuilder(project, Path(scratch), f"{HOST}:{port}"), Path(scratch), port)
 
 

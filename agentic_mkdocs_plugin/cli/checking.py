@@ -14,6 +14,7 @@ from .options import format_option, print_lines, reads_a_world
 
 if TYPE_CHECKING:
     from ..build.build import Build
+    from ..host.project import Project
 
 
 @click.command()
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 @click.option(
     "--commits", metavar="RANGE", help="Audit these commits too, such as HEAD or origin/main..HEAD."
 )
-def check(world: Path | None, config_file: Path | None, form: str, strict: bool, commits: str | None) -> None:
+def check(project: Project, form: str, strict: bool, commits: str | None) -> None:
     """List what is off in a world, with file, line and remedy. Fails on an error.
 
     \b
@@ -33,7 +34,7 @@ def check(world: Path | None, config_file: Path | None, form: str, strict: bool,
     from ..checks import formats
     from ..checks.commits import audit_commits
 
-    build = _checked(world, config_file)
+    build = _checked(project)
     findings = list(build.findings)
     if commits is not None:
         history = audit_commits(build.root, commits, build.world)
@@ -53,7 +54,7 @@ def check(world: Path | None, config_file: Path | None, form: str, strict: bool,
 @click.command()
 @reads_a_world
 @format_option("text", "json")
-def audit(world: Path | None, config_file: Path | None, form: str) -> None:
+def audit(project: Project, form: str) -> None:
     """List every file as public or withheld, with the rule that decided.
 
     \b
@@ -61,7 +62,7 @@ def audit(world: Path | None, config_file: Path | None, form: str) -> None:
     """
     from ..checks import formats
 
-    build = _checked(world, config_file)
+    build = _checked(project)
     files = [*build.audit, *(build.docs_dir.exposures() if build.docs_dir else ())]
     print_lines(formats.audit_as_json(files) if form == "json" else formats.audit_as_text(files))
 
@@ -70,7 +71,7 @@ def audit(world: Path | None, config_file: Path | None, form: str) -> None:
 @reads_a_world
 @click.option("-o", "--output", required=True, type=click.Path(path_type=Path), help="The folder to write.")
 @format_option("text", "json")
-def export(world: Path | None, config_file: Path | None, output: Path, form: str) -> None:
+def export(project: Project, output: Path, form: str) -> None:
     """Write the public's sources as a template to fork, and list what was stripped.
 
     \b
@@ -79,17 +80,16 @@ def export(world: Path | None, config_file: Path | None, output: Path, form: str
     from ..archive.export import export
     from ..archive.export_report import ExportReport
 
-    build = _checked(world, config_file)
+    build = _checked(project)
     report = ExportReport(export(build, output), build.world)
     print_lines(report.as_json() if form == "json" else report.as_text())
 
 
-def _checked(world: Path | None, config_file: Path | None) -> Build:
+def _checked(project: Project) -> Build:
     """All that is in a world, whatever audience the configuration names."""
-    from ..host.project import Project
 
     with without_collecting():
-        build = Project(world, config_file).read("private", in_parallel=True)
+        build = project.read("private", in_parallel=True)
         build.linter.run(build.check_workers)
     return build
 

@@ -36,6 +36,10 @@ class Options(Config):
     search = option.Type(bool, default=True)
     ignore_rules = _texts()
     workers = option.Optional(option.Type(int))
+    layout = option.Optional(option.Type((str, list)))
+    kinds = option.DictOfItems(option.Type(str), default={})
+    include = _texts()
+    history = option.Type(bool, default=True)
 
     def validate(self) -> tuple[ConfigErrors, ConfigWarnings]:
         """MkDocs only warns of an unknown option, but a misspelt `withhold` would publish."""
@@ -66,6 +70,10 @@ class Options(Config):
             runtimes=RUNTIMES | {name.lower(): handle for name, handle in self.runtimes.items()},
             nodes=tuple(self.nodes),
             ignore_rules=frozenset(self.ignore_rules),
+            layout=tuple(map(str, [self.layout] if isinstance(self.layout, str) else self.layout or ())),
+            kinds=tuple(self.kinds.items()),
+            include=tuple(self.include),
+            history=self.history,
         )
 
 

@@ -23,7 +23,7 @@ from ..build import guards
 from ..build.artifacts import Artifacts
 from ..build.build import Build
 from ..build.output import write_manifest
-from ..build.reporting import log, report
+from ..build.reporting import announce, log, report
 from ..build.request import Request
 from ..build.writer import write_site
 from ..findings import UserError
@@ -99,6 +99,7 @@ class AgenticPlugin(BasePlugin[Options]):
         settings, root = self.config.settings(default_audience), self.world_root(config, request)
         redact = settings.redact if request.redact is None else request.redact
         settings = replace(settings, audience=request.audience or settings.audience, redact=redact)
+        settings = replace(settings, layout=request.layout or settings.layout)
         skipped = {Path(config.site_dir).resolve(), *filter(None, [docs_dir.own_folder(config, root)])}
         return Build(root, settings, skipped, self._cache or ParseCache())
 
@@ -120,7 +121,12 @@ class AgenticPlugin(BasePlugin[Options]):
             if self._command == "serve" and self._is_first_build:
                 guards.check_port(host, port)
             self._is_first_build = False
-            self._language = set_up_theme(config)
+            if self._command == "serve" and not self._request.on_demand:
+                self._relay = self._relay or Relay()
+                self._relay.watcher.watch([self._build.root], self._build.skipped)
+            with without_collecting():
+                layout = self._build.survey.layout
+            self._language = set_up_theme(config, layout.language, self._request.language)
         self._has_search = self.config.search if self._request.search is None else self._request.search
         if self._has_search:
             silence_other_search(config)
@@ -131,15 +137,13 @@ class AgenticPlugin(BasePlugin[Options]):
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         build = self._build
-        if self._command == "serve" and not self._request.on_demand:
-            self._relay = self._relay or Relay()
-            self._relay.watcher.watch([build.root], build.skipped)
         if self._command == "serve" and not self._is_on_demand:
             collect_everything()
         with _user_errors_abort(), without_collecting():
             world = build.world
             if not self._is_on_demand:
                 report(build.findings, build.settings)
+        announce(build.survey.layout)
         if not world.documents:
             log.warning("Every file of the world is withheld or unreadable, so its site is empty.")
         if self._request.named_by_world:

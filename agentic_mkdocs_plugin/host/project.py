@@ -54,6 +54,8 @@ class Project:
     world: Path | None = None
     config_file: Path | None = None
     audience: Audience | None = None
+    layout: tuple[str, ...] = ()
+    language: str | None = None
 
     def load(self, scratch: Path, **overrides: object) -> Loaded:
         world = self.world or Path()
@@ -68,7 +70,9 @@ class Project:
         if not isinstance(plugin, AgenticPlugin):
             raise UserError(f"{file} does not use the plugin. Add `agentic` to its `plugins`.")
         named = world.absolute() if not file or (self.config_file and self.world) else None
-        return Loaded(config, plugin, Request(named, self.audience, named_by_world=not file))
+        return Loaded(
+            config, plugin, Request(named, self.audience, self.layout, self.language, named_by_world=not file)
+        )
 
     @contextmanager
     def loaded(self, **overrides: object) -> Iterator[Loaded]:

@@ -11,18 +11,23 @@ from ..site.language import THEME, Language
 from .config_files import inheritance
 
 
-def set_up_theme(config: MkDocsConfig) -> Language:
+def set_up_theme(config: MkDocsConfig, default_language: str, asked_language: str | None) -> Language:
     theme = config.theme
     if not any("material" in folder for folder in [theme.name or "", *theme.dirs[bool(theme.custom_dir) :]]):
         raise UserError("The agentic plugin needs the Material theme. Write `theme: {name: material}`.")
     chosen = _chosen_keys(config)
-    language = Language(str(theme["language"]) if "language" in chosen else "fr")
+    if asked_language or "language" not in chosen:
+        theme["language"] = asked_language or default_language
+    language = Language(str(theme["language"]))
     for key, value in _defaults(language).items():
         if key not in chosen:
             theme[key] = value
     if str(THEME) not in theme.dirs:
         theme.dirs.insert(bool(theme.custom_dir), str(THEME))
-        config.extra_css[:0] = ["assets/agentic/site.css", "assets/agentic/explore.css"]
+        styles = sorted(file.name for file in THEME.glob("assets/agentic/*.css"))
+        config.extra_css[:0] = list(
+            dict.fromkeys(f"assets/agentic/{name}" for name in ("site.css", "explore.css", *styles))
+        )
     theme.static_templates.discard("sitemap.xml")
     return language
 
@@ -52,7 +57,6 @@ def _defaults(language: Language) -> dict[str, Any]:
         return {"media": f"(prefers-color-scheme: {media})", "scheme": name, **colours, "toggle": toggle}
 
     return {
-        "language": "fr",
         "font": False,
         "features": ["navigation.tabs", "navigation.top"],
         "icon": {"logo": "material/graph-outline"},

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from enum import StrEnum
 
-from ..source.dialect import CHAT, PROSE, SESSION, STREAM, Dialect
+from ..source.dialect import CHAT, PROSE, STREAM, Dialect
+from ..source.session_dialect import SESSION
 
 
 def N_(message: str) -> str:

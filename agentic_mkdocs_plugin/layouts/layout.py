@@ -38,6 +38,11 @@ class Layout:
     catalog_names: tuple[str, ...]
     home: str
     feed: str
+    language: str = "fr"
+    dot_folders: tuple[str, ...] = ()
+    """Those that are read, by name."""
+    unnamed: tuple[str, ...] = ()
+    """Those of them that are withheld, as the user has not named their layout."""
 
     @cached_property
     def _paths(self) -> list[tuple[Kind, re.Pattern[str]]]:
@@ -49,6 +54,9 @@ class Layout:
 
     def is_personal(self, path: str) -> bool:
         return bool(self._personal.search(fold(path)))
+
+    def unnamed_folder(self, path: str) -> str | None:
+        return next((name for name in self.unnamed if f"/{name}/" in f"/{path}"), None)
 
     def is_catalog(self, path: str) -> bool:
         folder, _, name = fold(path).rpartition("/")

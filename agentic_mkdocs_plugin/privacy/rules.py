@@ -100,6 +100,8 @@ class _Rules:
         """What the rules say of one file, its pack and its link's target aside."""
         if reason := self._declared(path, source):
             return Decision(False, reason)
+        if folder := self._layout.unnamed_folder(path):
+            return Decision(False, f"it is in {folder}/, and no `layout` is named")
         if self._withhold.match(path, place):
             return Decision(False, "it matches `withhold`")
         if kinds := place.withheld_kinds - self._publish.kinds:

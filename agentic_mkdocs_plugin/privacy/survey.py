@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..findings import Finding, UserError
-from ..layouts.agentic import AGENTIC
+from ..layouts.choice import find_files
 from ..layouts.layout import Layout, Place
 from ..progress import progress
 from ..settings import Settings
 from ..source.names import fold, is_markdown
-from ..source.scan import Found, scan
+from ..source.scan import Found
 from ..source.sources import Source, SourceCache
 from .rules import Decision, decide, place_of
 
@@ -52,11 +52,11 @@ def survey(
         problem = "is not a folder" if root.exists() else "does not exist"
         raise UserError(f"The world {root} {problem}. Give the folder that holds its Markdown files.")
     findings: list[Finding] = []
-    files = scan(root, skipped, findings)
+    layout, files = find_files(root, skipped, settings, findings)
     sources = (cache or SourceCache()).read(
         progress([found for found in files if is_markdown(found.path)], "Reading")
     )
     if not sources:
         raise UserError(f"The world {root} holds no Markdown file. Give the folder that holds its .md files.")
-    decisions = decide(root, files, sources, AGENTIC, settings, findings)
-    return Survey({found.path: found for found in files}, sources, decisions, AGENTIC, tuple(findings))
+    decisions = decide(root, files, sources, layout, settings, findings)
+    return Survey({found.path: found for found in files}, sources, decisions, layout, tuple(findings))

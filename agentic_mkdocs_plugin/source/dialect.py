@@ -8,7 +8,6 @@ from .times import TIME_PATTERN
 STAMP = rf"\[ ?({TIME_PATTERN}) ?\]"
 _STAMPED_HEADING = rf" {{0,3}}#{{1,6}}[ \t]+[*`]{{0,2}}{STAMP}"
 _STAMPED_LINE = rf"(?:[-*+][ \t]+)?[*`]{{0,2}}{STAMP}(?!\()"
-_SESSION_HEADING = r" {0,3}(?:###[ \t]+[^\w\n@]*@|##[ \t]+[^\w\n]*(?i:guilde|verdict)\b)"
 
 STAMPED_HEADING = re.compile(f"^{_STAMPED_HEADING}", re.MULTILINE)
 
@@ -23,6 +22,5 @@ class Dialect:
 
 
 PROSE = Dialect()
-SESSION = Dialect(re.compile(f"^{_SESSION_HEADING}", re.MULTILINE))
 STREAM = Dialect(re.compile(f"^(?:{_STAMPED_HEADING}|{_STAMPED_LINE})", re.MULTILINE), has_entries=True)
 CHAT = Dialect(STAMPED_HEADING, has_entries=True, quotes_entries=True)

@@ -13,6 +13,7 @@ from ..layouts.layout import Place
 from ..privacy.selection import Selection
 from ..settings import Settings
 from ..source.names import fold, without_suffix
+from ..source.times import NEVER, Moment
 from .agents import Agent, Guild, gather_guilds, group_packs, read_agents, slug_of
 from .documents import Document
 from .entries import Entry
@@ -31,9 +32,20 @@ from .voting import Votes
 class World:
     """Each part is read when it is first asked for, so that a preview does only the work for one page."""
 
-    def __init__(self, selection: Selection, settings: Settings, cache: ParseCache | None = None) -> None:
+    def __init__(
+        self,
+        selection: Selection,
+        settings: Settings,
+        cache: ParseCache | None = None,
+        changed: Mapping[str, Moment] | None = None,
+    ) -> None:
+        """`changed` holds, by path, when git says that a file last changed."""
+        changed = changed or {}
         places = _with_one_identity_a_pack(selection)
-        wanted = ((s, places[s.path], s.path in selection.withheld) for s in selection.sources)
+        wanted = (
+            (s, places[s.path], s.path in selection.withheld, changed.get(s.path, NEVER))
+            for s in selection.sources
+        )
         self.settings = settings
         self.layout = selection.layout
         self.cache = cache or ParseCache()

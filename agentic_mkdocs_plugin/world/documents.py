@@ -15,7 +15,7 @@ from ..source.fields import Field, Fields
 from ..source.markdown import parse
 from ..source.names import fold, natural_order, without_suffix
 from ..source.sources import Source
-from ..source.times import read_time, time_in_name
+from ..source.times import Moment, read_time, time_in_name
 from ..source.tree import Node, Nodes, first_paragraph, one_line, walk
 
 _PROVENANCE = {
@@ -27,7 +27,7 @@ _PROVENANCE = {
 class Document:
     """Its Markdown is parsed when it is first asked for."""
 
-    def __init__(self, source: Source, place: Place, withheld: bool, zone: tzinfo) -> None:
+    def __init__(self, source: Source, place: Place, withheld: bool, changed: Moment, zone: tzinfo) -> None:
         self.source = source
         self.path = source.path
         self.pack = place.pack
@@ -42,7 +42,9 @@ class Document:
         date = read_time(source.fields.text("date"), zone)
         self.date = date if date.at or not (named := time_in_name(self.stem, zone)).at else named
         self.updated = read_time(source.fields.text("updated_at"), zone)
-        self.last_change = self.updated if self.updated.order > self.date.order else self.date
+        self.changed = changed
+        """When git says that it last changed."""
+        self.last_change = max(self.date, self.updated, changed, key=lambda moment: moment.order)
 
     @cached_property
     def _parsed(self) -> tuple[Node | None, Nodes, list[Finding]]:

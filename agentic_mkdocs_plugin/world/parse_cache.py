@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from ..layouts.layout import Place
 from ..source.sources import Source, SourceCache
+from ..source.times import Moment
 from .documents import Document
 
 _Value = TypeVar("_Value")
@@ -19,14 +20,19 @@ class ParseCache:
         self._zone: tzinfo | None = None
         self._derived: dict[Document, dict[str, tuple[Hashable, Any]]] = {}
 
-    def documents(self, wanted: Iterable[tuple[Source, Place, bool]], zone: tzinfo) -> list[Document]:
-        """From each source, its place and whether it is withheld. Any other document is forgotten."""
+    def documents(self, wanted: Iterable[tuple[Source, Place, bool, Moment]], zone: tzinfo) -> list[Document]:
+        """Reuses each document whose arguments are the same, and forgets all others."""
         known = {document.path: document for document in self._derived} if zone == self._zone else {}
 
-        def document(source: Source, place: Place, withheld: bool) -> Document:
+        def document(source: Source, place: Place, withheld: bool, changed: Moment) -> Document:
             old = known.get(source.path)
-            is_same = old and (old.source, old.place, old.withheld) == (source, place, withheld)
-            return old if old and is_same else Document(source, place, withheld, zone)
+            is_same = old and (old.source, old.place, old.withheld, old.changed) == (
+                source,
+                place,
+                withheld,
+                changed,
+            )
+            return old if old and is_same else Document(source, place, withheld, changed, zone)
 
         documents = [document(*each) for each in wanted]
         self._zone, self._derived = zone, {each: self._derived.get(each) or {} for each in documents}
