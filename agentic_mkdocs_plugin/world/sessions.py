@@ -58,6 +58,8 @@ class Session:
     """All that follows the context, in the file's order."""
     verdict: BinaryVerdict | RankingVerdict | None
     claims: Sequence[Claim]
+    certain: bool = True
+    """False where the verdict is to be checked."""
 
     @property
     def moment(self) -> Moment:

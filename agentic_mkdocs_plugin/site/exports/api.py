@@ -16,7 +16,13 @@ def files(context: SiteContext) -> Files:
     world, url_map, address = context.world, context.url_map, context.url_map.address
     lists: dict[str, Callable[[], list[_Item]]] = {
         "pages": lambda: [
-            {"source": d.path, "kind": d.kind, "label": d.label, "url": address(url_map.document(d))}
+            {
+                "source": d.path,
+                "kind": d.kind,
+                "label": d.label,
+                "url": address(url_map.document(d)),
+                "updated": d.last_change.iso,
+            }
             for d in world.documents
         ],
         "agents": lambda: [

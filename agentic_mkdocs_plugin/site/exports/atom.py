@@ -27,7 +27,7 @@ _NO_DATE = "1970-01-01T00:00:00Z"
 
 
 @dataclass(frozen=True)
-class _Item:
+class FeedItem:
     url: str
     title: str
     text: str
@@ -55,13 +55,13 @@ def files(context: SiteContext) -> Files:
 
     def world_feed(url: str, title: str) -> str:
         if url == "atom.xml":
-            return _feed(context, url, title, (_entry(context, event.entry) for event in world.timeline))
+            return feed_xml(context, url, title, (_entry(context, event.entry) for event in world.timeline))
         if url == "sessions/atom.xml":
-            return _feed(
+            return feed_xml(
                 context, url, title, (_verdict(context, session) for session in world.votes.sessions)
             )
         protocols = reversed(list(world.protocols.values()))
-        return _feed(
+        return feed_xml(
             context, url, title, newest_first(_protocol(context, protocol) for protocol in protocols)
         )
 
@@ -75,7 +75,7 @@ def files(context: SiteContext) -> Files:
 
     def own_feed(agent: Agent) -> str:
         items = _agent_items(context, agent, by_seat()[agent.slug])
-        return _feed(context, agent_feed(context, agent), f"{context.name} — {agent.label}", items)
+        return feed_xml(context, agent_feed(context, agent), f"{context.name} — {agent.label}", items)
 
     return {
         **{url: partial(world_feed, url, title) for url, title in world_feeds(context).items()},
@@ -83,21 +83,21 @@ def files(context: SiteContext) -> Files:
     }
 
 
-def _agent_items(context: SiteContext, agent: Agent, entries: list[Entry]) -> Iterator[_Item]:
+def _agent_items(context: SiteContext, agent: Agent, entries: list[Entry]) -> Iterator[FeedItem]:
     yield from (_entry(context, entry) for entry in entries)
     if agent.identity:
-        yield _Item(context.url_map.agent(agent), agent.label, agent.identity.summary, agent.identity.date)
+        yield FeedItem(context.url_map.agent(agent), agent.label, agent.identity.summary, agent.identity.date)
 
 
-def _entry(context: SiteContext, entry: Entry) -> _Item:
+def _entry(context: SiteContext, entry: Entry) -> FeedItem:
     if session := context.world.session_in.get(entry.document):
         return _verdict(context, session)
     text = plain(entry.body).strip()
     title = one_line(entry.title) or shortened(text, 80) or entry.document.label
-    return _Item(context.url_map.permalink(entry), title, text, entry.moment, entry.author)
+    return FeedItem(context.url_map.permalink(entry), title, text, entry.moment, entry.author)
 
 
-def _verdict(context: SiteContext, session: Session) -> _Item:
+def _verdict(context: SiteContext, session: Session) -> FeedItem:
     verdict = session.verdict
     tally = (
         ", ".join(f"{side} {len(v)}/{verdict.ballots}" for side, v in verdict.voters.items())
@@ -105,19 +105,20 @@ def _verdict(context: SiteContext, session: Session) -> _Item:
         else ""
     )
     text = "\n".join(filter(None, (context.language.outcome(session), tally, one_line(session.context))))
-    return _Item(context.url_map.document(session.document), session.document.label, text, session.moment)
+    return FeedItem(context.url_map.document(session.document), session.document.label, text, session.moment)
 
 
-def _protocol(context: SiteContext, protocol: Protocol) -> _Item:
+def _protocol(context: SiteContext, protocol: Protocol) -> FeedItem:
     best = protocol.best
     stated = read_time(one_line(best.fact("date")), context.world.settings.timezone)
     text = "\n".join(filter(None, (protocol.status, first_paragraph(best.body))))
-    return _Item(
+    return FeedItem(
         context.url_map.protocol(protocol), protocol.label, text, stated if stated.at else best.document.date
     )
 
 
-def _feed(context: SiteContext, url: str, title: str, every: Iterable[_Item]) -> str:
+def feed_xml(context: SiteContext, url: str, title: str, every: Iterable[FeedItem]) -> str:
+    """The feed at `url`, which ends with `atom.xml`. `every` comes newest first, and only its start is read."""
     items = list(islice(every, ENTRIES_A_FEED))
     base = context.site_url or urls.way_to_root(url)
 
