@@ -6,11 +6,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ..layouts.kinds import Kind
+from ..source.names import fold, letters
 from .documents import Document
 from .handles import Handles
 from .timeline import merge, whole_file_entry
 
 _NAME = re.compile(r"(.+?)-to-(.+?)(?:-\d{4}-\d\d-\d\d.*)?")
+_UNREAD = ("unread", "nonlu", "nonlue", "paslu", "alire", "new", "nouveau")
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +25,17 @@ class Letter:
     @property
     def document(self) -> Document:
         return self.copies[0]
+
+    @property
+    def is_unread(self) -> bool:
+        """Only a recipient marks a letter as read, so the copy in `sent/` counts only where it is alone."""
+        received = [copy for copy in self.copies if box_of(copy) != "sent"] or self.copies
+        return any(letters(copy.fields.text("status")) in _UNREAD for copy in received)
+
+
+def box_of(document: Document) -> str:
+    """The folder below `mail/`, such as `inbox` or `sent`."""
+    return f"/{fold(document.folder)}".rpartition("/mail/")[2].partition("/")[0]
 
 
 def named_in_file(document: Document) -> tuple[str, str] | None:
@@ -44,4 +57,4 @@ def conversations(documents: Iterable[Document], handles: Handles) -> dict[tuple
     for event in merge((whole_file_entry(d) for d in documents if d.kind is Kind.MAIL), handles):
         each = _letter([copy.document for copy in event.copies], handles)
         found[tuple(sorted({each.sender, *each.recipients}))].append(each)
-    return {names: letters[::-1] for names, letters in found.items()}
+    return {names: newest_first[::-1] for names, newest_first in found.items()}

@@ -1,0 +1,65 @@
+"""The chat: the founder's prompts, and the `Re:` replies that answer them."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from ..layouts.kinds import Kind
+from ..source.names import fold
+from ..source.tree import one_line
+from .entries import Entry
+from .handles import FOUNDER_NAMES, Handles
+
+if TYPE_CHECKING:
+    from .assembly import World
+
+_REPLY = re.compile(r"\W*(?:r[eé]p? ?: *)+", re.IGNORECASE)
+_RECENT_PROMPTS = 20
+"""How far back a subject that is only a part of a prompt is looked for."""
+
+
+class Chat:
+    def __init__(self, entries: Iterable[Entry], handles: Handles) -> None:
+        replies: dict[Entry, list[Entry]] = {}
+        prompts: list[Entry] = []
+        by_title: dict[str, Entry] = {}
+        for entry in sorted(entries, key=lambda entry: entry.moment.order):
+            if handles.seat(entry.author) in FOUNDER_NAMES:
+                replies[entry] = []
+                prompts.append(entry)
+                by_title[_words(_REPLY.sub("", _title(entry), 1))] = entry
+            elif prompts and (mark := _REPLY.match(_title(entry))):
+                subject = _words(mark.string[mark.end() :])
+                named = subject and (by_title.get(subject) or _quoted(subject, prompts[-_RECENT_PROMPTS:]))
+                replies[named or prompts[-1]].append(entry)
+        self.replies: Mapping[Entry, Sequence[Entry]] = replies
+        """For each prompt, its replies; both oldest first."""
+        self.prompt_of = {reply: prompt for prompt, found in replies.items() for reply in found}
+
+    @classmethod
+    def of(cls, world: "World") -> "Chat":
+        """Of all the chat's files, as a reply may come after a rotation."""
+        streams = (world.streams[document] for document in world.of_kind(Kind.CHAT))
+        return cls((entry for stream in streams for entry in stream.entries), world.handles)
+
+    @property
+    def unanswered(self) -> list[Entry]:
+        """Newest first."""
+        return [prompt for prompt, replies in self.replies.items() if not replies][::-1]
+
+
+def _title(entry: Entry) -> str:
+    return one_line(entry.title or entry.body[:1])
+
+
+def _words(text: str) -> str:
+    return " ".join(re.findall(r"\w+", fold(text)))
+
+
+def _quoted(subject: str, prompts: Sequence[Entry]) -> Entry | None:
+    """The latest prompt that holds the subject, or whose title the subject starts with."""
+    for prompt in reversed(prompts):
+        title, text = _words(_title(prompt)), _words(one_line(prompt.body[:1]))
+        if f" {subject} " in f" {title} {text} " or f"{subject} ".startswith(f"{title} "):
+            return prompt
+    return None
