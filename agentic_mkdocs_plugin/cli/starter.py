@@ -1,7 +1,6 @@
 """The files that `agentic-site init` adds to a world."""
 
 import json
-from contextlib import suppress
 from html import escape
 from importlib.metadata import distribution
 from pathlib import Path
@@ -60,6 +59,4 @@ def installed_from() -> str | None:
 
 
 def _branch(root: Path) -> str:
-    with suppress(UserError):
-        return git.ask(root, "symbolic-ref", "--short", "HEAD") or "main"
-    return "main"
+    return (git.repository_of(root) and git.ask(root, "branch", "--show-current")) or "main"

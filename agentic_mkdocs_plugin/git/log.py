@@ -8,9 +8,10 @@ from typing import IO, NamedTuple
 from ..findings import UserError, printable
 from .process import running
 from .repository import Repository
+from .trailers import agent_trailers
 
 DEEPEN = "Run `git fetch --unshallow`, or check out with `fetch-depth: 0`."
-_FORMAT = "%H%n%P%n%an%n%(trailers:key=Agent,valueonly,unfold)"
+_FORMAT = "%H%n%P%n%an%n%B"
 # Spelt out, so that no user's configuration changes the answer.
 _OPTIONS = (
     "-z", "--raw", "--root", "--relative", "--reverse", "--no-abbrev", "--no-renames", "--no-color",
@@ -31,6 +32,7 @@ class LoggedCommit:
     has_parent: bool
     author: str
     trailers: list[str]
+    """The values of its `Agent:` lines."""
     changes: list[Change] = field(default_factory=list)
     """Those inside the world; a merge has none."""
 
@@ -63,6 +65,6 @@ def _commits(fields: Iterator[bytes]) -> Iterator[LoggedCommit]:
             commit.changes.append(Change(os.fsdecode(next(fields, b"")), old, new))
         else:
             yield from [commit] if commit else ()
-            name, parents, author, *trailers = each.decode(errors="replace").split("\n")
-            commit = LoggedCommit(name, bool(parents), author, [trailer for trailer in trailers if trailer])
+            name, parents, author, message = each.decode(errors="replace").split("\n", 3)
+            commit = LoggedCommit(name, bool(parents), author, agent_trailers(message))
     yield from [commit] if commit else ()

@@ -1,15 +1,29 @@
 """Runs git."""
 
 import os
+import re
+import shlex
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ..findings import UserError
+from ..findings import UserError, printable
 
 # A hook sets these, and they would point git at another folder than the one that is asked about.
 _LOCATING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX")
+_OTHER_OWNER = re.compile(
+    r"^fatal: (?:detected dubious ownership in repository at |unsafe repository \()'(.*)'", re.M
+)
+
+
+class NotOwner(UserError):
+    """git refuses a repository of another user, as its configuration could run commands."""
+
+    def __init__(self, repository: str) -> None:
+        command = f"git config --global --add safe.directory {shlex.quote(repository)}"
+        problem = f"git refuses to read {repository}, which belongs to another user."
+        super().__init__(printable(f"{problem} If you trust it, run `{command}`."))
 
 
 @contextmanager
@@ -30,9 +44,11 @@ def running(folder: Path, *arguments: str) -> Iterator[subprocess.Popen[bytes]]:
 
 
 def ask(folder: Path, *arguments: str) -> str | None:
-    """git's answer without its last line feed, or None where git fails."""
+    """git's answer without its last line feed, or None where git fails. Raises NotOwner."""
     with running(folder, *arguments) as process:
-        answer = process.communicate()[0]
+        answer, complaint = process.communicate()
+        if process.returncode and (refused := _OTHER_OWNER.search(os.fsdecode(complaint))):
+            raise NotOwner(refused[1])
         return None if process.returncode else os.fsdecode(answer).removesuffix("\n")
 
 

@@ -229,3 +229,11 @@ def test_a_change_is_found_anywhere_in_a_long_stream(tmp_path, day):
 def test_an_item_inserted_in_a_list_is_no_rewrite(tmp_path):
     commit(repository(tmp_path, {REGARD: "- un\n- trois"}), {REGARD: "- un\n- deux\n- trois"})
     assert breaches(tmp_path) == []
+
+
+def test_a_trailer_above_a_co_author_counts_whatever_gits_separators(tmp_path):
+    root = repository(tmp_path, SCRIBES)
+    git(root, "config", "trailer.separators", "=")
+    commit(root, {"ailleurs.md": "x"}, "Essai\n\nAgent: plume\n\nCo-Authored-By: C <c@example.org>")
+    audit = audit_commits(root, "HEAD~..", Loaded(root, audience="private").world)
+    assert [finding.rule for finding in audit.findings] == ["scope-violation"]

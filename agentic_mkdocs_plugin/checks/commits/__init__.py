@@ -1,5 +1,6 @@
 """Audits a world's git history."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -36,7 +37,7 @@ def audit_commits(root: Path, revisions: str, world: World) -> CommitAudit:
         past, audit = Past(blobs, world), CommitAudit(repository.is_shallow)
         authority, append_only, retention = Authority(past), AppendOnly(past), Retention(past)
         for whole in commits(repository, revisions):
-            commit = _inside_the_world(whole)
+            commit = _inside_the_world(whole, world.layout.dot_folders)
             agents = authority.agents_of(commit)
             audit.commits += 1
             audit.unattributed += not agents
@@ -59,7 +60,10 @@ def audit_commits(root: Path, revisions: str, world: World) -> CommitAudit:
         return audit
 
 
-def _inside_the_world(commit: LoggedCommit) -> LoggedCommit:
-    """Dot-folders are no part of it."""
-    changes = [change for change in commit.changes if "/." not in f"/{change.path.rpartition('/')[0]}"]
-    return replace(commit, changes=changes)
+def _inside_the_world(commit: LoggedCommit, dot_folders: Collection[str]) -> LoggedCommit:
+    """The only dot-folders in a world are those that its layout reads."""
+
+    def is_inside(path: str) -> bool:
+        return all(name in dot_folders for name in path.split("/")[:-1] if name.startswith("."))
+
+    return replace(commit, changes=[change for change in commit.changes if is_inside(change.path)])

@@ -24,6 +24,10 @@ jobs:
         working-directory: <<folder>>
     steps:
       - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0  # Pages are dated by the whole history.
+          lfs: true
+          submodules: recursive  # A private one needs a `token` that can read it.
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
@@ -36,14 +40,14 @@ jobs:
 {% endif %}
         run: pip install "${PLUGIN:?Set the repository variable AGENTIC_PLUGIN to the git+https address of the plugin}"
       - id: pages
-        uses: actions/configure-pages@v5
+        uses: actions/configure-pages@v6
       - name: Check
         run: agentic-site check --format github
       - name: Build
         env:
           SITE_URL: ${{ steps.pages.outputs.base_url }}
         run: agentic-site build --audience public --site-url "$SITE_URL" -o "$RUNNER_TEMP/site"
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: ${{ runner.temp }}/site
 
@@ -58,4 +62,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
