@@ -6,7 +6,7 @@ PACKAGE = PROJECT / "agentic_mkdocs_plugin"
 # A layer may import only those before it.
 LAYERS = [
     "findings", "settings", "progress", "workers", "verdicts", "source", "git", "layouts", "privacy", "world",
-    "site", "checks", "build", "preview", "archive", "host", "api", "cli", "__init__", "__main__",
+    "history", "site", "checks", "build", "preview", "archive", "host", "api", "cli", "__init__", "__main__",
 ]  # fmt: skip
 
 

@@ -7,8 +7,9 @@ from itertools import zip_longest
 from typing import Any
 
 from ..findings import printable
-from .comparison import Change, Comparison
-from .record import Item
+from ..history.comparison import Change
+from ..history.record import Item
+from .comparison import Comparison
 
 ALARM = "!!"
 _EXCERPT = 160

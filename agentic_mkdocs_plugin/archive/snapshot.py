@@ -8,6 +8,7 @@ from ..build.build import Build
 from ..build.reporting import log
 from ..findings import UserError, printable
 from ..git.repository import Commit, Repository
+from ..history.record import write_record
 from . import atomic, bag_paths, dating, offline
 from .bag import write_bag
 from .description import Description
@@ -15,7 +16,6 @@ from .frozen import FrozenProject
 from .past import Past, has_changes, has_public_changes
 from .portable import check_names
 from .project import Builder, ProjectFolders
-from .record import write_record
 from .sources import write_tar
 
 

@@ -9,6 +9,7 @@ from ..checks.audit_page import audit_section
 from ..checks.links import LinkCheck
 from ..checks.linter import Linter
 from ..findings import Finding
+from ..history.config import ConfigFiles
 from ..privacy import credentials
 from ..privacy.audit import Exposure, audit
 from ..privacy.docs_dir import DocsDir
@@ -34,6 +35,9 @@ class Build:
     cache: ParseCache = field(default_factory=ParseCache)
     docs_dir: DocsDir | None = None
     check_workers: int = 1
+    config: ConfigFiles | None = None
+    on_demand: bool = False
+    """Whether a preview asks for its pages one by one."""
 
     @cached_property
     def survey(self) -> Survey:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from datetime import datetime
 from functools import partial
 from html import unescape
@@ -20,11 +19,10 @@ from ..findings import UserError
 from ..git.repository import Commit, Repository
 from ..settings import Settings
 from ..world.assembly import World
-from .config_files import Dumper, Loader, UnreadableConfig, options_in, plugin_options
-from .options import Options
+from .config_files import Dumper, Loader, options_in
+from .past_config import settings_in
 from .project import Loaded
 
-_PRIVACY_OPTIONS = ("publish", "withhold", "explicit", "redact")
 _ONLINE_EXTRAS = ("alternate", "analytics", "consent", "version")
 
 
@@ -61,6 +59,7 @@ class SnapshotBuilder:
     ) -> Build:
         config = self._loaded.config
         config.docs_dir = str(docs_dir)
+        self._loaded.plugin.config.history = False  # The sources in an archive come without their commits.
         _go_offline(config)
         other = config.plugins.get("material/search")  # It cannot search from disk, so ours replaces it.
         search = True if other and other.config["enabled"] else None
@@ -69,7 +68,10 @@ class SnapshotBuilder:
     def effective_config(self, places: Mapping[str, Any]) -> bytes:
         """One file that builds the private site again. `places` holds the new value of each path option."""
         written = self._written
-        own = {"agentic": (options_in(written) or {}) | {"world": places["world"], "audience": "private"}}
+        options = {"world": places["world"], "audience": "private", "history": False}
+        if layout := self._loaded.request.layout:
+            options["layout"] = list(layout)
+        own = {"agentic": (options_in(written) or {}) | options}
         plugins = written["plugins"]
         config = {key: value for key, value in written.items() if key not in ("site_dir", "watch")} | {
             "site_name": self._loaded.config.site_name,
@@ -78,8 +80,10 @@ class SnapshotBuilder:
             if isinstance(plugins, dict)
             else [each if options_in({"plugins": [each]}) is None else own for each in plugins],
         }
-        if places["custom_dir"]:
-            config["theme"] = written["theme"] | {"custom_dir": places["custom_dir"]}
+        theme = {"custom_dir": places["custom_dir"], "language": self._loaded.request.language}
+        if any(theme.values()):
+            given = written["theme"] if isinstance(written["theme"], dict) else {"name": written["theme"]}
+            config["theme"] = given | {key: value for key, value in theme.items() if value}
         if places["hooks"]:
             config["hooks"] = places["hooks"]
         return yaml.dump(config, Dumper=Dumper, allow_unicode=True, sort_keys=False, encoding="utf-8")
@@ -88,18 +92,14 @@ class SnapshotBuilder:
         """The privacy settings of the commit's own configuration, else today's."""
         world = self.folders.world
         for file in (self.folders.config_file, world / "mkdocs.yml", world / "mkdocs.yaml"):
-            with suppress(UnreadableConfig):
-                written = plugin_options(file, partial(repository.text, commit))
-                if written is None:
-                    continue
-                options = Options()
-                options.load_dict({name: written[name] for name in _PRIVACY_OPTIONS if name in written})
-                if not options.validate()[0]:
-                    return options.settings("public")
-            raise UserError(
-                f"{file.name} cannot be read at commit {commit.id[:12]}, so what was private is unknown. "
-                "Choose another commit, or add --audience private."
-            )
+            try:
+                if settings := settings_in(file, self.today.settings, partial(repository.text, commit)):
+                    return settings
+            except UserError:
+                raise UserError(
+                    f"{file.name} cannot be read at commit {commit.id[:12]}, so what was private is unknown. "
+                    "Choose another commit, or add --audience private."
+                ) from None
         return self.today.settings
 
 

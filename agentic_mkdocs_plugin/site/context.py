@@ -1,5 +1,6 @@
 """The world, and the settings of its site, as every view gets them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -23,6 +24,8 @@ class SiteContext:
     has_search: bool = False
     archived: str = ""
     """In a snapshot, its day: `2026-07-22`."""
+    source_url: Callable[[Document], str] | None = None
+    """A file's address on the repository's host; empty where it has none."""
 
     @cached_property
     def url_map(self) -> UrlMap:

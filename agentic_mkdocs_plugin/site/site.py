@@ -15,7 +15,7 @@ from .prose import Prose
 from .templating import environment
 from .views import citations
 
-_SECTIONS = "home agents sessions votes protocols regards scribes streams mail files search"
+_SECTIONS = "home agents sessions votes protocols regards scribes streams mail files seats search"
 """Modules of `views/`, in the order of the navigation."""
 _VIEWS = [
     import_module(f".views.{name}", __package__)

@@ -55,6 +55,7 @@ def environment(context: SiteContext, prose: Prose, overrides: Sequence[str]) ->
         site_name=context.name,
         has_search=context.has_search,
         archived=context.archived,
+        source_url=context.source_url,
         world_map=lambda: WorldMap(context.world, context.links),
         by_guild=lambda session: by_guild(session, context.world.first_guild_of),
         word_diff=lambda old, new: word_diff(plain(old), plain(new)),

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from agentic_mkdocs_plugin.archive.comparison import changes
-from agentic_mkdocs_plugin.archive.record import items
+from agentic_mkdocs_plugin.history.comparison import changes
+from agentic_mkdocs_plugin.history.record import items
 
 from ..helpers import front, run, write
 from .bags import FIXTURE, Bag, refused, snapshot
