@@ -38,6 +38,7 @@ class Layout:
     catalog_names: tuple[str, ...]
     home: str
     feed: str
+    names: tuple[str, ...] = ("agentic",)
     language: str = "fr"
     dot_folders: tuple[str, ...] = ()
     """Those that are read, by name."""

@@ -10,7 +10,11 @@ from functools import cache, cached_property
 from ..layouts.kinds import Kind
 from ..source.names import fold, letters, natural_order
 from ..source.tree import Nodes, lines, one_line, plain
+from .agent_names import allies_in
 from .documents import Document
+from .groups import memberships
+from .guild_names import guild_name
+from .handles import FOUNDER_NAMES, Handles
 from .regards import Regard, read_regards
 from .sessions import Session
 from .streams import Stream
@@ -33,6 +37,8 @@ class Agent:
     identity: Document | None
     documents: Sequence[Document]
     guilds: tuple[str, ...]
+    allies: tuple[str, ...]
+    """Their names, which may be no agent's."""
     _streams: Mapping[Document, Stream]
 
     @cached_property
@@ -91,14 +97,21 @@ def group_packs(documents: Iterable[Document]) -> dict[str, list[Document]]:
     return {
         pack: packs[pack]
         for pack in sorted(packs, key=lambda pack: (pack.count("/"), pack))
-        if any(document.kind in _PACK_KINDS for document in packs[pack])
+        if _holds_an_agent(pack, {document.kind for document in packs[pack]})
     }
+
+
+def _holds_an_agent(pack: str, kinds: set[Kind]) -> bool:
+    """An inbox does not make the founder one."""
+    return Kind.IDENTITY in kinds if fold(slug_of(pack)) in FOUNDER_NAMES else bool(kinds & _PACK_KINDS)
 
 
 def read_agents(
     packs: Mapping[str, Sequence[Document]],
     streams: Mapping[Document, Stream],
     sessions: Mapping[Document, Session],
+    handles: Handles,
+    groups: Document | None,
 ) -> list[Agent]:
     """`sessions` come newest first."""
 
@@ -107,14 +120,18 @@ def read_agents(
         voices = (voice for session in reversed(list(sessions.values())) for voice in session.voices)
         return {voice.voter: voice.guild for voice in voices if voice.guild}
 
+    listed: defaultdict[str, list[str]] = defaultdict(list)
+    for slug, guild in memberships(groups, handles) if groups else ():
+        listed[slug].append(guild)
     agents = []
     for pack, documents in packs.items():
         slug = slug_of(pack)
         identity = next((document for document in documents if document.kind is Kind.IDENTITY), None)
         declared = identity.fields.list("guildes") if identity else ()
-        names = (name.removeprefix("@").strip() for name in declared or [spoke_under().get(slug, "")])
+        names = [*map(guild_name, declared), *listed[slug]] or [spoke_under().get(slug, "")]
         guilds = tuple({fold(name): name for name in names if name}.values())
-        agents.append(Agent(slug, pack, identity, documents, guilds, streams))
+        allies = allies_in(identity.fields.text("allies"), handles) if identity else ()
+        agents.append(Agent(slug, pack, identity, documents, guilds, allies, streams))
     return sorted(agents, key=lambda agent: natural_order(agent.slug))
 
 

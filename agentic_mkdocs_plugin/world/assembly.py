@@ -82,7 +82,9 @@ class World:
 
     @cached_property
     def agents(self) -> Sequence[Agent]:
-        return read_agents(self._packs, self.streams, self.session_in)
+        return read_agents(
+            self._packs, self.streams, self.session_in, self.handles, self.shallowest("groups")
+        )
 
     @cached_property
     def guilds(self) -> Mapping[str, Guild]:

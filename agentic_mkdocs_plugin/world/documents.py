@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import tzinfo
 from functools import cached_property
 
@@ -17,11 +17,16 @@ from ..source.names import fold, natural_order, without_suffix
 from ..source.sources import Source
 from ..source.times import Moment, read_time, time_in_name
 from ..source.tree import Node, Nodes, first_paragraph, one_line, walk
+from .labelled_lines import labelled
 
 _PROVENANCE = {
     "date", "created_by", "updated_at", "updated_by", "written_by", "node", "version", "tags", "sources",
     "path",
 }  # fmt: skip
+_BLOCKS_NEAR_THE_TOP = 8
+_MAY_HOLD_A_TAG = re.compile(r"#(?<!\S#)[^\W\d]")
+_INLINE_TAG = re.compile(r"(?<!\S)#(?![0-9a-fA-F]{6}\b|([a-fA-F])\1\1\b)([^\W\d][\w/-]*\w)")
+"""Neither an issue's number nor a colour."""
 
 
 class Document:
@@ -40,7 +45,9 @@ class Document:
         self.given_label = _given_label(source.fields, self.kind)
         self.label = self.given_label or self.stem
         date = read_time(source.fields.text("date"), zone)
-        self.date = date if date.at or not (named := time_in_name(self.stem, zone)).at else named
+        named = date if date.has_time else time_in_name(self.stem, zone)
+        adds_time = self.kind is Kind.MAIL and named.day == date.day
+        self.date = named if named.at and (adds_time or not date.at) else date
         self.updated = read_time(source.fields.text("updated_at"), zone)
         self.changed = changed
         """When git says that it last changed."""
@@ -92,7 +99,20 @@ class Document:
 
     @cached_property
     def tags(self) -> tuple[str, ...]:
-        return self.fields.list("tags")
+        """Those of its front matter, then Obsidian's `#tag` in its prose."""
+        listed = (tag for item in self.fields.list("tags") for tag in item.removeprefix("#").split(" #"))
+        has_inline = not self.kind.reader and _MAY_HOLD_A_TAG.search(self.source.body or "")
+        return tuple(dict.fromkeys(filter(None, (*listed, *(_inline_tags(self.body) if has_inline else ())))))
+
+    @property
+    def aliases(self) -> tuple[str, ...]:
+        """Its other names, and the paths that it had."""
+        return self.fields.list("aliases") or self.fields.list("alias")
+
+    @cached_property
+    def labelled(self) -> dict[str, str]:
+        """The `**Label:** value` lines near its top."""
+        return labelled(self.body[:_BLOCKS_NEAR_THE_TOP])
 
     @property
     def other_fields(self) -> list[Field]:
@@ -113,6 +133,14 @@ class Document:
 
 def is_amendment(block: Node) -> bool:
     return block.kind == "heading" and bool(re.match(r"amend(?:\.|ement\b)", fold(one_line(block.children))))
+
+
+def _inline_tags(nodes: Nodes) -> Iterator[str]:
+    for node in nodes:
+        if node.kind == "text":
+            yield from (found[2] for found in _INLINE_TAG.finditer(node.value))
+        elif node.kind not in ("link", "wikilink", "image"):
+            yield from _inline_tags(node.children)
 
 
 def _words(text: str) -> set[str]:

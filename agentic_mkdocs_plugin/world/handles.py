@@ -47,8 +47,13 @@ class Handles:
         channel = parts.pop().lower() if len(parts) > 2 and parts[-1].lower() in _CHANNELS else ""
         if len(parts) > 1 and caseless(parts[-1]) in self._nodes:
             seat = "-".join(parts[:-1])
-            return Signature(self._slug(seat) or caseless(seat), caseless(parts[-1]), channel)
-        return Signature(caseless(name))
+            return Signature(self._slug(seat) or self._without_pack(seat), caseless(parts[-1]), channel)
+        return Signature(self._without_pack(name))
+
+    def _without_pack(self, name: str) -> str:
+        if caseless(name) in FOUNDER_NAMES:
+            return next(filter(None, map(self._slug, FOUNDER_NAMES)), FOUNDER)
+        return self._slug(name.replace(" ", "-")) or caseless(name)
 
     def seat(self, handle: str) -> str:
         return self.signature(handle).seat

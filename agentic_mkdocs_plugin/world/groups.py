@@ -1,0 +1,70 @@
+"""Reads who belongs to which guild in `GROUPS.md`: a table, a list, or a section for each guild."""
+
+import re
+from collections.abc import Iterator
+
+from ..source.names import fold, letters
+from ..source.tables import Row, columns_of
+from ..source.tree import Node, Nodes, one_line, unstruck
+from .documents import Document
+from .guild_names import guild_in_heading, guild_name
+from .handles import HANDLE, NAME_PATTERN, Handles
+
+_COLUMNS = {"guild": re.compile("guild|group"), "members": re.compile("membre|member|agent|handle")}
+_LISTING = re.compile(r"([^:—–→]{1,60}?) ?(?::|—|–|→) ?(.+)")
+_MEMBERS_LABEL = re.compile(r"\W*(?:membres?|members?|agents?)\b", re.IGNORECASE)
+_GENERAL_HEADING = re.compile(r"\W*(?:les )?(?:guilde?s|groupe?s|notes?|regles|rules|sans|histori|usage)")
+
+
+def memberships(document: Document, handles: Handles) -> Iterator[tuple[str, str]]:
+    """Each agent's slug with a guild of its."""
+
+    def agents_in(text: str) -> list[str]:
+        names = HANDLE.findall(text) or re.findall(NAME_PATTERN, text)
+        return [seat for seat in map(handles.seat, names) if seat in handles]
+
+    section = ""
+    for block in document.body:
+        if block.kind == "heading":
+            text = one_line(block.children)
+            if not _MEMBERS_LABEL.match(text):
+                section = guild_in_heading(text) or (
+                    "" if _GENERAL_HEADING.match(fold(text)) else guild_name(text)
+                )
+        elif block.kind == "table":
+            columns = columns_of(block.children[0], _COLUMNS)
+            for row in (Row(each.line, each.children, columns) for each in block.children[1:]):
+                guilds = re.split(r"[,·]| (?=@)", _text(row["guild"])) if "guild" in columns else [section]
+                members = agents_in(_text(row["members"] if "members" in columns else row.cells[:1]))
+                yield from (
+                    (slug, guild_name(guild)) for slug in members for guild in guilds if letters(guild)
+                )
+        elif block.kind in ("list", "paragraph"):
+            for line in (
+                unstruck([block]).splitlines() if block.kind == "paragraph" else map(_item, block.children)
+            ):
+                guild, names = _guild_and_members(line, section, block.kind == "list", handles)
+                yield from ((slug, guild) for slug in agents_in(names) if guild)
+
+
+def _text(nodes: Nodes) -> str:
+    return " ".join(unstruck(nodes).split())
+
+
+def _item(item: Node) -> str:
+    return " ".join(_text([child]) for child in item.children)
+
+
+def _guild_and_members(line: str, section: str, is_item: bool, handles: Handles) -> tuple[str, str]:
+    """In a sentence, or after "@iris —", a handle is only mentioned."""
+    listing = _LISTING.fullmatch(line)
+    head, rest = (listing[1].strip(), listing[2]) if listing else (line, "")
+    if _MEMBERS_LABEL.match(head):
+        return section, rest
+    if rest and handles.seat(guild_name(head)) not in handles and _is_only_names(rest):
+        return guild_name(head), rest
+    return section, head if (is_item and len(head.split()) == 1) or _is_only_names(head) else ""
+
+
+def _is_only_names(text: str) -> bool:
+    return "@" in text and not letters(re.sub(r"\([^()]*\)|\b(?:et|and)\b", "", HANDLE.sub("", text)))
