@@ -1,20 +1,27 @@
-"""What we add around a page's content: head tags, the search box and the private notice.
+"""What we add around a page's content: head tags, the search box, the sidebar and the private notice.
 
 They are inserted into the finished HTML, as a user's `main.html` or header could drop a template block.
 """
 
 import re
+from collections.abc import Hashable
 from html import unescape
+from pathlib import Path
 
+import markupsafe
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.structure.pages import Page
+from mkdocs.structure.pages import Page as MkDocsPage
 
 from ..site.exports.atom import agent_feed, world_feeds
+from ..site.pages import Page
 from ..site.site import Site
+from ..site.skeleton import HtmlSkeleton, hole
 from ..world.agents import Agent
-from .world_page import WorldPage
+from .world_page import WorldPage, template_errors
 
 _BODY = re.compile(r"<body\b[^>]*>")
+_NAVIGATION = re.compile(r"md-nav--primary.*?<ul\b[^>]*>", re.DOTALL)
+_HEAD = "parts/head.html"
 
 
 class PageExtras:
@@ -24,17 +31,22 @@ class PageExtras:
         self._is_instant = "navigation.instant" in config.theme["features"]
         self._feeds = world_feeds(site.context)
         self._is_private = site.context.world.settings.audience == "private"
+        custom_dir = config.theme.custom_dir
+        self._has_stock_head = not (custom_dir and Path(custom_dir, "agentic", _HEAD).exists())
+        self._heads: dict[Hashable, HtmlSkeleton] = {}
 
-    def around(self, html: str, root: str, page: Page | None) -> str:
+    def around(self, html: str, root: str, page: MkDocsPage | None) -> str:
+        world_page = page.world_page if isinstance(page, WorldPage) else None
+        title = page and (page.meta.get("title") or (None if page.is_homepage else page.title))
         head = self.head(
             root,
-            unescape(str(page.meta.get("title") or page.title)) if page else "",
+            unescape(str(title or "")) or (self._site.context.name if page else ""),
             unescape(str((page and page.meta.get("description")) or self._site_description)),
             (page and page.canonical_url) or "",
-            page.world_page.subject if isinstance(page, WorldPage) else None,
+            world_page and world_page.subject,
             has_open_graph='property="og:title"' in html,
         )
-        return self.set_into(html, root, head)
+        return self.set_into(html, root, head, self.sidebar(root, world_page) if world_page else "")
 
     def head(
         self,
@@ -46,26 +58,59 @@ class PageExtras:
         *,
         has_open_graph: bool = False,
     ) -> str:
+        texts = {"title": title, "description": description, "url": url}
         own = {agent_feed(self._site.context, subject): subject.label} if isinstance(subject, Agent) else {}
+        if own or not self._has_stock_head:
+            return self._render_head(root, texts, own, has_open_graph)
+        shape = (root, has_open_graph, bool(title), bool(description), bool(url))
+        if shape not in self._heads:
+            holes = {name: text and hole(n) for n, (name, text) in enumerate(texts.items())}
+            self._heads[shape] = HtmlSkeleton(self._render_head(root, holes, {}, has_open_graph))
+        return self._heads[shape].filled([markupsafe.escape(text) for text in texts.values()])
+
+    def _render_head(self, root: str, texts: dict[str, str], own_feed: dict[str, str], has_og: bool) -> str:
         return self._site.render_template(
-            "parts/head.html",
+            _HEAD,
             root,
-            title=title,
-            description=description,
-            url=url,
-            feeds=own | self._feeds,
+            **texts,
+            feeds=own_feed | self._feeds,
             is_private=self._is_private,
-            has_open_graph=has_open_graph,
+            has_open_graph=has_og,
             is_instant=self._is_instant,
         )
 
-    def set_into(self, html: str, root: str, head: str) -> str:
+    def sidebar(self, root: str, page: Page) -> str:
+        if not page.sidebar:
+            return ""
+        with template_errors("agentic/parts/sidebar.html"):
+            return self._site.render_template(
+                "parts/sidebar.html", root, sidebar=page.sidebar(), here=page.url
+            )
+
+    def set_into(self, html: str, root: str, head: str, sidebar: str) -> str:
         context, render = self._site.context, self._site.render_template
-        html = html.replace("</head>", f"{head}</head>", 1)
-        if context.has_search and (header := html.find("md-header__inner")) > 0:
-            end = html.find("</nav>", header)
-            html = html[:end] + render("parts/search_box.html", root) + html[end:]
-        notice = render("parts/private_notice.html", root) if self._is_private else ""
+        if sidebar and (navigation := _NAVIGATION.search(html)):
+            html = _inserted(html, navigation.end(), sidebar)
+        top = render("parts/private_notice.html", root) if self._is_private else ""
         if context.archived:
-            notice += render("parts/archive_notice.html", root, is_private=self._is_private)
-        return _BODY.sub(lambda body: body[0] + notice, html, count=1) if notice else html
+            top += render("parts/archive_notice.html", root, is_private=self._is_private)
+        if context.has_search:
+            box = render("parts/search_box.html", root)
+            if (end := _end_of_header(html)) > 0:
+                html = _inserted(html, end, box)
+            else:
+                top += f'<div class="ag-search-bar">{box}</div>'
+        if top and (body := _BODY.search(html)):
+            html = _inserted(html, body.end(), top)
+        return html.replace("</head>", f"{head}</head>", 1)
+
+
+def _end_of_header(html: str) -> int:
+    """Where Material's row of buttons ends. Negative where a user's header has no such row."""
+    before_content = html.partition('data-md-component="container"')[0]
+    start = before_content.find("md-header__inner")
+    return before_content.find("</nav>", start) if start > 0 else -1
+
+
+def _inserted(html: str, position: int, text: str) -> str:
+    return f"{html[:position]}{text}{html[position:]}"

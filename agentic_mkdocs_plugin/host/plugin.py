@@ -41,7 +41,9 @@ from .docs_links import DocsLinks
 from .navigation import add_pages, add_sections
 from .options import Options
 from .page_extras import PageExtras
+from .past_config import config_files
 from .shell import MaterialShell
+from .source_links import source_links
 from .theme_setup import set_up_theme, silence_other_search
 from .world_page import WorldPage, template_errors
 
@@ -101,7 +103,8 @@ class AgenticPlugin(BasePlugin[Options]):
         settings = replace(settings, audience=request.audience or settings.audience, redact=redact)
         settings = replace(settings, layout=request.layout or settings.layout)
         skipped = {Path(config.site_dir).resolve(), *filter(None, [docs_dir.own_folder(config, root)])}
-        return Build(root, settings, skipped, self._cache or ParseCache())
+        cache = self._cache or ParseCache()
+        return Build(root, settings, skipped, cache, config=config_files(config), on_demand=request.on_demand)
 
     @property
     def _is_on_demand(self) -> bool:
@@ -173,6 +176,7 @@ class AgenticPlugin(BasePlugin[Options]):
             directory_urls=config.use_directory_urls,
             has_search=self._has_search,
             archived=archived,
+            source_url=None if archived else source_links(config, build),
         )
         self._site = build.site(context, [config.theme.custom_dir] if config.theme.custom_dir else [])
         self._extras = PageExtras(self._site, config)

@@ -1,6 +1,6 @@
 """Wraps a page's body in Material, without going through MkDocs' loop over pages."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from html import escape
@@ -22,9 +22,12 @@ from . import sitemap
 from .docs_dir import search_records
 from .navigation import named_in, put_under_its_section
 from .page_extras import PageExtras
-from .world_page import WorldPage, contents_label, table_of_contents, template_errors
+from .world_page import WorldPage, content_of, contents_label, table_of_contents, template_errors
 
-_TITLE, _DESCRIPTION, _CANONICAL, _CONTENT, _HEAD, _CONTENTS = range(6)
+_TITLE, _DESCRIPTION, _CANONICAL, _CONTENT, _HEAD, _SIDEBAR, _CONTENTS = range(7)
+_CONTENTS_TEMPLATE = (
+    '{% import "partials/language.html" as lang with context %}{% include "partials/toc.html" %}'
+)
 
 
 @dataclass
@@ -40,10 +43,10 @@ class MaterialShell:
     variables: Mapping[str, object]
     """They replace MkDocs' own in every template."""
     _skeletons: dict[Hashable, HtmlSkeleton] = field(default_factory=dict)
+    _contents_skeletons: dict[tuple[int, ...], HtmlSkeleton] = field(default_factory=dict)
 
     def page(self, page: Page) -> bytes:
-        with template_errors(f"agentic/{page.template}"):
-            content = self.site.render(page)
+        content = content_of(self.site, page)
         with template_errors("main.html"):
             is_plain = self._has_stock_theme and page.url not in self.known and "<h1" in content
             html = self._from_skeleton(page, content) if is_plain else self._rendered(page, content)
@@ -101,15 +104,31 @@ class MaterialShell:
             self._shared_folder(page.url),
             section,
             bool(description),
-            *(h.level for h in page.contents),
+            bool(page.sidebar),
+            len(page.contents) < 2,
         )
         if shape not in self._skeletons:
             self._skeletons[shape] = self._skeleton(page, root)
         head = self.extras.head(root, page.label, description, canonical, page.subject)
-        contents = [text for heading in page.contents for text in (contents_label(heading), heading.anchor)]
+        sidebar, contents = self.extras.sidebar(root, page), self._contents(page.contents)
         return self._skeletons[shape].filled(
-            (escape(page.label), escape(description), canonical, content, head, *contents)
+            (escape(page.label), escape(description), canonical, content, head, sidebar, contents)
         )
+
+    def _contents(self, headings: Sequence[Heading]) -> str:
+        """Apart from the frame, as few pages have the same levels of headings."""
+        levels = tuple(heading.level for heading in headings)
+        if levels not in self._contents_skeletons:
+            holes = [Heading(hole(2 * n), hole(2 * n + 1), level) for n, level in enumerate(levels)]
+            page = {"toc": table_of_contents(holes)}
+            html = self._contents_template.render(page=page, config=self.config)
+            self._contents_skeletons[levels] = HtmlSkeleton(html)
+        texts = [text for heading in headings for text in (contents_label(heading), heading.anchor)]
+        return self._contents_skeletons[levels].filled(texts)
+
+    @cached_property
+    def _contents_template(self) -> jinja2.Template:
+        return self.env.from_string(_CONTENTS_TEMPLATE)
 
     def _skeleton(self, page: Page, root: str) -> HtmlSkeleton:
         mkdocs_page = self._mkdocs_page(page)
@@ -118,14 +137,11 @@ class MaterialShell:
         mkdocs_page.canonical_url = mkdocs_page.canonical_url and hole(_CANONICAL)
         # Material adds a heading to a content that has none.
         mkdocs_page.content = f"{hole(_CONTENT)}<h1{hole(_CONTENT)}"
-        mkdocs_page.toc = table_of_contents(
-            [
-                Heading(hole(_CONTENTS + 2 * n), hole(_CONTENTS + 2 * n + 1), h.level)
-                for n, h in enumerate(page.contents)
-            ]
-        )
+        marked = [Heading(hole(_CONTENTS), "")]
+        mkdocs_page.toc = table_of_contents(marked)
         html = self._through_theme(mkdocs_page).replace(f"<h1{hole(_CONTENT)}", "")
-        return HtmlSkeleton(self.extras.set_into(html, root, hole(_HEAD)))
+        html = html.replace(self._contents(marked), hole(_CONTENTS))
+        return HtmlSkeleton(self.extras.set_into(html, root, hole(_HEAD), hole(_SIDEBAR)))
 
     def _shared_folder(self, url: str) -> str:
         """The deepest folder that a page shares with a target of Material's relative links."""

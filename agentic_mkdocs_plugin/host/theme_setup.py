@@ -38,14 +38,20 @@ def silence_other_search(config: MkDocsConfig) -> None:
         other.config["enabled"] = False
 
 
-def _chosen_keys(config: MkDocsConfig) -> set[str]:
-    """The validated theme has Material's defaults merged in, so only the text tells what the user set."""
+def as_written(config: MkDocsConfig) -> list[dict[str, Any]]:
+    """The validated configuration has defaults merged in, so only its text tells what the user set."""
     written = [content for _, content in inheritance(Path(config.config_file_path or ""))]
     if not written:
         # A configuration that came from a stream has no file, and MkDocs no public way to its text.
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
             written = [dict(each) for each in config.user_configs]
-    return {key for each in written if isinstance(theme := each.get("theme"), dict) for key in theme}
+    return written
+
+
+def _chosen_keys(config: MkDocsConfig) -> set[str]:
+    return {
+        key for each in as_written(config) if isinstance(theme := each.get("theme"), dict) for key in theme
+    }
 
 
 def _defaults(language: Language) -> dict[str, Any]:

@@ -20,6 +20,8 @@ from ..site.language import THEME
 from ..site.pages import Crumb, Heading, Page
 from ..site.site import Site
 
+_TITLE_ID = "page_title"
+
 
 class WorldPage(MkDocsPage):
     """Material writes titles into HTML as they are, so they are escaped here; front matter stays out."""
@@ -43,20 +45,30 @@ class WorldPage(MkDocsPage):
     def read_source(self, config: MkDocsConfig) -> None:
         page = self.world_page
         hidden = ["path", "footer"]
-        if "navigation.tabs" in config.theme["features"]:
+        if "navigation.tabs" in config.theme["features"] and not page.sidebar:
             hidden.append("navigation")
         if len(page.contents) < 2:
             hidden.append("toc")
         self.markdown = ""
         self.meta = {"title": escape(page.label), "description": escape(page.description), "hide": hidden}
+        if page.url == self._site.context.url_map.home:
+            del self.meta["title"]  # Material then gives a home page the site's name alone.
 
     def render(self, config: MkDocsConfig, files: Files) -> None:
         try:
-            with template_errors(f"agentic/{self.world_page.template}"):
-                self.content = self._site.render(self.world_page)
+            self.content = content_of(self._site, self.world_page)
         except UserError as error:
             raise PluginError(str(error)) from error
         self.toc = table_of_contents(self.world_page.contents)
+
+
+def content_of(site: Site, page: Page) -> str:
+    """The inside of the page's `<article>`, with a target for the skip link."""
+    with template_errors(f"agentic/{page.template}"):
+        html = site.render(page)
+    if "<h1>" in html:
+        return html.replace("<h1>", f'<h1 id="{_TITLE_ID}">', 1)
+    return f'<span id="{_TITLE_ID}"></span>{html}'
 
 
 @contextmanager
@@ -77,12 +89,15 @@ def _is_a_users(file: str) -> bool:
 
 
 def table_of_contents(headings: Sequence[Heading]) -> TableOfContents:
-    links: list[AnchorLink] = []
+    """Material's skip link leads to the first item, and a first-level one is left out of the list shown."""
+    above = [AnchorLink("", _TITLE_ID, 1)]
     for heading in headings:
-        is_nested = links and heading.level > links[-1].level
+        while len(above) > 1 and above[-1].level >= heading.level:
+            above.pop()
         link = AnchorLink(contents_label(heading), heading.anchor, heading.level)
-        (links[-1].children if is_nested else links).append(link)
-    return TableOfContents(links)
+        above[-1].children.append(link)
+        above.append(link)
+    return TableOfContents(above[:1])
 
 
 def contents_label(heading: Heading) -> str:

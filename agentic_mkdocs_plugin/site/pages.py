@@ -28,6 +28,23 @@ class Heading(NamedTuple):
     level: int = 2
 
 
+class Excerpt(NamedTuple):
+    """A run of neighbours out of a list that may be long."""
+
+    crumbs: Sequence[Crumb]
+    has_more_before: bool
+    has_more_after: bool
+
+
+class Sidebar(NamedTuple):
+    folder: Crumb
+    pages: Excerpt
+    subfolders: Excerpt
+    parent: Crumb | None
+    siblings: Excerpt
+    """The parent's folders, this one among them."""
+
+
 @dataclass(frozen=True)
 class Page:
     url: str
@@ -49,6 +66,7 @@ class Page:
     """The data that its scripts load, by URL."""
     month: str | None = None
     """The month of its entries. One process renders all pages of a month, and so each entry only once."""
+    sidebar: Callable[[], Sidebar] | None = None
 
     @property
     def path(self) -> str:
@@ -149,9 +167,11 @@ def document_crumb(context: SiteContext, document: Document) -> Crumb:
 
 
 def contents_of(blocks: Nodes) -> list[Heading]:
+    """Two levels of headings, and above them any first-level heading that is not the page's title."""
     headings = [block for block in blocks if block.kind == "heading"]
     top = min((heading.level for heading in headings), default=2)
-    return [Heading(one_line(h.children), h.value, h.level - top + 2) for h in headings if h.level <= top + 1]
+    last = min((heading.level for heading in headings if heading.level > 1), default=2) + 1
+    return [Heading(one_line(h.children), h.value, h.level - top + 2) for h in headings if h.level <= last]
 
 
 def shortened(text: str, length: int) -> str:

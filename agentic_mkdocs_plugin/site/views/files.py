@@ -1,17 +1,30 @@
 """Folders, tags, and a page for each document that no other section shows."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from ...source.names import natural_order
 from ...world.agents import Agent
+from ...world.documents import Document
 from ...world.regards import Regard
 from .. import urls
 from ..context import SiteContext
-from ..pages import Branch, Crumb, Page, Pages, document_crumb, document_page, in_sequence, paginate
+from ..folder_tree import FolderTree, ancestry
+from ..pages import (
+    Branch,
+    Crumb,
+    Heading,
+    Page,
+    Pages,
+    contents_of,
+    document_crumb,
+    document_page,
+    in_sequence,
+    paginate,
+)
 from .agents import trail_below
 
 ROWS_A_PAGE = 200
@@ -21,57 +34,56 @@ RECENT_DOCUMENTS = 100
 class Folder(NamedTuple):
     path: str
     size: int
+    readme: Document | None = None
 
 
 def pages(context: SiteContext) -> Pages:
     if context.world.documents:
-        label = context.language.gettext("Documents")
+        tree = FolderTree(context)
         yield Branch(
-            ("files/index.html", "files/page-", "folders/"),
-            partial(_folders, context),
-            Crumb(label, "files/"),
+            ("files/index.html", "files/page-", "folders/"), partial(_folders, context, tree), tree.crumb("")
         )
-        yield Branch("files/", partial(_documents, context))
-        yield Branch("recent/", partial(_recent, context))
-        yield Branch("tags/", partial(_tags, context))
+        yield Branch("files/", partial(_documents, context, tree))
+        yield Branch("recent/", partial(_recent, context, tree))
+        yield Branch("tags/", partial(_tags, context, tree))
 
 
-def _around(folder: str) -> list[str]:
-    """The root, then each folder down to this one."""
-    names = folder.split("/") if folder else []
-    return ["/".join(names[:depth]) for depth in range(len(names) + 1)]
-
-
-def _trail(context: SiteContext, folder: str) -> list[Crumb]:
-    _ = context.language.gettext
-    return [
-        Crumb(path.rpartition("/")[2] or _("Documents"), context.url_map.folder(path))
-        for path in _around(folder)
-    ]
-
-
-def _folders(context: SiteContext) -> Iterator[Page]:
+def _folders(context: SiteContext, tree: FolderTree) -> Pages:
     counts: Counter[str] = Counter()
     public: set[str] = set()
-    children: defaultdict[str, list[str]] = defaultdict(list)
     for folder, documents in context.url_map.folders.items():
-        counts.update(dict.fromkeys(_around(folder), len(documents)))
+        counts.update(dict.fromkeys(ancestry(folder), len(documents)))
         if not all(document.withheld for document in documents):
-            public.update(_around(folder))
-        if folder:
-            children[folder.rpartition("/")[0]].append(folder)
-    for folder, documents in sorted(context.url_map.folders.items()):
-        *trail, own = _trail(context, folder)
+            public.update(ancestry(folder))
+
+    def pages_of(folder: str) -> Iterator[Page]:
+        *trail, own = tree.trail(folder)
         page = Page(
-            own.url, own.label, "folder.html", {"folder": folder}, trail, withheld=folder not in public
+            own.url,
+            own.label,
+            "folder.html",
+            {"folder": folder, "readme": None},
+            trail,
+            withheld=folder not in public,
+            sidebar=partial(tree.sidebar, folder),
         )
-        below = [Folder(path, counts[path]) for path in sorted(sorted(children[folder]), key=natural_order)]
-        yield from paginate(page, [*below, *sorted(documents, key=lambda d: d.order)], ROWS_A_PAGE)
+        below = [Folder(path, counts[path], tree.readme(path)) for path in tree.subfolders(folder)]
+        first, *others = paginate(page, [*below, *tree.documents(folder)], ROWS_A_PAGE)
+        yield _with_readme(first, readme) if (readme := tree.readme(folder)) else first
+        yield from others
+
+    return (Branch(tree.crumb(f).url, partial(pages_of, f)) for f in sorted(context.url_map.folders))
 
 
-def _documents(context: SiteContext) -> Pages:
+def _with_readme(page: Page, readme: Document) -> Page:
+    parts = [heading._replace(level=3) for heading in contents_of(readme.body) if heading.level == 2]
+    title = Heading(readme.heading if readme.title else readme.label, "folder_readme")
+    return replace(page, context={**page.context, "readme": readme}, contents=[title, *parts])
+
+
+def _documents(context: SiteContext, tree: FolderTree) -> Pages:
     for folder in sorted(context.url_map.folders):
-        yield Branch(urls.files_in(folder), partial(_plain_pages, context, folder))
+        yield Branch(urls.files_in(folder), partial(_plain_pages, context, tree, folder))
     for agent in context.world.agents:
         for regard in agent.regards:
             if regard.history:
@@ -79,14 +91,15 @@ def _documents(context: SiteContext) -> Pages:
                 yield Branch(under, partial(_history, context, agent, regard))
 
 
-def _plain_pages(context: SiteContext, folder: str) -> Pages:
-    plain = sorted(
-        filter(context.url_map.has_plain_page, context.url_map.folders[folder]), key=lambda d: d.order
-    )
-    trail = _trail(context, folder) if plain else ()
-    return in_sequence(
-        plain, partial(document_crumb, context), lambda d: document_page(context, d, "document.html", trail)
-    )
+def _plain_pages(context: SiteContext, tree: FolderTree, folder: str) -> Pages:
+    plain = list(filter(context.url_map.has_plain_page, tree.documents(folder)))
+    trail = tree.trail(folder) if plain else ()
+
+    def page(document: Document) -> Page:
+        bare = document_page(context, document, "document.html", trail)
+        return replace(bare, sidebar=partial(tree.sidebar, folder, document))
+
+    return in_sequence(plain, partial(document_crumb, context), page)
 
 
 def _history(context: SiteContext, agent: Agent, regard: Regard) -> Pages:
@@ -102,18 +115,21 @@ def _history(context: SiteContext, agent: Agent, regard: Regard) -> Pages:
     )
 
 
-def _recent(context: SiteContext) -> Iterator[Page]:
-    dated = [d for folder in context.url_map.folders.values() for d in folder if d.last_change.at]
+def _recent(context: SiteContext, tree: FolderTree) -> Iterator[Page]:
+    letters = (letter for each in context.world.conversations.values() for letter in each)
+    second_copies = {copy for letter in letters for copy in letter.copies[1:]}
+    listed = (d for folder in context.url_map.folders.values() for d in folder if d not in second_copies)
+    dated = [document for document in listed if document.last_change.at]
     dated.sort(key=lambda document: document.last_change.order, reverse=True)
     label = context.language.gettext("Recently updated")
-    yield Page("recent/", label, "recent.html", {"documents": dated[:RECENT_DOCUMENTS]}, _trail(context, ""))
+    yield Page("recent/", label, "recent.html", {"documents": dated[:RECENT_DOCUMENTS]}, tree.trail(""))
 
 
-def _tags(context: SiteContext) -> Iterator[Page]:
+def _tags(context: SiteContext, tree: FolderTree) -> Iterator[Page]:
     tags, _ = context.world.tags, context.language.gettext
     if not tags:
         return
-    index = Page("tags/", _("Tags"), "tags.html", trail=_trail(context, ""))
+    index = Page("tags/", _("Tags"), "tags.html", trail=tree.trail(""))
     yield from paginate(index, list(tags.values()), 5 * ROWS_A_PAGE)
     for tag, documents in tags.values():
         withheld = all(document.withheld for document in documents)
