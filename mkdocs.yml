@@ -11,3 +11,4 @@ theme:
 plugins:
   - agentic:
       world: site_src/world
+      history: false # Its dates are fiction, so this repository's commits must not replace them.

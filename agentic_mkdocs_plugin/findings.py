@@ -10,25 +10,26 @@ _ERRORS = (
     "unreadable-file", "unreadable-front-matter",
 )  # fmt: skip
 _WARNINGS = (
-    "broken-link", "chat-separator", "damaged-text", "double-ballot", "export-mismatch", "front-matter-slip",
-    "hidden-by-comment", "home-path", "invalid-ballot", "invalid-date", "link-to-withheld", "mail-mismatch",
-    "missing-ballot", "missing-scope", "protocol-duplicate", "protocol-sources-differ", "protocol-status",
-    "scope-overlap", "session-type", "stray-ballot", "too-many-ballots", "unclosed-fence", "unknown-signal",
-    "updated-before-created", "updated-out-of-scope", "verdict-differs",
-    "broken-fragment", "duplicate-option", "empty-submodule", "lfs-pointer", "misplaced-privacy-flag",
-    "misspelt-privacy-flag", "protocol-status-conflict", "uncertain-verdict", "uncounted-ballot",
-    "undrawn-diagram", "unknown-ally", "unmatched-catalog-id", "unmatched-pattern",
+    "broken-fragment", "broken-link", "damaged-text", "double-ballot", "duplicate-option", "empty-submodule",
+    "export-mismatch", "front-matter-slip", "hidden-by-comment", "home-path", "invalid-ballot",
+    "invalid-date", "lfs-pointer", "link-to-withheld", "mail-mismatch", "misplaced-privacy-flag",
+    "missing-ballot", "missing-scope", "misspelt-privacy-flag", "protocol-duplicate",
+    "protocol-sources-differ", "protocol-status", "protocol-status-conflict", "scope-overlap",
+    "session-type", "stray-ballot", "too-many-ballots", "uncertain-verdict", "unclosed-fence",
+    "uncounted-ballot", "undrawn-diagram", "unknown-ally", "unknown-signal", "unmatched-catalog-id",
+    "unmatched-pattern", "updated-before-created", "updated-out-of-scope", "verdict-differs",
 )  # fmt: skip
 COMMIT_RULES = (
     "append-only", "deleted-mail", "deleted-protocol", "mixed-commit", "scope-violation", "shallow-clone",
     "unversioned-rewrite",
 )  # fmt: skip
 _NOTES = (
-    "amendment-order", "chat-duplicate", "date-form", "deprecated-profile", "entry-footer", "entry-length",
-    "identity-fields", "identity-form", "mail-fields", "mail-sent-copy", "path-mismatch", "protocol-fields",
-    "protocol-gap", "regard-clone", "regard-length", "regard-runtime", "regard-sections", "session-form",
-    "stream-order", "title-quotes", "unknown-level", "unknown-protocol", "unknown-voter", "unlisted-agent",
-    "updated-by-form", "link-to-skipped", "no-entry", "shallow-history", "unstamped-heading",
+    "amendment-order", "chat-duplicate", "chat-separator", "date-form", "deprecated-profile", "entry-footer",
+    "entry-length", "identity-fields", "identity-form", "link-to-skipped", "mail-fields", "mail-sent-copy",
+    "no-entry", "path-mismatch", "protocol-fields", "protocol-gap", "regard-clone", "regard-length",
+    "regard-runtime", "regard-sections", "session-form", "shallow-history", "stream-order", "title-quotes",
+    "unknown-level", "unknown-protocol", "unknown-voter", "unlisted-agent", "unstamped-heading",
+    "updated-by-form",
 )  # fmt: skip
 RULES: dict[str, Severity] = {
     **dict.fromkeys(_ERRORS, "error"),

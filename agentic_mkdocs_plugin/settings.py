@@ -1,7 +1,7 @@
 """The plugin's options, validated, in a form that needs no MkDocs."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 from zoneinfo import ZoneInfo
@@ -11,6 +11,18 @@ Audience = Literal["public", "private"]
 TIMEZONE = "Europe/Paris"
 NODES = ("hwk", "hrf", "flc", "hob", "gyr")
 RUNTIMES = {"s46": "@sonnet-4.6", "g25": "@grok-composer-2.5-fast", "c25": "@composer-2.5"}
+
+
+@dataclass(frozen=True)
+class ConfigFile:
+    """What `mkdocs.yml` says of privacy beyond the plugin's options, and where it says things."""
+
+    excludes: Callable[[str], bool] | None = None
+    """Whether `exclude_docs` or `draft_docs` names a path of the world."""
+    withhold_lines: Mapping[str, tuple[str, int]] = field(default_factory=dict)
+    """For each `withhold` pattern that should match a file, the file and line that give it."""
+    repeated_keys: tuple[tuple[str, int, str], ...] = ()
+    """The file, line and name of each key that is given again."""
 
 
 @dataclass(frozen=True)
@@ -32,3 +44,4 @@ class Settings:
     """Patterns, each with the kind of the files that it matches."""
     include: tuple[str, ...] = ()
     history: bool = True
+    config: ConfigFile = field(default_factory=ConfigFile, compare=False)

@@ -31,6 +31,15 @@ def report(findings: Iterable[Finding], settings: Settings, *, stops: bool = Tru
 
 @lru_cache(maxsize=1)
 def announce(layout: Layout) -> None:
-    """A preview says it again only when it changes."""
-    for folder in layout.unnamed:
-        log.info("%s/ is withheld until its layout is named.", folder)
+    """Says which other tools' layouts a world has. A preview says it again only when that changes."""
+    if not layout.roots:
+        return
+    names = " and ".join(layout.names)
+    line = f"Found the layout{'s' * (len(layout.names) > 1)} {names}."
+    if layout.unnamed:
+        folders = " and ".join(f"{name}/" for name in layout.unnamed)
+        flags = " ".join(f"--layout {name}" for name in layout.names if name != "agentic")
+        line += (
+            f" {folders} is withheld from the public until you name it: add {flags}, or the option `layout`."
+        )
+    log.info("%s", line)

@@ -19,12 +19,13 @@ from .problem import Problems
 
 _Rule = Callable[[Document, World], Problems]
 _WARNING_RULES: tuple[_Rule, ...] = (
-    front_matter.dates, front_matter.chronology, sessions.turnout, streams.chat_separators, mail.agreement,
+    front_matter.dates, front_matter.chronology, sessions.turnout, mail.agreement,
 )  # fmt: skip
 _NOTE_RULES: tuple[_Rule, ...] = (
     front_matter.date_forms, front_matter.updated_by, front_matter.declared_path, front_matter.title,
     front_matter.amendments, front_matter.identity, sessions.voters, sessions.form, protocols.citations,
-    streams.order, streams.levels, streams.density, streams.chat_duplicates, mail.form,
+    streams.order, streams.levels, streams.density, streams.chat_duplicates, streams.chat_separators,
+    mail.form,
 )  # fmt: skip
 _NOTE_RULES_ACROSS_FILES = (protocols.register, regards.regards, mail.sent_copies)
 _STEP_SIZE = 100_000
@@ -92,7 +93,10 @@ class Linter:
         outcome, world = Outcome(), self._world
         for document in documents:
             outcome.findings += world.findings_in(document)
-            for rule in (*_WARNING_RULES, *(_NOTE_RULES if self._is_private else ())):
+            for rule in (
+                *_WARNING_RULES,
+                *(_NOTE_RULES if self._is_private and document.place.is_in_our_format else ()),
+            ):
                 outcome.findings += (
                     Finding(document.path, line, name, text) for name, line, text in rule(document, world)
                 )
@@ -106,6 +110,8 @@ class Linter:
         if self._is_private:
             findings += (finding for across in _NOTE_RULES_ACROSS_FILES for finding in across(self._world))
             findings += scribes.findings(self._world, self._survey)
+        others = {document.path for document in self._world.documents if not document.place.is_in_our_format}
+        findings = [each for each in findings if each.severity != "note" or each.path not in others]
         return Outcome(findings)
 
     def _leaks(self, sources: Sequence[Source]) -> Outcome:

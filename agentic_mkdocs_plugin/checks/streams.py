@@ -37,7 +37,7 @@ def levels(document: Document, world: World) -> Problems:
 
 def _unknown_level(entry: Entry) -> str | None:
     text = plain(entry.body)
-    if labelled := _LABELLED_LEVEL.search(text):
+    if (labelled := _LABELLED_LEVEL.search(text)) and fold(labelled[1]) not in LEVELS:
         return labelled[1]
     slot = _LEVEL_SLOT.match(text)
     opening = entry.body[0].children if entry.body else ()
@@ -59,16 +59,14 @@ def density(document: Document, world: World) -> Problems:
 
 def chat_separators(document: Document, world: World) -> Problems:
     if document.kind is Kind.CHAT and document in world.streams:
-        stream = world.streams[document]
-        inside = [block for entry in stream.entries for block in entry.body if block.is_separator]
-        if stream.notes and stream.entries and document.body[-1].is_separator:
-            # The last entry ends at its first `---`, though its writer closed it with a later one.
-            start, end = stream.entries[-1].line, stream.notes[-1].line
-            inside += [block for block in document.body if block.is_separator and start < block.line < end][
-                :1
-            ]
-        for rule in inside:
-            yield "chat-separator", rule.line, "`---` closes a chat entry, but text follows. Use `***`."
+        for rule in (
+            block for entry in _entries(document, world) for block in entry.body if block.is_separator
+        ):
+            yield (
+                "chat-separator",
+                rule.line,
+                "the format keeps `---` for the end of a chat entry. Use `***`.",
+            )
 
 
 def chat_duplicates(document: Document, world: World) -> Problems:

@@ -10,6 +10,7 @@ from mkdocs.config import config_options as option
 from mkdocs.config.base import Config, ConfigErrors, ConfigWarnings, ValidationError, get_schema
 
 from ..findings import RULES, UserError
+from ..layouts.kinds import KINDS
 from ..privacy.patterns import Patterns
 from ..settings import NODES, RUNTIMES, TIMEZONE, Audience, Settings
 from ..source.decoding import clean
@@ -71,8 +72,8 @@ class Options(Config):
             nodes=tuple(self.nodes),
             ignore_rules=frozenset(self.ignore_rules),
             layout=tuple(map(str, [self.layout] if isinstance(self.layout, str) else self.layout or ())),
-            kinds=tuple(self.kinds.items()),
-            include=tuple(self.include),
+            kinds=tuple(_kind(pattern, kind) for pattern, kind in self.kinds.items()),
+            include=tuple(map(_dot_folder, self.include)),
             history=self.history,
         )
 
@@ -92,6 +93,20 @@ def _patterns(name: str, patterns: list[str]) -> tuple[str, ...]:
     except (ValueError, re.error) as error:
         raise _wrong(name, str(error)) from None
     return tuple(patterns)
+
+
+def _kind(pattern: str, kind: str) -> tuple[str, str]:
+    if kind.lower() not in KINDS:
+        raise _wrong("kinds", f"no kind is named '{kind}'. {_hint(kind, KINDS)}")
+    return _patterns("kinds", [pattern])[0], kind.lower()
+
+
+def _dot_folder(written: str) -> str:
+    path = written.removeprefix("./").removesuffix("/**").strip("/")
+    names = path.split("/")
+    if not any(name.startswith(".") for name in names) or {".", "..", ".git"} & set(names) or "*" in path:
+        raise _wrong("include", f"'{written}' is no dot-folder that can be read. Write one such as .notes.")
+    return path
 
 
 def _expression(pattern: str) -> re.Pattern[str]:

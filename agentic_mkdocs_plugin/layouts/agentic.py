@@ -1,13 +1,20 @@
 """Our own format: packs under `agents/`, streams under `records/`, and `sessions/`."""
 
+from .convention import Convention
 from .kinds import Kind
-from .layout import Layout
 
 _IN_PACK = r"(?:.*/)?agents/[^/]+/"
 _IN_RECORDS = r"(?:.*/)?records/"
 _AT_A_ROOT = r"(?:^|(?:^|/)brain[-/])"
 
-AGENTIC = Layout(
+AGENTS_FOLDER = "agents"
+CATALOG_NAMES = ("catalog.yml", "catalog.yaml")
+HOME, FEED, GROUPS = "records/home", "records/feed", "groups"
+
+AGENTIC = Convention(
+    name="agentic",
+    sign=r"()(?:.*/)?(?:agents/[^/]+/(?:identity\.md|user/.+|mail/.+)|agents/CATALOG\.yml"
+    r"|records/(?i:home|feed|log)\.md|PROTOCOLS\.md|proto-p-\d+\.md|sessions/\d{4}-\d\d-\d\d-\d\d:.+)",
     paths=(
         (Kind.VERSION, r"(?:.*/)?versions/.+"),
         (Kind.MAIL, _IN_PACK + r"mail/.+"),
@@ -34,9 +41,5 @@ AGENTIC = Layout(
         r"^(?:(?!docs/|agents/)[^/]+/)*memory/",
         r"^(?:(?!docs/)[^/]+/)*memory\.md\Z",
     ),
-    agents_folder="agents",
     identity_names=("identity", "charter"),
-    catalog_names=("catalog.yml", "catalog.yaml"),
-    home="records/home",
-    feed="records/feed",
 )

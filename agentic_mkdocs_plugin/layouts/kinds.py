@@ -43,6 +43,8 @@ class Kind(StrEnum):
     LOG = "log", N_("Log"), "streams", STREAM
     FEED = "feed", N_("Feed"), "streams", STREAM
     REGISTER = "register", N_("Register"), "streams", STREAM
+    JOURNAL = "journal", N_("Journal"), "streams", STREAM
+    EVENT = "event", N_("Event"), "streams", STREAM
     SESSION = "session", N_("Session"), "sessions", SESSION
     PROTOCOL = "protocol", N_("Protocol"), "protocols"
     DOCUMENT = "document", N_("Document")

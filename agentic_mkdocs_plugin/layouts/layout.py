@@ -1,12 +1,22 @@
-"""A layout says which paths are which kind, and which are private."""
+"""The layout of one world: our own format, the other tools' that it holds, and the user's patterns."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
+
+from pathspec import GitIgnoreSpec
 
 from ..source.names import caseless, fold, is_markdown, without_suffix
+from . import agentic
+from .agentic import AGENTIC
+from .convention import Convention
 from .kinds import KINDS, Kind
+
+ROOT_PACK = "."
+"""The pack of an agent whose folder is the whole world."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,43 +28,65 @@ class Place:
     """Every private kind that applies: an old version of a mail is both."""
     packs: tuple[str, ...]
     """The agents' folders around it, outermost first; for a one-file agent, its path less `.md`."""
+    convention: Convention | None = AGENTIC
+    """None for a file that only the user's `kinds` name."""
 
     @property
     def pack(self) -> str | None:
         return self.packs[-1] if self.packs else None
 
+    @property
+    def is_in_our_format(self) -> bool:
+        return self.convention is AGENTIC
+
+
+class Root(NamedTuple):
+    convention: Convention
+    folder: str
+    """Empty, or ending with `/`."""
+
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    """Every path and pattern is in lower case and without accents, as paths are before they are matched."""
-
-    paths: tuple[tuple[Kind, str], ...]
-    """Regular expressions for a path without its suffix. The first that matches decides."""
-    personal: tuple[str, ...]
-    """Regular expressions that are searched in a path, and withhold it by default."""
-    agents_folder: str
-    identity_names: tuple[str, ...]
-    """The best first."""
-    catalog_names: tuple[str, ...]
-    home: str
-    feed: str
-    names: tuple[str, ...] = ("agentic",)
-    language: str = "fr"
+    roots: tuple[Root, ...] = ()
+    """Where other tools' files are, the deepest first."""
+    has_our_format: bool = True
+    """Whether the files under no root are in our format."""
+    kinds: tuple[tuple[str, str], ...] = ()
+    own_packs: frozenset[str] = frozenset()
+    """The agents' folders that `kinds` gives."""
+    unread: tuple[Root, ...] = ()
+    """Roots that the user asked us not to read as such. What they withhold stays withheld."""
     dot_folders: tuple[str, ...] = ()
     """Those that are read, by name."""
     unnamed: tuple[str, ...] = ()
     """Those of them that are withheld, as the user has not named their layout."""
 
-    @cached_property
-    def _paths(self) -> list[tuple[Kind, re.Pattern[str]]]:
-        return [(kind, re.compile(pattern, re.DOTALL)) for kind, pattern in self.paths]
+    paths = AGENTIC.paths
+    agents_folder = agentic.AGENTS_FOLDER
+    catalog_names = agentic.CATALOG_NAMES
+    home, feed, groups = agentic.HOME, agentic.FEED, agentic.GROUPS
 
-    @cached_property
-    def _personal(self) -> re.Pattern[str]:
-        return re.compile("|".join(self.personal), re.DOTALL)
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (*[AGENTIC.name] * self.has_our_format, *sorted({root.convention.name for root in self.roots}))
+
+    @property
+    def language(self) -> str:
+        return "fr" if self.has_our_format else "en"
+
+    @property
+    def identity_names(self) -> tuple[str, ...]:
+        conventions = (AGENTIC, *(root.convention for root in self.roots))
+        return tuple(dict.fromkeys(name for each in conventions for name in each.identity_names))
 
     def is_personal(self, path: str) -> bool:
-        return bool(self._personal.search(fold(path)))
+        folded = fold(path)
+        anywhere = {AGENTIC, *(root.convention for root in (*self.roots, *self.unread))}
+        return any(_either(each.personal).search(folded) for each in anywhere) or any(
+            _either(root.convention.personal_inside).match(inside)
+            for root, inside in _under((*self.roots, *self.unread), folded)
+        )
 
     def unnamed_folder(self, path: str) -> str | None:
         return next((name for name in self.unnamed if f"/{name}/" in f"/{path}"), None)
@@ -67,31 +99,85 @@ class Layout:
     def locate(self, path: str, section_type: str = "") -> Place:
         bare = without_suffix(path)
         folded = "/".join(fold(part).replace("/", "_") for part in bare.split("/"))
-        name = folded.rpartition("/")[2]
-        kinds = [kind for kind, pattern in self._paths if pattern.fullmatch(folded)]
+        name, under = folded.rpartition("/")[2], list(_under(self.roots, folded))
+        chosen = [
+            KINDS[kind] for pattern, kind in self.kinds if path_spec(pattern).match_file(caseless(path))
+        ]
+        by_tools = [kind for root, inside in under for kind in _kinds(root.convention.paths, inside)]
+        kinds = [*chosen, *by_tools, *_kinds(AGENTIC.paths, folded)]
         if not is_markdown(path):
             kinds = [kind for kind in kinds if kind in (Kind.VERSION, Kind.MAIL, Kind.CHAT)]
         if Kind.VERSION in kinds:
             kinds += [
                 kind for kind in (Kind.SCRATCHPAD, Kind.META) if name.startswith((f"{kind}.", f"{kind}-"))
             ]
-        kinds = kinds or [_declared_kind(section_type, name)]
-        return Place(kinds[0], frozenset(k for k in kinds if k.is_private), self._packs(bare, kinds[0]))
+        declared = _declared_kind(section_type, name)
+        if declared.is_private and (not kinds or chosen or by_tools):
+            kinds.append(declared)
+        if not kinds and is_markdown(path) and declared is Kind.DOCUMENT and not self.has_our_format:
+            kinds = [kind for root in self.roots for kind in _kinds(root.convention.paths_outside, folded)]
+        # Where layouts disagree, withholding wins.
+        private = [kind for kind in kinds if kind.is_private]
+        kind = (*private, *kinds, declared)[0]
+        own = [pack for root, inside in under if (pack := _pack(root, inside, bare))]
+        own += (pack for pack in self.own_packs if f"{bare}/".startswith(f"{pack}/"))
+        around = self._packs(bare, kind is Kind.IDENTITY and not own)
+        packs = sorted({*around, *own}, key=lambda pack: (pack != ROOT_PACK, len(pack))) if own else around
+        return Place(
+            kind, frozenset(private), tuple(packs), None if chosen else self._convention(under, by_tools)
+        )
 
-    def _packs(self, bare: str, kind: Kind) -> tuple[str, ...]:
+    def _convention(self, under: list[tuple[Root, str]], by_tools: list[Kind]) -> Convention:
+        """Beside our format, a tool whose root is the whole world has only the files that it names."""
+        if under and (by_tools or under[0][0].folder):
+            return under[0][0].convention
+        return AGENTIC if self.has_our_format or not self.roots else self.roots[0].convention
+
+    def _packs(self, bare: str, is_identity: bool) -> tuple[str, ...]:
         parts = bare.split("/")
         packs = [
             "/".join(parts[: index + 2])
             for index, (folder, _) in enumerate(pairwise(parts[:-1]))
             if caseless(folder) == self.agents_folder
         ]
-        if kind is not Kind.IDENTITY:
+        if not is_identity:
             return tuple(packs)
-        if len(parts) > 1 and caseless(parts[-1]) in self.identity_names:
+        if len(parts) > 1 and caseless(parts[-1]) in AGENTIC.identity_names:
             own = "/".join(parts[:-1])
         else:
             own = bare if not packs or caseless(parts[-2]) == self.agents_folder else packs[-1]
         return (*(pack for pack in packs if pack != own), own)
+
+
+def _under(roots: tuple[Root, ...], folded: str) -> Iterator[tuple[Root, str]]:
+    """Each root that holds a path, with the path from there."""
+    for root in roots:
+        if folded.startswith(folder := fold(root.folder)):
+            yield root, folded[len(folder) :]
+
+
+def _pack(root: Root, inside: str, bare: str) -> str | None:
+    if root.convention.root_is_a_pack and root.folder:
+        return root.folder[:-1]
+    found = _either((root.convention.pack,)).fullmatch(inside)
+    if not found:
+        return None
+    depth = root.folder.count("/") + found[1].count("/") + 1
+    return "/".join(bare.split("/")[:depth]) if found[1] else ROOT_PACK
+
+
+def _kinds(paths: tuple[tuple[Kind, str], ...], path: str) -> list[Kind]:
+    return [kind for kind, pattern in paths if _either((pattern,)).fullmatch(path)]
+
+
+@lru_cache(maxsize=256)
+def _either(patterns: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile("|".join(patterns) or "(?!)", re.DOTALL)
+
+
+@lru_cache(maxsize=256)
+def path_spec(pattern: str) -> GitIgnoreSpec:
+    return GitIgnoreSpec.from_lines([caseless(pattern).strip().removeprefix("./")])
 
 
 def _declared_kind(section_type: str, name: str) -> Kind:

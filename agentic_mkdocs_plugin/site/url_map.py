@@ -126,6 +126,8 @@ class UrlMap:
             return "feed/"
         if owner and document is owner.identity:
             return self.agent(owner)
+        if owner and document is owner.soul:
+            return f"{self.agent(owner)}#soul"
         if owner and document is owner.evolution:
             return f"{self.agent(owner)}evolution/"
         if owner and self._current_regard(document):

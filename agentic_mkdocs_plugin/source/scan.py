@@ -15,7 +15,9 @@ MANIFEST = ".agentic-site"
 
 _SKIPPED_FOLDERS = ("node_modules", "__pycache__")
 _SKIPPED_IF_HOLDING = frozenset({"pyvenv.cfg", "conda-meta", MANIFEST})
-_EDITOR_LITTER = ("._", ".#")
+_WORK_TREES = os.path.join("", ".claude", "worktrees")
+"""Claude Code keeps whole copies of the repository there."""
+_EDITOR_FILES = ("._", ".#")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,20 +34,26 @@ class Found:
         return Path(self.on_disk) if self.on_disk else None
 
 
-def is_skipped_name(folder: str) -> bool:
-    return folder.startswith(".") or folder in _SKIPPED_FOLDERS
+def is_skipped_name(folder: str, dot_folders: Collection[str] = ()) -> bool:
+    """`dot_folders` are the names of those that are read all the same."""
+    return (folder.startswith(".") and folder not in dot_folders) or folder in _SKIPPED_FOLDERS
 
 
-def scan(root: Path, skipped: Collection[Path], findings: list[Finding]) -> list[Found]:
+def scan(
+    root: Path, skipped: Collection[Path], findings: list[Finding], dot_folders: Collection[str] = ()
+) -> list[Found]:
     """Every file under `root`, sorted by path. `root` and `skipped` are resolved paths."""
-    files = list(islice(_Walk(root, skipped, findings).files(), MAX_FILES + 1))
+    files = list(islice(_Walk(root, skipped, findings, dot_folders).files(), MAX_FILES + 1))
     if len(files) > MAX_FILES:
         raise UserError(f"The world {root} holds more than {MAX_FILES:,} files. Give a smaller folder.")
     return sorted(files, key=lambda found: found.path)
 
 
 class _Walk:
-    def __init__(self, root: Path, skipped: Collection[Path], findings: list[Finding]) -> None:
+    def __init__(
+        self, root: Path, skipped: Collection[Path], findings: list[Finding], dot_folders: Collection[str]
+    ) -> None:
+        self._dot_folders = dot_folders
         self._root = root
         self._skipped = set(map(str, skipped))
         self._findings = findings
@@ -65,12 +73,12 @@ class _Walk:
                 self._findings.append(Finding(prefix or ".", 1, "unreadable-file", message))
 
     def _visit(self, entry: os.DirEntry[str], path: str, through_link: bool) -> Iterator[Found]:
-        if entry.name.startswith(_EDITOR_LITTER):
+        if entry.name.startswith(_EDITOR_FILES):
             return
         if entry.is_symlink():
             yield from self._follow(Path(entry.path), path, through_link)
         elif entry.is_dir():
-            if not is_skipped_name(entry.name) and entry.path not in self._skipped:
+            if not self._is_skipped_by_path(entry.path):
                 self._folders.append((entry.path, f"{path}/", through_link))
         elif entry.is_file():
             yield Found(path, entry.path, self._path_of(Path(entry.path)) if through_link else None)
@@ -105,10 +113,15 @@ class _Walk:
         return not any(map(self._is_skipped, [folder, *folder.parents][:steps]))
 
     def _is_skipped(self, folder: Path) -> bool:
+        marks = (folder / mark for mark in _SKIPPED_IF_HOLDING)
+        return self._is_skipped_by_path(str(folder)) or any(map(os.path.exists, marks))
+
+    def _is_skipped_by_path(self, folder: str) -> bool:
+        is_a_copy = folder.endswith(_WORK_TREES)
         return (
-            is_skipped_name(folder.name)
-            or str(folder) in self._skipped
-            or any(os.path.exists(folder / mark) for mark in _SKIPPED_IF_HOLDING)
+            is_a_copy
+            or is_skipped_name(os.path.basename(folder), self._dot_folders)
+            or folder in self._skipped
         )
 
     def _path_of(self, file: Path) -> str:

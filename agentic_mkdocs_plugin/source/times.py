@@ -9,6 +9,13 @@ TIME_PATTERN = (
     r"(?:\d{4}-\d\d?-\d\d?|\d\d?/\d\d?/\d{4})"
     r"(?:(?:T| {1,3})\d\d?[:h]\d\d(?::\d\d(?:[.,]\d{1,9})?)?(?: ?(?:Z|UTC|[+-]\d\d(?::?\d\d)?))?)?"
 )
+_MONTHS = (
+    "jan(?:uary|vier)?", "feb(?:ruary)?|f[ée]vrier", "mar(?:ch|s)?", "apr(?:il)?|avril", "ma[yi]",
+    "june?|juin", "july?|juillet", "aug(?:ust)?|ao[uû]t", "sep(?:t|tember|tembre)?", "oct(?:ober|obre)?",
+    "nov(?:ember|embre)?", "dec(?:ember)?|d[ée]cembre",
+)  # fmt: skip
+_MONTH = f"(?i:{'|'.join(_MONTHS)})"
+ANY_DATE = rf"(?:{TIME_PATTERN}|{_MONTH}\.? \d\d?(?:st|nd|rd|th)?,? \d{{4}}|\d\d?(?:er)? {_MONTH} \d{{4}})"
 _TIME = re.compile(TIME_PATTERN)
 _PARTS = re.compile(
     r"(\d+)[-/](\d+)[-/](\d+)(?:[T ]+(\d+)[:h](\d+)(?::(\d+)(?:[.,]\d+)?)? ?(Z|UTC|[+-][\d:]+)?)?"
@@ -58,6 +65,16 @@ def time_in_name(name: str, zone: tzinfo) -> Moment:
     clock = ":".join(part for part in found.groups()[1:] if part)
     moment = read_time(f"{found[1]} {clock}".strip(), zone)
     return moment if moment.at else read_time(found[1], zone)
+
+
+def time_in_words(written: str, zone: tzinfo) -> Moment:
+    """Also reads "March 20, 2026" and "20 mars 2026". `written` matches ANY_DATE."""
+    word = re.search(r"[^\W\d]{3,}", written.replace("UTC", ""))
+    if not word:
+        return read_time(written, zone)
+    day, year = re.findall(r"\d+", written)
+    month = next(n for n, names in enumerate(_MONTHS, 1) if re.fullmatch(names, word[0], re.IGNORECASE))
+    return read_time(f"{year}-{month}-{day}", zone)._replace(written=written)
 
 
 def _offset(written: str | None) -> tzinfo | None:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -18,6 +18,7 @@ from .handles import FOUNDER_NAMES, Handles
 from .regards import Regard, read_regards
 from .sessions import Session
 from .streams import Stream
+from .team import Member
 
 _PACK_KINDS = {Kind.IDENTITY, Kind.REGARD, Kind.RELATIONAL, Kind.EVOLUTION, Kind.LOG, Kind.MAIL}
 _STATUSES = {
@@ -39,6 +40,8 @@ class Agent:
     guilds: tuple[str, ...]
     allies: tuple[str, ...]
     """Their names, which may be no agent's."""
+    member: Member
+    """Its row in the file of its team."""
     _streams: Mapping[Document, Stream]
 
     @cached_property
@@ -50,24 +53,57 @@ class Agent:
         return {regard.document: regard for regard in self.regards if not regard.is_superseded}
 
     def field(self, key: str) -> str:
-        return self.identity.fields.text(key) if self.identity else ""
+        """From the front matter; in other tools' layouts, also from a line such as `- **Emoji:** 🦊`."""
+        identity = self.identity
+        if not identity or identity.place.is_in_our_format:
+            return identity.fields.text(key) if identity else ""
+        stated = {
+            "full_name": self.role,
+            "description": identity.summary if "vibe" in identity.labelled else "",
+        }
+        value = identity.fields.text(key) or stated.get(key) or identity.labelled.get(key, "")
+        return _first_emoji(value) if key == "emoji" else value
+
+    @property
+    def role(self) -> str:
+        identity = self.identity
+        lines = identity.labelled if identity and not identity.place.is_in_our_format else {}
+        own = identity.fields.text("role") if identity else ""
+        return own or self.member.role or lines.get("role") or lines.get("creature", "")
+
+    @cached_property
+    def soul(self) -> Document | None:
+        """OpenClaw's `SOUL.md`, where it is not the identity itself."""
+        if not self.identity or self.identity.place.is_in_our_format:
+            return None
+        beside = (d for d in self.documents if d.folder == self.identity.folder and d is not self.identity)
+        return next((document for document in beside if fold(document.stem) == "soul"), None)
 
     def list(self, key: str) -> tuple[str, ...]:
         return self.identity.fields.list(key) if self.identity else ()
 
     @property
     def label(self) -> str:
-        return self.identity.label if self.identity else f"@{self.slug}"
+        return self.identity.agent_name if self.identity else f"@{self.slug}"
+
+    @property
+    def is_alumnus(self) -> bool:
+        convention = self.identity and self.identity.place.convention
+        return bool(convention and convention.alumni and convention.alumni in self.pack)
 
     @property
     def status(self) -> str:
-        written = self.field("status")
+        if self.is_alumnus:
+            return "inactive"
+        written = self.member.status or self.field("status")
         return _STATUSES.get(fold(written), written)
 
     @cached_property
     def evolution(self) -> Document | None:
         own = [document for document in self.documents if document.kind is Kind.EVOLUTION]
-        return min(own, key=lambda document: fold(document.stem) != "evolution", default=None)
+        return min(
+            own, key=lambda document: (fold(document.stem) != "evolution", len(document.stem)), default=None
+        )
 
     @property
     def withheld(self) -> bool:
@@ -112,6 +148,7 @@ def read_agents(
     sessions: Mapping[Document, Session],
     handles: Handles,
     groups: Document | None,
+    team: Mapping[str, Member],
 ) -> list[Agent]:
     """`sessions` come newest first."""
 
@@ -123,6 +160,8 @@ def read_agents(
     listed: defaultdict[str, list[str]] = defaultdict(list)
     for slug, guild in memberships(groups, handles) if groups else ():
         listed[slug].append(guild)
+    for pack, guild in _guilds_by_folder(packs):
+        listed[slug_of(pack)].append(guild)
     agents = []
     for pack, documents in packs.items():
         slug = slug_of(pack)
@@ -131,8 +170,28 @@ def read_agents(
         names = [*map(guild_name, declared), *listed[slug]] or [spoke_under().get(slug, "")]
         guilds = tuple({fold(name): name for name in names if name}.values())
         allies = allies_in(identity.fields.text("allies"), handles) if identity else ()
-        agents.append(Agent(slug, pack, identity, documents, guilds, allies, streams))
-    return sorted(agents, key=lambda agent: natural_order(agent.slug))
+        agents.append(
+            Agent(slug, pack, identity, documents, guilds, allies, team.get(letters(slug), Member()), streams)
+        )
+    return sorted(agents, key=lambda agent: (agent.is_alumnus, natural_order(agent.slug)))
+
+
+def _guilds_by_folder(packs: Mapping[str, Sequence[Document]]) -> Iterator[tuple[str, str]]:
+    parents: defaultdict[str, list[str]] = defaultdict(list)
+    for pack, documents in packs.items():
+        if any(
+            d.kind is Kind.IDENTITY and (c := d.place.convention) and c.groups_by_folder for d in documents
+        ):
+            parents[pack.rpartition("/")[0]].append(pack)
+    for parent, members in parents.items():
+        if len(members) > 1 and fold(slug_of(parent)) not in ("", ".", "agents"):
+            yield from ((pack, slug_of(parent)) for pack in members)
+
+
+def _first_emoji(written: str) -> str:
+    """From "🦊 (a fox)"; words alone are none."""
+    first = written.partition(" ")[0]
+    return "" if first.isascii() else first
 
 
 def gather_guilds(agents: Iterable[Agent]) -> dict[str, Guild]:

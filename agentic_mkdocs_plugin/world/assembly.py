@@ -1,7 +1,6 @@
 """The world that one audience gets: its documents, and all that the readers find in them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property
 from importlib import import_module
 from itertools import chain
@@ -9,7 +8,6 @@ from typing import Any
 
 from ..findings import Finding, Report
 from ..layouts.kinds import STREAM_KINDS, Kind
-from ..layouts.layout import Place
 from ..privacy.selection import Selection
 from ..settings import Settings
 from ..source.names import fold, without_suffix
@@ -20,11 +18,13 @@ from .entries import Entry
 from .handles import Handles
 from .mail import Letter, conversations
 from .parse_cache import ByDocument, ParseCache
+from .places import final_places
 from .protocols import Protocol, gather_protocols
 from .regards import Regard, subject_order
 from .scribes import Scribes
 from .sessions import Session
 from .streams import Stream, log_start
+from .team import Member, read_team
 from .timeline import Event, merge, whole_file_entry
 from .voting import Votes
 
@@ -41,7 +41,7 @@ class World:
     ) -> None:
         """`changed` holds, by path, when git says that a file last changed."""
         changed = changed or {}
-        places = _with_one_identity_a_pack(selection)
+        places = final_places(selection)
         wanted = (
             (s, places[s.path], s.path in selection.withheld, changed.get(s.path, NEVER))
             for s in selection.sources
@@ -83,8 +83,19 @@ class World:
     @cached_property
     def agents(self) -> Sequence[Agent]:
         return read_agents(
-            self._packs, self.streams, self.session_in, self.handles, self.shallowest("groups")
+            self._packs,
+            self.streams,
+            self.session_in,
+            self.handles,
+            self.shallowest(self.layout.groups),
+            self._team(),
         )
+
+    def _team(self) -> dict[str, Member]:
+        names = (fold(r.folder) + r.convention.team_file for r in self.layout.roots if r.convention.team_file)
+        return {
+            key: row for d in filter(None, map(self.shallowest, names)) for key, row in read_team(d).items()
+        }
 
     @cached_property
     def guilds(self) -> Mapping[str, Guild]:
@@ -146,8 +157,9 @@ class World:
                 document, self.handles, self.settings, Report(document.path, findings)
             ), findings
 
-        # A stream is long, and must not be read again each time that an agent is added.
-        handles = self.handles.spellings if document.kind.reader != "streams" else None
+        # A long stream needs no handles, and must not be read again each time that an agent is added.
+        is_long = document.kind.reader == "streams" and document.kind is not Kind.EVENT
+        handles = None if is_long else self.handles.spellings
         return self.cache.get(document, "reading", (self.settings.entry_timezone, handles), make)
 
     def shallowest(self, suffix: str) -> Document | None:
@@ -168,11 +180,16 @@ class World:
         found = self.shallowest(self.layout.home)
         return found if found and found.kind is Kind.DOCUMENT else None
 
+    @cached_property
+    def readme(self) -> Document | None:
+        """The one at the root."""
+        found = self.shallowest("readme")
+        return found if found and not found.folder and found.kind is Kind.DOCUMENT else None
+
     @property
     def name(self) -> str:
         """What the home text or the README calls the world; never its folder, which may differ by machine."""
-        readme = self.shallowest("readme")
-        front = self.home or (readme if readme and not readme.folder else None)
+        front = self.home or self.readme
         return (front.given_label or front.heading) if front else ""
 
     @cached_property
@@ -238,18 +255,3 @@ class World:
                 for key, tag in {fold(tag): tag for tag in document.tags}.items():
                     found.setdefault(key, (tag, []))[1].append(document)
         return dict(sorted(found.items()))
-
-
-def _with_one_identity_a_pack(selection: Selection) -> dict[str, Place]:
-    """The identity with the layout's best name stays one; the others become documents."""
-
-    def preference(path: str) -> list[bool]:
-        stem = fold(without_suffix(path)).rpartition("/")[2]
-        return [stem != name for name in selection.layout.identity_names]
-
-    places, seen = dict(selection.places), set()
-    for path in sorted((path for path in places if places[path].kind is Kind.IDENTITY), key=preference):
-        if places[path].pack in seen:
-            places[path] = replace(places[path], kind=Kind.DOCUMENT)
-        seen.add(places[path].pack)
-    return places

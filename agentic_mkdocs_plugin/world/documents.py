@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from datetime import tzinfo
 from functools import cached_property
+from operator import attrgetter
 
 from ..findings import Finding, Report
 from ..layouts.kinds import Kind
@@ -15,14 +16,17 @@ from ..source.fields import Field, Fields
 from ..source.markdown import parse
 from ..source.names import fold, natural_order, without_suffix
 from ..source.sources import Source
-from ..source.times import Moment, read_time, time_in_name
+from ..source.times import ANY_DATE, NEVER, Moment, read_time, time_in_name, time_in_words
 from ..source.tree import Node, Nodes, first_paragraph, one_line, walk
+from .agent_names import name_in_heading
 from .labelled_lines import labelled
 
 _PROVENANCE = {
     "date", "created_by", "updated_at", "updated_by", "written_by", "node", "version", "tags", "sources",
     "path",
 }  # fmt: skip
+_DATE_LINE = re.compile(rf"\*\*Date ?(?::\*\*|\*\* ?:) *({ANY_DATE})")
+_PAST_THE_TOP = re.compile(r"[^\n]\n+(?:##|```|~~~)")
 _BLOCKS_NEAR_THE_TOP = 8
 _MAY_HOLD_A_TAG = re.compile(r"#(?<!\S#)[^\W\d]")
 _INLINE_TAG = re.compile(r"(?<!\S)#(?![0-9a-fA-F]{6}\b|([a-fA-F])\1\1\b)([^\W\d][\w/-]*\w)")
@@ -43,15 +47,31 @@ class Document:
         self.folder, _, name = source.path.rpartition("/")
         self.stem = unicodedata.normalize("NFC", without_suffix(name) or name)
         self.given_label = _given_label(source.fields, self.kind)
-        self.label = self.given_label or self.stem
         date = read_time(source.fields.text("date"), zone)
         named = date if date.has_time else time_in_name(self.stem, zone)
         adds_time = self.kind is Kind.MAIL and named.day == date.day
         self.date = named if named.at and (adds_time or not date.at) else date
+        if not date.written and (not self.date.at or not (place.is_in_our_format or self.date.has_time)):
+            self.date = next(filter(attrgetter("at"), [_date_line(source.body or "", zone), self.date]), date)
         self.updated = read_time(source.fields.text("updated_at"), zone)
         self.changed = changed
         """When git says that it last changed."""
         self.last_change = max(self.date, self.updated, changed, key=lambda moment: moment.order)
+
+    @cached_property
+    def label(self) -> str:
+        if self.given_label:
+            return self.given_label
+        if self.kind is Kind.IDENTITY and (not self.place.is_in_our_format or self.folder == self.pack):
+            return self.agent_name
+        return self.stem if self.place.is_in_our_format else self.heading or self.stem
+
+    @cached_property
+    def agent_name(self) -> str:
+        """What an identity calls its agent."""
+        name = self.given_label or self.labelled.get("name") or self.labelled.get("nom")
+        heading = name_in_heading(self.heading) if self.title and not name else ""
+        return name or heading or (self.pack or self.stem).rpartition("/")[2]
 
     @cached_property
     def _parsed(self) -> tuple[Node | None, Nodes, list[Finding]]:
@@ -84,6 +104,10 @@ class Document:
     @cached_property
     def summary(self) -> str:
         """Its description, else its first paragraph."""
+        if self.kind is Kind.IDENTITY and not self.place.is_in_our_format:
+            epigraph = one_line([block for block in self.body[:1] if block.kind == "quote"])
+            if given := self.fields.text("description") or self.labelled.get("vibe") or epigraph:
+                return given
         return self.fields.text("description") or first_paragraph(self.body)
 
     @cached_property
@@ -133,6 +157,13 @@ class Document:
 
 def is_amendment(block: Node) -> bool:
     return block.kind == "heading" and bool(re.match(r"amend(?:\.|ement\b)", fold(one_line(block.children))))
+
+
+def _date_line(body: str, zone: tzinfo) -> Moment:
+    """A `**Date:**` line above the first section or code block."""
+    found = _DATE_LINE.search(body, 0, 2000)
+    is_near_the_top = found and not _PAST_THE_TOP.search(body, 1, found.start())
+    return time_in_words(found[1], zone) if found and is_near_the_top else NEVER
 
 
 def _inline_tags(nodes: Nodes) -> Iterator[str]:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import tzinfo
 
+from ..layouts.kinds import Kind
 from ..source.dialect import STAMP
 from ..source.names import fold
 from ..source.times import Moment, read_time
@@ -50,9 +51,10 @@ def read_entry(document: Document, start: Node, following: Nodes, zone: tzinfo) 
     title: Nodes = rest
     if start.kind != "heading":
         title, blocks = (), [Node("paragraph", children=rest, line=start.line), *blocks] if rest else blocks
+        blocks = [*blocks, *following]
     body = without_outer_rules(blocks)
     if not level:
-        level, body = _take_level(body)
+        level, body = _take_level(body, labelled=document.kind is not Kind.CHAT)
     return Entry(document, start.line, read_time(written, zone), author, level, title, body)
 
 
@@ -83,12 +85,16 @@ def _read_head(text: str, sources: re.Pattern[str]) -> tuple[str, str, str, int]
     return stamp[1], author, level, position
 
 
-def _take_level(body: list[Node]) -> tuple[str, list[Node]]:
+def _take_level(body: list[Node], *, labelled: bool) -> tuple[str, list[Node]]:
+    """`**Niveau :**` is a quotation in a chat, past a heading or a rule, and after a line that ends in `:`."""
+
     def replaced(index: int, inlines: Nodes) -> list[Node]:
         return [*body[:index], *([body[index].holding(inlines)] if inlines else []), *body[index + 1 :]]
 
     for index, block in enumerate(body):
-        if block.kind == "list" and (listed := _take_level(list(block.children)))[0]:
+        if block.kind in ("heading", "rule") or (index and _introduces(body[index - 1 : index])):
+            break
+        if block.kind == "list" and (listed := _take_level(list(block.children), labelled=labelled))[0]:
             return listed[0], replaced(index, listed[1])
         if block.kind not in ("paragraph", "item") or not block.children:
             continue
@@ -99,8 +105,16 @@ def _take_level(body: list[Node]) -> tuple[str, list[Node]]:
         if opens and first.kind == "code" and fold(first.value) in LEVELS:
             return fold(first.value), replaced(0, block.children[1:])
         found = lines(block.children)
-        for number, line in enumerate(found):
+        for number, line in enumerate(found if labelled else ()):
+            if number and _introduces(found[number - 1]):
+                break
             if line and line[0].kind == "strong" and (old := _OLD_LEVEL.match(plain(line))):
                 found[number] = cut(line, 0, old.end())
                 return fold(old["level"]), replaced(index, join_lines(found))
     return "", body
+
+
+def _introduces(nodes: Nodes) -> bool:
+    """Whether it announces a quotation. A bold label alone, such as `**Observation :**`, does not."""
+    text = plain(nodes).rstrip()
+    return text.endswith((":", "«", "“")) and len(text.rpartition("\n")[2].split()) > 2

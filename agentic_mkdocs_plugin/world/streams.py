@@ -1,8 +1,9 @@
 """Cuts a stream's blocks into entries, and keeps whatever is no entry."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from datetime import tzinfo
+from itertools import groupby, pairwise, takewhile
 from operator import attrgetter
 from typing import Protocol, TypeVar
 
@@ -12,9 +13,12 @@ from ..settings import Settings
 from ..source.names import letters
 from ..source.times import Moment
 from ..source.tree import Node, Nodes, one_line, without_outer_rules
+from .dated_headings import date_in_heading, entries_by_heading
 from .documents import Document
 from .entries import Entry, read_entry, starts_entry
 from .handles import Handles
+
+_GROUPING = ("heading", "rule")
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,28 +61,67 @@ def log_start(document: Document) -> int:
 
 def read(document: Document, handles: Handles, settings: Settings, report: Report) -> Stream:
     blocks = document.body[log_start(document) if document.kind is Kind.RELATIONAL else 0 :]
-    pieces = list(_pieces(blocks, quotes_entries=document.kind is Kind.CHAT))
-    last_start = max((index for index, (_, starts) in enumerate(pieces) if starts), default=-1)
-    spans: list[tuple[Node, list[Node]]] = []
-    preamble: list[Node] = []
-    notes: list[Node] = []
-    holder = preamble
-    for index, (node, starts) in enumerate(pieces):
-        if starts:
-            spans.append((node, []))
-            holder = spans[-1][1] if node.kind == "heading" else notes
-        elif spans and node.is_separator and (index > last_start or pieces[index + 1][0].kind == "heading"):
-            holder = notes
-        else:
-            holder.append(node)
-
-    entries = tuple(
-        read_entry(document, start, following, settings.entry_timezone) for start, following in spans
-    )
+    pieces, zone = list(_pieces(blocks, quotes_entries=document.kind is Kind.CHAT)), settings.entry_timezone
+    if document.kind is not Kind.EVENT and any(starts for _, starts in pieces):
+        parts = list(_stamped(document, pieces, zone, report))
+    else:
+        parts = list(entries_by_heading(document, blocks, zone))
+    entries = tuple(part for part in parts if isinstance(part, Entry))
     for entry in entries:
         if entry.moment.at is None:
             report("invalid-date", entry.line, "this date does not exist, so the entry is undated. Mend it.")
+        if document.kind is Kind.EVENT and not entry.author:
+            named = (word for word in document.stem.split("-") if handles.seat(word) in handles)
+            entry.author = next(named, "")
+    first = parts.index(entries[0]) if entries else len(parts)
+    preamble, notes = ([p for p in side if isinstance(p, Node)] for side in (parts[:first], parts[first:]))
+    if (
+        not entries
+        and document.kind is not Kind.SCRATCHPAD
+        and any(b.kind not in _GROUPING for b in preamble)
+    ):
+        message = (
+            "this stream has text but no entry. Start each with `### [YYYY-MM-DD HH:MM]` or a dated heading."
+        )
+        report("no-entry", preamble[0].line, message)
     return Stream(document, entries, without_outer_rules(preamble), without_outer_rules(notes))
+
+
+def _stamped(
+    document: Document, pieces: Sequence[tuple[Node, bool]], zone: tzinfo, report: Report
+) -> Iterator[Entry | Node]:
+    """The entries and the other blocks of a stream with bracketed stamps, in order."""
+    starts = [index for index, (_, is_start) in enumerate(pieces) if is_start]
+    yield from (node for node, _ in pieces[: starts[0]])
+    for index, after in pairwise([*starts, len(pieces)]):
+        start, following = pieces[index][0], [node for node, _ in pieces[index + 1 : after]]
+        own = len(following)
+        if following and document.kind is not Kind.CHAT:
+            own = _length_of_last(start, following) if after == len(pieces) else _length(start, following)
+            for heading in (block for block in following if block.kind == "heading"):
+                if (dated := date_in_heading(heading, zone)) and (dated.title or heading in following[:own]):
+                    message = "this heading is no entry, as the others have a stamp. Write `[YYYY-MM-DD]`."
+                    report("unstamped-heading", heading.line, message)
+        yield read_entry(document, start, following[:own], zone)
+        yield from following[own:]
+
+
+def _length(start: Node, following: Nodes) -> int:
+    """How many blocks belong to an entry: all but the headings that group the next ones."""
+    end = len(following)
+    while end and following[end - 1].kind in _GROUPING:
+        end -= 1
+    # A lower heading with no rule above it is the entry's own last line.
+    while start.kind == "heading" and end < len(following) and following[end].level > start.level:
+        end += 1
+    return end
+
+
+def _length_of_last(start: Node, following: Nodes) -> int:
+    """What follows a last bullet, or the `---` under a last heading, is the file's footer."""
+    if start.kind != "heading":
+        return 0
+    return _length(start, list(takewhile(lambda block: not block.is_separator, following)))
 
 
 def _pieces(blocks: Nodes, *, quotes_entries: bool) -> Iterator[tuple[Node, bool]]:

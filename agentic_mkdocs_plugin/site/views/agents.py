@@ -1,13 +1,17 @@
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 from ...layouts.kinds import Kind
+from ...source.names import slug
+from ...source.tree import Nodes, one_line
 from ...world.agents import Agent
 from ...world.documents import Document
 from ..context import SiteContext
 from ..pages import Crumb, Heading, Page, Pages, contents_of, in_sequence, paginate, section
 
 CARDS_A_PAGE = 240
+LATEST_ENTRIES = 5
 
 
 def pages(context: SiteContext) -> Pages:
@@ -49,9 +53,25 @@ def _agent_page(context: SiteContext, agent: Agent, roster: Page) -> Page:
     _ = context.language.gettext
     by_kind = _rest_by_kind(agent)
     contents = contents_of(agent.identity.body) if agent.identity else []
+    is_ours = not agent.identity or agent.identity.place.is_in_our_format
+    own = (
+        event
+        for event in (() if is_ours else context.world.timeline)
+        if context.world.seat_of(event.entry) == agent.slug
+    )
+    events = list(islice(own, LATEST_ENTRIES))
+    if agent.soul:
+        contents.append(Heading(_("Soul"), "soul"))
+    if events:
+        contents.append(Heading(_("Latest entries"), "agent_entries"))
     if by_kind:
         contents.append(Heading(_("In its pack"), "agent_pack"))
-    variables = {"agent": agent, "by_kind": by_kind, "shelves": by_kind}  # Users' templates know the last.
+    variables: dict[str, object] = {
+        "agent": agent,
+        "by_kind": by_kind,
+        "shelves": by_kind,
+    }  # Users' templates know the last.
+    variables |= {"events": events, "title": () if is_ours else _title_beyond_the_card(agent)}
     url = context.url_map.agent(agent)
     return Page(
         url,
@@ -66,11 +86,19 @@ def _agent_page(context: SiteContext, agent: Agent, roster: Page) -> Page:
     )
 
 
+def _title_beyond_the_card(agent: Agent) -> Nodes:
+    """The identity's own title, unless it has only the name, the role and a template's words."""
+    title = agent.identity.title if agent.identity else None
+    shown = f"{agent.label} {agent.field('full_name')} identity soul md charter who am i you are"
+    says_more = title and set(slug(one_line(title.children)).split("-")) - set(slug(shown).split("-"))
+    return title.children if title and says_more else ()
+
+
 def _rest_by_kind(agent: Agent) -> dict[Kind, list[Document]]:
-    """The rest of a pack, by kind: mail and versions newest first."""
-    elsewhere = {agent.identity, agent.evolution, *(regard.document for regard in agent.regards)}
+    """The rest of a pack, by kind: what is dated newest first."""
+    elsewhere = {agent.identity, agent.soul, agent.evolution, *(regard.document for regard in agent.regards)}
     rest = sorted((d for d in agent.documents if d not in elsewhere), key=lambda document: document.order)
     by_kind = {kind: [document for document in rest if document.kind is kind] for kind in Kind}
-    for kind in (Kind.MAIL, Kind.VERSION):
+    for kind in (Kind.MAIL, Kind.VERSION, Kind.JOURNAL):
         by_kind[kind].sort(key=lambda document: document.date.order, reverse=True)
     return {kind: documents for kind, documents in by_kind.items() if documents}
