@@ -70,7 +70,8 @@ def _page(context: SiteContext, old: str, new: str) -> str:
     words = escape(context.language.gettext("This page has moved."))
     return (
         f'<!doctype html>\n<html lang="{context.language.code}"><head><meta charset="utf-8">\n'
-        f'<title>{words}</title><meta name="robots" content="noindex"><link rel="canonical" href="{target}">\n'
+        f'<title>{words}</title><meta name="robots" content="noindex">\n'
+        f'<link rel="canonical" href="{target}">\n'
         # A refresh alone would drop the fragment.
         '<script>const to = document.querySelector("link").href;\n'
         'location.replace(to.includes("#") ? to : to + location.hash)</script>\n'

@@ -86,7 +86,7 @@ def _read_head(text: str, sources: re.Pattern[str]) -> tuple[str, str, str, int]
 
 
 def _take_level(body: list[Node], *, labelled: bool) -> tuple[str, list[Node]]:
-    """`**Niveau :**` is a quotation in a chat, past a heading or a rule, and after a line that ends in `:`."""
+    """`**Niveau :**` is a quotation in a chat, past a heading or a rule, and after a line ending in `:`."""
 
     def replaced(index: int, inlines: Nodes) -> list[Node]:
         return [*body[:index], *([body[index].holding(inlines)] if inlines else []), *body[index + 1 :]]

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from agentic_mkdocs_plugin.layouts.agentic import AGENTIC
+from agentic_mkdocs_plugin.layouts.layout import Layout
 
 from ..helpers import front, write
 
@@ -36,14 +36,14 @@ KINDS = {
 @pytest.mark.parametrize(("kind", "path"), [(kind, path) for kind, paths in KINDS.items() for path in paths])
 def test_a_kind_is_known_at_any_depth_in_any_spelling(kind, path):
     for spelling in (path, f"brain/{path}", path.upper(), unicodedata.normalize("NFD", path)):
-        assert AGENTIC.locate(spelling).kind == kind, spelling
+        assert Layout().locate(spelling).kind == kind, spelling
 
 
 def test_section_type_names_only_a_documents_kind():
-    assert AGENTIC.locate("notes/a.md", "Session").kind == "session"
-    assert AGENTIC.locate("notes/a.md", "doc").kind == "document"
-    assert AGENTIC.locate("agents/a/mail/x.md", "identity").kind == "mail"
-    assert AGENTIC.locate("agents/_template.md", "identity").kind == "document"
+    assert Layout().locate("notes/a.md", "Session").kind == "session"
+    assert Layout().locate("notes/a.md", "doc").kind == "document"
+    assert Layout().locate("agents/a/mail/x.md", "identity").kind == "mail"
+    assert Layout().locate("agents/_template.md", "identity").kind == "document"
 
 
 def test_skipped_folders(load):
