@@ -1,57 +1,50 @@
-"""Drops HTML comments, wherever they start and end, and keeps every line's number."""
+"""Drops what an author hid: HTML comments, `%% … %%` and hidden elements. Every line keeps its number."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterator
+from bisect import bisect_left
 
 from ..findings import Report
 from .dialect import Dialect
-from .engine import events
-from .marks import keep_placeholders, unmarked
+from .hidden_spans import HiddenSpans, may_hide_text
+from .marks import OWN_BLOCK, keep_placeholders, unmarked
+from .open_markup import close_open_markup
 from .raw_html import Tags
 
-_DELIMITER = re.compile(rb"(?<!\\)<!(?=--)|-->")
+_ITEM = rb"(?:[-*+]|\d{1,9}[.)])[ \t]"
+_IN_A_LIST = re.compile(rb"[ \t]|" + _ITEM)
+_BEFORE_A_LIST = re.compile(rb"\n++" + _ITEM)
+_LIST_BREAK = b"\0"
+"""Stands for a mark while the others are taken out. Decoding leaves no NUL in a text."""
 
 
-def without_comments(text: str, first_line: int, dialect: Dialect, report: Report) -> str:
-    if "<!--" not in text or "-->" not in text:
+def without_comments(
+    text: str, first_line: int, dialect: Dialect, report: Report, *, split_lists: bool = False
+) -> str:
+    """With `split_lists`, a comment between two lists leaves a mark that keeps them apart."""
+    if not may_hide_text(text):
         return text
     marked = keep_placeholders(text, Tags(text), spare_comments=True)
+    added: list[int] = []
+    if dialect.boundary:  # Else a comment after a fence that is never closed would pass for code.
+        marked, added = close_open_markup(marked, first_line, dialect.boundary, Report("", []))
     data = marked.encode()
     kept: list[bytes] = []
-    position, line = 0, first_line
-    for start, end in _comments(marked, data, dialect):
-        line += data.count(b"\n", position, start)
-        comment = data[start:end]
-        if dialect.boundary and dialect.boundary.search(comment.decode()):
-            message = "this comment hides a voice or an entry. Close it earlier, or delete what it hides."
-            report("hidden-by-comment", line, message)
-        kept += [data[position:start], b"\n" * comment.count(b"\n")]
-        line += comment.count(b"\n")
-        position = end
-    return unmarked(b"".join([*kept, data[position:]]).decode())
+    position = index = 0
+    for start, end, warning in HiddenSpans(marked, dialect.boundary).all():
+        before = data[position:start]
+        index += before.count(b"\n")
+        if warning:
+            report("hidden-by-comment", first_line + index - bisect_left(added, index), warning)
+        is_between_lists = split_lists and _ends_with_a_list(before) and _BEFORE_A_LIST.match(data, end)
+        breaks = data.count(b"\n", start, end)
+        kept += [before, _LIST_BREAK if is_between_lists else b"", b"\n" * breaks]
+        position, index = end, index + breaks
+    if not kept:
+        return text
+    lines, dropped = unmarked(b"".join([*kept, data[position:]]).decode()).split("\n"), set(added)
+    bare = "\n".join([line for number, line in enumerate(lines) if number not in dropped])
+    return bare.replace(_LIST_BREAK.decode(), OWN_BLOCK)
 
 
-def _comments(text: str, data: bytes, dialect: Dialect) -> Iterator[tuple[int, int]]:
-    code: list[int] = []
-    indented: list[int] = []
-    for action, name, detail, start, end in events(text):
-        if name == "Code" or (name == "CodeBlock" and action == "Start"):
-            (indented if name == "CodeBlock" and detail == "Indented" else code).extend((start, end))
-
-    opener: int | None = None
-    searched, is_across = 0, False
-    for delimiter in _DELIMITER.finditer(data):
-        start, end = delimiter.span()
-        is_closer = delimiter[0] == b"-->"
-        if bisect_right(code, start) % 2 or (not is_closer and bisect_right(indented, start) % 2):
-            continue
-        is_across |= bool(dialect.boundary and dialect.boundary.search(data[searched:start].decode()))
-        searched = start
-        # Across a voice or an entry, a second opener or an arrow shows that a comment was never closed.
-        if not is_closer and (opener is None or is_across):
-            opener, is_across = start, False
-        elif is_closer and opener is not None:
-            if not is_across or data[end : end + 1] in (b"\n", b""):
-                yield opener, end
-            opener = None
+def _ends_with_a_list(before: bytes) -> bool:
+    return before.endswith(b"\n") and bool(_IN_A_LIST.match(before.rstrip(b"\n").rpartition(b"\n")[2]))

@@ -4,6 +4,8 @@ import codecs
 import logging
 import re
 import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
 from itertools import islice
 
 from bs4 import UnicodeDammit
@@ -14,6 +16,9 @@ _ENCODINGS = ("utf-8", "windows-1252", "latin-1")
 # What the accents, punctuation and emoji of UTF-8 look like in a file that was read as Windows-1252.
 _MISREAD_UTF8 = re.compile(rb"[\xc2\xc3\xc5][\x80-\xbf]|\xe2[\x80-\xbf]{2}|\xf0\x9f[\x80-\xbf]{2}")
 _NO_BREAK_SPACES = "\u00a0\u202f\u2007"
+_SPACED_SIGN = r"«{0}|{0}[:;!?»%€$]|(?<=\d){0}\d\d\d\b"
+_NO_BREAK = re.compile(_SPACED_SIGN.format(f"[{_NO_BREAK_SPACES}]"))
+_BREAKABLE = re.compile(_SPACED_SIGN.format(" "))
 _COLOUR_CODES = re.compile("\x1b\\[[0-9;]*+[mK]")
 _CONTROLS = re.compile("\0+|[\x01-\x08\x0e-\x19]")
 # NULs, byte order marks, DOS's end of file, and the noncharacters that we use as marks.
@@ -27,6 +32,11 @@ class NotText(ValueError):
 
 
 def decode(data: bytes) -> str:
+    return decode_with_spaces(data)[0]
+
+
+def decode_with_spaces(data: bytes) -> tuple[str, tuple[str, ...]]:
+    """The text with ordinary spaces, and each sign that it wrote with a no-break space, such as ` :`."""
     text = UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or ""
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if "\x1b" in text:
@@ -36,7 +46,19 @@ def decode(data: bytes) -> str:
         controls = list(islice(_CONTROLS.finditer(text), len(text) // 100 + 1))
         if len(controls) > (len(text) - text.count("\0")) // 100:
             raise NotText(text.count("\n", 0, text.index("\0")) + 1)
-    return "\n".join([line.rstrip(" \t") for line in clean(text).split("\n")])
+    spaced = set(_NO_BREAK.findall(text)) if any(space in text for space in _NO_BREAK_SPACES) else ()
+    return "\n".join([line.rstrip(" \t") for line in clean(text).split("\n")]), tuple(sorted(spaced))
+
+
+def with_no_break_spaces(text: str, written: Sequence[str]) -> str:
+    """Puts back, for display, the spaces that `decode_with_spaces` found."""
+    spelling = _spellings(written)
+    return _BREAKABLE.sub(lambda sign: spelling.get(sign[0], sign[0]), text)
+
+
+@lru_cache(maxsize=64)
+def _spellings(written: Sequence[str]) -> dict[str, str]:
+    return {clean(sign): sign for sign in written}
 
 
 def clean(text: str) -> str:

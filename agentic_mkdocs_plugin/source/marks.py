@@ -13,6 +13,8 @@ _BULLET = "- \ufdd1"
 _UNDERSCORE, _STAR = "\ufdd3", "\ufdd4"
 _UNMARK = str.maketrans({_PLAIN: "", _BULLET[-1]: "", _UNDERSCORE: "_", _STAR: "*"})
 _ANY_MARK = re.compile("[\ufdd0-\ufdd4]")
+OWN_BLOCK = "###### \ufdd1"
+"""Makes its line a block, which the tree holds as a paragraph, or not at all where it is empty."""
 ENDS_A_LIST = ("", f"[{_PLAIN}]: #")
 """Lines that show nothing: a link definition."""
 

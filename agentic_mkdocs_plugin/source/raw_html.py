@@ -49,7 +49,8 @@ class Tags:
 def _tag_node(tag: re.Match[str]) -> Node:
     if tag[2].lower() == "br":
         return Node("break")
-    attributes = {
-        name.lower(): html.unescape("".join(values)) for name, *values in _ATTRIBUTE.findall(tag[3])
-    }
-    return Node("tag", tag[1] + tag[2].lower(), attributes=attributes)
+    return Node("tag", tag[1] + tag[2].lower(), attributes=attributes_of(tag[3]))
+
+
+def attributes_of(written: str) -> dict[str, str]:
+    return {name.lower(): html.unescape("".join(values)) for name, *values in _ATTRIBUTE.findall(written)}
