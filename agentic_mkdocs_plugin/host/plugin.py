@@ -128,7 +128,7 @@ class AgenticPlugin(BasePlugin[Options]):
                 self._relay = self._relay or Relay()
                 self._relay.watcher.watch([self._build.root], self._build.skipped)
             with without_collecting():
-                layout = self._build.survey.layout
+                layout = self._build.world.layout
             self._language = set_up_theme(config, layout.language, self._request.language)
         self._has_search = self.config.search if self._request.search is None else self._request.search
         if self._has_search:

@@ -41,7 +41,7 @@ def test_a_folder_is_ordered_and_explains_bare_names(load):
         "d/z.md": front(manuel_order=9),
     }
     rows = load(files).page("folders/d/").select(".ag-rows li")
-    assert [text_of(row) for row in rows] == ["z d/ Texte.", "y d/ Texte.", "a2 d/", "a10 Dix · d/"]
+    assert [text_of(row) for row in rows] == ["z d/ Texte.", "y d/ Texte.", "a2 d/ x", "a10 Dix · d/"]
 
 
 def test_provenance(load):
