@@ -115,3 +115,70 @@ def test_a_relationals_log_is_a_stream(load):
     assert loaded.api("streams") == [{"source": path, "entries": 1}]
     assert all(text in loaded.page_of(path).text for text in ("Prose.", "Fait", "Suite."))
     assert "Fait" in loaded.page("timeline/").text
+
+
+@pytest.mark.parametrize(
+    "groups",
+    [
+        "| Guilde | Membres |\n|---|---|\n| @Atelier | @ada, @bob |",
+        "| Agent | Guildes |\n|---|---|\n| @ada | @Atelier |\n| bob | Atelier |",
+        "## @Atelier\nCréée par @eve.\n\n- @ada — la cheffe, amie de @eve\n- @bob",
+        "## 🔧 Guilde de l'Atelier (2)\n**Membres :** @ada · @bob",
+        "- **@Atelier** : @ada et @bob",
+        "## Guildes\n### Atelier\n@ada @bob\n## Notes\n- @eve",
+        "## Atelier\n| Agent | Rôle |\n|---|---|\n| @ada | voit @eve |\n| @bob | x |\n| ~~@eve~~ | partie |",
+    ],
+)
+def test_guilds_come_from_groups_md(load, groups):
+    files = {f"agents/{name}/identity.md": "x" for name in ("ada", "bob", "eve")}
+    loaded = load({**files, "docs/system/GROUPS.md": f"# Guildes\n{groups}"})
+    assert [agent["guilds"] for agent in loaded.api("agents")] == [["Atelier"], ["Atelier"], []]
+
+
+@pytest.mark.parametrize(
+    "written", ["Guilde Veille", "@Veille", "Guilde de la Veille", "veille (fondatrice)"]
+)
+def test_a_declared_guild_has_a_clean_name(load, written):
+    assert list(load({"agents/a/identity.md": front(guildes=f'"{written}"')}).world.guilds) == ["veille"]
+
+
+@pytest.mark.parametrize(
+    "written",
+    ['"@iris @orso"', "iris orso", '["@iris (depuis hier, déjà)", "orso — parfois"]', "iris et orso"],
+)
+def test_allies_are_read_with_spaces_or_a_remark(load, written):
+    files = {"agents/a/identity.md": front(alliés=written), "agents/iris.md": "", "agents/orso.md": "x"}
+    assert load(files).world.agents[0].allies == ("iris", "orso")
+
+
+@pytest.mark.parametrize("audience", ["public", "private"])
+def test_the_founder_has_two_names_and_is_no_agent(load, audience):
+    files = {
+        "agents/ada/identity.md": "Pour @ego et @user.",
+        "agents/ada/user/regard.g25.md": "x",
+        "agents/ego/mail/inbox/ada-to-ego-2026-01-02.md": front(**{"from": "ada", "to": "ego"}),
+        "sessions/a.md": "### @ego scoring:pour\n### @user-hwk-ui scoring:contre",
+    }
+    loaded = load(files, audience=audience)
+    assert [agent.slug for agent in loaded.world.agents] == ["ada"]
+    assert {loaded.links_on("agents/ada/identity.md")[name] for name in ("@ego", "@user")} == {"regards/ego/"}
+    assert loaded.api("sessions")[0]["verdict"]["ballots"] == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("# Ada — Tester", "Ada"),
+        ("# Charter: Ada", "Ada"),
+        ("# IDENTITY.md - Who Am I?\n- **Name:** Ada Byron", "Ada Byron"),
+        ("# IDENTITY.md — Ada", "Ada"),
+        ("# Charter", "ada-1"),
+        ("# {Name} — {Role}", "ada-1"),
+        ("- **Name:** _(pick one)_\n- **Vibe:** calm", "ada-1"),
+        ("## Mission\nx", "ada-1"),
+    ],
+)
+@pytest.mark.parametrize("file", ["charter.md", "identity.md"])
+def test_an_agent_without_a_title_is_never_named_after_its_file(load, file, text, name):
+    loaded = load({f"agents/ada-1/{file}": text})
+    assert loaded.api("agents")[0]["label"] == loaded.api("pages")[0]["label"] == name

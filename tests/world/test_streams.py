@@ -53,12 +53,12 @@ def test_where_a_heading_entry_ends(stream):
         f"# Log\nAvant.\n### {T1} A\nun\n## Partie\ndeux\n---\ntrois\n  - {T1} cité\n- {T2} B\n\nLibre.\n"
         f"### {T2} C\nquatre\n\n---\n## Août\n### {T3} D\ncinq\n***\nsix\n---\nPied."
     )
-    assert bodies(found) == [f"un Partie deux trois {T1} cité", "B", "quatre", "cinq six"]
-    assert (one_line(found.preamble), one_line(found.notes)) == ("Avant.", "Libre. Août Pied.")
+    assert bodies(found) == [f"un Partie deux trois {T1} cité", "B Libre.", "quatre", "cinq six"]
+    assert (one_line(found.preamble), one_line(found.notes)) == ("Avant.", "Août Pied.")
 
 
 def test_lines_without_bullets_are_entries_after_any_block(stream):
-    assert bodies(stream(f"Avant\n{T1} a\n{T2} b\n> cité\n{T3} c")) == ["a", "b", "c"]
+    assert bodies(stream(f"Avant\n{T1} a\n{T2} b\n> cité\n{T3} c")) == ["a", "b cité", "c"]
 
 
 def test_a_stamp_in_a_code_block_starts_nothing(stream):
@@ -139,3 +139,78 @@ def test_a_footnote_follows_its_entry(load):
     loaded = load({"records/FEED.md": f"- {T1} a[^n]\n- {T2} b[^n]\n\n[^n]: La note."})
     assert "La note." in loaded.page("timeline/2026-07-22/").text
     assert broken_links(loaded.output) == []
+
+
+def test_a_chat_reply_keeps_its_rules_and_headings(stream):
+    reply = "Voici.\n\n---\n\n## Plan\nun\n\n---\n## Fin"
+    found = stream(f"### {T1} @iris — Re: a\n{reply}\n\n---\n### {T2} @ego\n{reply}", "records/chat/c.md")
+    assert (bodies(found), found.notes) == (["Voici. Plan un Fin"] * 2, [])
+
+
+@pytest.mark.parametrize("start", ["### ", "- "])
+@pytest.mark.parametrize(
+    ("between", "own", "loose"),
+    [
+        ("---\n## Août", "", "Août"),
+        ("## 2026\n## Août\n---", "", "2026 Août"),
+        ("---\n## Suite\ntexte", "Suite texte", ""),
+        ("texte\n\n---\n## Août", "texte", "Août"),
+    ],
+)
+def test_between_two_entries_only_a_grouping_heading_is_no_ones(stream, start, between, own, loose):
+    found = stream(f"{start}{T1} @iris\n\n{between}\n{start}{T2} @orso")
+    assert (bodies(found)[0], one_line(found.notes)) == (own, loose)
+
+
+@pytest.mark.parametrize(
+    ("body", "path"),
+    [
+        ("> **Niveau :** pivot", "records/LOG.md"),
+        ("Orso a écrit ceci :\n\n**Niveau :** pivot", "records/LOG.md"),
+        ("Orso a écrit ceci :\n**Niveau :** pivot", "records/LOG.md"),
+        ("x\n#### Modèle\n**Niveau :** pivot", "records/LOG.md"),
+        ("x\n\n**Niveau :** pivot", "records/chat/c.md"),
+    ],
+)
+def test_a_quoted_level_stays_text(stream, body, path):
+    (entry,) = stream(f"### {T1} @iris — A\n{body}", path).entries
+    assert (entry.level, "Niveau : pivot" in one_line(entry.body)) == ("", True)
+
+
+@pytest.mark.parametrize(
+    ("heading", "when", "title"),
+    [
+        ("### 2026-01-02: Use tabs", "2026-01-02", "Use tabs"),
+        ("### 2026-06-08T18:52:23Z: Use tabs", "2026-06-08T18:52:23+00:00", "Use tabs"),
+        ("## Use tabs (2026-03-22)", "2026-03-22", "Use tabs"),
+        ("## Fix (#12) (2026-03-22T06:44Z)", "2026-03-22T06:44:00+00:00", "Fix (#12)"),
+        ("## 📌 2026-01-02 — Use tabs", "2026-01-02", "Use tabs"),
+        ("#### **2026-01-02** - Use tabs", "2026-01-02", "Use tabs"),
+        ("## Use tabs — March 20, 2026", "2026-03-20", "Use tabs"),
+        ("## 1er août 2026 : Tabulations", "2026-08-01", "Tabulations"),
+        ("## Use tabs - 22/07/2026", "2026-07-22", "Use tabs"),
+        ("## Notes (2026-03-23 incident)", "2026-03-23", "Notes (2026-03-23 incident)"),
+        ("## 2026-01-02", "2026-01-02", ""),
+    ],
+)
+def test_without_stamps_a_dated_heading_is_an_entry(stream, heading, when, title):
+    found = stream(f"# Log\nAvant.\n\n{heading}\n**By:** Ada (lead), Bob\n\n# Sans date\nAprès.")
+    (entry,) = found.entries
+    assert (entry.moment.iso, one_line(entry.title), entry.author) == (when, title, "Ada")
+    assert (one_line(found.preamble), one_line(found.notes)) == ("Avant.", "Sans date Après.")
+
+
+@pytest.mark.parametrize(
+    "heading", ["## v2026-01-02-rc notes", "## From 2026-01-02 on", "## 2026-07", "## May 2026"]
+)
+def test_other_headings_are_no_entries_and_the_stream_says_so(load, heading):
+    loaded = load({"records/LOG.md": f"{heading}\nx"}, audience="private")
+    assert [(f.rule, f.line) for f in loaded.findings] == [("no-entry", 1)]
+
+
+def test_beside_stamps_a_dated_heading_gets_a_note(load):
+    loaded = load({"records/LOG.md": f"### {T1} A\nx\n### 2026-07-23: B\ny\n### {T3} C"})
+    assert (len(loaded.world.timeline), [(f.rule, f.line) for f in loaded.findings]) == (
+        2,
+        [("unstamped-heading", 3)],
+    )
