@@ -27,7 +27,8 @@ class UrlMap:
         self._agents = _agent_urls(world.agents)
         self._home_of = cache(self._find_home)
         self._headings = cache(self._find_headings)
-        self.anchor = Anchors(world).of
+        self.anchors = Anchors(world)
+        self.anchor = self.anchors.of
 
     def address(self, url: str) -> str:
         """The URL as a link must spell it."""
