@@ -58,15 +58,13 @@ def density(document: Document, world: World) -> Problems:
 
 
 def chat_separators(document: Document, world: World) -> Problems:
-    if document.kind is Kind.CHAT and document in world.streams:
-        for rule in (
-            block for entry in _entries(document, world) for block in entry.body if block.is_separator
-        ):
-            yield (
-                "chat-separator",
-                rule.line,
-                "the format keeps `---` for the end of a chat entry. Use `***`.",
-            )
+    entries = _entries(document, world) if document.kind is Kind.CHAT else ()
+    rules = [block for entry in entries for block in entry.body if block.is_separator]
+    # The last rule of the last entry may have only the file's footer below it.
+    if rules and rules[-1].line > entries[-1].line and not document.body[-1].is_separator:
+        rules.pop()
+    for rule in rules:
+        yield "chat-separator", rule.line, "the format keeps `---` for the end of a chat entry. Use `***`."
 
 
 def chat_duplicates(document: Document, world: World) -> Problems:
