@@ -1,6 +1,8 @@
 """Every file of a site, as a path and a function that makes its bytes."""
 
+from collections import deque
 from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple, Protocol
@@ -10,7 +12,8 @@ from ..findings import Finding
 from ..privacy.attachments import served_bytes, served_suffix
 from ..site import urls
 from ..site.pages import Page
-from ..site.search.records import Record, world_records
+from ..site.search.index import Index
+from ..site.search.records import Record
 from ..site.site import Site
 from .reporting import report
 
@@ -53,9 +56,12 @@ class Artifacts:
         urls_of = {path: urls.attachment_url(path, served_suffix(path)) for path in sorted(paths)}
         return [Artifact(url, partial(self._attachment, path)) for path, url in urls_of.items()]
 
-    def search_records(self) -> Iterator[Record]:
-        yield from world_records(self.site.context)
-        yield from self.shell.records()
+    def search(self) -> Iterator[Artifact]:
+        """Indexes the whole site, as only then are its files known. Each must be made before the next."""
+        if self.site.context.has_search:
+            with closing(Index()) as index:
+                deque(index.update(self.site.context, self.shell.records()), maxlen=0)
+                yield from (Artifact(path, make) for path, make in index.files().items())
 
     def at(self, path: str) -> Artifact | None:
         """Finds one without making the others."""

@@ -14,6 +14,7 @@ from ..build.artifacts import Artifacts
 from ..build.build import Build
 from ..build.reporting import log, report
 from ..findings import Finding, UserError
+from ..site.search.files import FOLDER as SEARCH_FOLDER
 from ..site.written_links import pointers_in
 from .search import LiveIndex
 from .watching import Watcher
@@ -41,7 +42,7 @@ class Builder(Protocol):
 class LiveSite:
     def __init__(self, builder: Builder, scratch: Path) -> None:
         self._builder = builder
-        self._index = LiveIndex(scratch / "pagefind")
+        self._index = LiveIndex()
         self._watcher = Watcher(self._note_change)
         self._also_watched: set[str] = set()
         self._requests: queue.SimpleQueue[tuple[str, Future[_Answer]] | None] = queue.SimpleQueue()
@@ -136,8 +137,8 @@ class LiveSite:
     def _bytes_of(self, path: str) -> bytes | None:
         if os.path.isfile(self._builder.folder / path):
             return (self._builder.folder / path).read_bytes()
-        if self._artifacts and path.startswith("pagefind/"):
-            return self._index.file(path.removeprefix("pagefind/"))
+        if self._artifacts and path.startswith(SEARCH_FOLDER):
+            return self._index.file(path)
         artifact = self._artifacts and self._artifacts.at(path)
         return artifact.make() if artifact else None
 
@@ -151,14 +152,13 @@ class LiveSite:
             return False
 
     def _catch_up(self, build: Build) -> Iterator[bool]:
-        """Reads the rest of the world, so that any page is quick; then checks it and indexes it by turns."""
+        """Reads the rest of the world, so that any page is quick; then checks it, then indexes it."""
         for document in build.world.documents:
             pointers_in(build.world, document)
             yield True
         self._collect()
         while build.linter.run_one_step():
             yield True
-            self._index.run_one_step()
         new, self._reported = set(build.findings) - self._reported, set(build.findings)
         report(new, build.settings, stops=False)
         yield from self._idle()

@@ -21,7 +21,7 @@ def files(context: SiteContext) -> Files:
     shards = cache(partial(_shards, context))
 
     def script(number: int) -> str:
-        return f"agentic.cardsLoaded({number}, {_script(list(shards()[number].items()))});\n"
+        return f"agentic.receive({_script(list(shards()[number].items()))});\n"
 
     return {f"assets/agentic/cards/{number}.js": partial(script, number) for number in range(SHARDS)}
 

@@ -1,1 +1,1 @@
-"""Search: the texts to index, and Pagefind, which indexes them."""
+"""Search: the passages of a site, their words, and the index files that a browser reads."""

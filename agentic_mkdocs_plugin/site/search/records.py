@@ -1,175 +1,209 @@
-"""What search knows: each text of the world once, wherever it is shown.
+"""What search knows: each text of a site once, wherever it is shown, and the passages in it."""
 
-Pagefind reads these small pages instead of the site's own, which repeat entries and carry a frame.
-"""
-
-import math
-import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from html import escape
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, groupby
+from typing import Any, NamedTuple
 
 from ...layouts.kinds import Kind
-from ...source.names import fold
-from ...source.tree import Nodes, one_line, plain, walk
+from ...source.tree import BLOCK_KINDS, Nodes, one_line, plain
 from ...world.documents import Document
 from ...world.entries import Entry
+from ...world.protocols import Statement
 from ...world.sessions import Session, Voice
 from ..context import SiteContext
 
-MAX_ENTRY_RECORDS = 2500
-"""Every query loads the list of all records, so beyond this many, entries share one."""
-
-# Pagefind folds neither "œ" nor "d’"; search.js spells queries alike, and removes the word joiners.
-_LIGATURES = {"œ": "o\u2060e", "Œ": "O\u2060e", "æ": "a\u2060e", "Æ": "A\u2060e", "\u200b": ""}
-_ELISION = re.compile(r"['’](?i:(?<=\b[cdjlmnst].)|(?<=qu.))(?=\w)")
-# The commonest words would fill the largest index files. search.js reads each mark back as its word.
-_STOP_WORDS = "a and au aux de des du en et la le les of the un une".split()  # noqa: SIM905
-_STOP_MARKS = {f" {word}": f" {chr(0xFDE0 + number)}" for number, word in enumerate(_STOP_WORDS)}
-_STOP_WORD = re.compile(f" (?:{'|'.join(_STOP_WORDS)})(?= )")
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_HTML_BLOCKS = ("p", "div", "li", "ul", "ol", "td", "th", "dt", "dd", "pre", "br", "summary", "figcaption")
 
 
-@dataclass(frozen=True)
-class Record:
+class Passage(NamedTuple):
+    """One result: an entry, a voice, a section, or the opening of a page."""
+
+    url: str
+    label: str
+    """What its link says."""
+    text: str
+    title: str = ""
+    """Its words count most."""
+    heading: str = ""
+    """Its words count more than those of the text."""
+    byline: str = ""
+    """Words of the label that count as those of the text."""
+    speakers: Sequence[str] = ()
+    """They replace the agents of its text."""
+
+
+class Text(NamedTuple):
+    """A page or an entry, not read yet. Two equal ones have the same passages."""
+
+    group: str
+    """The texts of one group are stored together."""
+    order: tuple[Any, ...]
+    """Its place among the texts stored with it. What is newest goes last, where it moves no other."""
+    kind: str
+    agents: Sequence[str]
+    tags: Sequence[str]
+    read: Callable[..., Iterable[Passage]]
+    arguments: tuple[object, ...]
+
+    def passages(self) -> Iterable[Passage]:
+        return self.read(*self.arguments)
+
+
+class Record(NamedTuple):
+    """A page that is not the world's."""
+
     url: str
     label: str
     kind: str
     html: str
-    """A heading's id is an anchor on `url`, or a URL of its own."""
-    agents: Iterable[str] = ()
-    tags: Iterable[str] = ()
-
-    def page(self) -> str:
-        filters = [
-            ("kind", self.kind),
-            *(("agent", a) for a in self.agents if a),
-            *(("tag", fold(t)) for t in self.tags),
-        ]
-        head = [
-            f'<meta data-pagefind-filter="{name}[content]" content="{escape(value)}">'
-            for name, value in filters
-        ]
-        for name, value in (("url", f"./{self.url}"), ("title", self.label), ("kind", self.kind)):
-            head.append(f'<meta data-pagefind-meta="{name}[content]" content="{escape(value)}">')
-        body = _ELISION.sub("\\g<0>\u2060 ", self.html)
-        for written, indexed in _LIGATURES.items():
-            body = body.replace(written, indexed)
-        body = _STOP_WORD.sub(lambda word: _STOP_MARKS[word[0]], body)
-        return f"<html><head>{''.join(head)}</head><body>{body}</body></html>"
 
 
-def world_records(context: SiteContext) -> Iterator[Record]:
+def texts(context: SiteContext, records: Iterable[Record]) -> Iterator[Text]:
     world = context.world
-    if not world.documents:  # Pagefind fails on an empty site.
-        yield Record(
-            context.url_map.address(context.url_map.home),
-            context.name,
-            Kind.DOCUMENT,
-            _text(context.name, "h1"),
-        )
-    yield from _entry_records(context)
-    yield from _protocol_records(context)
+    yield from _entries(context)
+    yield from _protocols(context)
     # A sheet is its protocol, and a copy its letter. Folders leave out the history of regards.
     repeats = {protocol.best.document for protocol in world.protocols.values() if protocol.best.is_sheet}
     repeats.update(
         copy for letters in world.conversations.values() for each in letters for copy in each.copies[1:]
     )
     for document in chain.from_iterable(context.url_map.folders.values()):
-        if session := world.session_in.get(document):
-            yield _session_record(context, session)
-        elif document not in repeats:
-            yield _document_record(context, document)
+        if document not in repeats:
+            yield _document(context, document)
+    for record in records:
+        yield Text(record.url, (0, record.url), record.kind, (), (), _read_record, (record,))
 
 
-def _text(text: str, tag: str = "p") -> str:
-    return f"<{tag}>{escape(text, quote=False)}</{tag}>" if text else ""
+def _entries(context: SiteContext) -> Iterator[Text]:
+    world, url_map = context.world, context.url_map
+    for event in world.timeline:
+        entry, document = event.entry, event.entry.document
+        if document in world.streams:
+            url = url_map.address(url_map.permalink(entry))
+            group, order = f"{document.path} {entry.moment.day}", (1, entry.moment.order, url)
+            agents = (world.seat_of(entry),)
+            yield Text(group, order, document.kind, agents, document.tags, _read_entry, (url, entry))
 
 
-def _passage(blocks: Nodes) -> str:
-    footnotes = dict.fromkeys(node.footnote for node in walk(blocks) if node.footnote)
-    return _text(plain([*blocks, *footnotes]))
+def _protocols(context: SiteContext) -> Iterator[Text]:
+    for protocol in context.world.protocols.values():
+        best, url = protocol.best, context.url_map.address(context.url_map.protocol(protocol))
+        named = map(context.links.agent, one_line(best.fact("formalisepar")).split())
+        authors = [agent.slug for agent in named if agent]
+        arguments = (url, protocol.label, protocol.name, best)
+        yield Text(url, (0, url), Kind.PROTOCOL, authors, best.document.tags, _read_protocol, arguments)
 
 
-def _heading(text: str, anchor: str, weight: int) -> str:
-    return f'<h2 id="{anchor}" data-pagefind-weight="{weight}">{escape(text, quote=False)}</h2>'
-
-
-def _sections(blocks: Nodes, prefix: str = "") -> str:
-    return "".join(
-        _heading(one_line(block.children), prefix + block.value, 3)
-        if block.kind == "heading"
-        else _passage([block])
-        for block in blocks
-    )
-
-
-def _opening(document: Document) -> str:
-    facts = (one_line(document.subtitle), *map(document.fields.text, ("full_name", "description")))
-    return _text(document.label, "h1") + "".join(map(_text, facts))
-
-
-def _document_record(context: SiteContext, document: Document) -> Record:
-    url_map, owner = context.url_map, context.world.owner_of.get(document)
+def _document(context: SiteContext, document: Document) -> Text:
+    world, url_map = context.world, context.url_map
+    url = url_map.address(url_map.document(document))
+    if session := world.session_in.get(document):
+        return Text(url, (0, url), Kind.SESSION, (), document.tags, _read_session, (url, session))
     blocks = url_map.blocks_at_home(document)
     if document.kind is Kind.PROTOCOL:
-        # A register's protocols have records of their own.
-        best = (protocol.best for protocol in context.world.protocols.values())
+        # A register's protocols are texts of their own.
+        best = (protocol.best for protocol in world.protocols.values())
         stated = {block for statement in best if statement.document is document for block in statement.span}
         blocks = [block for block in blocks if block not in stated]
-    html = _opening(document) + _sections(blocks, url_map.id_prefix(document))
-    url = url_map.address(url_map.document(document))
-    return Record(url, document.label, document.kind, html, [owner.slug] if owner else (), document.tags)
+    owner = world.owner_of.get(document)
+    arguments = (url, document, blocks, url_map.id_prefix(document))
+    agents = [owner.slug] if owner else []
+    return Text(url, (0, url, document.path), document.kind, agents, document.tags, _read_document, arguments)
 
 
-def _protocol_records(context: SiteContext) -> Iterator[Record]:
-    for protocol in context.world.protocols.values():
-        best = protocol.best
-        facts = " · ".join(f"{key} : {one_line(value)}" for key, value in best.facts.items())
-        title = protocol.label if protocol.name in protocol.label else f"{protocol.label} — {protocol.name}"
-        html = _text(title, "h1") + _sections(best.body) + _text(facts)
-        authors = (
-            agent.slug
-            for name in one_line(best.fact("formalisepar")).split()
-            if (agent := context.links.agent(name))
-        )
-        url = context.url_map.address(context.url_map.protocol(protocol))
-        yield Record(url, protocol.label, Kind.PROTOCOL, html, list(authors), best.document.tags)
+def _read_entry(url: str, entry: Entry) -> list[Passage]:
+    title, written = " ".join(_text(entry.title).split()), entry.moment.written
+    label, byline = f"{written} {entry.author} {title}", f"{written.partition(' ')[0]} {entry.author}"
+    return [Passage(url, " ".join(label.split()), _text(entry.body), "", title, byline)]
 
 
-def _session_record(context: SiteContext, session: Session) -> Record:
+def _read_protocol(url: str, label: str, name: str, statement: Statement) -> Iterator[Passage]:
+    opening, *sections = _sections(url, label, statement.body)
+    title = label if name in label else f"{label} — {name}"
+    subtitle = one_line(statement.document.subtitle) if statement.is_sheet else ""
+    facts = " · ".join(f"{key} : {one_line(value)}" for key, value in statement.facts.items())
+    yield Passage(url, title, "\n".join((opening.text, facts, subtitle)), title)
+    yield from sections
+
+
+def _read_document(url: str, document: Document, blocks: Nodes, id_prefix: str) -> Iterator[Passage]:
+    opening, *sections = _sections(url, document.label, blocks, id_prefix)
+    subtitle, full_name = _text(document.subtitle), document.fields.text("full_name")
+    text = "\n".join((subtitle, full_name, document.fields.text("description"), opening.text))
+    yield Passage(url, document.label, text, document.label, f"{subtitle} {full_name}")
+    yield from sections
+
+
+def _read_session(url: str, session: Session) -> Iterator[Passage]:
     document = session.document
-    html = _opening(document) + _sections(session.context)
-    for part in session.parts:
-        if isinstance(part, Voice):
-            html += _heading(f"@{part.handle}", part.heading.value, 1) + _passage(
-                [*part.remark, *part.blocks]
-            )
+    yield from _read_document(url, document, session.context, "")
+    # Several voices may share one heading.
+    for heading, group in groupby(session.parts, lambda part: isinstance(part, Voice) and part.heading):
+        parts = list(group)
+        blocks = list(dict.fromkeys(block for part in parts for block in part.blocks))
+        if heading:
+            voices = [part for part in parts if isinstance(part, Voice)]
+            names = " ".join(f"@{voice.handle}" for voice in voices)
+            text, speakers = f"{_text(voices[0].remark)}\n{_text(blocks)}", [voice.voter for voice in voices]
+            label = f"{document.label} › {names}"
+            yield Passage(f"{url}#{heading.value}", label, text, "", "", names, speakers)
         else:
-            html += _sections(part.blocks)
-    speakers = dict.fromkeys(voice.voter for voice in session.voices)
-    url = context.url_map.address(context.url_map.document(document))
-    return Record(url, document.label, Kind.SESSION, html, list(speakers), document.tags)
+            yield from (each for each in _sections(url, document.label, blocks) if each.text or each.heading)
 
 
-def _entry_records(context: SiteContext) -> Iterator[Record]:
-    world, url_map = context.world, context.url_map
-    groups: defaultdict[tuple[Kind, str, tuple[str, ...]], list[Entry]] = defaultdict(list)
-    for event in world.timeline:
-        entry = event.entry
-        if entry.document in world.streams:
-            groups[entry.document.kind, world.seat_of(entry), entry.document.tags].append(entry)
-    size = math.ceil(sum(map(len, groups.values())) / MAX_ENTRY_RECORDS)
-    for (kind, seat, tags), entries in groups.items():
-        for start in range(0, len(entries), size):
-            html = "".join(
-                _heading(
-                    " ".join((e.moment.written, e.author, one_line(e.title))),
-                    url_map.address(url_map.permalink(e)),
-                    1,
-                )
-                + _passage(e.body)
-                for e in entries[start : start + size]
-            )
-            yield Record(url_map.address(url_map.permalink(entries[start])), "", kind, html, [seat], tags)
+def _read_record(record: Record) -> Iterator[Passage]:
+    from bs4 import BeautifulSoup
+
+    page = BeautifulSoup(record.html.replace("\0", ""), "html.parser")
+    for unseen in page.select(".headerlink, [data-search-exclude]"):
+        unseen.extract()
+    for block in page.find_all((*_HTML_BLOCKS, *_HEADINGS)):
+        block.insert_before("\n")
+        block.insert_after("\n")
+    headings = []
+    for tag in page.find_all(_HEADINGS, id=True):
+        if (text := tag.get_text().strip()) == record.label and not headings:
+            tag.extract()
+        else:
+            headings.append((str(tag["id"]), text))
+            tag.replace_with("\0")
+    opening, *sections = page.get_text().split("\0")
+    yield Passage(record.url, record.label, opening, record.label)
+    for (anchor, heading), text in zip(headings, sections, strict=True):
+        yield Passage(f"{record.url}#{anchor}", f"{record.label} › {heading}", text, heading=heading)
+
+
+def _sections(url: str, label: str, blocks: Nodes, id_prefix: str = "") -> Iterator[Passage]:
+    """What comes before the first heading, then a passage for each heading."""
+    starts = [index for index, block in enumerate(blocks) if block.kind == "heading"]
+    ends = [*starts, len(blocks)]
+    yield Passage(url, label, _text(blocks[: ends[0]]))
+    for start, end in zip(starts, ends[1:], strict=True):
+        heading = " ".join(_text(blocks[start].children).split())
+        address = f"{url.partition('#')[0]}#{id_prefix}{blocks[start].value}"
+        yield Passage(address, f"{label} › {heading}", _text(blocks[start + 1 : end]), heading=heading)
+
+
+def _text(nodes: Nodes) -> str:
+    """The plain text, with each block on a line of its own, then that of its footnotes."""
+    parts: list[str] = []
+    footnotes: dict[Any, None] = {}
+
+    def add(nodes: Nodes) -> None:
+        for node in nodes:
+            if node.kind == "text":
+                parts.append(node.value)
+            elif node.footnote:
+                footnotes[node.footnote] = None
+            elif not node.children:
+                parts.append(" " if node.kind == "tag" else plain([node]))
+            else:
+                gap = "\n" if node.kind in BLOCK_KINDS or node.kind in ("cell", "rank") else ""
+                parts.append(gap)
+                add(node.children)
+                parts.append(gap)
+
+    add(nodes)
+    add([block for footnote in footnotes for block in footnote.children])
+    return "".join(parts)

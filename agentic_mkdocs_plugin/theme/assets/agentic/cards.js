@@ -1,11 +1,10 @@
-// The cards of agents and protocols, and their preview on hover and focus.
+// What the other scripts share; the cards of agents and protocols, and their preview on hover and focus.
 // A world's text only ever enters the page through textContent.
 window.agentic ??= (() => {
   const SHARDS = 64; // As in site/exports/cards.py.
   const HOVER_DELAY = 250;
   const root = new URL("../../", document.currentScript.src);
   const shards = new Map();
-  const waiting = new Map();
 
   function element(tag, className, ...children) {
     const node = Object.assign(document.createElement(tag), className && { className });
@@ -13,16 +12,25 @@ window.agentic ??= (() => {
     return node;
   }
 
-  async function cards(key) {
+  /** Runs a script, and gives what it hands to `agentic.receive`. Unlike fetch(), it works from disk. */
+  function load(path) {
+    return new Promise((resolve, reject) => {
+      const script = Object.assign(element("script"), { src: new URL(path, root), deliver: resolve });
+      script.onload = script.onerror = ({ type }) => {
+        script.remove();
+        if (type === "load") resolve();
+        else reject(new Error(`${path} could not be loaded`));
+      };
+      document.head.append(script);
+    });
+  }
+
+  /** The cards that a name or a URL stands for. With a new `version` they are loaded again. */
+  async function cards(key, version) {
     const number = [...key].reduce((sum, char) => sum + char.codePointAt(0), 0) % SHARDS;
-    if (!shards.has(number)) {
-      shards.set(number, new Promise((resolve) => {
-        waiting.set(number, resolve);
-        const src = new URL(`assets/agentic/cards/${number}.js`, root);
-        document.head.append(Object.assign(element("script"), { src, onerror: () => resolve(new Map()) }));
-      }));
-    }
-    return (await shards.get(number)).get(key) ?? [];
+    const path = `assets/agentic/cards/${number}.js${version === undefined ? "" : `?${version}`}`;
+    if (!shards.has(path)) shards.set(path, load(path).then((pairs) => new Map(pairs), () => new Map()));
+    return (await shards.get(path)).get(key) ?? [];
   }
 
   const preview = Object.assign(element("div", "ag-preview md-typeset"), { id: "ag-preview", role: "tooltip" });
@@ -73,5 +81,5 @@ window.agentic ??= (() => {
   document.addEventListener("keydown", ({ key }) => key === "Escape" && hide());
   document.addEventListener("click", ({ target }) => target.closest?.("a") && hide());
 
-  return { root, element, cards, cardsLoaded: (number, pairs) => waiting.get(number)(new Map(pairs)) };
+  return { root, element, load, cards, receive: (value) => document.currentScript.deliver(value) };
 })();

@@ -1,21 +1,9 @@
-// In a snapshot, stands in for fetch() and import(), which a browser refuses over file://.
-// archive/offline.py wraps each data file as a script that calls `receive`.
+// In a snapshot, stands in for fetch(), which a browser refuses over file://.
+// archive/offline.py wraps each data file as a script that calls `agentic.receive`.
 agentic.disk ??= (() => {
   const FRAME = "ag-entries";
   const PATIENCE = 10000;
-  const { element, root } = agentic;
-
-  function load(path) {
-    return new Promise((resolve, reject) => {
-      const script = Object.assign(element("script"), { src: new URL(path, root), deliver: resolve });
-      // A script that ran has delivered by now.
-      script.onload = script.onerror = () => {
-        script.remove();
-        reject(new Error(`${path} could not be loaded`));
-      };
-      document.head.append(script);
-    });
-  }
+  const { element, load, root } = agentic;
 
   async function fetch(path) {
     const url = new URL(path, root);
@@ -42,5 +30,5 @@ agentic.disk ??= (() => {
     parent.postMessage([...document.querySelectorAll(".ag-entry")].map((entry) => entry.outerHTML).join(""), "*");
   }
 
-  return { load, fetch, entriesAt, receive: (value) => document.currentScript.deliver(value) };
+  return { fetch, entriesAt };
 })();

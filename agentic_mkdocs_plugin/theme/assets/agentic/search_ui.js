@@ -9,10 +9,12 @@
   box.action = box.action; // Made absolute, as instant navigation keeps the header.
   const words = JSON.parse(box.dataset.words);
 
-  const highlighted = (parts) => parts.flatMap((part) => [part.isMatch ? element("mark", "", part.text) : part.text, part.gap]);
+  const highlighted = (parts) => parts.map((part) => (part.isMatch ? element("mark", "", part.text) : part.text));
 
   function row(hit) {
-    const link = Object.assign(element("a", "", ...highlighted(hit.label)), { href: new URL(hit.url, root) });
+    const href = new URL(hit.url, root);
+    if (href.protocol === "file:" && href.pathname.endsWith("/")) href.pathname += "index.html";
+    const link = Object.assign(element("a", "", ...highlighted(hit.label)), { href });
     return element("li", "", link, " ", element("span", "ag-badge", words.kinds[hit.kind]), element("p", "", ...highlighted(hit.excerpt)));
   }
 
@@ -22,25 +24,30 @@
     return async (query, filters = {}) => {
       const turn = ++latest;
       async function extend(next, isFirst) {
-        const { hits, hasMore } = await next();
+        const { hits, hasMore, corrected } = await next();
         if (turn !== latest) return;
         if (isFirst) list.replaceChildren();
         list.append(...hits.slice(0, limit).map(row));
-        status.textContent = list.children.length ? "" : words.none;
-        if (more) Object.assign(more, { hidden: !hasMore, onclick: () => extend(next, false) });
+        if (isFirst) status.replaceChildren(...(corrected ? [`${box.dataset.corrected} `, element("b", "", corrected)] : []));
+        if (!list.children.length) status.textContent = words.none;
+        if (more) Object.assign(more, { hidden: !hasMore, onclick: () => show(async () => next, false) });
       }
-      if (more) more.hidden = true;
+      async function show(start, isFirst) {
+        if (more) more.hidden = true;
+        try {
+          await extend(await start(), isFirst);
+        } catch (error) {
+          if (turn === latest) status.textContent = words.failed;
+          throw error;
+        }
+      }
       if (!query.trim() && !Object.keys(filters).length) {
         list.replaceChildren();
         status.textContent = "";
+        if (more) more.hidden = true;
         return;
       }
-      try {
-        await extend(await search(query, filters), true);
-      } catch (error) {
-        status.textContent = words.failed;
-        throw error;
-      }
+      await show(() => search(query, filters), true);
     };
   }
 
@@ -56,8 +63,7 @@
   const panel = box.querySelector(".ag-search__panel");
   const suggest = presenter(panel.querySelector("ol"), panel.querySelector("[role=status]"), null, SUGGESTIONS);
   input.addEventListener("input", afterTyping(async () => {
-    await suggest(input.value);
-    panel.hidden = !input.value.trim() || !box.contains(document.activeElement);
+    await suggest(input.value).finally(() => (panel.hidden = !input.value.trim() || !box.contains(document.activeElement)));
   }));
   box.addEventListener("focusout", ({ relatedTarget }) => (panel.hidden ||= !box.contains(relatedTarget)));
   // Safari gives a clicked link no focus, which would close the panel under the pointer.

@@ -1,0 +1,113 @@
+// Answers a query: reads the passages that the index names, checks them, and makes their excerpts.
+agentic.receive(({ words: { tokens }, files: { open, blockOf }, query: readQuery, ranking: candidates }) => {
+  const MOST_HITS = 20;
+  const MOST_BLOCKS = 10;
+  /** Once a batch has a hit and has loaded this much, the rest waits to be asked for. */
+  const MOST_BYTES = 200_000;
+  const EXCERPT_WORDS = 32;
+  const PROTOCOL = /^(?:protocole?|proto|p)(?:no?)?p?0*(\d+)$/;
+
+  /** Where a clause is among the tokens of a text, as pairs of indexes. */
+  const spansOf = ({ words }, found) => found.flatMap((_, first) =>
+    (words.every(({ weights }, step) => weights.has(found[first + step]?.word)) ? [[first, first + words.length - 1]] : []));
+
+  function reading(text, clauses) {
+    const found = tokens(text);
+    return { text, found, spans: clauses.map((clause) => spansOf(clause, found)) };
+  }
+
+  /** The pieces of a text, marked or not; with `length`, only so many words around the best match. */
+  function pieces({ text, found, spans }, length = Infinity) {
+    const all = spans.flat().sort((a, b) => a[0] - b[0]);
+    const clausesNear = ([start]) => spans.filter((each) => each.some(([first]) => first >= start && first < start + length - 8)).length;
+    const [best] = all.slice(0, 50).reduce((a, b) => (clausesNear(b) > clausesNear(a) ? b : a), all[0] ?? [0]);
+    const from = Math.max(0, Math.min(best - 8, found.length - length));
+    const to = Math.min(found.length, from + length);
+    let at = from ? found[from].start : 0;
+    const parts = [{ text: from ? "…" : "" }];
+    for (const [first, last] of all) {
+      if (first >= to || found[first].start < at) continue;
+      parts.push({ text: text.slice(at, found[first].start) }, { text: text.slice(found[first].start, (at = found[last].end)), isMatch: true });
+    }
+    return [...parts, { text: to < found.length ? `${text.slice(at, found[to - 1].end)}…` : text.slice(at) }];
+  }
+
+  /** A candidate as a result, unless its text lacks a clause. */
+  async function hitOf({ passage, score, others = [] }, clauses, typed, index) {
+    const [own, ...rest] = await Promise.all([passage, ...others].map((number) => index.passage(number)));
+    if (!own) return null;
+    const [label, text, ...more] = [own.label, own.text, ...rest.flatMap((each) => (each ? [each.label, each.text] : []))].map((each) => reading(each, clauses));
+    if (!clauses.every((_, n) => [label, text, ...more].some(({ spans }) => spans[n].length))) return null;
+    // The index knows no lengths and skips small words, so these are weighed here.
+    const holdsTyped = [label, text].some(({ found }) => ` ${found.map(({ word }) => word).join(" ")} `.includes(` ${typed} `));
+    const share = ({ spans, found }) => Math.min(1, spans.flat().length / (found.length || 1));
+    return {
+      ...own,
+      score: score * (holdsTyped ? 1.2 : 1) * (1 + 0.3 * share(label) + 0.2 * share(text)),
+      label: pieces(label),
+      excerpt: pieces(text, EXCERPT_WORDS),
+      spellings: [label, text, ...more].flatMap((each) => each.spans.flat().flatMap(([first, last]) =>
+        each.found.slice(first, last + 1).map(({ word, start, end }) => [word, each.text.slice(start, end).toLowerCase()]))),
+    };
+  }
+
+  /** The agents and protocols that the whole query names. */
+  async function namedHits(query, clauses, filters, index) {
+    const letters = tokens(query).map(({ word }) => word).join("");
+    const cards = letters && !filters.agent && !filters.tag ? await agentic.cards(letters.replace(PROTOCOL, "p$1"), index.version) : [];
+    return cards.filter((card) => card.kind === (filters.kind ?? card.kind)).map((card) => ({
+      ...card,
+      label: pieces(reading(card.label, clauses)),
+      excerpt: [{ text: [card.detail, card.text].filter(Boolean).join(" — ") }],
+    }));
+  }
+
+  /** The query with its typos mended as the hits spell the words, or nothing if it had none. */
+  function corrected(clauses, hits) {
+    const spellings = new Map(hits.flatMap((hit) => hit.spellings ?? []));
+    const mended = ({ word, corrections }) => corrections?.map((each) => spellings.get(each)).filter(Boolean).join(" / ") || corrections?.[0] || word;
+    const hasTypo = ({ words }) => words.some(({ corrections }) => corrections?.length);
+    return clauses.some(hasTypo) ? clauses.map((clause) => (hasTypo(clause) ? clause.words.map(mended).join(" ") : clause.written)).join(" ") : "";
+  }
+
+  /** Returns a function that gives the next hits, and whether more may follow. */
+  return async function search(query, filters) {
+    const index = await open();
+    let start = index.loaded;
+    const all = await readQuery(query, index);
+    const clauses = all.filter(({ isIgnored }) => !isIgnored);
+    const typed = tokens(query).map(({ word }) => word).join(" ");
+    const lists = query.trim() && !clauses.length ? [].values() : candidates(all, filters, index);
+    const [seen, shown] = [new Set(), new Set()];
+    const isNew = (hit) => hit && !shown.has(hit.url) && shown.add(hit.url);
+    let named = namedHits(query, clauses, filters, index);
+    let [waiting, isDone] = [[], false];
+
+    async function refill() {
+      const { value = [], done = false } = await lists.next();
+      [waiting, isDone] = [value.filter(({ passage }) => !seen.has(passage) && seen.add(passage)), done];
+    }
+
+    /** The next candidates, as many as a few blocks hold. */
+    function take(most, blocks) {
+      const end = waiting.findIndex(({ passage }, n) => n === most || blocks.add(blockOf(passage)).size > MOST_BLOCKS);
+      return waiting.splice(0, end < 0 ? Infinity : end);
+    }
+
+    return async () => {
+      const hits = (await named).filter(isNew);
+      const blocks = new Set();
+      const isFull = () => hits.length >= MOST_HITS || (hits.length > 0 && (blocks.size > MOST_BLOCKS || index.loaded - start > MOST_BYTES));
+      named = [];
+      for (let isFirst = true; isFirst || (!isDone && !isFull()); isFirst = false) {
+        if (!waiting.length) await refill();
+        if (!hits.length) blocks.clear();
+        const found = await Promise.all(take(Math.max(1, MOST_HITS - hits.length), blocks).map((candidate) => hitOf(candidate, clauses, typed, index)));
+        hits.push(...found.filter(Boolean).sort((a, b) => b.score - a.score).filter(isNew));
+      }
+      if (!waiting.length && index.loaded - start <= MOST_BYTES) await refill();
+      start = index.loaded;
+      return { hits, hasMore: !isDone, corrected: corrected(all, hits) };
+    };
+  };
+});
