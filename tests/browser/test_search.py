@@ -1,8 +1,28 @@
 import pytest
 from playwright.sync_api import expect
 
-from ..helpers import CONFIG, build, write
+from ..helpers import CONFIG, build, eventually, front, serving, write
 from .conftest import EVIL, served
+
+VARIED = {
+    "phrase.md": "C’est la fin\nde **la** nuit.",
+    "desordre.md": "La nuit, fin la de tout.",
+    "japonais.md": "灯台守はバスでSQLiteの記憶を運ぶ。",
+    "chinois.md": "桌上有一盏台灯。",
+    "coreen.md": "등대지기",
+    "autres.md": "Маяк, Straße, οδός, हिन्दी, ﬁnance, para\u00adtonnerre.",
+    "english.md": "The keeper runs one policy: `snake_case_name()`.",
+    "liste.md": "- Des chevaux\n  - dessous<br>un journal\n- porte-clés",
+    "long.md": "Origine. " + "Du remplissage sans intérêt. " * 500 + "Terminus.",
+    "agents/iris.md": "",
+    "agents/orso.md": "",
+    "sessions/a.md": "### @iris\nLa marée, le varech.\n### @orso\nLa marée, dit @iris.",
+}
+EVERY_URL = """async (query) => {
+  const [next, hits] = [await agentic.search(query, {}), []];
+  for (let batch = { hasMore: true }; batch.hasMore; ) hits.push(...(batch = await next()).hits);
+  return hits.map((hit) => hit.url);
+}"""
 
 
 def results(page, site, query):
@@ -16,8 +36,8 @@ def results(page, site, query):
     [
         ("coeur", "files/notes/a/#loin", "cœur"),
         ("cœur", "files/notes/a/#loin", "cœur"),
-        ("orchestration", "files/notes/a/#loin", "orchestration,"),
-        ("l’orchestration", "files/notes/a/#loin", "orchestration,"),
+        ("orchestration", "files/notes/a/#loin", "orchestration"),
+        ("l’orchestration", "files/notes/a/#loin", "orchestration"),
         ("semaphore", "files/notes/b/", "sémaphore"),
         ("astrolabes", "aide/#boussole", "astrolabe"),
         ("rallumee", "timeline/2026-02-01/#feed_20260201-090000-forge", "rallumée"),
@@ -100,6 +120,115 @@ def test_the_headers_one_box_works_from_the_keyboard(page, site, width):
     page.keyboard.type("albatros\n")
     page.wait_for_url(f"{site}search/?q=albatros")
     expect(page.locator("#search-results a")).to_have_count(1)
+
+
+@pytest.fixture(scope="module")
+def varied(tmp_path_factory):
+    root = tmp_path_factory.mktemp("varied")
+    write(root / "world", VARIED)
+    write(root, {"mkdocs.yml": CONFIG, "docs/cache.md": front("Un narval", search="{exclude: true}")})
+    build("-o", "www", cwd=root)
+    with served(root / "www") as url:
+        yield url
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [
+        ('"la fin de la nuit"', ["phrase"]),
+        ("“fin la de”", ["desordre"]),
+        ('"de la"', ["phrase"]),
+        ('"la fin de la nuits"', []),
+        ('"fin de', ["phrase", "desordre"]),
+        ("灯台", ["japonais"]),
+        ("台灯", ["chinois"]),
+        ("バス", ["japonais"]),
+        ("パス", []),
+        ("記憶 SQLite", ["japonais"]),
+        ("등대", ["coreen"]),
+        ("маяк", ["autres"]),
+        ("STRASSE", ["autres"]),
+        ("ΟΔΟΣ", ["autres"]),
+        ("हिन्दी", ["autres"]),
+        ("finance", ["autres"]),
+        ("paratonnerre", ["autres"]),
+        ("policies running", ["english"]),
+        ("keeper's", ["english"]),
+        ("cheval", ["liste"]),
+        ("journaux", ["liste"]),
+        ("dessous", ["liste"]),
+        ("porte-clé", ["liste"]),
+        ("snake_case_name()", ["english"]),
+        ("terminus", ["long"]),
+        ("origine terminus", ["long"]),
+        ("narval", []),
+        ("?!", []),
+        ("constructor __proto__", []),
+    ],
+)
+def test_phrases_scripts_and_spellings(page, varied, query, found):
+    assert sorted(results(page, varied, f"q={query}")) == sorted(f"files/{name}/" for name in found)
+
+
+@pytest.mark.parametrize(
+    "typo", ["xémaphore", "ésmaphore", "smaphore", "sémapphore", "sémaphoer", "sméaphore"]
+)
+def test_a_typo_is_mended_and_the_page_says_so(page, site, typo):
+    assert results(page, site, f"q=lanterne {typo}") == ["files/notes/b/"]
+    expect(page.locator("#search-status")).to_have_text("Résultats pour lanterne sémaphore")
+
+
+def test_the_agent_filter_follows_who_spoke(page, varied):
+    assert len(results(page, varied, "q=marée")) == 2
+    (found,) = results(page, varied, "q=marée&agent=orso")
+    assert found.endswith("#orso")
+    assert results(page, varied, "q=varech&agent=orso") == []
+
+
+def test_common_words_are_read_a_part_at_a_time(page, tmp_path):
+    lines = (
+        f"- [2026-{1 + n % 12:02}-{1 + n % 28:02} 10:{n // 60:02}:{n % 60:02}] {'vent mer ' * 30}"
+        f"{'mer mer' if n % 500 == 7 else 'vent'} lot{n % 20} rang{n}\n"
+        for n in range(3000)
+    )
+    write(tmp_path, {"world/records/FEED.md": "".join(lines), "world/a.md": front("Rien", title="Vent")})
+    build("world", "-o", "www", cwd=tmp_path)
+    assert len(list((tmp_path / "www").rglob("common/*"))) == 16
+    with served(tmp_path / "www") as url:
+        assert results(page, url, "q=vent")[0] == "files/a/"
+        for query, count in (('"mer mer mer"', 6), ('"mer vent" rang42 ', 1), ('"mer mer lot7"', 6)):
+            results(page, url, f"q={query}")
+            assert len(set(page.evaluate(EVERY_URL, query))) == count
+        assert len(page.evaluate(EVERY_URL, "vent mer lot3 ")) == 150
+
+
+def test_a_plain_build_opened_from_disk(browser, tmp_path):
+    write(tmp_path, {"world/a.md": "## Loin\nUn albatros"})
+    build("world", "-o", "www", cwd=tmp_path)
+    with browser.new_context(offline=True) as context:
+        page = context.new_page()
+        page.goto(f"{(tmp_path / 'www/search/index.html').as_uri()}?q=albatros")
+        page.click("#search-results a")
+        expect(page.locator(":target")).to_contain_text("Loin")
+
+
+def test_an_open_page_follows_the_preview_without_a_reload(browser, tmp_path):
+    feed = "- [2026-01-01 10:00] Un albatros\n"
+    write(tmp_path, {"mkdocs.yml": f"{CONFIG}      audience: public", "docs/x.md": ""})
+    write(tmp_path / "world", {"records/FEED.md": feed, "a.md": "Un fulmar"})
+    with serving("agentic-site", cwd=tmp_path) as url, browser.new_context() as context:
+        page = context.new_page()
+        page.route("**/livereload/*", lambda route: route.abort())
+        assert results(page, url, "q=fulmar")
+        feed += "- [2026-01-02 10:00] Un cormoran\n"
+        write(tmp_path / "world", {"a.md": front("Un fulmar", private="true"), "records/FEED.md": feed})
+
+        def finds_the_new_word():
+            assert page.evaluate(EVERY_URL, "albatros")
+            return page.evaluate(EVERY_URL, "cormoran")
+
+        eventually(finds_the_new_word)
+        assert not page.evaluate(EVERY_URL, "fulmar")
 
 
 def test_with_instant_navigation(page, tmp_path):

@@ -36,13 +36,17 @@ writer._write = traced("wrote", writer._write)
 MaterialShell._from_skeleton = traced("filled", MaterialShell._from_skeleton)
 main()
 """
+NO_HISTORY = "      history: false\n"
 OVERRIDE = '{% extends "base.html" %}{% block announce %}{{ page.url | upper }}{% endblock %}'
 
 
 @pytest.mark.parametrize(
     ("config", "files"),
     [
-        (CONFIG.replace("world: world", f"world: {PROJECT / 'site_src/world'}"), {"docs/x.md": ""}),
+        (
+            CONFIG.replace("world: world", f"world: {PROJECT / 'site_src/world'}") + NO_HISTORY,
+            {"docs/x.md": ""},
+        ),
         (f"use_directory_urls: false\n{NAV}{CONFIG.replace('material', FEATURES)}", SHAPES),
         (CONFIG.replace("material", "material, custom_dir: mine"), {**SHAPES, "mine/main.html": OVERRIDE}),
     ],

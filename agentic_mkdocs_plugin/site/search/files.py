@@ -40,7 +40,7 @@ def packed(header: object) -> bytes:
 
 
 def packed_occurrences(terms: Mapping[str, Occurrences]) -> bytes:
-    """After the terms and their counts come five planes: each byte of the gaps between passages, and places."""
+    """The terms and their counts, then five planes: each byte of the gaps between passages, and places."""
     gaps = array("I")
     for passages, _ in terms.values():
         gaps.extend(map(sub, passages, chain((0,), passages)))

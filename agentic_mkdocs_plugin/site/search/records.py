@@ -13,7 +13,7 @@ from ...world.sessions import Session, Voice
 from ..context import SiteContext
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-_HTML_BLOCKS = ("p", "div", "li", "ul", "ol", "td", "th", "dt", "dd", "pre", "br", "summary", "figcaption")
+_HTML_BLOCKS = (*_HEADINGS, "p", "div", "li", "ul", "ol", "td", "th", "dt", "dd", "pre", "br", "summary")
 
 
 class Passage(NamedTuple):
@@ -158,7 +158,7 @@ def _read_record(record: Record) -> Iterator[Passage]:
     page = BeautifulSoup(record.html.replace("\0", ""), "html.parser")
     for unseen in page.select(".headerlink, [data-search-exclude]"):
         unseen.extract()
-    for block in page.find_all((*_HTML_BLOCKS, *_HEADINGS)):
+    for block in page.find_all(_HTML_BLOCKS):
         block.insert_before("\n")
         block.insert_after("\n")
     headings = []
@@ -197,7 +197,8 @@ def _text(nodes: Nodes) -> str:
             elif node.footnote:
                 footnotes[node.footnote] = None
             elif not node.children:
-                parts.append(" " if node.kind == "tag" else plain([node]))
+                is_gap = node.kind == "tag" and node.value.lstrip("/") in _HTML_BLOCKS
+                parts.append("\n" if is_gap else plain([node]))
             else:
                 gap = "\n" if node.kind in BLOCK_KINDS or node.kind in ("cell", "rank") else ""
                 parts.append(gap)

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 _Key = TypeVar("_Key")
 _LONGEST_WORD = 40
-_LIGATURES = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ß": "ss", "ς": "σ"})  # noqa: RUF001
+_LIGATURES = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ß": "ss", "ς": "σ"})
 # Thai, Lao, Burmese, Khmer, Japanese and Chinese put no space between words, so each character is one.
 _UNSPACED = re.compile(
     "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u30ff\u3400-\u9fff\U00020000-\U0003ffff]"

@@ -7,7 +7,7 @@ agentic.receive(({ words: { edge } }) => {
   const hex = (bytes) => [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
   const utf8 = (text) => new TextEncoder().encode(text);
   const shardOf = (key, shards) => [...key].reduce((value, char) => (value * 31 + char.codePointAt(0)) % 65521, 0) % shards;
-  const wordOf = (term) => (term.endsWith(TITLE) || term.endsWith(HEADING) ? term.slice(0, -1) : term);
+  const wordOf = (term) => (term.endsWith(FACET) ? "" : term.replace(TITLE, "").replace(HEADING, ""));
 
   async function read(name, version) {
     const deflated = Uint8Array.from(atob(await agentic.load(`${FOLDER}${name}.js?${version}`)), (char) => char.charCodeAt(0));
