@@ -115,7 +115,8 @@ def _document(context: SiteContext, document: Document) -> Text:
 def _read_entry(url: str, entry: Entry) -> list[Passage]:
     title, written = " ".join(_text(entry.title).split()), entry.moment.written
     label, byline = f"{written} {entry.author} {title}", f"{written.partition(' ')[0]} {entry.author}"
-    return [Passage(url, " ".join(label.split()), _text(entry.body), "", title, byline)]
+    text = f"{_text(entry.body)} · {entry.level}" if entry.level else _text(entry.body)
+    return [Passage(url, " ".join(label.split()), text, "", title, byline)]
 
 
 def _read_protocol(url: str, label: str, name: str, statement: Statement) -> Iterator[Passage]:
