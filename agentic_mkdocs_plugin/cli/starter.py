@@ -4,12 +4,14 @@ import json
 from html import escape
 from importlib.metadata import distribution
 from pathlib import Path
+from typing import NamedTuple
 
 import jinja2
 
 from ..findings import UserError
 from ..git import process as git
 from ..host.project import Project
+from ..layouts.agentic import AGENTIC
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).with_name("starter_files")),
@@ -21,9 +23,20 @@ _TEMPLATES = jinja2.Environment(
 )
 
 
-def starter_files(world: Path, requirement: str | None) -> dict[Path, str]:
-    root = world.resolve()
-    name = Project(world).read("public").world.name or root.name
+class Starter(NamedTuple):
+    files: dict[Path, str]
+    layout: tuple[str, ...]
+    """The names that its `mkdocs.yml` writes down."""
+    opened: tuple[str, ...]
+    """The dot-folders that those names make public."""
+
+
+def starter(world: Path, requirement: str | None, asked_layout: tuple[str, ...] = ()) -> Starter:
+    root, detected = world.resolve(), Project(world).read("public").survey.layout
+    # `layout: agentic` would mean "read no other layout", so it is written only when asked for.
+    layout = asked_layout or tuple(name for name in detected.names if name != AGENTIC.name)
+    named = Project(world, layout=layout).read("public")
+    name, read = named.world.name or root.name, named.survey.layout
     repository = git.repository_of(root) or root
     folder = root.relative_to(repository).as_posix()
     if "${{" in f"{folder} {requirement}":
@@ -32,12 +45,17 @@ def starter_files(world: Path, requirement: str | None) -> dict[Path, str]:
         folder=folder, branch=_branch(root), requirement=requirement
     )
     config = next(filter(Path.exists, [root / "mkdocs.yaml"]), root / "mkdocs.yml")
-    return {
-        # Material writes the name into its pages as it is.
-        config: _TEMPLATES.get_template("mkdocs.yml").render(name=escape(name).replace("&#x27;", "'")),
+    options = _TEMPLATES.get_template("mkdocs.yml").render(
+        name=escape(name).replace("&#x27;", "'"),  # Material writes the name into its pages as it is.
+        layout=layout[0] if len(layout) == 1 else layout,
+    )
+    files = {
+        config: options,
         root / "site_src/pages/.gitkeep": "",
         repository / ".github/workflows/pages.yml": workflow,
     }
+    opened = tuple(each for each in detected.unnamed if each in read.dot_folders and each not in read.unnamed)
+    return Starter(files, layout, opened)
 
 
 def create(file: Path, text: str) -> bool:

@@ -1,6 +1,7 @@
 """`init` and `schema`."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -11,7 +12,8 @@ from ..findings import printable
 @click.command()
 @click.argument("world", default=".", type=click.Path(path_type=Path))
 @click.option("--install", metavar="ADDRESS", help="Where the workflow's pip gets this plugin from.")
-def init(world: Path, install: str | None) -> None:
+@click.option("--layout", multiple=True, metavar="NAME", help="The layout to write down. [default: detected]")
+def init(world: Path, install: str | None, layout: tuple[str, ...]) -> None:
     """Add a mkdocs.yml and a GitHub Pages workflow. No file is overwritten.
 
     \b
@@ -21,9 +23,12 @@ def init(world: Path, install: str | None) -> None:
     from . import starter
 
     requirement = install or starter.installed_from()
-    for file, text in starter.starter_files(world, requirement).items():
+    added = starter.starter(world, requirement, layout)
+    for file, text in added.files.items():
         is_new = starter.create(file, text)
         click.echo(printable(f"{'Wrote' if is_new else 'Kept'} {os.path.relpath(file)}"))
+        if file.stem == "mkdocs" and added.layout:
+            click.echo(_about_layout(added.layout, added.opened, is_written=is_new))
         if is_new and file.name == "pages.yml" and not requirement:
             click.echo(
                 "On GitHub, set the repository variable AGENTIC_PLUGIN to this plugin's git+https address."
@@ -34,6 +39,13 @@ def init(world: Path, install: str | None) -> None:
             "All of its docs_dir is published. If the world has a docs/, set `docs_dir: site_src/pages`."
         )
     click.echo("Before you push, see what would be public: agentic-site audit")
+
+
+def _about_layout(names: Sequence[str], opened: Sequence[str], *, is_written: bool) -> str:
+    option = f"`layout: {names[0]}`" if len(names) == 1 else f"`layout: [{', '.join(names)}]`"
+    said = f"It has {option}." if is_written else f"To name the layout, give the plugin {option}."
+    folders = " and ".join(f"{name}/" for name in opened)
+    return said + f" Naming it publishes {folders}, so run `agentic-site audit` first." * bool(folders)
 
 
 @click.command()

@@ -7,4 +7,7 @@ theme:
 plugins:
   - agentic:
       world: .
+{% if layout %}
+      layout: <<layout>>
+{% endif %}
       withhold: []  # Such as [brouillons/]. `agentic-site audit` lists what is public.
