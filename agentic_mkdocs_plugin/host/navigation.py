@@ -25,14 +25,22 @@ def named_in(nav: object, title: object = None) -> dict[str, object]:
     return {path: given for name, item in items for path, given in named_in(item, name).items()}
 
 
+def named_pages(site: Site, config: MkDocsConfig) -> list[Page]:
+    """The world's pages that the user's `nav` names."""
+    found = (site.page_at(f"{path.removesuffix('.md')}.html") for path in named_in(config.nav))
+    return [page for page in found if page]
+
+
 def add_pages(
     site: Site, config: MkDocsConfig, files: Files, taken: Collection[str], *, every: bool
 ) -> dict[str, WorldPage]:
     """Makes every page known to MkDocs, or only those of the navigation."""
     titles = named_in(config.nav)
-    named = (site.page_at(f"{path.removesuffix('.md')}.html") for path in titles)
     wanted: dict[Crumb, Page | None] = dict.fromkeys(site.sections)
-    wanted |= {page.crumb: page for page in (site.pages.values() if every else filter(None, named))}
+    if every:
+        wanted |= {page.crumb: page for page in site.pages.values()}
+    else:
+        wanted |= dict.fromkeys(page.crumb for page in named_pages(site, config))
     pages = {
         crumb.url: WorldPage(site, crumb, config, page)
         for crumb, page in wanted.items()

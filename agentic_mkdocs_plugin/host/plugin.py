@@ -3,12 +3,10 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import UTC, datetime
-from html import escape, unescape
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
-from urllib.parse import urlsplit
 
+import click
 import jinja2
 from mkdocs.commands.build import build as mkdocs_build
 from mkdocs.config.defaults import MkDocsConfig
@@ -23,7 +21,7 @@ from ..build import guards
 from ..build.artifacts import Artifacts
 from ..build.build import Build
 from ..build.output import write_manifest
-from ..build.reporting import announce, log, report
+from ..build.reporting import log, report
 from ..build.request import Request
 from ..build.writer import write_site
 from ..findings import UserError
@@ -31,9 +29,7 @@ from ..preview.watching import Relay
 from ..privacy import credentials
 from ..settings import Audience
 from ..site import urls
-from ..site.context import SiteContext
 from ..site.templating import compiled_templates
-from ..site.url_map import UNDATED
 from ..workers import collect_everything, default_workers, without_collecting
 from ..world.parse_cache import ParseCache
 from . import docs_dir
@@ -42,10 +38,11 @@ from .navigation import add_pages, add_sections
 from .options import Options
 from .page_extras import PageExtras
 from .past_config import config_files
-from .shell import MaterialShell
-from .source_links import source_links
+from .refresh import MkDocsRun
+from .theme_files import hide_material, restore_material
 from .theme_setup import set_up_theme, silence_other_search
 from .world_page import WorldPage, template_errors
+from .world_site import SiteMaker
 
 
 class Built(NamedTuple):
@@ -74,10 +71,11 @@ class AgenticPlugin(BasePlugin[Options]):
         self._request = Request()
         self._cache: ParseCache | None = None
         self._relay: Relay | None = None
+        self._last_run: MkDocsRun | None = None
 
     def run(self, config: MkDocsConfig, request: Request, serve_url: str | None = None) -> Built:
         """Has MkDocs build the site for one of our commands."""
-        self._request = request
+        self._request, self._last_run = request, None
         try:
             with template_errors("main.html"):
                 mkdocs_build(config, serve_url=serve_url)
@@ -89,6 +87,14 @@ class AgenticPlugin(BasePlugin[Options]):
             # MkDocs keeps this object for the next build, and must not keep a whole site with it.
             for name in ("_build", "_artifacts", "_site", "_extras", "_pages", "_nav", "_docs_links"):
                 vars(self).pop(name, None)
+
+    def refresh(self) -> Built | None:
+        """The site of a changed world for a preview, if the last `run` can serve for it too."""
+        if not (run := self._last_run):
+            return None
+        build = self.make_build(run.maker.config, run.maker.request, self._audience(run.maker.config))
+        artifacts = run.follow(build)
+        return Built(build, artifacts) if artifacts else None
 
     def world_root(self, config: MkDocsConfig, request: Request) -> Path:
         if request.world:
@@ -106,81 +112,72 @@ class AgenticPlugin(BasePlugin[Options]):
         cache = self._cache or ParseCache()
         return Build(root, settings, skipped, cache, config=config_files(config), on_demand=request.on_demand)
 
+    def _audience(self, config: MkDocsConfig) -> Audience:
+        is_local_preview = self._command == "serve" and guards.is_loopback(config.dev_addr.host)
+        return "private" if is_local_preview else "public"
+
     @property
     def _is_on_demand(self) -> bool:
         return self._request.on_demand and self._is_alone
 
     def on_startup(self, *, command: Literal["build", "gh-deploy", "serve"], dirty: bool) -> None:
-        self._command, self._dirty, self._is_first_build = command, dirty, True
+        if command == "serve" and self._cache:
+            return  # Material's `group` starts its plugins again at each build.
+        self._command = "gh-deploy" if _is_deploying() else command
+        self._dirty, self._is_first_build = dirty, True
         self._cache = ParseCache() if command == "serve" else None
 
     def on_config(self, config: MkDocsConfig) -> None:
         with _user_errors_abort():
-            host, port = config.dev_addr
-            is_local_preview = self._command == "serve" and guards.is_loopback(host)
-            self._build = self.make_build(config, self._request, "private" if is_local_preview else "public")
+            self._build = self.make_build(config, self._request, self._audience(config))
             guards.check_command(self._command, self._dirty, self._build.settings.audience)
             guards.check_site_dir(Path(config.site_dir).resolve(), self._build.root)
             if self._command == "serve" and self._is_first_build:
-                guards.check_port(host, port)
+                guards.check_port(*config.dev_addr)
             self._is_first_build = False
             if self._command == "serve" and not self._request.on_demand:
                 self._relay = self._relay or Relay()
                 self._relay.watcher.watch([self._build.root], self._build.skipped)
             with without_collecting():
                 layout = self._build.world.layout
-            self._language = set_up_theme(config, layout.language, self._request.language)
-        self._has_search = self.config.search if self._request.search is None else self._request.search
-        if self._has_search:
+            language = set_up_theme(config, layout.language, self._request.language)
+        has_search = self.config.search if self._request.search is None else self._request.search
+        self._maker = SiteMaker(config, self._request, language, has_search)
+        if has_search:
             silence_other_search(config)
         # Another plugin may need to see every page, so only without one do ours skip MkDocs' slow loop.
-        self._is_alone = all(each is self or _is_disabled(each) for each in config.plugins.values())
+        self._is_alone = all(each is self or _is_idle(each) for each in config.plugins.values())
         self._docs_links = DocsLinks(self._build.root, config.validation.links.not_found)
         config.markdown_extensions.append(self._docs_links)  # type: ignore[arg-type]
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         build = self._build
+        if self._maker.has_search:
+            silence_other_search(config)  # Again, for a plugin that was configured after ours.
         if self._command == "serve" and not self._is_on_demand:
             collect_everything()
-        with _user_errors_abort(), without_collecting():
-            world = build.world
-            if not self._is_on_demand:
+        if not self._is_on_demand:
+            with _user_errors_abort(), without_collecting():
                 report(build.findings, build.settings)
-        announce(build.survey.layout)
-        if not world.documents:
-            log.warning("Every file of the world is withheld or unreadable, so its site is empty.")
-        if self._request.named_by_world:
-            config.site_name = escape(world.name or self._language.gettext("A world of agents"))
+        self._maker.introduce(build)
+        if self._is_alone:
+            self._theme_folders = hide_material(config)
 
     # Before other plugins, so that none of them sees a file of the world.
     @event_priority(100)
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
-        build, archived, self._variables = self._build, "", dict[str, Any]()
-        docs_dir.remove_world_files(files, config, build.root)
-        if build.settings.audience == "public":
-            docs_dir.remove_withheld_pages(files, docs_dir.docs_dir_of(files, config, build.root))
+        if self._is_alone:
+            restore_material(config, self._theme_folders, files)
+        with _user_errors_abort():
+            self._maker.remove_unpublished(files, self._build)
         # We render the theme's sitemap ourselves, so MkDocs took its template for a static file.
         if (sitemap := files.get_file_from_path("sitemap.xml")) and sitemap.src_dir != config.docs_dir:
             files.remove(sitemap)
-        if self._request.archive_date:
-            date = self._request.archive_date(build.world)
-            archived = date.date().isoformat() if date else UNDATED
-            self._variables["build_date_utc"] = (date or datetime.fromtimestamp(0, UTC)).astimezone(UTC)
-        included = {file.dest_uri: file for file in files if file.inclusion.is_included()}
-        context = SiteContext(
-            build.world,
-            self._language,
-            unescape(config.site_name),
-            site_url=config.site_url or "",
-            home_url="world/" if "index.html" in included else "",
-            directory_urls=config.use_directory_urls,
-            has_search=self._has_search,
-            archived=archived,
-            source_url=None if archived else source_links(config, build),
-        )
-        self._site = build.site(context, [config.theme.custom_dir] if config.theme.custom_dir else [])
+        self._included = {file.dest_uri: file for file in files if file.inclusion.is_included()}
+        self._variables = self._maker.variables(self._build)
+        self._site = self._maker.site(self._build, has_users_home="index.html" in self._included)
         self._extras = PageExtras(self._site, config)
-        self._taken = docs_dir.taken_paths(self._site, included)
+        self._taken = docs_dir.taken_paths(self._site, self._included)
         self._pages = add_pages(self._site, config, files, self._taken, every=not self._is_alone)
 
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
@@ -189,7 +186,8 @@ class AgenticPlugin(BasePlugin[Options]):
         for page in self._pages.values() if self._is_alone else ():
             files.remove(page.file)
 
-    @event_priority(-100)
+    # Before Material's blog, which sets up the Markdown of a post's excerpt in this event.
+    @event_priority(100)
     def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> None:
         self._docs_links.current = (self._site, page, files)
 
@@ -203,13 +201,15 @@ class AgenticPlugin(BasePlugin[Options]):
             if file.page:
                 file.page.update_date = ""  # MkDocs sets today, which would change the bytes each day.
         if self._is_alone:
+            env.loader = jinja2.FileSystemLoader(config.theme.dirs)  # It was made while Material was hidden.
             env.bytecode_cache = compiled_templates("theme")
-        shell = MaterialShell(
-            self._site, self._extras, config, files, self._nav, env, self._pages, self._variables
-        )
         build = self._build
-        self._artifacts = build.artifacts(self._site, shell, self._taken)
-        if build.settings.audience == "public" and not self._is_on_demand:
+        run = MkDocsRun(self._maker, files, self._nav, env, self._pages, self._docs_links, self._included)
+        self._artifacts = run.artifacts(build, self._site, self._extras, self._taken)
+        if self._is_on_demand:
+            run.remember(self._artifacts, self._extras)
+            self._last_run, self._docs_links.current = run, None
+        elif build.settings.audience == "public":
             # The checks have not seen an attachment that only a page of docs_dir links.
             with _user_errors_abort():
                 for path in self._site.prose.attached - build.public_attachments:
@@ -222,19 +222,19 @@ class AgenticPlugin(BasePlugin[Options]):
     def on_template_context(self, context: Any, /, *, template_name: str, config: MkDocsConfig) -> None:
         context.update(self._variables)
         if template_name == "404.html":
-            root = _absolute_root(config)
-            html = self._site.render_template("not_found.html", root, sections=self._site.sections)
-            context["agentic_not_found"] = html
+            context["agentic_not_found"] = self._maker.not_found(self._site)
 
     @event_priority(50)
     def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
+        if not isinstance(page, WorldPage):
+            output = DocsLinks.finish(output, page)  # A blog's index shows the Markdown of other pages.
         return self._extras.around(output, urls.way_to_root(page.url), page)
 
     @event_priority(50)
     def on_post_template(self, output_content: str, /, *, template_name: str, config: MkDocsConfig) -> str:
         if template_name != "404.html":
             return output_content
-        return self._extras.around(output_content, _absolute_root(config), None)
+        return self._extras.around(output_content, self._maker.absolute_root, None)
 
     @event_priority(100)
     def _write(self, *, config: MkDocsConfig) -> None:
@@ -259,13 +259,16 @@ class AgenticPlugin(BasePlugin[Options]):
     def on_shutdown(self) -> None:
         if self._relay:
             self._relay.close()
-        self._relay = self._cache = None
+        self._relay = self._cache = self._last_run = None
 
 
-def _is_disabled(plugin: object) -> bool:
-    return isinstance(plugin, BasePlugin) and plugin.config.get("enabled") is False
+def _is_idle(plugin: object) -> bool:
+    """Material's `group` only loads other plugins, which then stand beside it."""
+    is_group = type(plugin).__module__ == "material.plugins.group.plugin"
+    return is_group or (isinstance(plugin, BasePlugin) and plugin.config.get("enabled") is False)
 
 
-def _absolute_root(config: MkDocsConfig) -> str:
-    """A 404 page is served at any depth, so its links cannot be relative."""
-    return urlsplit(config.site_url or "/").path
+def _is_deploying() -> bool:
+    """Material's `group` tells its plugins `build` under `gh-deploy`, which would lift its guard."""
+    context = click.get_current_context(silent=True)
+    return context is not None and context.info_name == "gh-deploy"

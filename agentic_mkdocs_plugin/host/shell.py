@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -52,15 +52,15 @@ class MaterialShell:
             html = self._from_skeleton(page, content) if is_plain else self._rendered(page, content)
         return html.encode(errors="xmlcharrefreplace")
 
-    def files(self) -> dict[str, Callable[[], bytes]]:
-        return {path: partial(lambda path: self._sitemaps[path], path) for path in sitemap.PATHS}
+    def files(self) -> Mapping[str, Callable[[], bytes]]:
+        return self._sitemaps
 
     def records(self) -> Iterator[Record]:
         return search_records(self.mkdocs_files)
 
     @cached_property
-    def _sitemaps(self) -> dict[str, bytes]:
-        return sitemap.files(self.site, self.config, self.mkdocs_files, self.nav, self.env)
+    def _sitemaps(self) -> sitemap.Sitemaps:
+        return sitemap.Sitemaps(self.site, self.config, self.mkdocs_files, self.nav, self.env)
 
     @cached_property
     def _has_stock_theme(self) -> bool:

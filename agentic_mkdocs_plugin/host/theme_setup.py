@@ -10,6 +10,8 @@ from ..findings import UserError
 from ..site.language import THEME, Language
 from .config_files import inheritance
 
+_OFFLINE_SEARCH_SCRIPT = "https://unpkg.com/iframe-worker/shim"
+
 
 def set_up_theme(config: MkDocsConfig, default_language: str, asked_language: str | None) -> Language:
     theme = config.theme
@@ -36,6 +38,9 @@ def silence_other_search(config: MkDocsConfig) -> None:
     """The header has one search box, and ours covers the user's pages too."""
     if other := config.plugins.get("material/search"):
         other.config["enabled"] = False
+    # Material's `offline` plugin adds this script of another host, which only Material's search needs.
+    if _OFFLINE_SEARCH_SCRIPT in (config.extra.get("polyfills") or ()):
+        config.extra["polyfills"].remove(_OFFLINE_SEARCH_SCRIPT)
 
 
 def as_written(config: MkDocsConfig) -> list[dict[str, Any]]:

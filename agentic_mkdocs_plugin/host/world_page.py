@@ -1,6 +1,7 @@
 """One of our pages, in the form that MkDocs and other plugins expect."""
 
 import traceback
+import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
@@ -32,8 +33,12 @@ class WorldPage(MkDocsPage):
         file = File.generated(config, f"{crumb.url}index.md", content="", inclusion=InclusionLevel.NOT_IN_NAV)
         super().__init__(escape(crumb.label), file, config)
         self.update_date = ""
-        self._site = site
+        self.belong_to(site)
         self._world_page = world_page
+
+    def belong_to(self, site: Site) -> None:
+        """Weakly, as a preview keeps the navigation's pages from one site to the next."""
+        self._site: Site = weakref.proxy(site)
 
     @property
     def world_page(self) -> Page:

@@ -1,9 +1,23 @@
 """The plugin, added to a Material site that has a life of its own."""
 
+import socket
+
 import pytest
 from bs4 import BeautifulSoup
 
-from ..helpers import CONFIG, broken_links, read_site, run, text_of, write
+from ..helpers import (
+    CONFIG,
+    broken_links,
+    eventually,
+    fetch,
+    front,
+    git,
+    read_site,
+    run,
+    serving,
+    text_of,
+    write,
+)
 
 SITE = """site_name: Mien
 site_url: https://example.org/mien/
@@ -95,3 +109,87 @@ def test_a_page_at_one_of_our_urls_is_reported_and_kept(tmp_path, hooks):
     ):
         assert f"{path.removeprefix('docs/')} takes the place" in result.stderr
         assert text.encode() in site[built]
+
+
+BESIDE = {
+    "docs/index.md": front("# Chez moi\nVoir @iris.", tags="[Maison]"),
+    "docs/mots.md": "# Mots\n<!-- material/tags -->",
+    "docs/blog/index.md": "# Blog",
+    "docs/blog/posts/un.md": front(
+        "# Un\n@iris, [note](../../../world/note.md) ![i](../../../world/i.png)\n<!-- more -->\nSuite.",
+        date="2026-01-02",
+        categories="[Vie]",
+    ),
+    "world/agents/iris/identity.md": "Elle veille.",
+    "world/note.md": front("![loin](https://example.org/loin.png)", tags="[Monde]"),
+    "world/i.png": "image",
+    "world/todo/a.md": "zzsecret",
+}
+US = "  - agentic: {world: world}\n"
+GROUPED = "  - group: {enabled: true, plugins: [{agentic: {world: world}}, blog]}\n"
+MATERIAL = "site_name: Mien\nsite_url: https://example.org/mien/\ntheme: {name: material}\nplugins:\n"
+
+
+@pytest.mark.parametrize(
+    "plugins",
+    [
+        f"{US}  - blog\n",
+        f"  - blog\n  - tags\n{US}",
+        f"{US}  - search\n  - offline\n",
+        f"{US}  - privacy: {{assets_fetch: false, cache_dir: cache}}\n",
+        GROUPED,
+        f"{US}  - group: {{enabled: true, plugins: [blog, search]}}\n",
+        "  - group: {enabled: true, plugins: [{agentic: {world: world}}]}\n",
+    ],
+    ids=["blog", "blog-and-tags", "offline", "privacy", "in-a-group", "beside-a-group", "alone-in-a-group"],
+)
+def test_materials_own_plugins_break_no_link(tmp_path, monkeypatch, plugins):
+    reached = []
+    monkeypatch.setattr(socket, "getaddrinfo", lambda host, *_, **__: reached.append(host) or [])
+    files = {path: text for path, text in BESIDE.items() if "blog" in plugins or "blog" not in path}
+    result = run("mkdocs", "build", cwd=write(tmp_path, {**files, "mkdocs.yml": MATERIAL + plugins}))
+    assert (result.returncode, reached) == (0, []), result.stderr
+    site = read_site(tmp_path / "site")
+    assert broken_links(site) == []
+    for word in (b"zzsecret", b"agentic-world:"):
+        assert [path for path, content in site.items() if word in content] == []
+    for path in ("index.html", "agents/iris/index.html"):
+        page = BeautifulSoup(site[path], "html.parser")
+        assert len(page.select("form.ag-search, .md-search")) == 1
+        assert page.select("script[src^=http]") == []
+    if "blog" in plugins:
+        excerpt = BeautifulSoup(site["blog/category/vie/index.html"], "html.parser").select_one(".md-post")
+        assert excerpt.find("a", string="@iris")["href"] == "../../../agents/iris/"
+    if "tags" in plugins:
+        assert (b"Maison" in site["mots/index.html"], b"Monde" in site["mots/index.html"]) == (True, False)
+
+
+def test_in_a_group_a_preview_follows_edits(tmp_path):
+    write(tmp_path, {**BESIDE, "mkdocs.yml": MATERIAL + GROUPED})
+    with serving("mkdocs", cwd=tmp_path) as url:
+        write(tmp_path, {"world/note.md": "Changée"})
+        eventually(lambda: "Changée" in fetch(f"{url}mien/files/note/"))
+
+
+def test_in_a_group_a_private_site_is_not_deployed(tmp_path):
+    private = GROUPED.replace("world}}, blog", "world, audience: private}}")
+    git(write(tmp_path, {**BESIDE, "mkdocs.yml": MATERIAL + private}), "init")
+    result = run("mkdocs", "gh-deploy", cwd=tmp_path)
+    assert (result.returncode, "refuses a private site" in result.stderr) == (1, True)
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        '<header class="md-header" data-md-component="header">Mien</header>',
+        '<header data-md-component="header"><div class="md-header__inner">Mien</div></header>',
+        "",
+    ],
+)
+def test_a_custom_header_keeps_the_search_box(tmp_path, header):
+    write(tmp_path, {**FILES, "mkdocs.yml": SITE, "mine/partials/header.html": header})
+    assert run("mkdocs", "build", cwd=tmp_path).returncode == 0
+    for path in ("guide/index.html", "agents/iris/index.html", "404.html"):
+        page = BeautifulSoup((tmp_path / "site" / path).read_text(), "html.parser")
+        (box,) = page.select("form.ag-search")
+        assert not box.find_parent(class_="md-container")

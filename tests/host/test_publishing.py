@@ -1,12 +1,17 @@
+import gzip
 import os
 import subprocess
 import sys
 from pathlib import Path
 from urllib.parse import urljoin
+from xml.etree import ElementTree
 
 import pytest
 import yaml
 from bs4 import BeautifulSoup
+
+from agentic_mkdocs_plugin import load
+from agentic_mkdocs_plugin.host import sitemap
 
 from ..helpers import CONFIG, build, eventually, fetch, free_port, front, git, program, read_site, run, write
 
@@ -31,6 +36,7 @@ def test_the_workflow_of_init_builds_the_public_site(tmp_path, folder):
     workflow = yaml.safe_load((tmp_path / "clone" / WORKFLOW).read_text())
     job = workflow["jobs"]["build"]
     assert workflow[True]["push"]["branches"] == ["tronc"]
+    assert job["steps"][0]["with"] == {"fetch-depth": 0, "lfs": True, "submodules": "recursive"}
     env = os.environ | {"SITE_URL": "https://example.org/monde", "RUNNER_TEMP": str(tmp_path)}
     env["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{env['PATH']}"
     for step in (step for step in job["steps"] if step.get("name") in ("Check", "Build")):
@@ -93,3 +99,47 @@ def test_behind_nginx_under_a_sub_path(tmp_path):
                 assert [target for target in own if fetch(target)[:3] in ("404", "403", "")] == []
         finally:
             nginx.terminate()
+
+
+SQUAD = {".squad/team.md": "# Team", ".squad/agents/ada/charter.md": "# Ada\nShe leads."}
+CLAUDE = {".claude/agents/bob.md": front("He reviews.", name="bob", description="Reviews")}
+
+
+@pytest.mark.parametrize(
+    ("files", "options", "layout", "published"),
+    [
+        ({}, (), None, []),
+        (SQUAD, (), "squad", ["ada"]),
+        (SQUAD | CLAUDE, (), ["claude-code", "squad"], ["ada", "bob"]),
+        (SQUAD | CLAUDE, ("--layout", "claude-code"), "claude-code", ["bob"]),
+        (SQUAD, ("--layout", "agentic"), "agentic", []),
+    ],
+)
+def test_init_writes_the_layout_down_and_says_what_it_publishes(tmp_path, files, options, layout, published):
+    said = run("agentic-site", "init", *options, cwd=write(tmp_path, WORLD | files)).stdout
+    written = yaml.safe_load((tmp_path / "mkdocs.yml").read_text())["plugins"][0]["agentic"].get("layout")
+    assert (sorted(written) if isinstance(written, list) else written) == layout
+    assert [agent.slug for agent in load(tmp_path, audience="public").agents] == published
+    assert (".squad/" in said, ".claude/" in said) == ("ada" in published, "bob" in published)
+
+
+def test_init_writes_nothing_for_an_unknown_layout(tmp_path):
+    result = run("agentic-site", "init", "--layout", "sqad", cwd=write(tmp_path, WORLD))
+    assert (result.returncode, "squad" in result.stderr) == (1, True)
+    assert not (tmp_path / "mkdocs.yml").exists()
+
+
+def test_a_long_sitemap_is_split_under_an_index(tmp_path, monkeypatch):
+    def addresses(xml):
+        return [element.text for element in ElementTree.fromstring(xml).iterfind(".//{*}loc")]
+
+    url, world = "https://example.org/a&b/", write(tmp_path / "world", WORLD)
+    build(world, "-o", tmp_path / "whole", "--site-url", url)
+    every = addresses((tmp_path / "whole/sitemap.xml").read_bytes())
+    monkeypatch.setattr(sitemap, "MAX_URLS", len(every) - 1)
+    build(world, "-o", tmp_path / "split", "--site-url", url)
+    site = read_site(tmp_path / "split")
+    assert ElementTree.fromstring(site["sitemap.xml"]).tag.endswith("}sitemapindex")
+    assert gzip.decompress(site["sitemap.xml.gz"]) == site["sitemap.xml"]
+    parts = [addresses(site[address.removeprefix(url)]) for address in addresses(site["sitemap.xml"])]
+    assert parts == [every[:-1], every[-1:]]
