@@ -1,4 +1,3 @@
-import gzip
 import html
 import json
 import logging
@@ -29,6 +28,8 @@ from agentic_mkdocs_plugin.settings import Settings
 from agentic_mkdocs_plugin.site import urls
 from agentic_mkdocs_plugin.site.context import SiteContext
 from agentic_mkdocs_plugin.site.language import THEME, Language
+from agentic_mkdocs_plugin.site.search.files import FOLDER as SEARCH_FOLDER
+from agentic_mkdocs_plugin.site.search.files import unpacked
 from agentic_mkdocs_plugin.site.site import Site
 from agentic_mkdocs_plugin.world.parse_cache import ParseCache
 
@@ -118,7 +119,7 @@ def resolved(base, href):
 def read_site(folder):
     """Every file by path, with the search index unpacked so that its words can be looked for."""
     files = {f.relative_to(folder).as_posix(): f.read_bytes() for f in folder.rglob("*") if f.is_file()}
-    return {path: gzip.decompress(data) if ".pf_" in path else data for path, data in files.items()}
+    return {path: unpacked(data) if SEARCH_FOLDER in path else data for path, data in files.items()}
 
 
 def broken_links(output):

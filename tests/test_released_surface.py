@@ -65,7 +65,7 @@ def templates():
 def addresses(demo):
     for file in demo.rglob("*"):
         path = file.relative_to(demo).as_posix()
-        if file.is_file() and not re.match(r"\w+/(assets|pagefind)/", path):
+        if file.is_file() and not re.match(r"\w+/assets/", path):
             yield f"url {path}"
             if re.fullmatch(r"\w+/timeline/\d+-\d+-\d+/index.html", path):
                 anchors = re.findall(r'class="ag-(?:entry|alias)" id="(.*?)"', file.read_text("utf-8"))
