@@ -34,6 +34,22 @@ def call(*arguments, cwd):
     return result.stdout
 
 
+def copy_of_the_project(folder):
+    def left_out(parent, names):
+        """The package has a folder named `build` too."""
+        patterns = (".*", "build") if parent == str(PROJECT) else ("__pycache__",)
+        return shutil.ignore_patterns(*patterns)(parent, names)
+
+    shutil.copytree(str(PROJECT), folder, ignore=left_out)
+    return folder
+
+
+def git_address(source):
+    for arguments in ("init", "add .", "commit -m un"):
+        git(source, *arguments.split())
+    return f"git+{source.as_uri()}"
+
+
 def lowest_versions():
     declared = tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]["dependencies"]
     return [f"{found[1]}=={found[2]}" for each in declared if (found := re.match(r"(.+?)>=([\d.]+)", each))]
@@ -41,13 +57,10 @@ def lowest_versions():
 
 @pytest.mark.parametrize("form", ["wheel", "sdist, lowest versions", "git"])
 def test_every_command_works(tmp_path, form):
-    source = tmp_path / "source"
-    shutil.copytree(PROJECT, source, ignore=shutil.ignore_patterns(".*", "build", "__pycache__"))
+    source = copy_of_the_project(tmp_path / "source")
     wanted = ["--constraint", PROJECT / "requirements.txt"]
     if form == "git":
-        for arguments in ("init", "add .", "commit -m un"):
-            git(source, *arguments.split())
-        wanted.append(f"git+{source.as_uri()}")
+        wanted.append(git_address(source))
     else:
         call(sys.executable, "-m", "build", "--wheel" if form == "wheel" else "--sdist", cwd=source)
         wanted = [*(wanted if form == "wheel" else lowest_versions()), *(source / "dist").iterdir()]
@@ -81,3 +94,23 @@ def test_every_command_works(tmp_path, form):
             eventually(lambda: "Elle dort" in fetch(f"http://127.0.0.1:{port}/agents/iris/"))
         finally:
             preview.terminate()
+
+
+def test_pipx_installs_the_command_from_a_git_address(tmp_path, monkeypatch):
+    """pipx puts this one command on PATH, and not `mkdocs`."""
+    source = copy_of_the_project(tmp_path / "source")
+    for name in ("HOME", "BIN_DIR", "MAN_DIR"):
+        monkeypatch.setenv(f"PIPX_{name}", str(tmp_path / name.lower()))
+    call(
+        sys.executable, "-m", "pipx", "install", "--pip-args=--no-compile", git_address(source), cwd=tmp_path
+    )
+    shutil.rmtree(source)
+    call(
+        tmp_path / "bin_dir/agentic-site",
+        "build",
+        write(tmp_path / "world", WORLD),
+        "-o",
+        "site",
+        cwd=tmp_path,
+    )
+    assert "Majorité pour" in (tmp_path / "site/sessions/a/index.html").read_text()

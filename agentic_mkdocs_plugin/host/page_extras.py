@@ -4,7 +4,7 @@ They are inserted into the finished HTML, as a user's `main.html` or header coul
 """
 
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from html import unescape
 from pathlib import Path
 
@@ -68,7 +68,9 @@ class PageExtras:
             self._heads[shape] = HtmlSkeleton(self._render_head(root, holes, {}, has_open_graph))
         return self._heads[shape].filled([markupsafe.escape(text) for text in texts.values()])
 
-    def _render_head(self, root: str, texts: dict[str, str], own_feed: dict[str, str], has_og: bool) -> str:
+    def _render_head(
+        self, root: str, texts: Mapping[str, str], own_feed: dict[str, str], has_og: bool
+    ) -> str:
         return self._site.render_template(
             _HEAD,
             root,
