@@ -16,8 +16,8 @@ MISSED = """async (words) => {
     const next = await agentic.search(word, {});
     for (let batch = { hasMore: true }; batch.hasMore; ) {
       batch = await next();
-      const marked = batch.hits.flatMap((hit) => [...hit.label, ...hit.excerpt]).filter((part) => part.isMatch);
-      if (marked.some((part) => fold(part.text) === fold(word))) return !batch.corrected;
+      const parts = batch.hits.flatMap((hit) => [...hit.label, ...hit.excerpt]);
+      if (parts.some((part) => part.isMatch && fold(part.text) === fold(word))) return !batch.corrected;
     }
   }
   const found = [];

@@ -162,7 +162,7 @@ def _read_record(record: Record) -> Iterator[Passage]:
     for block in page.find_all(_HTML_BLOCKS):
         block.insert_before("\n")
         block.insert_after("\n")
-    headings = []
+    headings: list[tuple[str, str]] = []
     for tag in page.find_all(_HEADINGS, id=True):
         if (text := tag.get_text().strip()) == record.label and not headings:
             tag.extract()

@@ -7,9 +7,11 @@ agentic.receive(({ words: { tokens }, files: { open, blockOf }, query: readQuery
   const EXCERPT_WORDS = 32;
   const PROTOCOL = /^(?:protocole?|proto|p)(?:no?)?p?0*(\d+)$/;
 
-  /** Where a clause is among the tokens of a text, as pairs of indexes. */
-  const spansOf = ({ words }, found) => found.flatMap((_, first) =>
-    (words.every(({ weights }, step) => weights.has(found[first + step]?.word)) ? [[first, first + words.length - 1]] : []));
+  /** Where a clause is among the tokens of a text, each time as its first index, its last, and its weight. */
+  const spansOf = ({ words }, found) => found.flatMap((_, first) => {
+    const weight = words.reduce((product, { weights }, step) => product && product * (weights.get(found[first + step]?.word) ?? 0), 1);
+    return weight ? [[first, first + words.length - 1, weight]] : [];
+  });
 
   function reading(text, clauses) {
     const found = tokens(text);
@@ -19,8 +21,9 @@ agentic.receive(({ words: { tokens }, files: { open, blockOf }, query: readQuery
   /** The pieces of a text, marked or not; with `length`, only so many words around the best match. */
   function pieces({ text, found, spans }, length = Infinity) {
     const all = spans.flat().sort((a, b) => a[0] - b[0]);
-    const clausesNear = ([start]) => spans.filter((each) => each.some(([first]) => first >= start && first < start + length - 8)).length;
-    const [best] = all.slice(0, 50).reduce((a, b) => (clausesNear(b) > clausesNear(a) ? b : a), all[0] ?? [0]);
+    const weightFrom = (start) => spans.reduce((sum, each) =>
+      sum + Math.max(0, ...each.map(([first, , weight]) => (first >= start && first < start + length - 8 ? weight : 0))), 0);
+    const best = all.slice(0, 50).map(([first]) => first).reduce((a, b) => (weightFrom(b) > weightFrom(a) ? b : a), all[0]?.[0] ?? 0);
     const from = Math.max(0, Math.min(best - 8, found.length - length));
     const to = Math.min(found.length, from + length);
     let at = from ? found[from].start : 0;
