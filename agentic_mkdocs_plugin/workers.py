@@ -6,16 +6,19 @@ import signal
 import sys
 import threading
 import time
+import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any, TypeVar
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from .findings import UserError
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
 
 _Item = TypeVar("_Item")
 _MOST_WORKERS = 4
 """Memory is the limit: each worker ends up with a copy of much of the world."""
-_tasks: Sequence[Callable[[], Any]] = ()
 
 
 def default_workers() -> int:
@@ -30,46 +33,89 @@ def in_parallel(tasks: Sequence[Callable[[], _Item]], workers: int) -> Iterator[
         yield (task() for task in tasks)
         return
     import multiprocessing
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
-    global _tasks
-    _tasks, others = tasks, multiprocessing.active_children()
-    with ProcessPoolExecutor(
-        workers, multiprocessing.get_context("fork"), _start_worker, (os.getpid(),)
-    ) as pool:
-        try:
-            yield pool.map(_run, range(len(tasks)))
-        except BaseException as error:
-            for worker in set(multiprocessing.active_children()).difference(others):
-                worker.kill()
-            if isinstance(error, BrokenProcessPool):
-                raise UserError("A worker was killed, maybe for lack of memory. Set `workers: 1`.") from None
-            raise
-        finally:
-            _tasks = ()
+    # Not ProcessPoolExecutor: when it is interrupted, its thread prints a traceback or never ends.
+    fork = multiprocessing.get_context("fork")
+    next_task, processes, pipes = fork.Value("i", 0), [], []
+    try:
+        with _stop_signals_held():
+            for _ in range(workers):
+                reader, writer = fork.Pipe(duplex=False)
+                with writer:
+                    process = fork.Process(target=_work, args=(tasks, next_task, writer, os.getpid()))
+                    process.start()
+                processes.append(process)
+                pipes.append(reader)
+        yield _results(list(pipes), len(tasks))
+    finally:
+        with _stop_signals_held():
+            for process, pipe in zip(processes, pipes, strict=True):
+                process.kill()
+                process.join()
+                pipe.close()
 
 
-def _start_worker(parent: int) -> None:
-    for number in (signal.SIGINT, signal.SIGHUP):
-        signal.signal(number, signal.SIG_IGN)  # The parent handles these, and then kills the workers.
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+@contextmanager
+def _stop_signals_held() -> Iterator[None]:
+    """A signal waits until the block ends. In a worker forked meanwhile it waits for ever."""
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, (signal.SIGINT, signal.SIGHUP, signal.SIGTERM))
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _results(pipes: "list[Connection]", count: int) -> Iterator[Any]:
+    from multiprocessing.connection import wait
+
+    done: dict[int, tuple[Any, Exception | None]] = {}
+    for number in range(count):
+        while number not in done:
+            for pipe in cast("list[Connection]", wait(pipes)):
+                try:
+                    message = pipe.recv()
+                except (EOFError, OSError):
+                    problem = "A worker was killed, maybe for lack of memory. Set `workers: 1`."
+                    raise UserError(problem) from None
+                if message:
+                    done |= message
+                else:
+                    pipes.remove(pipe)
+        result, error = done.pop(number)
+        if error:
+            raise error
+        yield result
+
+
+def _work(tasks: Sequence[Callable[[], Any]], next_task: Any, pipe: "Connection", parent: int) -> None:
+    """Sends the result or the error of each task that it takes, then None."""
     os.nice(10)  # The parent has work that no other process can do, so it gets a core first.
     gc.disable()
     gc.freeze()
+    threading.Thread(target=_leave_with, args=(parent,), daemon=True).start()
+    with suppress(BrokenPipeError):  # The parent is gone.
+        while True:
+            with next_task.get_lock():
+                number = next_task.value
+                next_task.value += 1
+            if number >= len(tasks):
+                return pipe.send(None)
+            pipe.send({number: _outcome(tasks[number])})
+            gc.collect(0)
 
-    def leave_with_parent() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
-        os._exit(1)
 
-    threading.Thread(target=leave_with_parent, daemon=True).start()
-
-
-def _run(number: int) -> Any:
+def _outcome(task: Callable[[], Any]) -> tuple[Any, Exception | None]:
     try:
-        return _tasks[number]()
-    finally:
-        gc.collect(0)
+        return task(), None
+    except Exception as error:
+        error.add_note(f"In a worker: {traceback.format_exc()}")  # A traceback cannot be sent.
+        return None, error
+
+
+def _leave_with(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(1)
 
 
 def in_batches(items: Iterable[_Item], size: Callable[[_Item], int], most: int) -> Iterator[list[_Item]]:

@@ -5,7 +5,7 @@ from itertools import chain, groupby
 from typing import Any, NamedTuple
 
 from ...layouts.kinds import Kind
-from ...source.tree import BLOCK_KINDS, Nodes, one_line, plain
+from ...source.tree import BLOCK_KINDS, Node, Nodes, one_line, plain
 from ...world.documents import Document
 from ...world.entries import Entry
 from ...world.protocols import Statement
@@ -189,23 +189,25 @@ def _sections(url: str, label: str, blocks: Nodes, id_prefix: str = "") -> Itera
 def _text(nodes: Nodes) -> str:
     """The plain text, with each block on a line of its own, then that of its footnotes."""
     parts: list[str] = []
-    footnotes: dict[Any, None] = {}
-
-    def add(nodes: Nodes) -> None:
-        for node in nodes:
-            if node.kind == "text":
-                parts.append(node.value)
-            elif node.footnote:
-                footnotes[node.footnote] = None
-            elif not node.children:
-                is_gap = node.kind == "tag" and node.value.lstrip("/") in _HTML_BLOCKS
-                parts.append("\n" if is_gap else plain([node]))
-            else:
-                gap = "\n" if node.kind in BLOCK_KINDS or node.kind in ("cell", "rank") else ""
-                parts.append(gap)
-                add(node.children)
-                parts.append(gap)
-
-    add(nodes)
-    add([block for footnote in footnotes for block in footnote.children])
+    footnotes: dict[Node, None] = {}
+    _add_text(nodes, parts, footnotes)
+    if footnotes:
+        _add_text([block for footnote in footnotes for block in footnote.children], parts, {})
     return "".join(parts)
+
+
+def _add_text(nodes: Nodes, parts: list[str], footnotes: dict[Node, None]) -> None:
+    for node in nodes:
+        if node.kind == "text":
+            parts.append(node.value)
+        elif node.footnote:
+            footnotes[node.footnote] = None
+        elif node.children:
+            gap = "\n" if node.kind in BLOCK_KINDS or node.kind in ("cell", "rank") else ""
+            parts.append(gap)
+            _add_text(node.children, parts, footnotes)
+            parts.append(gap)
+        elif node.kind == "tag" and node.value.lstrip("/") in _HTML_BLOCKS:
+            parts.append("\n")
+        else:
+            parts.append(plain([node]))
