@@ -83,7 +83,7 @@ def test_every_command_works(tmp_path, form):
     for name, *arguments in map(str.split, COMMANDS):
         call(scripts / name, *arguments, cwd=world)
     assert "Majorité pour" in (tmp_path / "site/sessions/a/index.html").read_text()
-    assert (tmp_path / "site/pagefind/pagefind.js").exists()
+    assert any((tmp_path / "site/assets/agentic/search-index").iterdir())
     script = "import agentic_mkdocs_plugin as a; print(a.load().agents[0].slug, a.__file__)"
     assert call(scripts / "python", "-c", script, cwd=world).startswith(f"iris {tmp_path / 'env'}")
     port = free_port()

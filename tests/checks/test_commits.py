@@ -237,3 +237,12 @@ def test_a_trailer_above_a_co_author_counts_whatever_gits_separators(tmp_path):
     commit(root, {"ailleurs.md": "x"}, "Essai\n\nAgent: plume\n\nCo-Authored-By: C <c@example.org>")
     audit = audit_commits(root, "HEAD~..", Loaded(root, audience="private").world)
     assert [finding.rule for finding in audit.findings] == ["scope-violation"]
+
+
+def test_only_the_dot_folders_of_the_layout_are_audited(tmp_path):
+    squad = {".squad/team.md": "# Team", ".squad/agents/ada/charter.md": "# Ada"}
+    history, other = ".squad/agents/ada/history.md", f".autre/{LOG}"
+    root = repository(tmp_path, {**squad, history: A + B, other: A + B})
+    commit(root, {history: B, other: B})
+    audit = audit_commits(root, "HEAD~..", Loaded(root, audience="private").world)
+    assert {finding.path for finding in audit.findings} == {history}

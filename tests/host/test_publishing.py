@@ -75,7 +75,8 @@ def test_gh_deploy_pushes_the_public_site(tmp_path):
     git(tmp_path, "clone", "--branch", "gh-pages", "remote", "deployed")
     site = read_site(tmp_path / "deployed")
     assert b"Bonjour" in site["files/a/index.html"]
-    assert {"pagefind/pagefind.js", ".nojekyll", "api/pages.json"} <= set(site)
+    assert {".nojekyll", "api/pages.json"} <= set(site)
+    assert any(path.startswith("assets/agentic/search-index/") for path in site)
     assert not any(b"zzsecret" in content for content in site.values())
 
 
