@@ -10,26 +10,17 @@ from typing import NamedTuple
 from ..findings import Finding, Report
 from ..settings import Settings
 from ..source.names import fold, letters
-from ..source.tree import (
-    BLOCK_KINDS,
-    Node,
-    Nodes,
-    join_lines,
-    lines,
-    one_line,
-    trim,
-    unstruck,
-    without_outer_rules,
-)
+from ..source.tree import Node, Nodes, one_line, unstruck, without_outer_rules
 from .documents import Document
+from .entries import LEVELS
 from .handles import Handles
-
-STATUSES = ("actif", "proposé", "suspendu", "déprécié")
+from .protocol_facts import StatedStatus, key_of, read_facts, starts_amendment
+from .protocol_status import STATUSES, latest_value, read_status, status_in_title
 
 _HEADING = re.compile(r"\W*+P[-‑–](\d{1,6})\b[ :—–·-]*(.*)", re.IGNORECASE)
 _SHEET = re.compile(r"proto-p-(\d{1,6})")
 _ROMAN = re.compile(r"[IVXLC]+(?:[.)]| [—–-]) ")
-_UNPARSED_KEY = re.compile(r"\*\*([^*:]{1,40}:)\*\*")
+_NUMBER = re.compile(r"\bP[-‑–](\d{1,6})\b")
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,19 +34,21 @@ class Statement:
     section: str
     body: Nodes
     facts: Mapping[str, Nodes]
-    """The `**Key :** value` pairs."""
+    """The `**Key :** value` pairs, as its amendments leave them."""
     is_sheet: bool
     span: Nodes = ()
     """The blocks that it takes up in a register."""
+    statuses: Sequence[StatedStatus] = ()
+    """Each that it gives: in its facts, a banner, its title or its front matter."""
 
     def fact(self, key: str) -> Nodes:
-        return next((value for name, value in self.facts.items() if letters(name) == key), ())
+        return next((value for name, value in self.facts.items() if key_of(name) == key), ())
 
     @cached_property
     def status(self) -> str:
-        written = " ".join(unstruck(self.fact("statut")).split())
-        first = next(iter(re.findall("[a-z]+", fold(written))), "")
-        return next((status for status in STATUSES if first in (fold(status), fold(status) + "e")), written)
+        """Where it gives several, the one that is furthest from active."""
+        given = [each.status for each in self.statuses]
+        return next((status for status in STATUSES[:0:-1] if status in given), given[0] if given else "")
 
     @property
     def line(self) -> int:
@@ -85,12 +78,19 @@ class Protocol:
         return given or " — ".join(filter(None, (self.id, self.name)))
 
     @property
+    def numbered_label(self) -> str:
+        return self.label if self.id in self.label else f"{self.id} — {self.label}"
+
+    @property
     def status(self) -> str:
-        return next((statement.status for statement in self.statements if statement.status), "")
+        """A sheet alone decides, even where its status cannot be read."""
+        deciding = [self.best] if self.best.is_sheet else self.statements
+        return next((statement.status for statement in deciding if statement.status), "")
 
     @property
     def level(self) -> str:
-        return one_line(self.best.fact("niveau"))
+        written = latest_value(" ".join(unstruck(self.best.fact("niveau")).split()))
+        return next((word for word in re.findall("[a-z]+", fold(written))[:1] if word in LEVELS), written)
 
     @property
     def section(self) -> str:
@@ -125,11 +125,15 @@ def _check(protocol: Protocol, findings: list[Finding]) -> None:
             report("protocol-duplicate", line, f"{protocol.id} stands twice in this file. Renumber this one.")
         elif statement.is_sheet and seen:
             report("protocol-duplicate", line, f"{protocol.id} has another sheet, which is shown. Keep one.")
-        elif statement.status not in ("", protocol.status):
+        elif protocol.status and statement.status not in ("", protocol.status):
             message = f"{protocol.id} is {statement.status} here, but {protocol.status} in a better source."
             report("protocol-sources-differ", line, f"{message} Make them agree.")
         elif not seen and protocol.status not in STATUSES:
             report("protocol-status", line, f"{protocol.id} has no known status. Use {', '.join(STATUSES)}.")
+        if other := next((each for each in statement.statuses if each.status != statement.status), None):
+            shown = next(each for each in statement.statuses if each.status == statement.status)
+            message = f"{protocol.id} is {other.status} here, but {shown.status} on line {shown.line}."
+            report("protocol-status-conflict", other.line, f"{message} Make them agree.")
         seen.add(statement.document)
 
 
@@ -164,7 +168,10 @@ def _statements(document: Document) -> Iterator[Statement]:
         is_part = (
             current and is_deeper and numbered and (numbered[0] == current.number or not _is_titled(block))
         )
-        if numbered and not is_part:
+        if amended := not is_deeper and _amended(block, spans, current):
+            current = amended._replace(heading=block)
+            current.blocks.append(block)
+        elif numbered and not is_part:
             current = _Span(block, *numbered, section, [])
             spans.append(current)
         elif (
@@ -178,9 +185,33 @@ def _statements(document: Document) -> Iterator[Statement]:
         else:
             current = None
     for heading, number, name, section, blocks in spans:
-        facts, body = _take_facts(blocks)
-        body = without_outer_rules(body)
-        yield Statement(document, number, name, heading, section, body, facts, False, [heading, *blocks])
+        facts, body, statuses = read_facts(blocks, number)
+        statuses += _in_title(heading, name)
+        body, span = without_outer_rules(body), [heading, *blocks]
+        yield Statement(document, number, name, heading, section, body, facts, False, span, statuses)
+
+
+def _amended(block: Node, spans: Sequence[_Span], above: _Span | None) -> _Span | None:
+    """The protocol that an amendment's heading names, else the one just above it."""
+    if block.kind != "heading" or not starts_amendment(block):
+        return None
+    named = _NUMBER.search(one_line(block.children))
+    return next((span for span in spans if span.number == int(named[1])), None) if named else above
+
+
+def _in_title(heading: Node | None, name: str) -> list[StatedStatus]:
+    status = status_in_title(name)
+    return [StatedStatus(status, heading.line)] if heading and status else []
+
+
+def _in_front_matter(document: Document) -> list[StatedStatus]:
+    fields = document.fields
+    keys = filter(fields.text, ("status", "statut"))
+    flagged = fold(fields.text("deprecated")) in ("true", "yes", "oui")
+    return [
+        *(StatedStatus(read_status(fields.text(key)), fields.line(key)) for key in keys),
+        *[StatedStatus("déprécié", fields.line("deprecated"))] * flagged,
+    ]
 
 
 def _sheet(document: Document, number: int) -> Statement:
@@ -193,50 +224,7 @@ def _sheet(document: Document, number: int) -> Statement:
     repeats = [block for block, other_name in own if letters(other_name) in ("", letters(name))]
     if not document.title and not letters(document.given_label or name).endswith(letters(name)):
         repeats = repeats[1:]  # The label does not tell this name, so one heading must.
-    facts, body = _take_facts([block for block in document.body if block not in repeats])
-    return Statement(document, number, name, heading, "", without_outer_rules(body), facts, True)
-
-
-def _take_facts(blocks: Nodes) -> tuple[dict[str, Nodes], list[Node]]:
-    """The pairs on the last line that holds `**Statut :**`, and the blocks without them."""
-    for index, block in reversed(list(enumerate(blocks))):
-        if block.kind not in ("paragraph", "quote", "list", "item"):
-            continue
-        facts, rest = _take_facts(block.children)
-        if not facts and block.kind in ("paragraph", "item"):
-            facts, rest = _take_fact_line(block.children)
-        if facts:
-            return facts, [*blocks[:index], *([block.holding(rest)] if rest else []), *blocks[index + 1 :]]
-    return {}, list(blocks)
-
-
-def _take_fact_line(children: Nodes) -> tuple[dict[str, Nodes], list[Node]]:
-    found = lines([child for child in children if child.kind not in BLOCK_KINDS])
-    for index in reversed(range(len(found))):
-        before, facts = _pairs(found[index])
-        if any(letters(key) == "statut" for key in facts):
-            found[index] = before
-            return facts, [*join_lines(found), *(child for child in children if child.kind in BLOCK_KINDS)]
-    return {}, list(children)
-
-
-def _pairs(line: Nodes) -> tuple[list[Node], dict[str, Nodes]]:
-    before: list[Node] = []
-    pairs: dict[str, list[Node]] = {}
-    value = before
-    nodes = [part for node in line for part in _with_keys_parsed(node)]
-    for node, following in zip(nodes, [*nodes[1:], Node("text")], strict=False):
-        key = one_line(node.children) if node.kind == "strong" else ""
-        if key and (key.endswith(":") or following.value.lstrip().startswith(":")):
-            value = pairs.setdefault(key.rstrip(" :"), [])
-        else:
-            value.append(node)
-    return trim(before, " ·"), {key: trim(value, " ·:") for key, value in pairs.items()}
-
-
-def _with_keys_parsed(node: Node) -> list[Node]:
-    """Markdown sees no bold in `**Statut :**actif`."""
-    if node.kind != "text" or "**" not in node.value:
-        return [node]
-    parts = [Node("text", part) for part in _UNPARSED_KEY.split(node.value)]
-    return [Node("strong", children=[part]) if index % 2 else part for index, part in enumerate(parts)]
+    facts, body, statuses = read_facts([block for block in document.body if block not in repeats], number)
+    statuses += [*_in_title(heading, name), *_in_front_matter(document)]
+    body = without_outer_rules(body)
+    return Statement(document, number, name, heading, "", body, facts, True, statuses=statuses)

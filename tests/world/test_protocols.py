@@ -1,5 +1,7 @@
 import pytest
 
+from agentic_mkdocs_plugin.world.protocol_status import STATUSES
+
 from ..helpers import broken_links, front, text_of
 
 REGISTER = """# Protocoles
@@ -91,3 +93,118 @@ def test_a_repeated_number_and_an_unknown_status_are_findings(load):
 def test_a_subheading_that_cites_a_number_is_no_protocol(load):
     loaded = load({"PROTOCOLS.md": "## P-003 — A\n### P-001 en pratique\n**Statut :** ~~actif~~ déprécié"})
     assert [(p["id"], p["status"]) for p in loaded.api("protocols")] == [("P-003", "déprécié")]
+
+
+FOOTER = "**Source :** @ego · **Formalisé par :** @a · **Date :** 2026-01-02 · **Statut :** actif"
+ACTIVE = f"## P-001 — Un\nRègle.\n\n{FOOTER}\n"
+
+
+def sheet(load, text, **files):
+    return load({"proto-p-001.md": text, **files})
+
+
+def rules(loaded):
+    return [rule for rule, _ in loaded.problems]
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("**Statut :** actif → déprécié", "déprécié"),
+        ("**Statut :** `proposé` -> `actif` => `suspendu` (mai)", "suspendu"),
+        ("**Statut :** suspendu puis réactivé", "actif"),
+        ("**Statut :** déprécié → P-002", "déprécié"),
+        ("**Statut : déprécié**", "déprécié"),
+        ("**Date : 2026-01-02** · **Statut : SUSPENDU** depuis mai", "suspendu"),
+        ("Voir plus bas. **Statut : déprécié**", "déprécié"),
+        ("Statut : abrogé", "déprécié"),
+        ("*Status:* deprecated", "déprécié"),
+        ("| | |\n|---|---|\n| **Statut** | suspendu |", "suspendu"),
+        ("| Date | Statut |\n|---|---|\n| 2026-01-02 | proposé |", "proposé"),
+        ("### Statut\n\nDéprécié.", "déprécié"),
+        ("### Statut : suspendu", "suspendu"),
+        ("**DÉPRÉCIÉ** : remplacé par P-002", "déprécié"),
+        ("**Statut :** actif (remplace P-002, déprécié)", "actif"),
+        ("**Statut :** actif (anciennement suspendu)", "actif"),
+        (f"- **déprécié** : reste au registre\n- **suspendu** : attend\n\n{FOOTER}", "actif"),
+        (f"> P-002 est déprécié.\n\nDéprécié ne veut pas dire effacé.\n\n{FOOTER}", "actif"),
+        (f"**Proposé par :** @a\n\nUn agent reste\nsuspendu le temps du vote.\n\n{FOOTER}", "actif"),
+        (f"> ~~SUSPENDU~~\n\n{FOOTER}", "actif"),
+    ],
+)
+def test_a_status_is_read_in_any_form(load, text, status):
+    loaded = sheet(load, f"# P-001 — Un\nRègle.\n\n{text}")
+    assert (loaded.api("protocols")[0]["status"], loaded.problems) == (status, [])
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        (f"> ⚠️ **DÉPRÉCIÉ** — voir P-002\n\n{ACTIVE}", "déprécié"),
+        (f"> [!WARNING]\n> Ce protocole est suspendu depuis mai.\n\n{ACTIVE}", "suspendu"),
+        (f"> **Attention :** P-001 a été abrogé.\n\n{ACTIVE}", "déprécié"),
+        (f"**Statut : déprécié**\n\n{ACTIVE}", "déprécié"),
+        (f"{ACTIVE}\n**Remplacé par :** P-002", "déprécié"),
+        (ACTIVE.replace("Un", "Un (déprécié)"), "déprécié"),
+        (ACTIVE.replace("actif", "actif — suspendu depuis mai"), "suspendu"),
+        (front(ACTIVE, status="deprecated"), "déprécié"),
+        (front(ACTIVE.replace("actif", "suspendu"), statut="actif"), "suspendu"),
+    ],
+)
+def test_of_two_statuses_the_less_active_shows_with_a_warning(load, text, status):
+    loaded = sheet(load, text)
+    assert (loaded.api("protocols")[0]["status"], rules(loaded)) == (status, ["protocol-status-conflict"])
+
+
+@pytest.mark.parametrize(
+    "text", ["", "**Statut :**", "**Statut :** actif → à revoir", "**Statut :** ~~actif~~"]
+)
+def test_the_register_never_decides_for_a_sheet(load, text):
+    loaded = sheet(load, f"# P-001 — Un\nRègle.\n\n{text}", **{"PROTOCOLS.md": ACTIVE})
+    assert loaded.api("protocols")[0]["status"] not in STATUSES and "protocol-status" in rules(loaded)
+    assert not loaded.page("protocols/p-001/").select(".ag-lede .ag-status--actif")
+
+
+@pytest.mark.parametrize("path", ["proto-p-001.md", "PROTOCOLS.md"])
+@pytest.mark.parametrize(
+    "amendment",
+    [
+        "### Amend. 2026-03-04\n**Date :** 2026-03-04 · **Statut :** suspendu · **Niveau :** pivot",
+        "## Amendement du 4 mars\n- **Statut :** actif → suspendu\n- **Niveau :** pivot",
+        "## Amend. 2026-05-06\n**Statut :** suspendu\n## Amend. 2026-03-04\nStatut : actif · Niveau : pivot",
+        "**Amendement (2026-03-04).** Trop de bruit.\n\n**Niveau :** pivot\n\n**SUSPENDU** jusqu’en mai.",
+        "## P-001 — Amendement\n**Statut :** suspendu · **Niveau :** pivot",
+    ],
+)
+def test_an_amendment_changes_only_the_facts_that_it_names(load, path, amendment):
+    loaded = load({path: f"{ACTIVE}\n{amendment}"})
+    [protocol] = loaded.world.protocols.values()
+    assert (protocol.status, protocol.level, loaded.problems) == ("suspendu", "pivot", [])
+    page = loaded.page("protocols/p-001/")
+    facts = [text_of(fact) for fact in page.select(".ag-facts div")]
+    assert (
+        facts[:3] == ["Source @ego", "Formalisé par @a", "Date 2026-01-02"] and "suspendu" in facts[3].lower()
+    )
+    assert "Amend" in page.text
+
+
+def test_an_amendment_at_the_end_of_a_register_goes_to_the_protocol_that_it_names(load):
+    text = f"{ACTIVE}\n{ACTIVE.replace('001', '002')}\n## Amend. 2026-03-04 — P-001\n**Statut :** déprécié"
+    assert [p["status"] for p in load({"PROTOCOLS.md": text}).api("protocols")] == ["déprécié", "actif"]
+
+
+def test_facts_may_take_a_line_each(load):
+    page = sheet(
+        load, "Règle.\n\n- **Date :** 2026-01-02\n- **Statut :** actif\n- **Niveau :** pivot\n- Suite."
+    )
+    page = page.page("protocols/p-001/")
+    assert [text_of(fact) for fact in page.select(".ag-facts dt")] == ["Date", "Statut", "Niveau"]
+    assert [text_of(item) for item in page.select("li")] == ["Suite."]
+
+
+@pytest.mark.parametrize(
+    "text", ["Voir `P-001`.", front(sources="[P-001]"), front(sources='["session du 3, P-001 §2"]')]
+)
+def test_a_code_span_or_a_source_cites_a_protocol(load, text):
+    page = load({"PROTOCOLS.md": ACTIVE, "note.md": text}).page("protocols/p-001/")
+    assert [text_of(link) for link in page.select(".ag-citations a")] == ["note"]

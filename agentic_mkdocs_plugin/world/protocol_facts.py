@@ -1,0 +1,213 @@
+"""The `**Key :** value` pairs of a protocol, as its amendments leave them, and each status that it gives."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..source.names import fold, letters
+from ..source.tree import BLOCK_KINDS, Node, Nodes, cut, join_lines, lines, one_line, plain, trim, unstruck
+from .documents import is_amendment
+from .protocol_status import read_status, status_in_banner, status_in_remark
+
+_KEYS = ("statut", "niveau", "date", "source", "formalisepar", "validepar", "implementepar")
+_SAME_KEY = {"status": "statut", "etat": "statut", "nouveaustatut": "statut", "statutactuel": "statut"}
+_UNPARSED_KEY = re.compile(r"\*\*([^*:]{1,40}:)\*\*")
+_PLAIN_KEY = re.compile(r"\W*([^\W\d][\w ]{2,20}?) ?:")
+_AMENDS = re.compile(r"\W*(?:p.\d+\W+)?amend(?:\.|ement\b|ment\b|e le\b)")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+
+
+class StatedStatus(NamedTuple):
+    status: str
+    line: int
+
+
+class Facts(NamedTuple):
+    pairs: dict[str, Nodes]
+    body: list[Node]
+    """The blocks without the lines that the pairs first came from."""
+    statuses: list[StatedStatus]
+    """That of the pairs, or of the last amendment to give one; then the others."""
+
+
+@dataclass(eq=False)
+class _Line:
+    block: Node
+    """The outermost one."""
+    number: int
+    inlines: Nodes
+    amendment: Node | None
+    pairs: dict[str, Nodes]
+    before: Nodes
+    may_be_banner: bool
+
+    def value(self, key: str) -> Nodes | None:
+        return next((value for name, value in self.pairs.items() if key_of(name) == key), None)
+
+
+def key_of(name: str) -> str:
+    key = letters(name)
+    return _SAME_KEY.get(key, key)
+
+
+def starts_amendment(block: Node) -> bool:
+    opening = fold(one_line(block.children[:3])) if block.kind in ("heading", "paragraph", "quote") else ""
+    return is_amendment(block) or bool(_AMENDS.match(opening))
+
+
+def read_facts(blocks: Nodes, number: int) -> Facts:
+    every = list(_lines(blocks))
+    stating = [line for line in every if line.value("statut") is not None]
+    original = [line for line in stating if not line.amendment]
+    main = original[-1] if original else max(stating, key=lambda line: len(line.pairs), default=None)
+    first = [line for line in every if _goes_with(line, main)]
+    pairs = {name: value for line in first for name, value in line.pairs.items()}
+    current = _stated(main) if main else []
+    for line in _by_date([line for line in every if line.amendment and line not in first]):
+        _amend(pairs, line.pairs)
+        if line in stating:
+            current = _stated(line)
+        elif banner := _banners([line], number):
+            current = banner
+            _amend(pairs, {"Statut": [Node("text", banner[0].status)]})
+    # A sheet may recall that it was first proposed, or show `**Statut :** …` as an example.
+    earlier = [s for line in original[:-1] for s in _stated(line) if s.status in ("suspendu", "déprécié")]
+    banners = _banners([line for line in every if not line.amendment], number)
+    return Facts(pairs, _without(blocks, first), [*current, *earlier, *banners])
+
+
+def _goes_with(line: _Line, main: _Line | None) -> bool:
+    """The pairs may take a line each, in one block."""
+    keys = set(map(key_of, line.pairs))
+    if line is main or line.before or "statut" in keys or keys.isdisjoint(_KEYS):
+        return line is main
+    return line.block is main.block if main else len(keys) > 1 and not line.amendment
+
+
+def _by_date(amending: Sequence[_Line]) -> Sequence[_Line]:
+    dates = {line: line.amendment and _DATE.search(one_line([line.amendment])) for line in amending}
+    days = {line: date[0] for line, date in dates.items() if date}
+    return sorted(amending, key=days.__getitem__) if len(days) == len(amending) else amending
+
+
+def _amend(pairs: dict[str, Nodes], changes: Mapping[str, Nodes]) -> None:
+    names = {key_of(name): name for name in pairs}
+    for name, value in changes.items():
+        key = key_of(name)
+        if (key in _KEYS or key in names) and not (key == "date" and key in names):
+            pairs[names.get(key, name)] = value
+
+
+def _stated(line: _Line) -> list[StatedStatus]:
+    value = line.value("statut") or ()
+    written = " ".join(unstruck(value).split())
+    found = (read_status(written) or (value and f"~~{one_line(value)}~~"), status_in_remark(written))
+    return [StatedStatus(status, line.number) for status in found if status]
+
+
+def _banners(candidates: Sequence[_Line], number: int) -> list[StatedStatus]:
+    found = [
+        StatedStatus(status, line.number)
+        for line in candidates
+        if line.may_be_banner and (status := status_in_banner(unstruck(line.inlines), number))
+    ]
+    defines_the_statuses = len({each.status for each in found}) > 2
+    return [] if defines_the_statuses else found
+
+
+def _lines(blocks: Nodes) -> Iterator[_Line]:
+    amendment: Node | None = None
+    under_status = False
+    for block in blocks:
+        if amendment and block.kind == "heading" and block.level <= (amendment.level or 6):
+            amendment = None
+        if starts_amendment(block) and not (amendment and amendment.level and block.kind != "heading"):
+            amendment = block
+        for number, inlines, opens in _inline_lines(block):
+            if under_status and not _pairs(inlines)[1]:
+                inlines = [_key("Statut"), *inlines]
+            before, pairs = _pairs(inlines)
+            under_status = block.kind == "heading" and key_of(one_line(inlines)) == "statut"
+            is_listed = block.kind in ("list", "table") and not amendment
+            yield _Line(block, number, inlines, amendment, pairs, before, opens and not is_listed)
+
+
+def _inline_lines(block: Node) -> Iterator[tuple[int, Nodes, bool]]:
+    """Each line with its number, and whether it starts a sentence."""
+    if block.kind == "table":
+        yield from ((block.line, line, False) for line in _table_lines(block))
+    elif block.kind in ("paragraph", "heading", "quote", "list", "item"):
+        found = lines([child for child in block.children if child.kind not in BLOCK_KINDS])
+        for offset, line in enumerate(found):
+            if line:
+                yield block.line + offset, line, not (offset and plain(line[:1])[:1].islower())
+        for child in block.children:
+            yield from _inline_lines(child)
+
+
+def _table_lines(table: Node) -> Iterator[Nodes]:
+    """A table of facts has its keys in its first column, or above its only row."""
+    rows = [[cell.children for cell in row.children] for row in table.children]
+    across = list(zip(*rows, strict=False)) if len(rows) == 2 else []
+    for cells in (*across, *rows[1:]):
+        if len(cells) == 2 and key_of(name := one_line(cells[0])) in _KEYS:
+            yield [_key(name.rstrip(" :")), *cells[1]]
+
+
+def _key(name: str) -> Node:
+    return Node("strong", children=[Node("text", f"{name} :")])
+
+
+def _without(blocks: Nodes, taken: Collection[_Line]) -> list[Node]:
+    """A line that was made from a table or a heading is not found here, so these stay whole."""
+    rest = {line.inlines[0]: line.before for line in taken}
+
+    def kept(block: Node) -> list[Node]:
+        if block.kind not in ("paragraph", "quote", "list", "item"):
+            return [block]
+        found = lines([child for child in block.children if child.kind not in BLOCK_KINDS])
+        inlines = join_lines(rest.get(line[0], line) for line in found if line)
+        inner = [each for child in block.children if child.kind in BLOCK_KINDS for each in kept(child)]
+        return [block.holding([*inlines, *inner])] if inlines or inner else []
+
+    changed = {line.block for line in taken}
+    return [each for block in blocks for each in (kept(block) if block in changed else [block])]
+
+
+def _pairs(line: Nodes) -> tuple[list[Node], dict[str, Nodes]]:
+    """What comes before a line's first key, and its pairs."""
+    before: list[Node] = []
+    pairs: dict[str, list[Node]] = {}
+    value = before
+    nodes = [part for node in _with_plain_keys_bold(line) for part in _with_keys_parsed(node)]
+    for node, following in zip(nodes, [*nodes[1:], Node("text")], strict=False):
+        key = one_line(node.children) if node.kind == "strong" else ""
+        if key and (key.endswith(":") or following.value.lstrip().startswith(":")):
+            value = pairs.setdefault(key.rstrip(" :"), [])
+        else:
+            value.append(node)
+    return trim(before, " ·"), {key: trim(value, " ·:") for key, value in pairs.items()}
+
+
+def _with_plain_keys_bold(line: Nodes) -> Nodes:
+    """For `Statut : actif` and `**Statut : actif**`, at the start of a line or after a `·`."""
+    text = plain(line)
+    parts: list[Node] = []
+    done = 0
+    for start in (0, *(dot.end() for dot in re.finditer("·", text))) if ":" in text else ():
+        key = _PLAIN_KEY.match(text, start)
+        if key and key.start(1) >= done and key_of(key[1]) in _KEYS and "**" not in key[0]:
+            parts += [*cut(cut(line, key.start(1), len(text)), 0, done), _key(key[1])]
+            done = key.end()
+    return [*parts, *cut(line, 0, done)] if parts else line
+
+
+def _with_keys_parsed(node: Node) -> list[Node]:
+    """Markdown sees no bold in `**Statut :**actif`, and no key in `**Statut : actif**`."""
+    if node.kind == "strong" and len(parts := _with_plain_keys_bold(node.children)) > len(node.children):
+        return list(parts)
+    if node.kind != "text" or "**" not in node.value:
+        return [node]
+    parts = [Node("text", part) for part in _UNPARSED_KEY.split(node.value)]
+    return [Node("strong", children=[part]) if index % 2 else part for index, part in enumerate(parts)]
