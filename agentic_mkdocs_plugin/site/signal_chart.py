@@ -1,6 +1,7 @@
 """Lays out who signals whom: senders in one column, receivers in another.
 
 An agent may stand in both, so that a line's direction needs no arrow and no two labels can meet.
+The few that deal with almost everyone would hide the rest, and are listed instead.
 """
 
 from collections import Counter, defaultdict
@@ -9,7 +10,10 @@ from dataclasses import dataclass
 from statistics import fmean
 
 MOST_LINES = 400
-_ROW = 26
+_MOST_PEERS = 15
+_MOST_HUBS = 8
+"""With more, dealing with many is the rule and sets no one apart."""
+_ROW = 22
 _TOP = 44
 _SWEEPS = 4
 
@@ -31,11 +35,24 @@ class Line:
     """Whether the sender declares it."""
 
 
+@dataclass(frozen=True)
+class Hub:
+    name: str
+    both_ways: Sequence[str]
+    only_to: Sequence[str]
+    only_from: Sequence[str]
+
+
 class SignalChart:
     def __init__(self, signals: Mapping[_Pair, bool]) -> None:
         self.receivers_of = _grouped(signals)
-        pairs = sorted(signals, key=lambda pair: not signals[pair])[:MOST_LINES]
-        self.left_out = len(signals) - len(pairs)
+        self.hubs = _hubs(signals)
+        busiest = {hub.name for hub in self.hubs}
+        rest = [pair for pair in signals if busiest.isdisjoint(pair)]
+        self.others = _grouped(rest)
+        """For each sender that is no hub, its receivers that are none."""
+        pairs = sorted(rest, key=lambda pair: not signals[pair])[:MOST_LINES]
+        self.left_out = len(rest) - len(pairs)
         sends, hears = _grouped(pairs), _grouped((receiver, sender) for sender, receiver in pairs)
         right = [name for name, _ in Counter(receiver for _, receiver in pairs).most_common()]
         left: list[str] = []
@@ -48,6 +65,18 @@ class SignalChart:
         self.lines = [
             Line(self.senders[one], self.receivers[other], signals[one, other]) for one, other in pairs
         ]
+
+
+def _hubs(signals: Mapping[_Pair, bool]) -> list[Hub]:
+    sends, hears = _grouped(signals), _grouped((receiver, sender) for sender, receiver in signals)
+    hubs = []
+    for name, _ in Counter(name for pair in signals for name in pair).most_common():
+        receivers, senders = set(sends.get(name, ())), set(hears.get(name, ()))
+        if len(receivers | senders) > _MOST_PEERS:
+            hubs.append(
+                Hub(name, *map(sorted, (receivers & senders, receivers - senders, senders - receivers)))
+            )
+    return hubs if len(hubs) <= _MOST_HUBS else []
 
 
 def _grouped(pairs: Iterable[_Pair]) -> dict[str, list[str]]:

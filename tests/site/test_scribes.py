@@ -141,3 +141,43 @@ def test_a_huge_diagram_is_cut_and_its_list_is_whole(load):
     page = load({f"agents/{name}.md": ipc for name in names}).page("scribes/")
     assert len(page.select("svg path")) == 400 and "41 autres signaux" in text_of(page)
     assert len(page.select("details li a")) == 21 * 22
+
+
+@pytest.mark.parametrize(
+    ("text", "shown", "paths"),
+    [
+        ("Écrivain unique du repo `notes/`. Il lit `a/b.md`.", "Écrivain unique du repo notes/.", ["notes/"]),
+        ("Gardien unique de `brain/a.yml` — lit `b/`", "Gardien unique de brain/a.yml — lit b/", ["a.yml"]),
+        ("Discret. Il est le seul à écrire dans `a.md`.", "Il est le seul à écrire dans a.md.", ["a.md"]),
+        ("- Lit : `a/`\n- Écrit dans  : `b/` + `c/`", "Écrit dans : b/ + c/", ["b/", "c/"]),
+        ("- **Écrit dans :** les marges", "Écrit dans : les marges", []),
+        ("## Ce qu'il écrit\n```\nnotes/ → les brouillons\n```", "notes/ → les brouillons", ["notes/"]),
+        (
+            "## Périmètre\n- Maintenir `a/b.md`\n\n**Ne fait pas :**\n- Créer `c/`",
+            "Maintenir a/b.md",
+            ["a/b.md"],
+        ),
+        ("Lit `a/`, met à jour les états dans `b/`, commite.", "met à jour les états dans b/", ["b/"]),
+        ("Écrit dans un style sobre.", "Aucun périmètre déclaré.", []),
+    ],
+)
+def test_a_scope_in_other_words_is_shown_and_stays_open(load, text, shown, paths):
+    files = {"agents/plume/identity.md": front(text, type="scribe"), "x.md": front(updated_by="plume")}
+    loaded = load(files, audience="private")
+    assert rows(loaded.page("scribes/")) == {"plume": shown}
+    assert [claim.as_shown for claim in loaded.world.scribes.whole.scribes[0].scope.claims] == paths
+    assert "updated-out-of-scope" not in dict(loaded.problems)
+
+
+def test_other_words_make_no_scribe_of_an_ordinary_agent(load):
+    assert "scribes/" not in load({"agents/a/identity.md": "Écrit dans `user/log.md`."}).site.pages
+
+
+def test_an_agent_that_deals_with_everyone_is_listed_and_not_drawn(load):
+    files = {
+        f"agents/a{n}/identity.md": front(brain=f"{{ipc: {{sends_to: [human, a{n // 10}]}}}}")
+        for n in range(20)
+    }
+    page = load(files).page("scribes/")
+    [hub] = page.select(".ag-hubs section")
+    assert len(hub.select("p a")) == len(page.select("svg path")) == 20

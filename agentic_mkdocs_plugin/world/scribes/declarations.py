@@ -36,9 +36,9 @@ def read_declaration(identity: Document) -> Scope | None:
     blocks = [block for section in sections for block in section]
     if not sections:
         return None
-    prose = (line for block in blocks if block.kind != "table" for line in _lines(block))
+    prose = (line for block in blocks if block.kind != "table" for line in lines_of(block))
     writes_nothing = any(_WRITES_NOTHING.search(fold(one_line(line))) for _, line in prose)
-    clauses = list(_clauses(identity, blocks))
+    clauses = list(clauses_in(identity, blocks))
     writes_nothing |= any(_WRITES_NOTHING.search(fold(one_line(clause.files))) for clause in clauses)
     return Scope(clauses, writes_nothing)
 
@@ -54,7 +54,7 @@ def section_after(body: Nodes, index: int) -> list[Node]:
     return list(takewhile(lambda block: block.kind != "heading" or block.level > level, body[index + 1 :]))
 
 
-def _clauses(identity: Document, blocks: Nodes) -> Iterator[Clause]:
+def clauses_in(identity: Document, blocks: Nodes) -> Iterator[Clause]:
     """Beside a table, prose is comment unless it plainly gives a path; alone, it is the declaration."""
     has_table = any(block.kind == "table" for block in blocks)
     is_all_quoted = all(block.kind in ("quote", "rule") for block in blocks)
@@ -65,7 +65,7 @@ def _clauses(identity: Document, blocks: Nodes) -> Iterator[Clause]:
         elif block.kind == "heading":
             denied = read_wording(block.children).ends_denied
         elif block.kind != "quote" or is_all_quoted:
-            for number, line in _lines(block):
+            for number, line in lines_of(block):
                 text, wording = fold(one_line(line)), read_wording(line)
                 clause = read_clause(identity, number, line, denied=denied)
                 hands_over = "→" in text
@@ -80,14 +80,16 @@ def _clauses(identity: Document, blocks: Nodes) -> Iterator[Clause]:
             denied &= block.kind != "list"
 
 
-def _lines(block: Node) -> Iterator[tuple[int, Nodes]]:
+def lines_of(block: Node) -> Iterator[tuple[int, Nodes]]:
     if block.kind == "code_block":
         code = enumerate(block.value.splitlines(), block.line + 1)
         yield from ((number, [Node("text", line)]) for number, line in code)
     elif block.kind != "table":
         inlines = [child for child in block.children if child.kind not in BLOCK_KINDS]
         yield from ((block.line + offset, line) for offset, line in enumerate(lines(inlines)) if line)
-        yield from (found for child in block.children if child.kind in BLOCK_KINDS for found in _lines(child))
+        yield from (
+            found for child in block.children if child.kind in BLOCK_KINDS for found in lines_of(child)
+        )
 
 
 def _table(identity: Document, table: Node) -> Iterator[Clause]:

@@ -15,6 +15,7 @@ from ..agents import Agent
 from ..documents import Document
 from ..handles import Handles
 from .declarations import read_declaration
+from .other_words import read_other_words
 from .scopes import Scope, read_clause
 from .signals import Ipc, inner, read_ipc
 
@@ -89,6 +90,8 @@ def _writer(slug: str, agent: Agent | None, entries: Sequence[MapEntry]) -> Writ
     is_typed = "scribe" in (fold(brain.text("type")), fold(fields.text("type")))
     if not (own or entries or is_typed or any(brain)):
         return None
+    if identity and not own:
+        own = read_other_words(identity, is_scribe=is_typed)
     clauses = list(own.clauses) if own else []
     clauses += (read_clause(d, row.line, row["files"], row["repo"]) for d, row in mapped if row["files"])
     scope = Scope(clauses, bool(own and own.says_nothing_is_written))
