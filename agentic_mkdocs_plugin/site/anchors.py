@@ -1,16 +1,21 @@
 """The anchor of each entry: its time and author, and never its file's name, which a rotation changes."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from datetime import tzinfo
 from functools import cache, cached_property
 
 from ..layouts.kinds import Kind
 from ..source.names import short_hash, slug
+from ..source.times import Moment, read_time
 from ..source.tree import one_line
 from ..world.agents import slug_of
 from ..world.assembly import World
 from ..world.documents import Document
 from ..world.entries import Entry
+
+_ROTATED = re.compile(r"\d{4}|archiv", re.IGNORECASE)
 
 
 class Anchors:
@@ -19,11 +24,17 @@ class Anchors:
     def __init__(self, world: World) -> None:
         self._world = world
         self._anchors: dict[Entry, str] = {}
+        self._aliases: dict[Entry, str] = {}
 
     def of(self, entry: Entry) -> str:
         if entry not in self._anchors:
             self._add(self._families[_family(entry.document)])
         return self._anchors[entry]
+
+    def alias(self, entry: Entry) -> str:
+        """Its other anchor, where it is the first of several entries with one time and author."""
+        self.of(entry)
+        return self._aliases.get(entry, "")
 
     @cached_property
     def _families(self) -> dict[str, list[Document]]:
@@ -33,16 +44,39 @@ class Anchors:
         return families
 
     def _add(self, family: Sequence[Document]) -> None:
-        taken: set[str] = set()
+        first: dict[str, Entry] = {}
+        shared: dict[str, list[Entry]] = {}
         # What the public gets comes first, so that a permalink is the same for both audiences.
         for document in sorted(family, key=lambda document: document.withheld):
             for entry, anchor in self._plain(document):
-                while anchor in taken:
-                    anchor += f"-{short_hash(one_line([*entry.title, *entry.body]))}"
-                    if anchor in taken:
-                        anchor += f"-{entry.line}"
-                taken.add(anchor)
                 self._anchors[entry] = anchor
+                if first.setdefault(anchor, entry) is not entry:
+                    shared.setdefault(anchor, [first[anchor]]).append(entry)
+        for anchor, entries in shared.items():
+            self._tell_apart(anchor, entries)
+
+    def _tell_apart(self, plain: str, entries: Sequence[Entry]) -> None:
+        """Each is named by its text, since a rotation changes which of them is read first.
+
+        The one written first was once alone, so the plain anchor leads to it too.
+        """
+        hashes = {entry: short_hash(one_line([*entry.title, *entry.body])) for entry in entries}
+        rivals = [entry for entry in entries if entry.document.withheld == entries[0].document.withheld]
+        are_copies = len({hashes[entry] for entry in rivals}) == 1
+        taken = {plain}
+        for entry in entries[are_copies:]:
+            anchor = plain
+            while anchor in taken:
+                anchor += f"-{hashes[entry]}"
+                if anchor in taken:
+                    anchor += f"-{entry.line}"
+            taken.add(anchor)
+            self._anchors[entry] = anchor
+        if not are_copies:
+            oldest = min(rivals, key=_rotated_first)
+            self._aliases[oldest] = plain
+            if _ROTATED.search(oldest.document.path):  # It will not move again.
+                self._anchors[oldest], self._aliases[oldest] = plain, self._anchors[oldest]
 
     def _plain(self, document: Document) -> Iterable[tuple[Entry, str]]:
         world = self._world
@@ -54,7 +88,9 @@ class Anchors:
         zone = world.settings.entry_timezone
         return zip(
             entries,
-            world.cache.get(document, "anchors", zone, lambda: _spelt(document, entries)),
+            world.cache.get(
+                document, "anchors", zone, lambda: _spelt(document, entries, world.settings.timezone)
+            ),
             strict=True,
         )
 
@@ -63,7 +99,21 @@ def _family(document: Document) -> str:
     return slug(document.stem) if document.kind is Kind.REGISTER else document.kind
 
 
-def _spelt(document: Document, entries: Sequence[Entry]) -> list[str]:
+def _rotated_first(entry: Entry) -> tuple[bool, str]:
+    """A rotation takes the oldest entries, to a file with a date or `archive` in its path."""
+    path = entry.document.path
+    return (False, path) if _ROTATED.search(path) else (True, "")
+
+
+def _stated_time(entry: Entry, zone: tzinfo) -> Moment:
+    """A letter's anchor follows its `date:`, even where the time in its name orders it."""
+    if entry.document.kind is not Kind.MAIL:
+        return entry.moment
+    stated = read_time(entry.document.fields.text("date"), zone)
+    return stated if stated.at else entry.moment
+
+
+def _spelt(document: Document, entries: Sequence[Entry], zone: tzinfo) -> list[str]:
     family, owner = _family(document), slug_of(document.pack) if document.pack else ""
 
     @cache
@@ -72,7 +122,7 @@ def _spelt(document: Document, entries: Sequence[Entry]) -> list[str]:
         return names and f"-{names}"
 
     def when(entry: Entry) -> str:
-        at = entry.moment.at
+        at = _stated_time(entry, zone).at
         if at is None:
             return slug(entry.moment.written)
         return at.isoformat()[:19].replace("-", "").replace(":", "").replace("T", "-")

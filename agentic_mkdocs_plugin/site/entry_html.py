@@ -4,12 +4,15 @@ import re
 from collections.abc import Iterable
 from functools import cache
 from html import escape
+from itertools import accumulate
 from typing import Any
 
 import jinja2
 from markupsafe import Markup
 
 from ..source.times import Moment
+from ..source.tree import Nodes, plain, walk
+from ..world.chat import Reply
 from ..world.documents import Document
 from ..world.entries import Entry
 from ..world.timeline import Event
@@ -18,6 +21,9 @@ from .prose import Prose
 from .skeleton import HtmlSkeleton, hole
 
 _HOLES = ("anchor", "permalink", "stamp", "title", "body")
+_FOLD = '<details class="ag-more ag-rest"'
+_OPENING = 400
+"""In characters."""
 _VALID_TIME = re.compile(r"\d{4}-\d\d-\d\d(?: \d\d:\d\d(?::\d\d)?)?", re.ASCII)
 
 
@@ -35,8 +41,13 @@ class EntryHtml:
             self._rendered[entry] = Markup(self._render(entry))
         return self._rendered[entry]
 
-    def of_events(self, events: Iterable[Event]) -> Markup:
-        return Markup("".join([self.of(event.entry) for event in events]))
+    def of_events(self, events: Iterable[Event], unfolded: bool = False) -> Markup:
+        html = "".join([self._of_event(event) for event in events])
+        return Markup(html.replace(_FOLD, f"{_FOLD} open") if unfolded else html)
+
+    def _of_event(self, event: Event) -> str:
+        html = self.of(event.entry)
+        return str(html).replace('"ag-entry"', '"ag-entry ag-reply"', 1) if isinstance(event, Reply) else html
 
     def forget(self) -> None:
         self._rendered.clear()
@@ -50,15 +61,35 @@ class EntryHtml:
                 url_map.href(url_map.permalink(entry)),
                 _stamp(entry.moment),
                 self._prose.inline(entry.title, document) if entry.title else "",
-                self._prose.blocks(entry.body, document, 4, ids=False),
+                self._body(entry),
             )
         )
+
+    def _body(self, entry: Entry) -> str:
+        """Other layouts write entries that are pages long: a list shows their start, and folds the rest."""
+        document, body = entry.document, entry.body
+        shown = len(body) if document.place.is_in_our_format else _opening_blocks(body)
+        opening = self._prose.blocks(body[:shown], document, 4, ids=False)
+        if shown == len(body):
+            return opening
+        summary = escape(self._context.language.gettext("Read the rest"))
+        rest = self._prose.blocks(body[shown:], document, 4, ids=False)
+        return f"{opening}{_FOLD}><summary>{summary}</summary>{rest}</details>"
 
     def _make_skeleton(self, document: Document, author: str, level: str, has_title: bool) -> HtmlSkeleton:
         holes = {name: hole(number) for number, name in enumerate(_HOLES)}
         own = holes | ({} if has_title else {"title": ""})
         module: Any = self._environment.get_template("agentic/parts/entry.html").module
         return HtmlSkeleton(module.entry(document, author, level, **own))
+
+
+def _opening_blocks(body: Nodes) -> int:
+    """How many stay unfolded. An entry with footnotes stays whole, as it numbers them once."""
+    lengths = list(accumulate(len(plain([block])) for block in body))
+    if not body or lengths[-1] <= 2 * _OPENING or any(node.footnote for node in walk(body)):
+        return len(body)
+    ends = [count for count, block in enumerate(body, 1) if block.kind not in ("heading", "rule")]
+    return max((count for count in ends if lengths[count - 1] <= _OPENING), default=ends[0] if ends else 0)
 
 
 def _stamp(moment: Moment) -> str:

@@ -9,6 +9,7 @@ from ..source.names import fold
 from ..source.tree import one_line
 from .entries import Entry
 from .handles import FOUNDER_NAMES, Handles
+from .timeline import Event
 
 if TYPE_CHECKING:
     from .assembly import World
@@ -46,6 +47,23 @@ class Chat:
     def unanswered(self) -> list[Entry]:
         """Newest first."""
         return [prompt for prompt, replies in self.replies.items() if not replies][::-1]
+
+
+class Reply(Event):
+    """An event that is listed under the prompt that it answers."""
+
+    __slots__ = ()
+
+
+def in_threads(events: Sequence[Event], handles: Handles) -> list[Event]:
+    """The events of one file, with each reply moved under its prompt."""
+    chat = Chat(sorted((event.entry for event in events), key=lambda entry: entry.line), handles)
+    threads = (event for event in events if event.entry not in chat.prompt_of)
+    return [
+        each
+        for event in threads
+        for each in (event, *(Reply([r]) for r in chat.replies.get(event.entry, ())))
+    ]
 
 
 def _title(entry: Entry) -> str:

@@ -3,9 +3,12 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import UTC
+from itertools import chain
 
 from ..layouts.kinds import Kind
 from ..source.names import caseless, letters
+from ..source.times import Moment, time_in_name
 from ..source.tree import Nodes, one_line, without_outer_rules
 from .documents import Document
 from .handles import FOUNDER, FOUNDER_NAMES
@@ -20,6 +23,7 @@ _NAME = re.compile(
     r"(regard|profile|relational|core)(?:-(.+?))?(?:\.((?=\d*[^\W\d])[^.]+(?:\.\d+(?:-[^.]*)?)*))?"
 )
 _VERSION_STAMP = re.compile(r"[._-]\d{4}-\d\d-\d\d.*")
+_VERSIONS_FOLDER = re.compile(r"/versions(?:/.*)?\Z", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,12 +35,23 @@ class Regard:
     """How recent its form is: `profile.md` 0, `regard.md` 1, `profile.g25.md` 2, today's 3."""
     log: Stream | None
     history: Sequence[Document] = ()
+    """Its copies in `versions/`, the newest first."""
     is_superseded: bool = False
 
     @property
     def prose(self) -> Nodes:
         body = self.document.body
         return without_outer_rules(body[: log_start(self.document)] if self.log else body)
+
+    @property
+    def earlier_prose(self) -> Nodes:
+        """That of its latest version."""
+        version = self.history[0]
+        return without_outer_rules(version.body[: log_start(version)] if self.log else version.body)
+
+    @property
+    def dated_history(self) -> list[tuple[Document, Moment]]:
+        return [(version, _version_time(version)) for version in self.history]
 
     @property
     def is_legacy(self) -> bool:
@@ -56,24 +71,43 @@ def read_regards(documents: Sequence[Document], streams: Mapping[Document, Strea
     regards = [
         _regard(document, streams.get(document)) for document in documents if document.kind in REGARD_KINDS
     ]
-    versions = sorted(
-        (document for document in documents if document.kind is Kind.VERSION),
-        key=lambda document: document.stem,
-        reverse=True,
-    )
     regards.sort(key=lambda r: (subject_order(r.subject), not r.runtime, r.runtime, -r.generation))
-    history: dict[tuple[str, str], list[Document]] = {}
-    for version in versions:
-        if key := _key(_VERSION_STAMP.sub("", version.stem)):
-            history.setdefault(key[:2], []).append(version)
+    history: dict[Regard | None, list[Document]] = {}
+    versions = (document for document in documents if document.kind is Kind.VERSION)
+    for version in sorted(versions, key=lambda each: (_version_time(each).order, each.stem), reverse=True):
+        history.setdefault(_continuation(version, regards), []).append(version)
     return [
         replace(
             regard,
-            history=history.pop((regard.subject, regard.runtime), ()),
+            history=history.get(regard, ()),
             is_superseded=any(_supersedes(other, regard) for other in regards),
         )
         for regard in regards
     ]
+
+
+def _version_time(version: Document) -> Moment:
+    """When the copy was made, by its name: its front matter is that of the file that it copies."""
+    named = time_in_name(version.stem, UTC)
+    return named if named.at else version.last_change
+
+
+def _continuation(version: Document, regards: Sequence[Regard]) -> Regard | None:
+    """The regard that a copy in `versions/` is an earlier state of, under its name of then or of today."""
+    key = _key(_VERSION_STAMP.sub("", version.stem))
+    if not key:
+        return None
+    subject, runtime, _ = key
+    folder = _VERSIONS_FOLDER.sub("", version.folder)
+    same_subject = [regard for regard in regards if regard.subject == subject]
+    near = [regard for regard in same_subject if regard.document.folder == folder] or same_subject
+    declared = runtime or caseless(version.fields.text("runtime_short"))
+    named = (r for wanted in (runtime, declared) for r in near if r.runtime == wanted)
+    # `regard.md` became `regard.g25.md`. Among several runtimes, the one that took it over is the oldest.
+    heirs = (
+        sorted(near, key=lambda r: (not r.document.date.at, r.document.date.order)) if not declared else ()
+    )
+    return next(chain(named, heirs), None)
 
 
 def _supersedes(newer: Regard, older: Regard) -> bool:

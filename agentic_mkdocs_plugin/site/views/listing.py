@@ -1,16 +1,23 @@
-"""A list of events: its latest on a first page, all of them by month, and an index for its filters."""
+"""A list of events: its latest on a first page, all of them by month, and an index for its filters.
+
+A month is cut into pages from its oldest entry, and its pages say nothing of other months but their
+neighbours' names. So a new entry changes one page, or at most its month, and a publication uploads little.
+"""
 
 import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
+from ...layouts.kinds import Kind
 from ...source.names import natural_order
+from ...world.chat import Reply, in_threads
 from ...world.entries import LEVELS
 from ...world.timeline import Event
 from .. import urls
 from ..context import SiteContext
-from ..pages import Crumb, Page, paginate
+from ..pages import Crumb, Page, Pager
 from ..url_map import UNDATED
 
 ENTRIES_A_PAGE = 100
@@ -20,6 +27,15 @@ class Month(NamedTuple):
     key: str | None
     url: str
     size: int
+
+
+class _Part(NamedTuple):
+    """One page of a month."""
+
+    month: Month
+    pager: Pager
+    url: str
+    events: Sequence[Event]
 
 
 def grouped(events: Sequence[Event], key: Callable[[Event], str | None]) -> dict[str | None, list[Event]]:
@@ -33,11 +49,16 @@ def grouped(events: Sequence[Event], key: Callable[[Event], str | None]) -> dict
 def listing(
     context: SiteContext, page: Page, events: Sequence[Event], *, always_by_month: bool = False
 ) -> Iterator[Page]:
-    is_long = len(events) > ENTRIES_A_PAGE
-    groups = grouped(events, _month) if is_long or always_by_month else {}
+    groups = grouped(events, lambda event: event.moment.month)
+    if page.document and page.document.kind is Kind.CHAT:
+        groups = {key: in_threads(found, context.world.handles) for key, found in groups.items()}
     months = [
         Month(key, f"{page.url}{key or f'month-{UNDATED}'}/", len(found)) for key, found in groups.items()
     ]
+    parts = [part for month in months for part in _parts(month, groups[month.key])]
+    latest = _latest(parts)
+    is_long = len(events) > ENTRIES_A_PAGE
+    index = f"{page.url}filter.json" if is_long else None
     authors = {(event.entry.document, event.entry.author) for event in events}
     seats = sorted(
         {context.world.seat_in(*author) for author in authors} - {""}, key=lambda s: (natural_order(s), s)
@@ -46,54 +67,90 @@ def listing(
     variables = {
         **page.context,
         "total": len(events),
-        "months": months,
-        "groups": grouped(events[:ENTRIES_A_PAGE], _month),
-        "older": next(m for m in months if m.key == _month(events[ENTRIES_A_PAGE])) if is_long else None,
+        "months": months if is_long or always_by_month else [],
+        "groups": grouped([event for part in latest for event in part.events], lambda e: e.moment.month),
+        "older": _older(parts, len(latest)),
         "seats": seats,
         "levels": [level for level in LEVELS if level in levels],
+        "filter_index": index,
     }
-    index = (
-        {f"{page.url}filter.json": lambda: _filter_index(context, months, groups, seats)} if is_long else {}
-    )
-    yield replace(page, context=variables, files=index)
+    files = {index: lambda: _filter_index(context, parts, seats)} if index else {}
+    yield replace(page, context=variables, files=files)
+    if is_long or always_by_month:
+        yield from _month_pages(context, page, months, parts, index)
 
-    def crumb(month: Month) -> Crumb:
-        return Crumb(f"{page.label} — {context.language.month(month.key)}", month.url)
 
-    for number, month in enumerate(months):
-        monthly = Page(
-            month.url,
-            crumb(month).label,
+def _parts(month: Month, events: Sequence[Event]) -> list[_Part]:
+    """Newest first. A reply stays on the page of its prompt."""
+
+    def start(older: int) -> int:
+        cuts = range(month.size - older, min(month.size, month.size - older + ENTRIES_A_PAGE))
+        return next((cut for cut in cuts if not isinstance(events[cut], Reply)), month.size - older)
+
+    cuts = [0, *map(start, range(ENTRIES_A_PAGE, month.size, ENTRIES_A_PAGE)[::-1]), month.size]
+    every = [urls.numbered(month.url, number) for number in range(1, len(cuts))]
+    return [
+        _Part(month, Pager(number, every), every[number - 1], events[begin:end])
+        for number, (begin, end) in enumerate(pairwise(cuts), 1)
+    ]
+
+
+def _latest(parts: Sequence[_Part]) -> Sequence[_Part]:
+    """The first page shows whole pages of months, so that "Older entries" repeats none of its own."""
+    shown = 0
+    for count, part in enumerate(parts):
+        if shown >= ENTRIES_A_PAGE // 2 and shown + len(part.events) > ENTRIES_A_PAGE:
+            return parts[:count]
+        shown += len(part.events)
+    return parts
+
+
+def _older(parts: Sequence[_Part], index: int) -> Month | None:
+    """A month, with the URL of its page that continues the list."""
+    return parts[index].month._replace(url=parts[index].url) if index < len(parts) else None
+
+
+def _month_pages(
+    context: SiteContext, page: Page, months: Sequence[Month], parts: Sequence[_Part], index: str | None
+) -> Iterator[Page]:
+    crumbs = [Crumb(f"{page.label} — {context.language.month(month.key)}", month.url) for month in months]
+    place = {month: number for number, month in enumerate(months)}
+    for following, part in enumerate(parts, 1):
+        month, number = part.month, place[part.month]
+        variables = {
+            "month": month,
+            "months": months,
+            "items": part.events,
+            "pager": part.pager,
+            "older": _older(parts, following),
+            "filter_index": index,
+        }
+        yield Page(
+            part.url,
+            crumbs[number].label,
             "month.html",
-            {"month": month, "months": months},
+            variables,
             page.below,
-            withheld=all(event.withheld for event in groups[month.key]),
-            previous=crumb(months[number + 1]) if number + 1 < len(months) else None,
-            next=crumb(months[number - 1]) if number else None,
+            withheld=all(event.withheld for event in part.events),
+            previous=crumbs[number + 1] if number + 1 < len(months) else None,
+            next=crumbs[number - 1] if number else None,
             month=month.key,
         )
-        yield from paginate(monthly, groups[month.key], ENTRIES_A_PAGE)
 
 
-def _month(event: Event) -> str | None:
-    return event.moment.month
-
-
-def _filter_index(
-    context: SiteContext, months: Sequence[Month], groups: dict[str | None, list[Event]], seats: Sequence[str]
-) -> str:
+def _filter_index(context: SiteContext, parts: Sequence[_Part], seats: Sequence[str]) -> str:
     """For each page, whose entries it holds and at which level, so that a filter fetches few."""
     levels = ("", *LEVELS)
     codes = {seat: number * len(levels) for number, seat in enumerate(("", *seats))}
     pages = [
         {
-            "url": context.url_map.address(urls.numbered(month.url, start // ENTRIES_A_PAGE + 1)),
+            "url": context.url_map.address(part.url),
+            "month": part.month.key or UNDATED,
             "entries": [
                 codes[context.world.seat_of(event.entry)] + levels.index(event.entry.level)
-                for event in groups[month.key][start : start + ENTRIES_A_PAGE]
+                for event in part.events
             ],
         }
-        for month in months
-        for start in range(0, month.size, ENTRIES_A_PAGE)
+        for part in parts
     ]
     return json.dumps({"agents": list(codes), "levels": levels, "pages": pages}, separators=(",", ":"))

@@ -1,11 +1,14 @@
-// Filters a stream by agent and level. For a long one, an index says which pages to fetch.
+// Filters a stream by agent and level, and the protocols by status and level.
+// The choice is kept in the page's address. For a long list, an index covers its other pages.
 (() => {
   const ENTRIES_A_BATCH = 30;
-  const form = document.getElementById("stream_filters");
-  const all = document.getElementById("stream_entries");
-  const matches = document.getElementById("stream_matches");
-  const [status, list, more] = matches.children;
-  const own = [...all.querySelectorAll(".ag-entry")];
+  const form = document.querySelector("#stream_filters, #protocol_filters");
+  const all = document.querySelector("#stream_entries, #protocol_rows");
+  const matches = form.nextElementSibling;
+  const [status, more] = [matches.firstElementChild, matches.lastElementChild];
+  const list = matches.querySelector("ol, tbody");
+  const own = [...all.querySelectorAll("[data-level]")];
+  const selects = [...form.querySelectorAll("select")];
   let index;
   let latest = 0;
 
@@ -25,41 +28,84 @@
     return [...page.querySelectorAll(".ag-entry")];
   }
 
-  /** For each page that holds a match: how many, and how to get its entries. */
-  async function sources(wanted) {
-    if (!form.dataset.index) {
-      return [{ count: own.filter((entry) => wanted(entry.dataset)).length, load: () => own.map((entry) => entry.cloneNode(true)) }];
-    }
-    index ??= await (await fetched(new URL(form.dataset.index, location.href), agentic.disk?.fetch)).json();
-    const { agents, levels, pages } = index;
-    const decode = (code) => ({ agent: agents[Math.floor(code / levels.length)], level: levels[code % levels.length] });
-    return pages
-      .map((page) => ({ count: page.entries.map(decode).filter(wanted).length, load: () => entriesAt(new URL(page.url, agentic.root)) }))
-      .filter((page) => page.count);
+  function protocolRow({ url, label, status, level, date, classes }) {
+    const { element, root } = agentic;
+    const link = Object.assign(element("a", "", label), { href: new URL(url, root) });
+    const badges = [status, level].map((name, n) => element("td", "", name && element("span", `ag-badge ${classes[n]}`, name)));
+    const row = element("tr", status === "déprécié" && "ag-deprecated", Object.assign(element("th", "", link), { scope: "row" }));
+    row.append(...badges, element("td", "ag-quiet", date));
+    Object.assign(row.dataset, { status, level });
+    return row;
   }
+
+  /** The whole list in parts, each with the filtered values of its items and a way to get them. */
+  async function parts() {
+    if (!form.dataset.index) return [{ items: own.map((item) => item.dataset), load: () => own.map((item) => item.cloneNode(true)) }];
+    index ??= await (await fetched(new URL(form.dataset.index, location.href), agentic.disk?.fetch)).json();
+    const { agents, levels, pages, protocols } = index;
+    if (protocols) return [{ items: protocols, load: () => protocols.map(protocolRow) }];
+    offer(form.elements.agent, agents);
+    offer(form.elements.level, levels);
+    const decode = (code) => ({ agent: agents[Math.floor(code / levels.length)], level: levels[code % levels.length] });
+    return pages.map(({ url, month, entries }) => ({ month, items: entries.map(decode), load: () => entriesAt(new URL(url, agentic.root)) }));
+  }
+
+  /** A month's page lists no choices, as they would change it whenever the stream gains an author. */
+  function offer(select, values, always = false) {
+    if (!always && !form.dataset.month) return;
+    const known = new Set([...select.options].map((option) => option.value));
+    for (const value of new Set(values)) if (!known.has(value)) select.add(new Option(`${select.dataset.prefix ?? ""}${value}`, value));
+  }
+
+  /** Writes the choice into this page's address and into the links to the other pages of the list. */
+  function remember() {
+    const withChoice = (address) => {
+      const url = new URL(address);
+      for (const { name, value } of selects) value ? url.searchParams.set(name, value) : url.searchParams.delete(name);
+      return url;
+    };
+    history.replaceState(history.state, "", withChoice(location.href));
+    const links = `.ag-activity a, .ag-pager a${form.dataset.month ? ", .ag-neighbours a, .ag-trail a:last-child, .ag-all-months" : ""}`;
+    for (const link of document.querySelectorAll(links)) link.href = withChoice(link.href);
+  }
+
+  function drawActivity(found) {
+    const bars = [...document.querySelectorAll(".ag-activity a")];
+    const counts = bars.map(({ dataset }) => (found ? total(found.filter((part) => part.month === dataset.month)) : Number(dataset.size)));
+    bars.forEach((bar, n) => {
+      bar.querySelector("b").textContent = counts[n];
+      bar.querySelector("i").style.height = `${(2.4 * counts[n]) / Math.max(1, ...counts)}rem`;
+    });
+  }
+
+  const total = (found) => found.reduce((sum, part) => sum + part.count, 0);
 
   async function update() {
     const turn = ++latest;
-    const chosen = [...new FormData(form)].filter(([, value]) => value);
-    const wanted = (entry) => chosen.every(([name, value]) => entry[name] === value);
-    history.replaceState(null, "", location.pathname + (chosen.length ? `?${new URLSearchParams(chosen)}` : ""));
+    const chosen = selects.filter((select) => select.value).map(({ name, value }) => [name, value]);
+    const wanted = (item) => chosen.every(([name, value]) => item[name] === value);
+    remember();
     list.replaceChildren();
+    status.textContent = "";
     [all.hidden, matches.hidden, more.hidden] = [chosen.length > 0, !chosen.length, true];
-    if (!chosen.length) return;
+    if (!chosen.length) return drawActivity();
 
-    const pending = await sources(wanted);
-    const total = pending.reduce((sum, page) => sum + page.count, 0);
+    const counted = (await parts()).map((part) => ({ ...part, count: part.items.filter(wanted).length }));
+    if (turn !== latest) return;
+    if (form.dataset.index) drawActivity(counted);
+    const pending = counted.filter(({ count, month }) => count && (!month || !form.dataset.month || month === form.dataset.month));
+    const found = total(pending);
     async function extend() {
       more.hidden = true;
       const batch = [];
-      for (let count = 0; pending.length && count < ENTRIES_A_BATCH; count += batch.at(-1).count) batch.push(pending.shift());
-      const entries = (await Promise.all(batch.map((page) => page.load()))).flat();
+      while (pending.length && total(batch) < ENTRIES_A_BATCH) batch.push(pending.shift());
+      const items = (await Promise.all(batch.map((part) => part.load()))).flat();
       if (turn !== latest) return;
-      for (const entry of entries.filter((each) => wanted(each.dataset))) {
-        entry.removeAttribute("id");
-        list.append(entry);
+      for (const item of items.filter((each) => wanted(each.dataset))) {
+        item.removeAttribute("id");
+        list.append(item);
       }
-      status.textContent = total ? `${form.dataset.found} ${total}` : form.dataset.none;
+      status.textContent = found ? `${form.dataset.found} ${found}` : form.dataset.none;
       Object.assign(more, { hidden: !pending.length, onclick: reporting(extend) });
     }
     await extend();
@@ -67,9 +113,19 @@
 
   const reporting = (action) => () => action().catch(() => (status.textContent = form.dataset.failed));
 
-  form.hidden = false;
+  const asked = new URLSearchParams(location.search);
+  for (const select of selects) {
+    offer(select, own.map((item) => item.dataset[select.name]).sort());
+    offer(select, [asked.get(select.name) ?? ""], true);
+    select.value = asked.get(select.name) ?? "";
+    select.parentElement.hidden = !select.value && !form.dataset.month && select.length < 3;
+  }
+  form.hidden = selects.every((select) => select.parentElement.hidden);
   form.addEventListener("change", reporting(update));
-  const asked = [...new URLSearchParams(location.search)].filter(([name]) => form.elements.namedItem(name));
-  for (const [name, value] of asked) form.elements.namedItem(name).value = value;
-  if (asked.length) addEventListener("DOMContentLoaded", reporting(update));
+  if (form.dataset.month) form.addEventListener("focusin", reporting(parts), { once: true });
+  // `agentic` comes from a deferred script. After an instant navigation it is there already.
+  if (selects.some((select) => select.value)) {
+    if (document.readyState === "loading") addEventListener("DOMContentLoaded", reporting(update));
+    else reporting(update)();
+  }
 })();

@@ -1,8 +1,6 @@
-// Brings out the alliances of the agent under the pointer or the focus.
-(() => {
-  const frame = document.querySelector(".ag-map");
-
-  function highlight({ target }) {
+// In a drawing, brings out the lines of the agent under the pointer or the focus.
+for (const frame of document.querySelectorAll(".ag-drawing")) {
+  const highlight = ({ target }) => {
     const spot = target.closest("[data-spot]")?.dataset.spot;
     const allies = new Set([spot]);
     for (const path of frame.querySelectorAll("[data-ends]")) {
@@ -11,8 +9,15 @@
     }
     for (const link of frame.querySelectorAll("[data-spot]")) link.classList.toggle("ag-map__lit", allies.has(link.dataset.spot));
     frame.classList.toggle("ag-map--focused", spot !== undefined);
-  }
+  };
 
   for (const event of ["mouseover", "mouseleave", "focusin"]) frame.addEventListener(event, highlight);
+  // A finger cannot hover: its tap on a dot brings out the lines, and on a name opens the agent.
+  frame.addEventListener("click", (event) => {
+    if (event.pointerType !== "touch" || !event.target.matches("circle, .ag-map__emoji")) return;
+    event.preventDefault();
+    event.stopPropagation();
+    highlight(event);
+  });
   frame.scrollLeft = (frame.scrollWidth - frame.clientWidth) / 2;
-})();
+}

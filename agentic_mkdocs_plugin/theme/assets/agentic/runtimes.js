@@ -1,12 +1,32 @@
-// Shows one runtime's regards, or all of them side by side.
-for (const group of document.querySelectorAll("[data-runtimes]:has(.ag-switch)")) {
-  const buttons = group.querySelector(".ag-switch");
-  buttons.hidden = false;
-  buttons.addEventListener("click", ({ target }) => {
-    if (!target.matches("button")) return;
-    for (const button of buttons.children) button.setAttribute("aria-pressed", button === target);
-    for (const card of group.querySelectorAll("[data-runtime]")) {
-      card.hidden = Boolean(target.value) && card.dataset.runtime !== target.value;
+// Shows one runtime's regards, or all of them side by side. The choice holds for every page.
+(() => {
+  const KEY = "agentic.runtime";
+  const groups = document.querySelectorAll("[data-runtimes]:has(.ag-switch)");
+
+  function show(runtime, linked) {
+    for (const group of groups) {
+      const buttons = [...group.querySelector(".ag-switch").children];
+      const hidesLinked = group.contains(linked) && linked.dataset.runtime !== runtime;
+      const chosen = (!hidesLinked && buttons.find((button) => button.value === runtime)) || buttons[0];
+      for (const button of buttons) button.setAttribute("aria-pressed", button === chosen);
+      for (const card of group.querySelectorAll("[data-runtime]")) {
+        card.hidden = Boolean(chosen.value) && card.dataset.runtime !== chosen.value;
+      }
     }
-  });
-}
+  }
+
+  // A link to a card wins over the choice.
+  const restore = () => show(localStorage.getItem(KEY), document.getElementById(location.hash.slice(1))?.closest("[data-runtime]") ?? null);
+
+  for (const group of groups) {
+    const buttons = group.querySelector(".ag-switch");
+    buttons.hidden = false;
+    buttons.addEventListener("click", ({ target }) => {
+      if (!target.matches("button")) return;
+      show(target.value, null);
+      localStorage.setItem(KEY, target.value);
+    });
+  }
+  addEventListener("hashchange", restore);
+  restore();
+})();
