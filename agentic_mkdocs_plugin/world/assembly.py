@@ -50,7 +50,7 @@ class World:
         self.layout = selection.layout
         self.cache = cache or ParseCache()
         self.attachments = selection.attachments
-        self.documents = self.cache.documents(wanted, settings.timezone)
+        self.documents = self.cache.documents(wanted, settings.timezone, settings.entry_timezone)
         self._packs = group_packs(self.documents)
         self.handles = Handles(map(slug_of, self._packs), settings.nodes)
         self._protocol_findings: list[Finding] = []
@@ -160,7 +160,7 @@ class World:
         # A long stream needs no handles, and must not be read again each time that an agent is added.
         is_long = document.kind.reader == "streams" and document.kind is not Kind.EVENT
         handles = None if is_long else self.handles.spellings
-        return self.cache.get(document, "reading", (self.settings.entry_timezone, handles), make)
+        return self.cache.get(document, "reading", handles, make)
 
     def shallowest(self, suffix: str) -> Document | None:
         """The document nearest the root whose folded path, less `.md`, ends with `suffix`."""

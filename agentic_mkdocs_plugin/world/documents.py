@@ -1,5 +1,7 @@
 """What every Markdown file has: a label, provenance and parsed blocks."""
 
+from __future__ import annotations
+
 import math
 import re
 import unicodedata
@@ -7,10 +9,12 @@ from collections.abc import Iterator, Sequence
 from datetime import tzinfo
 from functools import cached_property
 from operator import attrgetter
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..findings import Finding, Report
 from ..layouts.kinds import Kind
 from ..layouts.layout import Place
+from ..source.appended import Parsed, parse_appended
 from ..source.dialect import STAMPED_HEADING
 from ..source.fields import Field, Fields
 from ..source.markdown import parse
@@ -20,6 +24,9 @@ from ..source.times import ANY_DATE, NEVER, Moment, read_time, time_in_name, tim
 from ..source.tree import Node, Nodes, first_paragraph, one_line, walk
 from .agent_names import name_in_heading
 from .labelled_lines import labelled
+
+if TYPE_CHECKING:
+    from .entries import Entry
 
 _PROVENANCE = {
     "date", "created_by", "updated_at", "updated_by", "written_by", "node", "version", "tags", "sources",
@@ -33,11 +40,20 @@ _INLINE_TAG = re.compile(r"(?<!\S)#(?![0-9a-fA-F]{6}\b|([a-fA-F])\1\1\b)([^\W\d]
 """Neither an issue's number nor a colour."""
 
 
+class Earlier(NamedTuple):
+    source: Source
+    parsed: Parsed
+    last_line: int
+    """Where its last entry starts."""
+    entries: Sequence[Entry]
+
+
 class Document:
     """Its Markdown is parsed when it is first asked for."""
 
     def __init__(self, source: Source, place: Place, withheld: bool, changed: Moment, zone: tzinfo) -> None:
         self.source = source
+        self.earlier: Earlier | None = None
         self.path = source.path
         self.pack = place.pack
         self.fields = source.fields
@@ -74,26 +90,37 @@ class Document:
         return name or heading or (self.pack or self.stem).rpartition("/")[2]
 
     @cached_property
-    def _parsed(self) -> tuple[Node | None, Nodes, list[Finding]]:
-        source, findings = self.source, list[Finding]()
-        blocks = parse(source.body or "", source.body_line, self.kind.dialect, Report(self.path, findings))
+    def _parsed(self) -> Parsed:
+        source, findings, dialect = self.source, list[Finding](), self.kind.dialect
+        if earlier := self.earlier:
+            if parsed := parse_appended(earlier.source, earlier.parsed, earlier.last_line, source, dialect):
+                return parsed
+            self.earlier = None
+        blocks = parse(source.body or "", source.body_line, dialect, Report(self.path, findings))
         has_structure = self.kind in (Kind.PROTOCOL, Kind.SESSION)
-        return _take_title(blocks, "" if has_structure else self.given_label), blocks, findings
+        return Parsed(_take_title(blocks, "" if has_structure else self.given_label), blocks, findings)
+
+    def follow(self, old: Document, entries: Sequence[Entry]) -> None:
+        """Lets a stream reuse what was read of its former text, whose entries are given if it was read."""
+        if (old.place, old.given_label) == (self.place, self.given_label):
+            self.earlier = (
+                Earlier(old.source, old._parsed, entries[-1].line, entries) if entries else old.earlier
+            )
 
     @property
     def title(self) -> Node | None:
         """The `#` heading that opens the file."""
-        return self._parsed[0]
+        return self._parsed.title
 
     @property
     def body(self) -> Nodes:
         """The blocks after the title."""
-        return self._parsed[1]
+        return self._parsed.blocks
 
     @property
     def findings(self) -> Sequence[Finding]:
         """What is off in its Markdown."""
-        return self._parsed[2]
+        return self._parsed.findings
 
     @cached_property
     def heading(self) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from datetime import tzinfo
 from typing import Any, TypeVar
 
+from ..layouts.kinds import STREAM_KINDS
 from ..layouts.layout import Place
 from ..source.sources import Source, SourceCache
 from ..source.times import Moment
@@ -17,12 +18,18 @@ class ParseCache:
 
     def __init__(self) -> None:
         self.sources = SourceCache()
-        self._zone: tzinfo | None = None
+        self._zones: tuple[tzinfo, tzinfo] | None = None
         self._derived: dict[Document, dict[str, tuple[Hashable, Any]]] = {}
 
-    def documents(self, wanted: Iterable[tuple[Source, Place, bool, Moment]], zone: tzinfo) -> list[Document]:
+    def documents(
+        self, wanted: Iterable[tuple[Source, Place, bool, Moment]], zone: tzinfo, entry_zone: tzinfo
+    ) -> list[Document]:
         """Reuses each document whose arguments are the same, and forgets all others."""
-        known = {document.path: document for document in self._derived} if zone == self._zone else {}
+        known = (
+            {document.path: document for document in self._derived}
+            if (zone, entry_zone) == self._zones
+            else {}
+        )
 
         def document(source: Source, place: Place, withheld: bool, changed: Moment) -> Document:
             old = known.get(source.path)
@@ -32,10 +39,17 @@ class ParseCache:
                 withheld,
                 changed,
             )
-            return old if old and is_same else Document(source, place, withheld, changed, zone)
+            if old and is_same:
+                return old
+            new = Document(source, place, withheld, changed, zone)
+            if old and new.kind in STREAM_KINDS:
+                _, (stream, _) = self._derived[old].get("reading", (None, (None, None)))
+                new.follow(old, stream.entries if stream else ())
+            return new
 
         documents = [document(*each) for each in wanted]
-        self._zone, self._derived = zone, {each: self._derived.get(each) or {} for each in documents}
+        self._zones = zone, entry_zone
+        self._derived = {each: self._derived.get(each) or {} for each in documents}
         return documents
 
     def get(self, document: Document, name: str, given: Hashable, make: Callable[[], _Value]) -> _Value:

@@ -66,6 +66,7 @@ def read(document: Document, handles: Handles, settings: Settings, report: Repor
         parts = list(_stamped(document, pieces, zone, report))
     else:
         parts = list(entries_by_heading(document, blocks, zone))
+    document.earlier = None  # Else each version would keep the one before it in memory.
     entries = tuple(part for part in parts if isinstance(part, Entry))
     for entry in entries:
         if entry.moment.at is None:
@@ -92,6 +93,8 @@ def _stamped(
 ) -> Iterator[Entry | Node]:
     """The entries and the other blocks of a stream with bracketed stamps, in order."""
     starts = [index for index, (_, is_start) in enumerate(pieces) if is_start]
+    unchanged = document.earlier.entries[:-1] if document.earlier else ()
+    known = {entry.line: entry for entry in unchanged}
     yield from (node for node, _ in pieces[: starts[0]])
     for index, after in pairwise([*starts, len(pieces)]):
         start, following = pieces[index][0], [node for node, _ in pieces[index + 1 : after]]
@@ -102,7 +105,10 @@ def _stamped(
                 if (dated := date_in_heading(heading, zone)) and (dated.title or heading in following[:own]):
                     message = "this heading is no entry, as the others have a stamp. Write `[YYYY-MM-DD]`."
                     report("unstamped-heading", heading.line, message)
-        yield read_entry(document, start, following[:own], zone)
+        if old := known.get(start.line):
+            yield Entry(document, old.line, old.moment, old.author, old.level, old.title, old.body)
+        else:
+            yield read_entry(document, start, following[:own], zone)
         yield from following[own:]
 
 
