@@ -11,6 +11,7 @@ _AROUND_A_NAME = re.compile(
 )
 _ROLE = re.compile(r" [—–|-] .*| ?: .*| \(.*")
 _NO_NAME = re.compile(rf"\W*(?:{_FILE_WORDS}|(?:who|qui) (?:am|are|i|you|suis|je)\b.*)?\W*|.*[{{<].*", re.I)
+_NO_ALLY = re.compile(r"aucune?|personne|none|null|n|a|tbd|pas encore", re.IGNORECASE)
 _BETWEEN_ALLIES = re.compile(r"[,;·&/]| et | and ")
 
 
@@ -30,6 +31,6 @@ def allies_in(written: str, handles: Handles) -> tuple[str, ...]:
             names += HANDLE.findall(name)
         elif slug(name) in handles:
             names.append(slug(name))
-        elif words:
+        elif words and not _NO_ALLY.fullmatch(name):
             names += [word for word in words if handles.seat(word) in handles] or [name]
     return tuple(dict.fromkeys(names))

@@ -60,8 +60,9 @@ def test_squad(load, folder):
         ("Cy", "Tester", "inactive"),
     ]
     assert timeline(loaded) == [
-        ("2026-01-02", "ada", "Use tabs"), ("2026-01-05", "bob", "Decision: Ship"), ("2026-02-01", "bob", "Keep logs"),
-        ("2026-03-22", "ada", "Knots"), ("2026-03-25T18:11", "", "Review"), ("2026-03-26T09:00", "ada", "Spawned"),
+        ("2026-01-02", "ada", "Use tabs"), ("2026-01-05", "bob", "Decision: Ship"),
+        ("2026-02-01", "bob", "Keep logs"), ("2026-03-22", "ada", "Knots"),
+        ("2026-03-25T18:11", "", "Review"), ("2026-03-26T09:00", "ada", "Spawned"),
     ]  # fmt: skip
     assert loaded.url(f"{folder}agents/ada/history.md") == "agents/ada/evolution/"
     assert (loaded.api("sessions"), loaded.findings) == ([], [])

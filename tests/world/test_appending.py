@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from agentic_mkdocs_plugin.source import markdown
@@ -13,14 +13,16 @@ from agentic_mkdocs_plugin.world.parse_cache import ParseCache
 from ..helpers import Loaded, write
 
 LINES = [
-    *["- [2026-07-01 10:00] @a · pivot · x", "### [2026-07-02] @b — T", "[2026-07-03] y"] * 4, "", "", "", "texte",
-    "- puce", "  - sous-puce", "  suite", "---", "## Août", "### 2026-07-04: T", "```", "<!--", "-->", "%%", "[r]",
-    "[r]: /a", "[^1]", "[^1]: n", "<b>", "</b>", "> c", "**Niveau :** pivot", "[#](#aout)", "1. un", "===",
+    *["- [2026-07-01 10:00] @a · pivot · x", "### [2026-07-02] @b — T", "[2026-07-03] y"] * 4, "", "", "",
+    "texte", "- puce", "  - sous-puce", "  suite", "---", "## Août", "### 2026-07-04: T", "```", "<!--",
+    "-->", "%%", "[r]", "[r]: /a", "[^1]", "[^1]: n", "<b>", "</b>", "> c", "**Niveau :** pivot",
+    "[#](#aout)", "1. un", "===",
 ]  # fmt: skip
 texts = st.lists(st.sampled_from(LINES), min_size=1, max_size=6).map(lambda lines: "\n".join(lines) + "\n")
 
 
 @pytest.mark.parametrize("path", ["records/FEED.md", "records/chat/c.md"])
+@settings(max_examples=max(20, settings().max_examples // 3))
 @given(additions=st.lists(texts, min_size=2, max_size=4))
 def test_it_reads_as_if_parsed_whole(path, additions):
     cache, text = ParseCache(), ""

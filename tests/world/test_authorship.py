@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from ..helpers import Loaded, write
 
 BLOCKS = [
-    "W", "W\nW", "- W\n- W", "> W", "```\nW\n```", "---\n\nW", "## W\nW", "---\n# W\n\nW", "#### W\n- W", "***\nW",
-    "| W | W |\n|---|---|\n| W | W |", "W[^1]\n\n[^1]: W", "> - [2026-01-01] @autre · W", "> **Niveau :** pivot W",
+    "W", "W\nW", "- W\n- W", "> W", "```\nW\n```", "---\n\nW", "## W\nW", "---\n# W\n\nW", "#### W\n- W",
+    "***\nW", "| W | W |\n|---|---|\n| W | W |", "W[^1]\n\n[^1]: W", "> - [2026-01-01] @autre · W",
+    "> **Niveau :** pivot W",
 ]  # fmt: skip
 STARTS = {
     "records/chat/c.md": ["### [T] @A — W"],
