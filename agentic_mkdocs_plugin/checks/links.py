@@ -1,7 +1,10 @@
 """Links that lead nowhere, or from a public page to a withheld file."""
 
+import posixpath
 import re
 from collections.abc import Iterator
+from functools import cached_property
+from urllib.parse import unquote
 
 from ..findings import Finding
 from ..layouts.kinds import FROZEN_KINDS
@@ -11,6 +14,7 @@ from ..site.references import follow
 from ..site.written_links import LINKING_KINDS, written_link
 from ..source.names import caseless, without_suffix
 from ..source.paths import PathIndex
+from ..source.scan import is_skipped_name
 from ..source.tree import walk_with_lines
 from ..world.assembly import World
 from ..world.documents import Document
@@ -48,14 +52,34 @@ class LinkCheck:
                 "link-to-withheld",
                 f"{written} is withheld, so the public gets plain text. Remove the link.",
             )
-        if target is None and not _NO_PATH.match(written):
-            return "broken-link", f"{written} leads to no file, and shows as plain text. Mend the link."
-        return None
+        if target and target.lost_fragment:
+            message = f"{written} names no heading or anchor, and leads to the top of the page. Mend the link."
+            return "broken-fragment", message
+        if target or _NO_PATH.match(written):
+            return None
+        if folder := self._skipped_folder(written, document.folder):
+            message = f"{written} is in {folder}/, which is skipped, and shows as plain text."
+            remedy = "Name that folder in `include`" if folder.startswith(".") else "Move the file"
+            return "link-to-skipped", f"{message} {remedy}, or remove the link."
+        return "broken-link", f"{written} leads to no file, and shows as plain text. Mend the link."
+
+    def _skipped_folder(self, written: str, origin: str) -> str | None:
+        path = posixpath.normpath(posixpath.join(origin, unquote(written.partition("#")[0])))
+        *folders, last = path.split("/")
+        is_folder = written.endswith("/") or not last.startswith(".")
+        skipped = (name for name in [*folders, *[last] * is_folder] if name != ".." and is_skipped_name(name))
+        return next((name for name in skipped if name not in self._folder_names), None)
+
+    @cached_property
+    def _folder_names(self) -> set[str]:
+        """A layout, or `include`, may have a dot-folder read."""
+        return {".", *(name for path in self._survey.files for name in path.split("/")[:-1])}
 
     def _is_withheld(self, document: Document, written: str, target: Target | None) -> bool:
         if target is None:
-            name = caseless(without_suffix(written.partition("#")[0]))
-            return bool(self._withheld.find(written, document.folder)) or name in self._withheld_names
+            path = written.partition("#")[0]
+            found = self._withheld.find(written, document.folder) or self._withheld.find_by_end(path)
+            return bool(found) or caseless(without_suffix(path)) in self._withheld_names
         if target.attachment:
             return not self._survey.decisions[target.attachment].public
         return isinstance(target.subject, Document) and target.subject.withheld

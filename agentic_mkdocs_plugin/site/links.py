@@ -12,7 +12,7 @@ from functools import cache, cached_property
 from urllib.parse import unquote
 
 from ..privacy.attachments import served_suffix
-from ..source.names import caseless, fold, is_markdown
+from ..source.names import caseless, fold, is_markdown, without_suffix
 from ..source.paths import PathIndex
 from ..world.agents import Agent
 from ..world.assembly import World
@@ -20,12 +20,15 @@ from ..world.documents import Document
 from ..world.handles import FOUNDER, FOUNDER_NAMES, NAME_PATTERN
 from ..world.protocols import Protocol
 from ..world.scribes.signals import ARROWS
+from ..world.seats import seats_without_a_pack
 from . import urls
+from .fragments import Fragments
 from .url_map import UrlMap
 
 _EXTERNAL = re.compile(r"(?:https?|ftp)://|mailto:|tel:", re.IGNORECASE)
 _AFTER_P = r"(?<![\w@-]P)[-‑](?P<number>\d{3,6})\b"
 PROTOCOL_NUMBER = f"P{_AFTER_P}"
+_PROTOCOL_NAME = re.compile(r"(?:proto-)?p[-‑](\d{3,6})(?:\.md)?", re.IGNORECASE)
 # It starts with a set of first characters, by which a search skips ahead quickly.
 _MENTION = re.compile(
     r"[@PShw](?<![\w@].)(?:"
@@ -44,6 +47,8 @@ class Target:
     subject: Agent | Protocol | Document | None = None
     is_external: bool = False
     attachment: str = ""
+    lost_fragment: str = ""
+    """A fragment that names nothing in the document."""
 
 
 class Links:
@@ -52,6 +57,7 @@ class Links:
         self._url_map = url_map
         by_depth = sorted(world.agents, key=lambda agent: agent.pack.count("/"), reverse=True)
         self._agents = {agent.slug: agent for agent in by_depth}
+        self.fragments = Fragments(world, url_map)
         self.handle = cache(self._handle)
 
     @classmethod
@@ -89,8 +95,11 @@ class Links:
         path, _, fragment = destination.partition("#")
         if not path:
             return self._in_document(origin, unquote(fragment)) if origin else None
-        found = self._paths.find(destination, origin.folder if origin else "")
-        return self._exact(*found) if found else None
+        folder = origin.folder if origin else ""
+        if found := self._paths.find(destination, folder):
+            return self._exact(*found)
+        found = self._old_paths.find(destination, folder)
+        return self._exact(self._aliases[found[0]], found[1]) if found else None
 
     def wikilink(self, destination: str, origin: Document | None) -> Target | None:
         destination = destination.removesuffix("\\")  # `[[a\|b]]`, as a table needs it.
@@ -98,7 +107,7 @@ class Links:
         found = self.link(destination, origin)
         if found and (found.subject or found.attachment or found.is_external):
             return found
-        if path := self._by_name.get(caseless(name).removesuffix(".md")):
+        if path := self._by_name.get(caseless(name).removesuffix(".md")) or self._paths.find_by_end(name):
             return self._exact(path, fragment)
         mentioned = (target for start, end, target in self.mentions(name) if end - start == len(name))
         return next(mentioned, None) or self.handle(name) or found
@@ -109,11 +118,13 @@ class Links:
         return found or (None if "/" in source else self.wikilink(source, origin))
 
     def code_path(self, code: str, origin: Document | None) -> Target | None:
-        """A code span that holds the path of a Markdown file."""
-        if not is_markdown(code) and not is_markdown(code.rpartition("#")[0]):
-            return None
-        target = self.link(code, origin)
-        return target if target and target.subject else None
+        """A code span that holds the path of a Markdown file, or only a protocol's number."""
+        is_path = is_markdown(code) or is_markdown(code.rpartition("#")[0])
+        target = self.link(code, origin) if is_path else None
+        if target and target.subject:
+            return target
+        named = _PROTOCOL_NAME.fullmatch(code.strip())
+        return self._protocol(int(named[1])) if named else None
 
     def _handle(self, name: str) -> Target | None:
         world, url_map = self._world, self._url_map
@@ -124,8 +135,9 @@ class Links:
             return Target(url_map.subject(FOUNDER))
         if seat == "all" and world.agents:
             return Target("agents/")
-        guild = world.guilds.get(fold(name))
-        return Target(url_map.guild(guild)) if guild else None
+        if guild := world.guilds.get(fold(name)):
+            return Target(url_map.guild(guild))
+        return Target(f"seats/{urls.segment(seat)}/") if seat in self._seats else None
 
     def _signal(self, match: re.Match[str]) -> Iterator[tuple[int, int, Target]]:
         """A scribe is linked even without the arrow. "Signal reçu :" names no agent."""
@@ -148,10 +160,23 @@ class Links:
         return Target(urls.attachment_url(path, served_suffix(path)), attachment=path)
 
     def _in_document(self, document: Document, fragment: str) -> Target:
-        url_map = self._url_map
-        return Target(
-            url_map.heading(document, fragment) if fragment else url_map.document(document), document
-        )
+        if url := fragment and self.fragments.url(document, fragment):
+            return Target(url, document)
+        return Target(self._url_map.document(document), document, lost_fragment=fragment)
+
+    @cached_property
+    def _seats(self) -> set[str]:
+        return set(seats_without_a_pack(self._world))
+
+    @cached_property
+    def _aliases(self) -> dict[str, str]:
+        """For each alias, spelt as a path, the path of its document."""
+        documents = reversed(self._world.documents)
+        return {f"{without_suffix(alias).strip('/')}.md": d.path for d in documents for alias in d.aliases}
+
+    @cached_property
+    def _old_paths(self) -> PathIndex:
+        return PathIndex([*self._aliases])
 
     @cached_property
     def _documents(self) -> dict[str, Document]:
@@ -164,10 +189,11 @@ class Links:
 
     @cached_property
     def _by_name(self) -> dict[str, str]:
-        """What a wikilink may name: a file wherever it is, else a label. The shallowest wins."""
+        """What a wikilink may name: a file wherever it is, else a label or alias. The shallowest wins."""
         documents = sorted(self._world.documents, key=lambda document: document.path.count("/"))[::-1]
         return (
-            {caseless(document.label): document.path for document in documents}
+            {caseless(without_suffix(alias)): path for alias, path in self._aliases.items()}
+            | {caseless(document.label): document.path for document in documents}
             | {caseless(path.rpartition("/")[2]): path for path in self._world.attachments}
             | {caseless(document.stem): document.path for document in documents}
         )

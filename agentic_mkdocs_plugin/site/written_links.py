@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
+from ..source.raw_html import PLAYERS
 from ..source.tree import Node, Nodes
 from ..world.assembly import World
 from ..world.documents import Document
@@ -33,7 +34,7 @@ class Pointers:
                 for mention in mention_texts(node.value):
                     self.passages.setdefault(mention, []).append(passage)
             elif node.kind == "code":
-                if "." in node.value:
+                if "." in node.value or node.value[:2].lower() in ("p-", "p‑", "pr"):
                     self.passages.setdefault(("code", node.value), []).append(passage)
             elif node.kind in LINKING_KINDS and (link := written_link(node)):
                 self.passages.setdefault(link, []).append(passage)
@@ -47,11 +48,20 @@ LINKING_KINDS = frozenset({"link", "wikilink", "image", "tag"})
 def written_link(node: Node) -> tuple[Form, str] | None:
     if node.kind == "link" or node.kind == "wikilink":
         return node.kind, node.value
-    if node.kind == "image" or (node.kind == "tag" and node.value == "img"):
-        return "picture", node.value if node.kind == "image" else node.get("src")
+    if node.kind == "image":
+        return "wikilink" if node.get("embed") else "picture", node.value
+    if source := source_of(node):
+        return "picture", source
     if node.kind == "tag" and node.value == "a" and node.get("href"):
         return "link", node.get("href")
     return None
+
+
+def source_of(node: Node) -> str:
+    """The file that a raw tag shows or plays. Of a `srcset`, the first."""
+    if node.kind != "tag" or node.value not in ("img", "source", *PLAYERS):
+        return ""
+    return node.get("src") or next(iter(node.get("srcset").split()), "").rstrip(",")
 
 
 def pointers_in(world: World, document: Document) -> Pointers:
@@ -61,9 +71,9 @@ def pointers_in(world: World, document: Document) -> Pointers:
 
 def pointers_in_statement(world: World, statement: Statement) -> Pointers:
     def make() -> Pointers:
-        return Pointers(
-            [("", [*statement.body, *(node for value in statement.facts.values() for node in value)])]
-        )
+        facts = (node for value in statement.facts.values() for node in value)
+        sources = _sources(statement.document) if statement.is_sheet else ()
+        return Pointers([("", [*statement.body, *facts, *sources])])
 
     return world.cache.get(statement.document, f"pointers of {statement.number}", None, make)
 
@@ -78,3 +88,11 @@ def _passages(world: World, document: Document) -> Iterator[_Passage]:
         yield "", stream.outside_entries
     else:
         yield "", document.body
+    if sources := _sources(document):
+        yield "", sources
+
+
+def _sources(document: Document) -> list[Node]:
+    """Each item of `sources:` may be a path, or a text that names a protocol or an agent."""
+    items = document.fields.list("sources")
+    return [node for item in items for node in (Node("code", item), Node("text", item))]

@@ -11,11 +11,16 @@ from ..findings import Report
 from . import marks
 from .comments import without_comments
 from .dialect import Dialect
+from .definitions import keep_unused_definitions
 from .engine import events
+from .footnotes import with_footnotes_attached
+from .formulas import mark_formulas, with_formulas
 from .marks import unmarked
 from .names import slug
+from .obsidian import read_callout, read_size, with_highlights
 from .open_markup import close_open_markup
-from .raw_html import Tags
+from .raw_html import Tags, with_players
+from .targets import take_name, target_id
 from .tree import Node, NodeKind, plain, walk
 
 MAX_DEPTH = 220
@@ -28,19 +33,22 @@ _CONTAINERS: dict[str, NodeKind] = {
     "Strong": "strong", "Strikethrough": "strike", "Link": "link", "Image": "image",
 }  # fmt: skip
 _QUOTED_LINE = re.compile(rb"(?:[ \t]|[-*+][ \t]|\d{1,9}[.)][ \t])*+>")
+_BRACED_NAME = re.compile(r"\{:? ?#")
+_OWN_BLOCK = marks.OWN_BLOCK.encode()
 _INDENT = re.compile(rb"[ \t]*")
 
 
 def parse(text: str, first_line: int, dialect: Dialect, report: Report) -> list[Node]:
-    text = without_comments(text, first_line, dialect, report)
+    text = without_comments(text, first_line, dialect, report, split_lists=True)
     tags = Tags(text)
     if dialect.has_entries:
         text = marks.bullet_bare_stamps(text, dialect)
-    text = marks.keep_unused_definitions(marks.keep_placeholders(marks.keep_bare_urls(text), tags))
+    text = marks.keep_wikilinks_whole(mark_formulas(marks.keep_bare_urls(text), dialect.boundary))
+    text = keep_unused_definitions(marks.keep_placeholders(text, tags))
     added: list[int] = []
     if dialect.boundary:
         text, added = close_open_markup(text, first_line, dialect.boundary, report)
-    return _Builder(text, first_line, added, tags).blocks()
+    return _Builder(text, first_line, added, tags).blocks(dialect.boundary)
 
 
 class _Builder:
@@ -57,16 +65,29 @@ class _Builder:
         self._last_cell_end = 0
         self._has_footnotes = False
         self._unmarked: Callable[[str], str] = unmarked if marks.has_marks(text) else str
+        # Each of these costs a pass over every block, so it runs only where its sign is in the file.
+        self._passes: list[Callable[[list[Node]], list[Node]]] = []
+        self._text_of = self._unmarked
+        if marks.FORMULA_START in text or ("$" in text and "$`" in text):
+            self._passes.append(with_formulas)
+            self._text_of = marks.unmarked_but_formulas
+        if "=" in text and "==" in text:
+            self._passes.append(with_highlights)
+        if tags.closes_a_player:
+            self._passes.append(with_players)
+        self._may_name_blocks = "^" in text or ("{" in text and bool(_BRACED_NAME.search(text)))
+        self._has_targets = False
 
-    def blocks(self) -> list[Node]:
+    def blocks(self, boundary: re.Pattern[str] | None) -> list[Node]:
         flattened = 0
         for action, name, detail, start, end in events(self._text):
             if name == "Text" or name == "Html":
-                self._siblings.append(Node("text", self._unmarked(detail)))
+                self._siblings.append(Node("text", self._text_of(detail)))
             elif action == "Leaf":
                 self._leaf(name, detail, start)
             elif action == "Start" and len(self._open) >= MAX_DEPTH:
                 flattened += 1
+                self._siblings.append(Node("text", " "))
             elif action == "Start":
                 self._open.append((self._container(name, detail, start), self._siblings))
                 self._siblings = []
@@ -75,7 +96,15 @@ class _Builder:
                 self._siblings.append(Node("text", " "))
             else:
                 self._close(start, end)
-        return _with_footnotes_attached(self._siblings) if self._has_footnotes else self._siblings
+        if self._has_targets:
+            _drop_repeated_targets(self._siblings)
+        if self._has_footnotes:
+            return with_footnotes_attached(self._siblings, lambda: self._lines_matching(boundary))
+        return self._siblings
+
+    def _lines_matching(self, boundary: re.Pattern[str] | None) -> list[int]:
+        lines = zip(self._line_starts, self._text.split("\n"), strict=True)
+        return [self._line(start) for start, line in lines if boundary and boundary.match(unmarked(line))]
 
     def _line_start(self, position: int) -> int:
         return self._line_starts[bisect_right(self._line_starts, position) - 1]
@@ -90,15 +119,20 @@ class _Builder:
             is_quoted = bool(_QUOTED_LINE.match(self._data, self._line_start(start)))
             add(Node("code", self._unmarked(detail), (), self._line(start), is_quoted))
         elif name == "InlineHtml":
-            self._siblings += self._tags.nodes(unmarked(detail))
+            self._siblings += self._raw(unmarked(detail))
         elif name == "Rule":
             add(Node("rule", self._data[start : start + 4].lstrip()[:1].decode(), line=self._line(start)))
         elif name == "TaskListMarker":
             add(Node("task", level=detail))
         elif name == "FootnoteReference":
-            add(Node("footnote_call", detail))
+            add(Node("footnote_call", detail, line=self._line(start)))
         else:
             add(Node("break", line=self._line(start) + 1))
+
+    def _raw(self, html: str) -> list[Node]:
+        nodes = list(self._tags.nodes(html))
+        self._has_targets = self._has_targets or any(node.target for node in nodes)
+        return nodes
 
     def _container(self, name: str, detail: Any, start: int) -> Node:
         node = Node(_CONTAINERS[name], "", (), self._line(start))
@@ -115,8 +149,12 @@ class _Builder:
             scheme = "mailto:" if detail["link_type"] == "Email" else ""
             node.value = scheme + unmarked(detail["dest_url"])
             node.attributes = {"title": unmarked(detail["title"])}
-            if name == "Link" and isinstance(detail["link_type"], dict):
-                node.kind = "wikilink"
+            if isinstance(detail["link_type"], dict):
+                node.value = node.value.removesuffix("\\")  # `[[a\|b]]`, as a table needs it.
+                if name == "Link":
+                    node.kind = "wikilink"
+                else:
+                    node.attributes = {"embed": "yes"}
         elif name == "CodeBlock" and isinstance(detail, dict):
             node.attributes = {"info": unmarked(detail["Fenced"])}
         elif name == "Table":
@@ -130,22 +168,40 @@ class _Builder:
         children = self._siblings
         node, self._siblings = self._open.pop()
         self._siblings.append(node)
+        kind = node.kind
+        if kind == "code_block":
+            node.value = self._unmarked(plain(children))
+            return
+        if kind == "html":
+            children = self._raw(unmarked(plain(children)))
+        for each in self._passes:
+            children = each(children)
         node.children = children
-        if node.kind == "code_block":
-            node.value, node.children = plain(children), ()
-        elif node.kind == "html":
-            node.children = list(self._tags.nodes(plain(children)))
-        elif node.kind == "heading":
+        if kind == "heading":
             self._close_heading(node, start, end)
-        elif node.kind == "cell":
+        elif kind == "quote" and not node.value:
+            read_callout(node)
+        elif kind == "image":
+            read_size(node)
+        elif kind == "cell":
             self._last_cell_end = end
-        elif node.kind == "row" and children:
+        elif kind == "row" and children:
             # GitHub drops the cells beyond the header's; here they join the last one.
             surplus = self._data[self._last_cell_end : end].decode().strip("| \t\n")
             if surplus:
                 children[-1].children = [*children[-1].children, Node("text", f" | {unmarked(surplus)}")]
+        if self._may_name_blocks and kind in ("paragraph", "item", "heading") and (name := take_name(node)):
+            # Alone in its paragraph, a name is that of the table, list or quotation above.
+            is_alone = len(node.children) == 1 and kind == "paragraph" and len(self._siblings) > 1
+            named = self._siblings[-2] if is_alone and not self._siblings[-2].target else node
+            named.target, self._has_targets = target_id(name), True
 
     def _close_heading(self, node: Node, start: int, end: int) -> None:
+        if self._data.startswith(_OWN_BLOCK, start):
+            node.kind, node.level = "paragraph", 0
+            if not plain(node.children).strip():
+                self._siblings.pop()
+            return
         if node.level == 2 and b"\n" in self._data[start:end].rstrip():
             node.kind, node.level = "paragraph", 0
             self._siblings.append(Node("rule", "-", line=self._line(end - 1)))
@@ -158,12 +214,9 @@ class _Builder:
         node.value = anchor
 
 
-def _with_footnotes_attached(blocks: list[Node]) -> list[Node]:
-    """Moves each footnote to its calls, so that it follows an entry to whatever page shows it."""
-    notes = {block.value.casefold(): block for block in reversed(blocks) if block.kind == "footnote"}
-    moved = set()
-    for node in walk([block for block in blocks if block.kind != "footnote"]):
-        if node.kind == "footnote_call":
-            node.footnote = notes.get(node.value.casefold())
-            moved.add(node.footnote)
-    return [block for block in blocks if block not in moved]
+def _drop_repeated_targets(blocks: list[Node]) -> None:
+    seen = set()
+    for node in walk(blocks):
+        if node.target in seen:
+            node.target = ""
+        seen.add(node.target)

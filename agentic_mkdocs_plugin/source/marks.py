@@ -8,32 +8,56 @@ import re
 from .dialect import STAMP, STAMPED_HEADING, Dialect
 from .raw_html import TAG, Tags
 
-_PLAIN = "\ufdd0"
+PLAIN = "\ufdd0"
+"""Shows nothing, and stops what follows it from starting a block."""
+FORMULA_START, FORMULA_END = "\ufde0", "\ufde1"
 _BULLET = "- \ufdd1"
-_UNDERSCORE, _STAR = "\ufdd3", "\ufdd4"
-_UNMARK = str.maketrans({_PLAIN: "", _BULLET[-1]: "", _UNDERSCORE: "_", _STAR: "*"})
-_ANY_MARK = re.compile("[\ufdd0-\ufdd4]")
+_ESCAPE = "\ufde2\\"
+_MASKS = dict(zip("_*\\[]<&~", "\ufdd3\ufdd4\ufde3\ufde4\ufde5\ufde6\ufde7\ufde8", strict=True))
+_MASKED_PIPE = "\ufde9"
+_MASK = str.maketrans(_MASKS)
+_UNMARK = str.maketrans(
+    {mask: sign for sign, mask in _MASKS.items()}
+    | {_MASKED_PIPE: "|", PLAIN: "", _BULLET[-1]: "", _ESCAPE[0]: ""}
+)
+_ANY_MARK = re.compile("[\ufdd0-\ufde9]")
 OWN_BLOCK = "###### \ufdd1"
 """Makes its line a block, which the tree holds as a paragraph, or not at all where it is empty."""
-ENDS_A_LIST = ("", f"[{_PLAIN}]: #")
+ENDS_A_LIST = ("", f"[{PLAIN}]: #")
 """Lines that show nothing: a link definition."""
 
-_CONTAINERS = r"^(?:[ \t>]|[-*+][ \t]|\d{1,9}[.)][ \t]|\[\^[^\]\n]{1,99}\]:)*+"
-_LEADING_ANGLE = re.compile(_CONTAINERS + "(?=<)", re.MULTILINE)
-_DEFINITION = re.compile(_CONTAINERS + r"(?=\[([^\[\]\n]{1,999})\]:(.*))", re.MULTILINE)
-_REFERENCE = re.compile(r"\[([^\[\]]{1,999})\](?!:)")
-_COMMENT_IDIOM = re.compile(r" *(?:#|<>)(?: |$)")
+CONTAINERS = r"^(?:[ \t>]|[-*+][ \t]|\d{1,9}[.)][ \t]|\[\^[^\]\n]{1,99}\]:)*+"
+_LEADING_ANGLE = re.compile(CONTAINERS + "(?=<)", re.MULTILINE)
+_PIPED_WIKILINK = re.compile(r"(\[\[[^\[\]|\n]++)(?<![\\ ])(?=\|[^\[\]|\n]++\]\])")
 _BARE_URL = re.compile(r"https?://[^\s<>()\[\]`|\\]++")
 _BARE_STAMP = re.compile(rf"\n(?=[*`]{{0,2}}{STAMP}(?!\())")
 _STAMP_AS_DEFINITION = re.compile(rf"\n[-*+] +(?={STAMP}:)")
 
 
 def has_marks(text: str) -> bool:
-    return any(mark in text for mark in (_PLAIN, _BULLET[-1], _UNDERSCORE, _STAR))
+    return not text.isascii() and bool(_ANY_MARK.search(text))
 
 
 def unmarked(text: str) -> str:
-    return text.replace(_BULLET, "").translate(_UNMARK) if _ANY_MARK.search(text) else text
+    if not _ANY_MARK.search(text):
+        return text
+    return unmarked_but_formulas(text).replace(FORMULA_START, "").replace(FORMULA_END, "")
+
+
+def unmarked_but_formulas(text: str) -> str:
+    if not _ANY_MARK.search(text):
+        return text
+    return text.replace(OWN_BLOCK, "").replace(_BULLET, "").replace(_ESCAPE, "").translate(_UNMARK)
+
+
+def masked(text: str) -> str:
+    """The text with nothing left that Markdown would read, but the `|` that parts two cells."""
+    return text.replace("\\|", "\\" + _MASKED_PIPE).translate(_MASK)
+
+
+def keep_wikilinks_whole(text: str) -> str:
+    """Stops the `|` of `[[note|label]]` from ending a table's cell."""
+    return _PIPED_WIKILINK.sub(lambda link: link[1] + _ESCAPE, text) if "[[" in text else text
 
 
 def keep_bare_urls(text: str) -> str:
@@ -41,7 +65,7 @@ def keep_bare_urls(text: str) -> str:
 
     def mark(url: re.Match[str]) -> str:
         inside = url[0].rstrip("?!.,:;*_~")
-        return inside.replace("_", _UNDERSCORE).replace("*", _STAR) + url[0][len(inside) :]
+        return inside.replace("_", _MASKS["_"]).replace("*", _MASKS["*"]) + url[0][len(inside) :]
 
     return _BARE_URL.sub(mark, text)
 
@@ -53,23 +77,9 @@ def keep_placeholders(text: str, tags: Tags, *, spare_comments: bool = False) ->
     def mark(prefix: re.Match[str]) -> str:
         tag = TAG.match(text, prefix.end())
         is_comment = prefix.end() < last_closer and text.startswith("<!--", prefix.end())
-        return prefix[0] if is_comment or (tag and tags.is_markup(tag)) else prefix[0] + _PLAIN
+        return prefix[0] if is_comment or (tag and tags.is_markup(tag)) else prefix[0] + PLAIN
 
     return _LEADING_ANGLE.sub(mark, text) if "<" in text else text
-
-
-def keep_unused_definitions(text: str) -> str:
-    """`[Note]: mot` defines a link for Markdown, which shows nothing. If no link uses it, it is text."""
-    if "]:" not in text:
-        return text
-    used = {" ".join(label.casefold().split()) for label in _REFERENCE.findall(text)}
-
-    def mark(line: re.Match[str]) -> str:
-        label = " ".join(line[1].casefold().split())
-        is_markup = label in used or label.startswith("^") or _COMMENT_IDIOM.match(line[2])
-        return line[0] if is_markup else line[0] + _PLAIN
-
-    return _DEFINITION.sub(mark, text)
 
 
 def bullet_bare_stamps(text: str, dialect: Dialect) -> str:
@@ -77,5 +87,5 @@ def bullet_bare_stamps(text: str, dialect: Dialect) -> str:
     first_heading = STAMPED_HEADING.search(text) if dialect.quotes_entries else None
     end = first_heading.start() if first_heading else len(text)
     # After a line feed, as a search for `^` tries every character.
-    lines = _STAMP_AS_DEFINITION.sub(rf"\g<0>{_PLAIN}", f"\n{text[:end]}")
+    lines = _STAMP_AS_DEFINITION.sub(rf"\g<0>{PLAIN}", f"\n{text[:end]}")
     return _BARE_STAMP.sub(f"\n{_BULLET}", lines)[1:] + text[end:]

@@ -3,9 +3,10 @@
 import posixpath
 import unicodedata
 from collections.abc import Sequence
+from functools import cached_property
 from urllib.parse import unquote
 
-from .names import caseless
+from .names import caseless, without_suffix
 
 
 class PathIndex:
@@ -26,6 +27,19 @@ class PathIndex:
                 if known := self._from(spelling, folder):
                     return known, unquote(anchor)
         return None
+
+    def find_by_end(self, name: str) -> str | None:
+        """The shallowest file whose path ends with these folders and this name, as in `[[south/port]]`."""
+        return self._by_end.get(caseless(without_suffix(name))) if "/" in name else None
+
+    @cached_property
+    def _by_end(self) -> dict[str, str]:
+        found: dict[str, str] = {}
+        for path in sorted(self._exact, key=lambda path: (path.count("/"), path)):
+            parts = caseless(without_suffix(path)).split("/")
+            for start in range(1, len(parts) - 1) if parts[-1] else ():
+                found.setdefault("/".join(parts[start:]), path)
+        return found
 
     def _from(self, path: str, folder: str) -> str | None:
         from_root = posixpath.normpath(path).lstrip("/")

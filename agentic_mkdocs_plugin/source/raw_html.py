@@ -4,7 +4,8 @@ import html
 import re
 from collections.abc import Iterator
 
-from .tree import Node
+from .targets import target_id
+from .tree import Node, markup
 
 VOID_TAGS = frozenset({"br", "hr", "img", "wbr"})
 HARMLESS_TAGS = VOID_TAGS | {
@@ -12,7 +13,15 @@ HARMLESS_TAGS = VOID_TAGS | {
     "h1", "h2", "h3", "h4", "h5", "h6", "i", "ins", "kbd", "li", "mark", "ol", "p", "s", "small", "span",
     "strong", "sub", "summary", "sup", "table", "tbody", "td", "tfoot", "th", "thead", "tr", "u", "ul",
 }  # fmt: skip
+PLAYERS = ("audio", "video")
+MEDIA_TAGS = frozenset({*PLAYERS, "picture", "source"})
 HARMLESS_ATTRIBUTES = ("align", "alt", "colspan", "height", "open", "rowspan", "start", "title", "width")
+_KNOWN_ATTRIBUTES = {*HARMLESS_ATTRIBUTES, "class", "href", "id", "name", "src", "srcset", "style"}
+_SWITCHES = {
+    "allowfullscreen", "autoplay", "controls", "download", "loop", "markdown", "muted", "nowrap", "open",
+    "playsinline", "reversed",
+}  # fmt: skip
+"""The attributes that take no value."""
 
 TAG = re.compile(r"<(/?)([A-Za-z][A-Za-z0-9]*+)((?:\s(?:\"[^\"<]*+\"|'[^'<]*+'|[^<>\"'])*+)?/?)>")
 _ATTRIBUTE = re.compile(r"([\w:-]++)(?:\s*+=\s*+(?:\"([^\"]*)\"|'([^']*)'|([^\s\"']+)))?")
@@ -24,15 +33,20 @@ class Tags:
 
     def __init__(self, text: str) -> None:
         self._closed = {name.lower() for name in _CLOSING.findall(text)}
+        self.closes_a_player = not self._closed.isdisjoint(PLAYERS)
 
     def is_markup(self, tag: re.Match[str]) -> bool:
         name = tag[2].lower()
-        if name not in HARMLESS_TAGS:
+        if name not in HARMLESS_TAGS and name not in MEDIA_TAGS:
             return False
-        if "=" in tag[3]:
+        written = _ATTRIBUTE.findall(tag[3])
+        # In `a <i et j=3 donc k> 2` the words are a sentence, which a tag would swallow.
+        words = _ATTRIBUTE.sub(lambda each: "" if "=" in each[0] else each[0], tag[3]).lower()
+        if not _SWITCHES.issuperset(words.strip(" /\n").split()):
+            return False
+        if "=" in tag[3] and any(key.lower() in _KNOWN_ATTRIBUTES for key, *_ in written):
             return True
-        has_words = tag[3].strip(" /\n").lower() not in ("", "open")
-        return not has_words and (name in VOID_TAGS or name in self._closed)
+        return name in VOID_TAGS or name in self._closed
 
     def nodes(self, raw: str) -> Iterator[Node]:
         position = 0
@@ -41,6 +55,8 @@ class Tags:
                 if tag.start() > position:
                     yield Node("text", html.unescape(raw[position : tag.start()]))
                 yield _tag_node(tag)
+                if tag[2].lower() in MEDIA_TAGS:
+                    yield markup(html.unescape(tag[0]))
                 position = tag.end()
         if position < len(raw):
             yield Node("text", html.unescape(raw[position:]))
@@ -49,7 +65,23 @@ class Tags:
 def _tag_node(tag: re.Match[str]) -> Node:
     if tag[2].lower() == "br":
         return Node("break")
-    return Node("tag", tag[1] + tag[2].lower(), attributes=attributes_of(tag[3]))
+    attributes = attributes_of(tag[3])
+    name = attributes.get("id") or (attributes.get("name") if tag[2].lower() == "a" else "")
+    return Node("tag", tag[1] + tag[2].lower(), attributes=attributes, target=target_id(name) if name else "")
+
+
+def with_players(inlines: list[Node]) -> list[Node]:
+    """Puts into each `<video>` or `<audio>` what stands before its closing tag."""
+    done: list[Node] = []
+    opener: int | None = None
+    for node in inlines:
+        if node.kind == "tag" and node.value in PLAYERS:
+            opener = len(done)
+        elif node.kind == "tag" and node.value[1:] in PLAYERS and opener is not None:
+            done[opener].children, done[opener + 1 :], opener = done[opener + 1 :], [], None
+            continue
+        done.append(node)
+    return done
 
 
 def attributes_of(written: str) -> dict[str, str]:

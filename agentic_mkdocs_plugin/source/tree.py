@@ -10,11 +10,13 @@ from typing import Literal
 NodeKind = Literal[
     "paragraph", "heading", "quote", "code_block", "html", "rule", "list", "item", "table", "row", "cell",
     "footnote", "text", "code", "break", "emphasis", "strong", "strike", "link", "wikilink", "image", "tag",
-    "task", "footnote_call", "rank",
+    "task", "footnote_call", "rank", "math", "highlight", "markup",
 ]  # fmt: skip
 BLOCK_KINDS = frozenset(
     {"paragraph", "heading", "quote", "code_block", "html", "rule", "list", "item", "table", "footnote"}
 )
+_WHOLE = ("math", "markup")
+"""Their children are only what a snapshot's record holds of them."""
 _NO_ATTRIBUTES: Mapping[str, str] = MappingProxyType({})
 
 
@@ -28,9 +30,12 @@ class Node:
     children: Sequence[Node] = ()
     line: int = 0
     level: int = 0
-    """Of a heading its level, of an item its indentation, of a code span 1 on a quoted line."""
+    """Of a heading its level, of an item its indentation, of a code span 1 on a quoted line,
+    of a formula the number of its opening dollars."""
     attributes: Mapping[str, str] | None = None
     footnote: Node | None = None
+    target: str = ""
+    """The id of the name that its author gave it, for links."""
 
     @property
     def is_separator(self) -> bool:
@@ -41,12 +46,17 @@ class Node:
         return (self.attributes or _NO_ATTRIBUTES).get(attribute, "")
 
     def holding(self, children: Iterable[Node]) -> Node:
-        return Node(
-            self.kind, self.value, list(children), self.line, self.level, self.attributes, self.footnote
-        )
+        node = Node(self.kind, self.value, list(children), self.line, self.level, self.attributes)
+        node.footnote, node.target = self.footnote, self.target
+        return node
 
 
 Nodes = Sequence[Node]
+
+
+def markup(written: str) -> Node:
+    """Signs such as `==`, which neither a page nor `plain` shows. A snapshot's record keeps them."""
+    return Node("markup", "", [Node("text", written)])
 
 
 def walk(nodes: Nodes) -> Iterator[Node]:
@@ -62,7 +72,7 @@ def plain(nodes: Nodes) -> str:
 
 
 def _plain(node: Node) -> str:
-    if node.kind in ("text", "code", "code_block"):
+    if node.kind in ("text", "code", "code_block", "math", "markup"):
         return node.value
     if node.kind == "break":
         return "\n"
@@ -77,7 +87,7 @@ def unstruck(inlines: Nodes) -> str:
     def text(node: Node) -> str:
         if node.kind == "strike":
             return " " * len(_plain(node))
-        return unstruck(node.children) if node.children else _plain(node)
+        return unstruck(node.children) if node.children and node.kind not in _WHOLE else _plain(node)
 
     return "".join(map(text, inlines))
 
@@ -95,11 +105,11 @@ def cut(nodes: Nodes, start: int, end: int) -> list[Node]:
         length = len(_plain(node))
         if start >= length or length == 0:
             kept.append(node)
-        elif node.children:
+        elif node.children and node.kind not in _WHOLE:
             if children := cut(node.children, start, end):
                 kept.append(node.holding(children))
         elif rest := node.value[: max(start, 0)] + node.value[end:]:
-            kept.append(Node(node.kind, rest, line=node.line, level=node.level))
+            kept.append(Node("text" if node.kind == "math" else node.kind, rest, line=node.line, level=node.level))
         start, end = start - length, end - length
     return kept
 

@@ -89,3 +89,18 @@ def test_every_name_has_a_safe_page_of_its_own_that_depends_on_it_alone(load, pa
         assert load({path: text}, audience="private").url(path) == loaded.url(path)
     assert set("".join(loaded.output)) <= set("abcdefghijklmnopqrstuvwxyz0123456789._-/")
     assert broken_links(loaded.output) == []
+
+
+@pytest.mark.parametrize(
+    ("link", "rule"),
+    [
+        ("../.github/ci.md", "link-to-skipped"),
+        ("/node_modules/a/README.md#b", "link-to-skipped"),
+        ("../.github/", "link-to-skipped"),
+        ("../absent.md", "broken-link"),
+        ("./.env", "broken-link"),
+    ],
+)
+def test_a_link_into_a_skipped_folder_is_not_broken(load, link, rule):
+    loaded = load({"d/a.md": f"[x]({link})", ".github/ci.md": "ci"}, audience="private")
+    assert [finding.rule for finding in loaded.findings] == [rule]

@@ -1,17 +1,13 @@
 import pytest
-from bs4 import BeautifulSoup
+
+from agentic_mkdocs_plugin.findings import Report
+from agentic_mkdocs_plugin.source import open_markup
+from agentic_mkdocs_plugin.source.dialect import STREAM
+from agentic_mkdocs_plugin.source.engine import events
+from agentic_mkdocs_plugin.source.markdown import parse
 
 from ..helpers import text_of
-
-
-@pytest.fixture
-def render(load):
-    def rendered(markdown):
-        loaded = load({"a.md": f"# Titre\n\n{markdown}"})
-        document = loaded.document("a.md")
-        return BeautifulSoup(loaded.site.prose.blocks(document.body, document), "html.parser")
-
-    return rendered
+from ..test_limits import lines_run
 
 
 @pytest.mark.parametrize(
@@ -72,6 +68,13 @@ def test_structure(render, markdown, selector, text):
         ("[//]: # (non)\n\nb", "b"),
         ("[Note]: gardée", "[Note]: gardée"),
         ("[a][r]\n\n[r]: https://example.org", "a"),
+        ("si a <i et b=3 donc j> 2, <u n=1>", "si a <i et b=3 donc j> 2, <u n=1>"),
+        ("<source> et <video>", "<source> et <video>"),
+        ("- [x] fait\n\n[x]: gardée", "fait [x]: gardée"),
+        ("`[r]`\n\n[r]: gardée", "[r] [r]: gardée"),
+        ("[r]\n\n[r]: https://example.org\n[r]: gardée", "r r: gardée"),
+        ("[r]\n\n[un]: a\n[deux]: b\n[r]: https://example.org", "r [un]: a [deux]: b"),
+        ("```\n[r]: code\n```\n[r]\n\n[r]: https://example.org", "[r]: code r"),
         ("[^seule]: gardée", "seule gardée"),
         ("| a |\n|---|\n| 1 | en trop |", "a 1 | en trop"),
         ("```deux mots\n```", "deux mots"),
@@ -91,7 +94,7 @@ def test_text_is_kept_and_comments_are_not(render, markdown, text):
         '<a href="javascript:alert(1)">x</a>',
         "[x](data:text/html,a)",
         '<img src="x" onerror="alert(1)">',
-        '<div onclick="alert(1)" style="background:url(//example.org)" id="a">x</div>',
+        '<div onclick="alert(1)" style="background:url(//example.org)">x</div>',
         "<iframe src=//example.org></iframe>",
         "<svg onload=alert(1)>",
     ],
@@ -111,3 +114,39 @@ def test_a_remote_picture_becomes_a_link(render):
 
 def test_raw_tags_cannot_break_out_of_the_page(render):
     assert str(render("</div></div>\n\n<div>\n\nx")).count("</div>") == 1
+
+
+def test_words_stay_apart_past_the_nesting_limit(render):
+    assert text_of(render("".join(f"{'  ' * depth}- mot\n" for depth in range(120)))).split() == ["mot"] * 120
+
+
+@pytest.mark.parametrize(
+    ("path", "start", "part"),
+    [("records/FEED.md", "### [2026-07-01 10:00] @", ".ag-entry"), ("sessions/a.md", "### @", ".ag-voice")],
+)
+@pytest.mark.parametrize("own", ["mot[^1]\n\n[^1]: source {}", "[^1]: source {}\n\nmot[^1]"])
+def test_a_reused_footnote_label_leads_to_each_ones_own_note(load, path, start, part, own):
+    text = "".join(f"{start}{name}\n{own.format(name)}\n\n" for name in "ab") + f"{start}c\nmot[^1]"
+    parts = load({path: text}).page_of(path).select(part)
+    notes = [[text_of(note) for note in each.select(".ag-footnotes")] for each in parts]
+    assert notes == [["source a"], ["source b"], []]
+
+
+def test_a_reused_label_in_a_document_leads_to_the_next_note(render):
+    page = render("a[^1]\n\n[^1]: un\n\nb[^1]\n\n[^1]: deux")
+    assert [text_of(page.select_one(call["href"])) for call in page.select("sup a")] == ["un", "deux"]
+
+
+@pytest.mark.parametrize("markup", ["```py", "```", "~~~js\n```", "<div class=a>\n```sh", "```py\n%%a%%"])
+def test_unclosed_fences_take_linear_work(monkeypatch, markup):
+    """Both the lines of Python that run and the characters that the parser is given."""
+    parsed = []
+    monkeypatch.setattr(open_markup, "events", lambda text: parsed.append(len(text)) or events(text))
+
+    def work(size):
+        parsed.clear()
+        text = f"### [2026-01-01] a\n{markup}\nx\n" * size
+        return lines_run(lambda: parse(text, 1, STREAM, Report("", []))), sum(parsed)
+
+    for small, medium, large in zip(*map(work, (100, 200, 400)), strict=True):
+        assert large - medium < 2.2 * (medium - small)

@@ -1,0 +1,196 @@
+"""Renders the blocks of one self-contained piece of HTML, footnotes and embedded notes included."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from html import escape
+from urllib.parse import unquote
+
+from ..source.tree import Node, Nodes, plain
+from ..world.documents import Document, is_amendment
+from .diagrams import drawing, is_diagram
+from .highlighting import highlighted, is_language
+from .inline_html import InlineHtml, attribute
+from .links import Target
+
+MAX_EMBED_DEPTH = 3
+MAX_EMBEDS = 100
+MAX_EMBEDDED_CHARACTERS = 500_000
+_SMALLEST_SCALE = 0.6
+"""A wide diagram shrinks no further, and scrolls."""
+
+_GITHUB_ALERTS = ("Note", "Tip", "Important", "Warning", "Caution")
+_CALLOUT_STYLES = {
+    name: style
+    for style, names in {
+        "abstract": "abstract summary tldr", "info": "info todo", "tip": "hint",
+        "success": "success check done", "question": "question help faq", "warning": "attention",
+        "failure": "failure fail missing", "danger": "danger error", "bug": "bug", "example": "example",
+        "quote": "quote cite",
+    }.items()
+    for name in names.split()
+}  # fmt: skip
+
+
+@dataclass
+class _Embeds:
+    """What one piece of HTML has embedded so far, at any depth."""
+
+    open: list[tuple[Document, str]] = field(default_factory=list)
+    count: int = 0
+    characters: int = 0
+
+
+class BlockHtml(InlineHtml):
+    _shift = 0
+    _level = 1
+    """Of the last heading."""
+    _embeds: _Embeds | None = None
+    _embeds_shown = 0
+    _in_heading = False
+
+    def blocks(self, nodes: Nodes, top: int, scope: str = "") -> str:
+        """`scope` sets the ids of its footnotes apart, where the same blocks show twice on a page."""
+        levels = [node.level for node in nodes if node.kind == "heading"]
+        self._shift, self._level = max(0, top - min(levels)) if levels else 0, top - 1
+        if nodes and self._origin:
+            self._footnote_scope = f"{scope}{self._origin.path}:{nodes[0].line}"
+        parts, amended = [], 0
+        for node in nodes:
+            if node.kind == "heading" and amended >= node.level:
+                parts.append("</section>")
+                amended = 0
+            if node.kind == "heading" and not amended and is_amendment(node):
+                label = escape(self._prose.language.gettext("Amendment"))
+                parts.append(f'<section class="ag-amendment"><p class="ag-kicker">{label}</p>')
+                amended = node.level
+            parts.append(self._one(node))
+        parts.append("</section>" if amended else "")
+        if self._footnotes:
+            notes = (
+                f'<li id="{self._note_id(n)}">{self._all(note.children)}</li>'
+                for note, n in self._footnotes.items()
+            )
+            parts.append(f'<ol class="ag-footnotes">{"".join(notes)}</ol>')
+        return self._finished("".join(parts))
+
+    def _paragraph(self, node: Node) -> str:
+        embeds = self._embeds_shown
+        html = self._all(node.children)
+        if self._embeds_shown != embeds:  # A `<p>` cannot hold blocks.
+            return f'<div class="ag-paragraph">{html}</div>\n'
+        return f"<p>{html}</p>\n" if html or node.target or not node.children else ""
+
+    def _heading(self, node: Node) -> str:
+        self._level = level = min(6, max(2, node.level + self._shift))
+        anchor = "" if self._id_prefix is None else f' id="{self._id_prefix}{node.value}"'
+        self._in_heading = True
+        html = self._all(node.children)
+        self._in_heading = False
+        return f"<h{level}{anchor}>{html}</h{level}>\n"
+
+    def _quote(self, node: Node) -> str:
+        if not node.value:
+            return f"<blockquote>{self._all(node.children)}</blockquote>\n"
+        name = node.value.capitalize()
+        style, title = _CALLOUT_STYLES.get(name.lower(), "note"), name
+        if name in _GITHUB_ALERTS:
+            style, title = self._prose.language.alert(name)
+        titles = 1 if node.get("titled") else 0
+        title = "".join(self._all(own.children) for own in node.children[:titles]) or escape(title)
+        body = self._all(node.children[titles:])
+        if fold := node.get("fold"):
+            return f'<details class="{style}"{" open" * (fold == "+")}><summary>{title}</summary>{body}</details>\n'
+        return f'<div class="admonition {style}"><p class="admonition-title">{title}</p>{body}</div>\n'
+
+    def _code_block(self, node: Node) -> str:
+        info = node.get("info")
+        language = info.partition(" ")[0]
+        if info == "math" and (formula := self._formula(node.value, display=True)):
+            return f"<p>{formula}</p>\n"
+        # Words after a fence that name no language are text, which GitHub would drop.
+        caption = f'<span class="filename">{escape(info)}</span>' if info and not is_language(info) else ""
+        code = f'<div class="highlight">{caption}<pre><code>{highlighted(node.value, language)}</code></pre></div>\n'
+        return self._diagram(node.value, code) if info and is_diagram(node) else code
+
+    def _diagram(self, source: str, code: str) -> str:
+        drawn, gettext = drawing(source), self._prose.language.gettext
+        if drawn.problem:
+            return code
+        picture = (
+            f'<img src="{drawn.address}"{attribute("alt", gettext("Diagram"))} width="{drawn.width}" '
+            f'height="{drawn.height}" style="min-width:{round(drawn.width * _SMALLEST_SCALE)}px">'
+        )
+        # The source is the diagram's text for a screen reader, and for whoever looks for a word.
+        return self._hold(
+            f'<div class="ag-diagram{" ag-diagram--dark" * drawn.is_dark}"><div tabindex="0">{picture}</div>'
+            f'<details class="ag-more"><summary>{escape(gettext("Diagram source"))}</summary>{code}</details></div>\n'
+        )
+
+    def _embedded(self, target: Target | None, written: str) -> str:
+        """Nothing where it would loop or pass a limit: it is then a link."""
+        document = target.subject if target else None
+        has_room = self._footnote_scope is not None and not self._in_link and not self._in_heading
+        if not target or not isinstance(document, Document) or not has_room:
+            return ""
+        fragment = unquote(written.partition("#")[2]).strip()
+        embeds = self._embeds = self._embeds or _Embeds()
+        is_loop = (document, fragment) in embeds.open or (document is self._origin and not fragment)
+        if is_loop or len(embeds.open) >= MAX_EMBED_DEPTH or embeds.count >= MAX_EMBEDS:
+            return ""
+        embeds.count += 1
+        outline = self._prose.links.fragments.outline(document)
+        blocks = outline.part(fragment) if fragment else document.body
+        size = len(plain(blocks))
+        if not blocks or embeds.characters + size > MAX_EMBEDDED_CHARACTERS:
+            return ""
+        embeds.characters += size
+        inner = BlockHtml(self._prose, document, None)
+        inner._embeds = embeds
+        embeds.open.append((document, fragment))
+        html = inner.blocks(blocks, self._level + 1, f"{self._footnote_scope}:{embeds.count}:")
+        embeds.open.pop()
+        self._embeds_shown += 1
+        origin = f'<p class="ag-kicker">{self._prose.opening(target)}{escape(document.label)}</a></p>'
+        return self._hold(f'<div class="ag-embed">{origin}{html}</div>')
+
+    def _html(self, node: Node) -> str:
+        return self._all(node.children)
+
+    def _rule(self, node: Node) -> str:
+        return "<hr>\n"
+
+    def _list(self, node: Node) -> str:
+        if not node.value:
+            return f"<ul>\n{self._all(node.children)}</ul>\n"
+        start = attribute("start", "" if node.value == "1" else node.value)
+        return f"<ol{start}>\n{self._all(node.children)}</ol>\n"
+
+    def _item(self, node: Node) -> str:
+        return f"<li>{self._all(node.children)}</li>\n"
+
+    def _table(self, node: Node) -> str:
+        aligns = [attribute("align", "" if align == "none" else align) for align in node.value.split()]
+
+        def row(cells: Nodes, tag: str) -> str:
+            pairs = zip(aligns, cells, strict=False)
+            return (
+                f"<tr>{''.join(f'<{tag}{a}>{self._all(cell.children)}</{tag}> ' for a, cell in pairs)}</tr>\n"
+            )
+
+        header, *rows = node.children
+        has_header = any(cell.children for cell in header.children)
+        head = f"<thead>{row(header.children, 'th')}</thead>" if has_header else ""
+        body = "".join(row(each.children, "td") for each in rows)
+        # It may scroll sideways, which the keyboard can do only from inside.
+        return f'<table tabindex="0">{head}<tbody>{body}</tbody></table>\n'
+
+    def _row(self, node: Node) -> str:
+        """A row or a cell outside its table: only past the nesting limit."""
+        return self._all(node.children)
+
+    _cell = _row
+
+    def _footnote(self, node: Node) -> str:
+        """One that nothing calls stays where it was written."""
+        return f'<div class="ag-footnotes"><sup>{escape(node.value)}</sup> {self._all(node.children)}</div>\n'
