@@ -26,6 +26,7 @@ from .fragments import Fragments
 from .url_map import UrlMap
 
 _EXTERNAL = re.compile(r"(?:https?|ftp)://|mailto:|tel:", re.IGNORECASE)
+_LAST_ENTITY = re.compile(r"&[A-Za-z0-9]++;$")
 _AFTER_P = r"(?<![\w@-]P)[-‑](?P<number>\d{3,6})\b"
 PROTOCOL_NUMBER = f"P{_AFTER_P}"
 _PROTOCOL_NAME = re.compile(r"(?:proto-)?p[-‑](\d{3,6})(?:\.md)?", re.IGNORECASE)
@@ -209,6 +210,7 @@ def _has_arrow(signal: re.Match[str]) -> bool:
 
 
 def _without_punctuation(url: str) -> str:
+    url = _LAST_ENTITY.sub("", url) if url[-1] == ";" else url
     unopened, end = url.count(")") - url.count("("), len(url)
     while url[end - 1] in "?!.,:;*_~'’…]" or (url[end - 1] == ")" and unopened > 0):
         unopened -= url[end - 1] == ")"
