@@ -22,7 +22,7 @@ STARTS = [
     "## Guilde ", "## Verdict ", "## P-001 — ", "### P-002 ", "## I. ", "## — Log ",
     "## Phrase-clé ", "## Amend. ",
     "### [2026-07-22 20:42:33] ", "- [2026-07-23 08:00] ", "[2026-07-24] ", "- [2026-02-30] ",
-    "[^n]: ", "[r]: ",
+    "[^n]: ", "[r]: ", "> [!tip]- ", "> > [!x] ",
 ]  # fmt: skip
 PIECES = [
     WORD, WORD, WORD, WORD, "@a", "·", "—", "pivot", "`pivot`", "scoring:pour", f"`#1 {WORD}`",
@@ -33,6 +33,8 @@ PIECES = [
     "[^n]", "\\", "&",
     "**Statut :**", "**Niveau :**", f"**{WORD} :**", "Gagnant", "1/2", "P-001", "⚡",
     f"https://a.b/{WORD}", ":",
+    f"=={WORD}==", "==", f"$\\text{{{WORD}}}$", "$", "$$", "^cle", "{#nom}", "[[#^cle]]", "[x](#nom)",
+    '<a id="nom">', "![[#^cle]]", f"[[doc|{WORD}]]",
 ]  # fmt: skip
 WHOLE_LINES = [
     "",
@@ -43,6 +45,7 @@ WHOLE_LINES = [
     "```",
     "~~~",
     "```sh",
+    "$$",
     "|---|---|",
     "<div>",
     "</div>",
@@ -80,6 +83,7 @@ def test_no_word_is_lost_and_no_link_is_broken(path, text):
     if "[r]" not in text.replace("[r]:", ""):  # A link's own definition is markup.
         assert [word for word in re.findall(r"mot\d+z", text) if word not in shown] == []
     assert broken_links(output) == []
+    assert not re.search("[\ufdd0-\ufdef]", pages)
 
 
 @given(

@@ -16,7 +16,7 @@ from .links import Target
 MAX_EMBED_DEPTH = 3
 MAX_EMBEDS = 100
 MAX_EMBEDDED_CHARACTERS = 500_000
-_SMALLEST_SCALE = 0.6
+_SMALLEST_SCALE = 0.7
 """A wide diagram shrinks no further, and scrolls."""
 
 _GITHUB_ALERTS = ("Note", "Tip", "Important", "Warning", "Caution")
@@ -151,7 +151,8 @@ class BlockHtml(InlineHtml):
         html = inner.blocks(blocks, self._level + 1, f"{self._footnote_scope}:{embeds.count}:")
         embeds.open.pop()
         self._embeds_shown += 1
-        origin = f'<p class="ag-kicker">{self._prose.opening(target)}{escape(document.label)}</a></p>'
+        label = document.heading if document.title and not document.given_label else document.label
+        origin = f'<p class="ag-kicker">{self._prose.opening(target)}{escape(label)}</a></p>'
         return self._hold(f'<div class="ag-embed">{origin}{html}</div>')
 
     def _html(self, node: Node) -> str:

@@ -150,3 +150,13 @@ def test_unclosed_fences_take_linear_work(monkeypatch, markup):
 
     for small, medium, large in zip(*map(work, (100, 200, 400)), strict=True):
         assert large - medium < 2.2 * (medium - small)
+
+
+@pytest.mark.parametrize(
+    "unit",
+    ["$", "$a", "$a$ ", "$$\n", "%% ", "1%% ", "==a ", "[[a|", ":a:", "a@a.", "<p hidden>", "<!-- a\n", "{#", "[a]: b\n"],
+)
+def test_a_sign_repeated_without_end_is_read_in_linear_time(load, unit):
+    """A quadratic pattern would never finish."""
+    body = load({"a.md": f"x {unit * (100_000 // len(unit))} -->"}).page_of("a.md")
+    assert "x" in body.text

@@ -63,7 +63,7 @@ NOTE = "# Cible\n\nDébut[^1] ^cle\n\n## Partie\n\n![](p.png)\n\n### Sous\n\nDed
 def test_a_note_is_shown_in_place(load, embed, words):
     loaded = load({"a.md": f"{embed}\n\n{embed}", "d/cible.md": NOTE, "d/p.png": "x"})
     embeds = loaded.page_of("a.md").select(".ag-embed")
-    assert [text_of(each).removeprefix("cible") for each in embeds] == [words] * 2
+    assert [text_of(each).removeprefix("Cible") for each in embeds] == [words] * 2
     assert (loaded.problems, broken_links(loaded.output)) == ([], [])
 
 
