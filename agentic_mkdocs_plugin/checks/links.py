@@ -53,7 +53,9 @@ class LinkCheck:
                 f"{written} is withheld, so the public gets plain text. Remove the link.",
             )
         if target and target.lost_fragment:
-            message = f"{written} names no heading or anchor, and leads to the top of the page. Mend the link."
+            message = (
+                f"{written} names no heading or anchor, and leads to the top of the page. Mend the link."
+            )
             return "broken-fragment", message
         if target or _NO_PATH.match(written):
             return None

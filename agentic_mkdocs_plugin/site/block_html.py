@@ -100,7 +100,8 @@ class BlockHtml(InlineHtml):
         title = "".join(self._all(own.children) for own in node.children[:titles]) or escape(title)
         body = self._all(node.children[titles:])
         if fold := node.get("fold"):
-            return f'<details class="{style}"{" open" * (fold == "+")}><summary>{title}</summary>{body}</details>\n'
+            opening = f'<details class="{style}"{" open" * (fold == "+")}>'
+            return f"{opening}<summary>{title}</summary>{body}</details>\n"
         return f'<div class="admonition {style}"><p class="admonition-title">{title}</p>{body}</div>\n'
 
     def _code_block(self, node: Node) -> str:
@@ -110,8 +111,9 @@ class BlockHtml(InlineHtml):
             return f"<p>{formula}</p>\n"
         # Words after a fence that name no language are text, which GitHub would drop.
         caption = f'<span class="filename">{escape(info)}</span>' if info and not is_language(info) else ""
-        code = f'<div class="highlight">{caption}<pre><code>{highlighted(node.value, language)}</code></pre></div>\n'
-        return self._diagram(node.value, code) if info and is_diagram(node) else code
+        code = highlighted(node.value, language)
+        html = f'<div class="highlight">{caption}<pre><code>{code}</code></pre></div>\n'
+        return self._diagram(node.value, html) if info and is_diagram(node) else html
 
     def _diagram(self, source: str, code: str) -> str:
         drawn, gettext = drawing(source), self._prose.language.gettext
@@ -122,9 +124,10 @@ class BlockHtml(InlineHtml):
             f'height="{drawn.height}" style="min-width:{round(drawn.width * _SMALLEST_SCALE)}px">'
         )
         # The source is the diagram's text for a screen reader, and for whoever looks for a word.
+        summary = f"<summary>{escape(gettext('Diagram source'))}</summary>"
         return self._hold(
             f'<div class="ag-diagram{" ag-diagram--dark" * drawn.is_dark}"><div tabindex="0">{picture}</div>'
-            f'<details class="ag-more"><summary>{escape(gettext("Diagram source"))}</summary>{code}</details></div>\n'
+            f'<details class="ag-more">{summary}{code}</details></div>\n'
         )
 
     def _embedded(self, target: Target | None, written: str) -> str:

@@ -196,7 +196,8 @@ class InlineHtml:
         if node.value == "source" and node.get("srcset"):
             if not target or _suffix(target) not in IMAGES:
                 return ""
-            return f"<source{attribute('srcset', self._prose.href(target))}{attribute('media', node.get('media'))}>"
+            srcset = attribute("srcset", self._prose.href(target))
+            return f"<source{srcset}{attribute('media', node.get('media'))}>"
         # What a player holds is for where it cannot play.
         instead = "" if playable else self._all([each for each in node.children if not source_of(each)])
         return self._media(target, source, node.get("alt"), attributes) + (instead and f" {instead}")

@@ -10,8 +10,8 @@ from typing import Any
 from ..findings import Report
 from . import marks
 from .comments import without_comments
-from .dialect import Dialect
 from .definitions import keep_unused_definitions
+from .dialect import Dialect
 from .engine import events
 from .footnotes import with_footnotes_attached
 from .formulas import mark_formulas, with_formulas

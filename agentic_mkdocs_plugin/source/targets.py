@@ -5,7 +5,9 @@ import re
 from .names import short_hash, slug
 from .tree import Node, markup
 
-_NAME_AT_THE_END = re.compile(r"(?:^| )(?:(\^[A-Za-z0-9-]{1,80})|\{:? ?#([^\s{}]{1,200})(?: [^{}]{0,200})?\})$")
+_NAME_AT_THE_END = re.compile(
+    r"(?:^| )(?:(\^[A-Za-z0-9-]{1,80})|\{:? ?#([^\s{}]{1,200})(?: [^{}]{0,200})?\})$"
+)
 _LONGEST = 410
 # `^C` and `^18` are as likely to be text, so they stay on the page.
 _MAY_BE_TEXT = re.compile(r"\^(?:..?|\d{3,5})")

@@ -109,7 +109,9 @@ def cut(nodes: Nodes, start: int, end: int) -> list[Node]:
             if children := cut(node.children, start, end):
                 kept.append(node.holding(children))
         elif rest := node.value[: max(start, 0)] + node.value[end:]:
-            kept.append(Node("text" if node.kind == "math" else node.kind, rest, line=node.line, level=node.level))
+            kept.append(
+                Node("text" if node.kind == "math" else node.kind, rest, line=node.line, level=node.level)
+            )
         start, end = start - length, end - length
     return kept
 

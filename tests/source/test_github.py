@@ -60,7 +60,9 @@ def test_two_builds_draw_the_same_bytes_and_a_plain_world_loads_no_library(tmp_p
     assert first == second
     assert b"ag-diagram" in first
     plain = write(tmp_path / "plain", {"a.md": "Il est 10:30 : 5 $."})
-    imports = spawn("agentic-site", "build", plain, "-o", tmp_path / "out", PYTHONPROFILEIMPORTTIME="1").stderr
+    imports = spawn(
+        "agentic-site", "build", plain, "-o", tmp_path / "out", PYTHONPROFILEIMPORTTIME="1"
+    ).stderr
     names = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
     assert names & {"pyromark", "mmdr", "latex2mathml", "emoji"} == {"pyromark"}
 

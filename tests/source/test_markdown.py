@@ -154,7 +154,22 @@ def test_unclosed_fences_take_linear_work(monkeypatch, markup):
 
 @pytest.mark.parametrize(
     "unit",
-    ["$", "$a", "$a$ ", "$$\n", "%% ", "1%% ", "==a ", "[[a|", ":a:", "a@a.", "<p hidden>", "<!-- a\n", "{#", "[a]: b\n"],
+    [
+        "$",
+        "$a",
+        "$a$ ",
+        "$$\n",
+        "%% ",
+        "1%% ",
+        "==a ",
+        "[[a|",
+        ":a:",
+        "a@a.",
+        "<p hidden>",
+        "<!-- a\n",
+        "{#",
+        "[a]: b\n",
+    ],
 )
 def test_a_sign_repeated_without_end_is_read_in_linear_time(load, unit):
     """A quadratic pattern would never finish."""

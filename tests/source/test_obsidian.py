@@ -19,7 +19,8 @@ from ..helpers import broken_links, front, text_of
         ("> [!note] Seul", ".admonition.note", "Seul"),
         ("> [!x](https://a.b)", "blockquote a", "!x"),
         ("a ==b **c**== d", "mark:has(strong)", "b c"),
-        ("a == b et c == d, e==f et g==h ==> i <== j", "p:not(:has(mark))", "a == b et c == d, e==f et g==h ==> i <== j"),
+        ("a == b et c == d, e==f et g==h", "p:not(:has(mark))", "a == b et c == d, e==f et g==h"),
+        ("a ==> b <== c", "p:not(:has(mark))", "a ==> b <== c"),
         ("Phrase. ^cle-1", "p#block_cle-1", "Phrase."),
         ("- a ^cle\n  - b", "li#block_cle li", "b"),
         ("| a |\n|---|\n\n^cle", "table#block_cle", "a"),
@@ -33,8 +34,12 @@ def test_structure(render, markdown, selector, text):
 
 
 def test_picture_sizes(load):
-    loaded = load({"a.md": "![[p.png|120]] ![vue|12x8](d/p.png) ![[p.png|vue|9]] ![2026](d/p.png)", "d/p.png": "x"})
-    found = [(img["alt"], img.get("width"), img.get("height")) for img in loaded.page_of("a.md").select("img")]
+    loaded = load(
+        {"a.md": "![[p.png|120]] ![vue|12x8](d/p.png) ![[p.png|vue|9]] ![2026](d/p.png)", "d/p.png": "x"}
+    )
+    found = [
+        (img["alt"], img.get("width"), img.get("height")) for img in loaded.page_of("a.md").select("img")
+    ]
     assert found == [("p.png", "120", None), ("vue", "12", "8"), ("vue", "9", None), ("2026", None, None)]
 
 
