@@ -82,27 +82,30 @@ class HiddenSpans:
     def _html_comments(self) -> Iterator[Span]:
         found = [match for match in _COMMENT.finditer(self._data) if not _is_in(self._code, match.start())]
         opener: int | None = None
-        depth = 0
+        depth = latest = 0
         for index, delimiter in enumerate(found):
             start, end = delimiter.span()
             if delimiter[0] != b"-->":
-                if opener is None or self._was_left_open(opener, start, found[index + 1 : index + 3]):
+                is_across = self._next(self._boundaries, latest) <= start
+                if opener is None or (is_across and self._was_left_open(opener, found[index : index + 3])):
                     opener, depth = start, 0
-                depth += 1
-            elif opener is not None and not self._is_arrow(opener, start):
+                depth, latest = depth + 1, start
+            elif opener is not None and not (self._is_arrow(opener, start) and self._is_arrow(latest, start)):
                 depth -= 1
                 # HTML has no nested comments, but an author who nests two means to hide both.
                 if not (depth and self._plainly_closes(found[index + 1 : index + 2])):
                     yield Span(opener, end)
                     opener = None
 
-    def _was_left_open(self, first: int, second: int, following: Sequence[re.Match[bytes]]) -> bool:
+    def _was_left_open(self, first: int, following: Sequence[re.Match[bytes]]) -> bool:
         """Whether a second `<!--`, in a later voice or entry, shows that the first was never closed."""
-        if self._next(self._boundaries, first) > second or self._is_alone(first, len("<!--")):
+        second = following[0].start()
+        if self._is_alone(first, len("<!--")) or _is_in(self._indented, second):
             return False
-        if self._plainly_closes(following[1:]):
+        if self._plainly_closes(following[2:]):
             return False
-        return self._starts_its_line(second) or not self._starts_its_line(first)
+        ends_a_line = not self._starts_its_line(second) and self._plainly_closes(following[1:2])
+        return not (ends_a_line and self._starts_its_line(first))
 
     def _plainly_closes(self, delimiters: Sequence[re.Match[bytes]]) -> bool:
         return any(each[0] == b"-->" and not self._is_inside_a_line(each.start()) for each in delimiters)

@@ -101,6 +101,11 @@ def test_what_may_hide_too_much_hides_and_warns(text, dialect):
     assert warnings == [2]
 
 
+def test_a_comment_left_open_in_an_earlier_entry_reveals_no_later_one():
+    text = f"<!-- vu1\n{ENTRY} vu2 <!-- secret --> vu3\n<!-- secret -->"
+    assert only_the_secret_is_gone(text, stripped(text, STREAM)[0])
+
+
 def test_a_fence_left_open_in_an_earlier_entry_reveals_no_comment():
     text = f"{ENTRY} vu1\n```\nvu2\n{ENTRY} vu3 <!-- secret --> %%secret%%"
     assert stripped(text, STREAM) == (f"{ENTRY} vu1\n```\nvu2\n{ENTRY} vu3  ", [])
