@@ -119,15 +119,15 @@ class BlockHtml(InlineHtml):
         drawn, gettext = drawing(source), self._prose.language.gettext
         if drawn.problem:
             return code
+        alt, summary = gettext("Diagram"), gettext("Diagram source")
         picture = (
-            f'<img src="{drawn.address}"{attribute("alt", gettext("Diagram"))} width="{drawn.width}" '
+            f'<img src="{drawn.address}"{attribute("alt", alt)} width="{drawn.width}" '
             f'height="{drawn.height}" style="min-width:{round(drawn.width * _SMALLEST_SCALE)}px">'
         )
         # The source is the diagram's text for a screen reader, and for whoever looks for a word.
-        summary = f"<summary>{escape(gettext('Diagram source'))}</summary>"
         return self._hold(
             f'<div class="ag-diagram{" ag-diagram--dark" * drawn.is_dark}"><div tabindex="0">{picture}</div>'
-            f'<details class="ag-more">{summary}{code}</details></div>\n'
+            f'<details class="ag-more"><summary>{escape(summary)}</summary>{code}</details></div>\n'
         )
 
     def _embedded(self, target: Target | None, written: str) -> str:
