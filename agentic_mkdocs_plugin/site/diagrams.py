@@ -8,7 +8,6 @@ from base64 import b64encode
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ..privacy.attachments import inert_svg
 from ..source.tree import Node
 
 MAX_CHARACTERS = 20_000
@@ -37,7 +36,7 @@ def drawing(source: str) -> Drawing:
     if len(source) > MAX_CHARACTERS:
         return Drawing(f"it is longer than {MAX_CHARACTERS:,} characters")
     try:
-        svg = inert_svg(mmdr.render(source).svg().encode())
+        svg = mmdr.render(source).svg().encode()
     except ValueError as error:
         return Drawing(" ".join(str(error).split())[:200])
     box = _VIEW_BOX.search(svg.decode())
