@@ -124,6 +124,8 @@ def _text_as_surveyed(data: bytes, source: Source) -> str:
 
 def _front_matter(head: str, wanted: Fields, redactor: Redactor) -> str:
     """As typed, unless a bar would break its YAML or an escape hides a match: it is then written anew."""
+    if not head:
+        return ""
     typed = redactor.text(head)
     split = split_front_matter(typed, Report("", []))
     if split.readable and not split.body and _plain(split.fields) == _plain(wanted):

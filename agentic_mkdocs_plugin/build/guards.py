@@ -1,13 +1,21 @@
-"""What must be refused before MkDocs empties `site_dir`."""
+"""What must be refused: a build, before MkDocs empties `site_dir`, and a request to a preview."""
 
 import ipaddress
 import os
+import re
 import socket
+from collections.abc import Collection, Iterable
 from pathlib import Path
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from ..findings import UserError
 from ..settings import Audience
 from ..source.names import is_markdown
+
+FOREIGN_HOST = (
+    b"This preview answers only to localhost. `agentic-site serve --allow-host NAME` adds a name.\n"
+)
+_HOST = re.compile(r"(?:\[(?P<ipv6>[^\]]*)\]|(?P<name>[^:]*?)\.?)(?::\d*)?")
 
 
 def is_loopback(host: str) -> bool:
@@ -15,6 +23,29 @@ def is_loopback(host: str) -> bool:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
         return host == "localhost"
+
+
+def is_allowed_host(header: str, allowed: Collection[str] = ()) -> bool:
+    """A site whose name resolves to 127.0.0.1 could otherwise read the preview from the owner's browser."""
+    name = _host_name(header)
+    return is_loopback(name) or name.endswith(".localhost") or bool(name and name in map(_host_name, allowed))
+
+
+def _host_name(header: str) -> str:
+    parts = _HOST.fullmatch(header.strip().lower())
+    return (parts["ipv6"] or parts["name"] or "") if parts else ""
+
+
+def for_localhost_only(application: WSGIApplication) -> WSGIApplication:
+    """The same rule for the server of `mkdocs serve`."""
+
+    def guarded(environment: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        if is_allowed_host(environment.get("HTTP_HOST", "localhost")):
+            return application(environment, start_response)
+        start_response("403 Forbidden", [("Content-Type", "text/plain")])
+        return [FOREIGN_HOST]
+
+    return guarded
 
 
 def check_command(command: str, dirty: bool, audience: Audience) -> None:

@@ -3,15 +3,18 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from ..findings import UserError
+from ..findings import UserError, printable
 from ..source.scan import MANIFEST
+from .reporting import log
 
 _FILE_BROWSER_FILES = {".DS_Store", "Thumbs.db", "desktop.ini"}
 _STAGING = ".agentic-staging-"
+_ONLY_IN_A_PRIVATE_SITE = "audit/findings/index.html"
+_MOST_FILES, _LARGEST_FILE, _LARGEST_SITE = 20_000, 25 * 2**20, 10**9
 
 
 def _files(folder: Path) -> set[str]:
@@ -28,6 +31,21 @@ def write_manifest(site_dir: Path) -> None:
     """MkDocs leaves top-level dotfiles in place when it cleans, so those are not ours."""
     ours = sorted(path for path in _files(site_dir) if not path.startswith("."))
     (site_dir / MANIFEST).write_bytes(os.fsencode("".join(f"{path}\n" for path in ours)))
+    if _ONLY_IN_A_PRIVATE_SITE not in ours:
+        for excess in past_host_limits({path: os.lstat(site_dir / path).st_size for path in ours}):
+            log.warning("%s", printable(excess))
+
+
+def past_host_limits(sizes: Mapping[str, int]) -> Iterator[str]:
+    """What the usual static hosts would refuse of a site whose files have these sizes."""
+    remedy = "`withhold` what need not be there, or choose another host."
+    if len(sizes) > _MOST_FILES:
+        yield f"The site has {len(sizes):,} files; Cloudflare Pages' free plan takes 20,000. {remedy}"
+    for path, size in sizes.items():
+        if size > _LARGEST_FILE:
+            yield f"{path} weighs {size / 2**20:.1f} MiB; Cloudflare Pages takes 25 MiB a file. {remedy}"
+    if (total := sum(sizes.values())) > _LARGEST_SITE:
+        yield f"The site weighs {total / 10**9:.2f} GB; GitHub Pages takes 1 GB. {remedy}"
 
 
 def _listed(folder: Path) -> set[str]:
@@ -35,7 +53,7 @@ def _listed(folder: Path) -> set[str]:
     return {MANIFEST, *os.fsdecode(manifest.read_bytes()).split("\n")} if manifest.is_file() else set()
 
 
-def _check_replaceable(folder: Path, ours: Callable[[Path], set[str]]) -> None:
+def check_replaceable(folder: Path, ours: Callable[[Path], set[str]] = _listed) -> None:
     if folder.exists() and not folder.is_dir():
         raise UserError(f"The output {folder} is a file. Choose a folder.")
     if foreign := _files(folder) - ours(folder):
@@ -46,12 +64,19 @@ def _check_replaceable(folder: Path, ours: Callable[[Path], set[str]]) -> None:
 
 
 @contextmanager
-def replacing(folder: Path, ours: Callable[[Path], set[str]] = _listed) -> Iterator[Path]:
-    """Yields a new folder, which takes the place of `folder` if the block ends well."""
-    _check_replaceable(folder, ours)
+def replacing(
+    folder: Path, ours: Callable[[Path], set[str]] = _listed, *, in_place: bool = False
+) -> Iterator[Path]:
+    """Yields a new folder, which takes the place of `folder` if the block ends well.
+
+    With `in_place` it stands in `folder`, so that nothing is ever written beside that.
+    """
+    check_replaceable(folder, ours)
+    if in_place:
+        folder.mkdir(parents=True, exist_ok=True)
     # A mount point cannot be renamed, and the current folder should not be: their content moves instead.
     stays = folder.is_dir() and (
-        os.path.ismount(folder) or folder == Path.cwd() or not os.access(folder.parent, os.W_OK)
+        in_place or os.path.ismount(folder) or folder == Path.cwd() or not os.access(folder.parent, os.W_OK)
     )
     folder.parent.mkdir(parents=True, exist_ok=True)
     staging = Path(tempfile.mkdtemp(prefix=_STAGING, dir=folder if stays else folder.parent))
@@ -59,7 +84,10 @@ def replacing(folder: Path, ours: Callable[[Path], set[str]] = _listed) -> Itera
     try:
         new.mkdir()
         yield new
-        _check_replaceable(folder, ours)
+        check_replaceable(folder, ours)
+        if not in_place and _ONLY_IN_A_PRIVATE_SITE in ours(folder):
+            # Set aside, a private site would outlive a killed build next to the public one.
+            _empty(folder, keeping=(staging, folder / MANIFEST))
         if stays:
             old.mkdir()
             moves = [(each, old / each.name) for each in folder.iterdir() if each != staging]
@@ -68,6 +96,18 @@ def replacing(folder: Path, ours: Callable[[Path], set[str]] = _listed) -> Itera
             _move_all([(folder, old), (new, folder)] if folder.exists() else [(new, folder)])
     finally:
         shutil.rmtree(staging, ignore_errors=True)
+
+
+def move_content(source: Path, destination: Path) -> None:
+    """File by file: for a whole folder, `shutil.move` loses the number of an error such as a full disk."""
+    for path in sorted(_files(source)):
+        (destination / path).parent.mkdir(parents=True, exist_ok=True)
+        shutil.move(source / path, destination / path)
+
+
+def _empty(folder: Path, keeping: tuple[Path, ...]) -> None:
+    for each in set(folder.iterdir()).difference(keeping):
+        shutil.rmtree(each) if each.is_dir() and not each.is_symlink() else each.unlink()
 
 
 def _move_all(moves: list[tuple[Path, Path]]) -> None:

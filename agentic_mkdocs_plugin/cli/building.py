@@ -50,9 +50,15 @@ def build(
 @click.command()
 @reads_a_world
 @click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True, metavar="N")
+@click.option(
+    "--allow-host",
+    multiple=True,
+    metavar="NAME",
+    help="Answer to this name too, as behind a proxy or a tunnel.",
+)
 @audience_option("private")
 @language_option
-def serve(project: Project, port: int) -> None:
+def serve(project: Project, port: int, allow_host: tuple[str, ...]) -> None:
     """Preview the site on 127.0.0.1, and follow every change.
 
     \b
@@ -63,7 +69,7 @@ def serve(project: Project, port: int) -> None:
     from ..preview.server import HOST, serve
 
     with scratch_folder() as scratch:
-        serve(PreviewBuilder(project, Path(scratch), f"{HOST}:{port}"), Path(scratch), port)
+        serve(PreviewBuilder(project, Path(scratch), f"{HOST}:{port}"), Path(scratch), port, allow_host)
 
 
 COMMANDS = (build, serve)

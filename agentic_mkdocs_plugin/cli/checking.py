@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import os
 import sys
 from pathlib import Path
@@ -36,6 +37,8 @@ def check(project: Project, form: str, strict: bool, commits: str | None) -> Non
 
     build = _checked(project)
     findings = list(build.findings)
+    if build.docs_dir:
+        findings += build.docs_dir.findings(build.settings)
     if commits is not None:
         history = audit_commits(build.root, commits, build.world)
         findings += history.findings
@@ -43,10 +46,10 @@ def check(project: Project, form: str, strict: bool, commits: str | None) -> Non
     if form == "github":
         from_repository = os.path.relpath(build.root, os.environ.get("GITHUB_WORKSPACE", "."))
         print_lines(formats.findings_as_annotations(findings, Path(from_repository).as_posix()))
+    elif form == "json":
+        print_lines(formats.findings_as_json(findings))
     else:
-        print_lines(
-            formats.findings_as_json(findings) if form == "json" else formats.findings_as_text(findings)
-        )
+        print_lines(formats.findings_as_text(findings, folds=not _is_verbose()))
     failing = ("error", "warning") if strict else ("error",)
     sys.exit(any(finding.severity in failing for finding in findings))
 
@@ -55,16 +58,22 @@ def check(project: Project, form: str, strict: bool, commits: str | None) -> Non
 @reads_a_world
 @format_option("text", "json")
 def audit(project: Project, form: str) -> None:
-    """List every file as public or withheld, with the rule that decided.
+    """List the files to look at first, then every file as public or withheld, with the rule that decided.
 
     \b
     agentic-site audit my-world | grep ^public
     """
     from ..checks import formats
+    from ..checks.audit_page import review_of
 
     build = _checked(project)
     files = [*build.audit, *(build.docs_dir.exposures() if build.docs_dir else ())]
-    print_lines(formats.audit_as_json(files) if form == "json" else formats.audit_as_text(files))
+    review = review_of(build.world, files, build.docs_dir.public_files() if build.docs_dir else ())
+    if form == "json":
+        print_lines(formats.audit_as_json(files, review))
+    else:
+        print_lines(formats.review_as_text(review, folds=not _is_verbose()))
+        print_lines(formats.audit_as_text(files))
 
 
 @click.command()
@@ -87,11 +96,19 @@ def export(project: Project, output: Path, form: str) -> None:
 
 def _checked(project: Project) -> Build:
     """All that is in a world, whatever audience the configuration names."""
+    from ..build.reporting import announce
 
     with without_collecting():
         build = project.read("private", in_parallel=True)
         build.linter.run(build.check_workers)
+    announce(build.survey.layout)
     return build
+
+
+def _is_verbose() -> bool:
+    from ..build.reporting import log
+
+    return log.isEnabledFor(logging.DEBUG)
 
 
 COMMANDS = (check, audit, export)

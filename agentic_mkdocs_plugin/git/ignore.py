@@ -1,20 +1,43 @@
-"""Applies `.gitignore` rules to paths that need not be on disk. dulwich matches each pattern."""
+"""Which paths are ignored, on disk or not: by asking git, or by matching rules with dulwich."""
 
+import codecs
 import io
+import os
 from collections.abc import Iterable, Mapping
 from functools import cache
+from pathlib import Path
 
 from dulwich.ignore import Pattern as Rule
 from dulwich.ignore import read_ignore_patterns
 
-__all__ = ["Rule", "Steps", "covers", "ignored", "rules_in"]
+from .process import ask, running
+
+__all__ = ["Rule", "Steps", "check_ignore", "covers", "excludes_file", "ignored", "rules_in"]
 
 Steps = tuple[str, ...]
 """A path from the top of the repository, split at each `/`."""
 
 
-def rules_in(text: str) -> list[Rule]:
-    return [Rule(line) for line in read_ignore_patterns(io.BytesIO(text.encode()))]
+def check_ignore(folder: Path, paths: Iterable[str]) -> set[str] | None:
+    """Those that git ignores, tracked or not. None where git fails."""
+    # With `./` before it, no name is taken for pathspec magic.
+    question = "".join(f"./{path}\0" for path in paths).encode()
+    with running(folder, "check-ignore", "--no-index", "--stdin", "-z") as process:
+        answer = process.communicate(question)[0].decode(errors="replace")
+        if process.returncode not in (0, 1):
+            return None
+    return {path.removeprefix("./") for path in answer.split("\0")[:-1]}
+
+
+def excludes_file(repository: Path) -> Path:
+    """The user's own list, which git reads for every repository."""
+    named = ask(repository, "config", "--path", "core.excludesFile")
+    usual = Path(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git/ignore")
+    return repository / (named or usual)
+
+
+def rules_in(data: bytes) -> list[Rule]:
+    return [Rule(line) for line in read_ignore_patterns(io.BytesIO(data.removeprefix(codecs.BOM_UTF8)))]
 
 
 def ignored(rules: Mapping[Steps, list[Rule]], files: Iterable[Steps]) -> set[Steps]:

@@ -4,6 +4,7 @@ import os
 from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,11 @@ import yaml
 from mkdocs.utils.yaml import get_yaml_loader
 
 from ..findings import UserError
+from ..source.scan import is_skipped_name
+
+CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "properdocs.yaml")
+_HIDING_OPTIONS = ("withhold", "explicit", "redact", "kinds", "exclude_docs", "draft_docs")
+_GROUPS = ("group", "material/group")
 
 Reader = Callable[[Path], bytes | None]
 
@@ -69,29 +75,84 @@ def plugin_options(file: Path, read: Reader = _from_disk) -> dict[str, Any] | No
 
 
 def options_in(config: Mapping[str, Any]) -> dict[str, Any] | None:
-    plugins = config.get("plugins")
-    for each in plugins if isinstance(plugins, list) else [plugins]:
-        if each == "agentic" or (isinstance(each, dict) and "agentic" in each):
-            options = each["agentic"] if isinstance(each, dict) else None
-            return options if isinstance(options, dict) else {}
+    """Also where the plugin stands in Material's `group`, enabled or not."""
+    for name, options in _plugins(config):
+        if name == "agentic":
+            return options
+        if name in _GROUPS and (grouped := options_in(options)) is not None:
+            return grouped
     return None
+
+
+def ungrouped(config: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """Its plugins, with ours moved out of any `group`, which would load it too late for a command."""
+    return [*_others(config), {"agentic": options_in(config)}]
+
+
+def _others(config: Mapping[str, Any]) -> list[dict[str, Any]]:
+    return [
+        {name: options | {"plugins": _others(options)} if name in _GROUPS else options}
+        for name, options in _plugins(config)
+        if name != "agentic"
+    ]
+
+
+def _plugins(config: Mapping[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
+    """MkDocs takes a list of names and mappings, or one mapping."""
+    plugins = config.get("plugins") or []
+    for each in plugins if isinstance(plugins, list) else [plugins]:
+        for name, options in each.items() if isinstance(each, dict) else [(str(each), None)]:
+            yield name, options if isinstance(options, dict) else {}
 
 
 def config_in(folder: Path) -> Path | None:
     """The folder's configuration, if it names the plugin."""
-    for file in (folder / "mkdocs.yml", folder / "mkdocs.yaml"):
+    return next(_configs_in(folder), None)
+
+
+def _configs_in(folder: Path) -> Iterator[Path]:
+    for file in (folder / name for name in CONFIG_NAMES):
         try:
             if plugin_options(file) is not None:
-                return file
+                yield file
         except UnreadableConfig as error:
             if error.names_the_plugin:  # It may hold a `withhold`, so MkDocs must report it.
-                return file
-    return None
+                yield file
 
 
 def check_none_is_passed_over(world: Path) -> None:
-    for file in filter(None, map(config_in, world.resolve().parents)):
+    """Refuses a folder with no configuration of its own, if one above or below says what is private in it."""
+    world = world.resolve()
+    for file in filter(None, map(config_in, chain(world.parents, _folders_with_a_config(world)))):
         options = plugin_options(file) or {}
-        is_its_world = (file.parent / str(options.get("world", ""))).resolve() == world.resolve()
-        if is_its_world and any(options.get(name) for name in ("withhold", "explicit", "redact")):
-            raise UserError(f"{file} hides parts of this world. Add `-f {os.path.relpath(file)}`.")
+        its_world = (file.parent / Path(str(options.get("world", ""))).expanduser()).resolve()
+        flag = f"`-f {os.path.relpath(file)}`"
+        if its_world == world and _hiding(file):
+            raise UserError(f"{file} hides parts of this world. Add {flag}.")
+        # Even with no option: seen from another folder, `profil/` is no longer at a world's root.
+        is_too_high = its_world.is_relative_to(world)
+        if its_world != world and (is_too_high or (world.is_relative_to(its_world) and _hiding(file))):
+            raise UserError(
+                f"{file} says what is private in {its_world}. Give {flag} in place of the folder."
+            )
+
+
+def check_is_the_only_one(file: Path) -> None:
+    """Two configurations in one folder may hide different things."""
+    for other in _configs_in(file.parent):
+        if other != file and _hiding(other) not in ({}, _hiding(file)):
+            flag = f"`-f {os.path.relpath(other)}`"
+            raise UserError(f"{other} hides other things than {file.name}. Choose one, as with {flag}.")
+
+
+def _hiding(file: Path) -> dict[str, Any]:
+    """The options that keep something from the public."""
+    written = ChainMap(plugin_options(file) or {}, *(config for _, config in inheritance(file)))
+    return {name: written[name] for name in _HIDING_OPTIONS if written.get(name)}
+
+
+def _folders_with_a_config(world: Path) -> Iterator[Path]:
+    for folder, folders, names in os.walk(world):
+        folders[:] = sorted(name for name in folders if not is_skipped_name(name))
+        if not set(CONFIG_NAMES).isdisjoint(names):
+            yield Path(folder)

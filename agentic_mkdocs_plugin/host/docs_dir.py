@@ -8,12 +8,16 @@ from pathlib import Path
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files
 
-from ..build.reporting import log
+from ..build.build import Build
+from ..build.reporting import log, report
+from ..findings import printable
 from ..layouts.kinds import Kind
-from ..privacy.docs_dir import DocsDir, DocsFile
+from ..privacy.docs_dir import DocsDir, DocsFile, withheld_files
 from ..site.search.records import Record
 from ..site.site import Site
 from .world_page import WorldPage
+
+_THEME_SUFFIXES = (".css", ".js", ".mjs", ".woff", ".woff2", ".ttf", ".otf")
 
 
 def own_folder(config: MkDocsConfig, root: Path) -> Path | None:
@@ -38,21 +42,35 @@ def remove_world_files(files: Files, config: MkDocsConfig, root: Path) -> None:
                 files.remove(file)
 
 
-def docs_dir_of(files: Files, config: MkDocsConfig, root: Path) -> DocsDir:
-    own = own_folder(config, root)
-    listed = (
-        DocsFile(file.src_uri, file.abs_src_path, file.is_documentation_page(), file.inclusion.is_included())
+def read_docs_dir(files: Files, config: MkDocsConfig, build: Build) -> DocsDir:
+    own = own_folder(config, build.root)
+    in_world = own.relative_to(build.root).as_posix() if own else None
+    named = {config.theme.get("logo"), config.theme.get("favicon"), "CNAME", "robots.txt"}
+    listed = tuple(
+        DocsFile(
+            file.src_uri,
+            file.abs_src_path,
+            file.is_documentation_page(),
+            file.inclusion.is_included(),
+            is_for_the_theme=file.src_uri in named or file.src_uri.endswith(_THEME_SUFFIXES),
+        )
         for file in files
         if file.src_dir == config.docs_dir
     )
-    return DocsDir(Path(config.docs_dir), own.relative_to(root).as_posix() if own else None, tuple(listed))
+    withheld = withheld_files(build.root, in_world, listed, build.survey, build.settings) if in_world else {}
+    return DocsDir(Path(config.docs_dir), in_world, listed, withheld)
 
 
-def remove_withheld_pages(files: Files, docs_dir: DocsDir) -> None:
-    for file in docs_dir.files:
-        if reason := docs_dir.objection(file):
-            log.info("%s in docs_dir is withheld: %s.", file.path, reason)
-            files.remove(files.src_uris[file.path])
+def apply_privacy(files: Files, config: MkDocsConfig, build: Build) -> None:
+    """Leaves of a `docs_dir` in the world what the public gets. Raises UserError for a credential."""
+    docs_dir = read_docs_dir(files, config, build)
+    for path, reason in docs_dir.withheld.items():
+        if files.src_uris[path].inclusion.is_included():
+            log.info("%s in docs_dir is withheld: %s.", printable(path), printable(reason))
+        files.remove(files.src_uris[path])
+    report(docs_dir.findings(build.settings), build.settings)
+    for path, content in docs_dir.rewritten(build.settings):
+        files.src_uris[path].content_bytes = content
 
 
 def taken_paths(site: Site, mkdocs_files: Mapping[str, File]) -> set[str]:

@@ -1,5 +1,6 @@
 """Runs MkDocs for an `agentic-site` command, with the user's configuration or a bare one."""
 
+import errno
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,17 +12,18 @@ from mkdocs.config import load_config
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort, ConfigurationError
 from mkdocs.structure.files import get_files
+from mkdocs.utils.yaml import yaml_load
 
 from ..build import guards
 from ..build.build import Build
-from ..build.output import replacing, scratch_folder
+from ..build.output import check_replaceable, move_content, replacing, scratch_folder
 from ..build.request import Request
 from ..findings import UserError
 from ..settings import Audience
 from ..source.scan import MANIFEST
 from ..workers import default_workers
-from .config_files import check_none_is_passed_over, config_in
-from .docs_dir import docs_dir_of, remove_world_files
+from .config_files import check_is_the_only_one, check_none_is_passed_over, config_in, options_in, ungrouped
+from .docs_dir import read_docs_dir, remove_world_files
 from .plugin import AgenticPlugin, Built
 
 _BARE_CONFIG = "{theme: {name: material}, plugins: [agentic], site_name: '-'}"
@@ -57,11 +59,19 @@ class Project:
     layout: tuple[str, ...] = ()
     language: str | None = None
 
+    def chosen_config(self) -> Path | None:
+        """The configuration to use, if any. Raises UserError where another one would be passed over."""
+        if self.config_file:
+            return self.config_file
+        if file := config_in(self.world or Path()):
+            check_is_the_only_one(file)
+        else:
+            check_none_is_passed_over(self.world or Path())
+        return file
+
     def load(self, scratch: Path, **overrides: object) -> Loaded:
-        world = self.world or Path()
-        file = self.config_file or config_in(world)
+        world, file = self.world or Path(), self.chosen_config()
         if not file:
-            check_none_is_passed_over(world)
             (scratch / "docs").mkdir(exist_ok=True)
             (scratch / "mkdocs.yml").write_text(_BARE_CONFIG)
         overrides = {"site_dir": str(scratch / "site")} | overrides
@@ -84,9 +94,10 @@ class Project:
         with self.loaded() as loaded:
             config, plugin, files = loaded.config, loaded.plugin, get_files(loaded.config)
             remove_world_files(files, config, loaded.root)
+            build = plugin.make_build(config, replace(loaded.request, audience=audience), audience)
             return replace(
-                plugin.make_build(config, replace(loaded.request, audience=audience), audience),
-                docs_dir=docs_dir_of(files, config, loaded.root),
+                build,
+                docs_dir=read_docs_dir(files, config, build),
                 check_workers=plugin.config.workers or default_workers() if in_parallel else 1,
             )
 
@@ -97,10 +108,29 @@ class Project:
             guards.check_site_dir(output, loaded.root)
             if output.is_relative_to(Path(loaded.config.docs_dir).resolve()):
                 raise UserError(f"The output folder {output} lies in docs_dir. Choose another folder.")
-            with replacing(output) as new:
-                loaded.config.site_dir = str(new)
-                loaded.build_site(**request)
-                return (new / MANIFEST).read_bytes().count(b".html\n")
+            audience = loaded.request.audience or loaded.plugin.config.audience
+            try:
+                if audience == "private":
+                    _write_private_site(loaded, output, request)
+                else:
+                    with replacing(output) as new:
+                        loaded.config.site_dir = str(new)
+                        loaded.build_site(**request)
+            except OSError as error:
+                if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+                    raise
+                # The error names the file that was being copied, which is not where the room is lacking.
+                where = f"{output} or TMPDIR" if audience == "private" else output
+                raise UserError(f"The disk of {where} is full, so nothing was written. Make room.") from None
+        return (output / MANIFEST).read_bytes().count(b".html\n")
+
+
+def _write_private_site(loaded: Loaded, output: Path, request: dict[str, Any]) -> None:
+    """It is made in the scratch folder, so that a killed build leaves none of it in a served folder."""
+    check_replaceable(output)
+    loaded.build_site(**request)
+    with replacing(output, in_place=True) as new:
+        move_content(Path(loaded.config.site_dir), new)
 
 
 class _Errors(logging.Filter):
@@ -120,7 +150,14 @@ def _load(file: Path, overrides: dict[str, object], where: str) -> MkDocsConfig:
     errors, logger = _Errors(), logging.getLogger("mkdocs.config")
     logger.addFilter(errors)
     try:
-        return load_config(str(file), config_file_path=None, **overrides)
+        config = load_config(str(file), config_file_path=None, **overrides)
+        if "agentic" in config.plugins:
+            return config
+        with open(file, "rb") as stream:
+            written = yaml_load(stream)
+        if options_in(written) is None:
+            return config
+        return load_config(str(file), config_file_path=None, plugins=ungrouped(written), **overrides)
     except (Abort, ConfigurationError) as error:
         raise UserError(where + " ".join(" ".join(errors.messages or [error.message]).split())) from None
     finally:

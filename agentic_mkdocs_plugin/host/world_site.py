@@ -40,7 +40,7 @@ class SiteMaker:
         config = self.config
         docs_dir.remove_world_files(files, config, build.root)
         if build.settings.audience == "public":
-            docs_dir.remove_withheld_pages(files, docs_dir.docs_dir_of(files, config, build.root))
+            docs_dir.apply_privacy(files, config, build)
 
     def site(self, build: Build, *, has_users_home: bool) -> Site:
         config, archived = self.config, ""

@@ -6,12 +6,14 @@ import os
 import re
 import socketserver
 import threading
+from collections.abc import Collection
 from contextlib import closing, suppress
 from html import escape
 from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
+from ..build.guards import FOREIGN_HOST, is_allowed_host
 from ..build.reporting import log
 from ..findings import UserError
 from .live_site import Builder, LiveSite
@@ -38,12 +40,12 @@ _TYPES = {
 }
 
 
-def serve(builder: Builder, scratch: Path, port: int) -> None:
+def serve(builder: Builder, scratch: Path, port: int, allowed_hosts: Collection[str] = ()) -> None:
     gc.disable()  # The site collects when no request is waiting.
     try:
         with closing(LiveSite(builder, scratch)) as site:
             site.build()
-            with closing(Server((HOST, port), site)):
+            with closing(Server((HOST, port), site, allowed_hosts)):
                 log.info("Serving on %s", site.url)
                 site.run()
     except KeyboardInterrupt:
@@ -57,9 +59,9 @@ class Server(socketserver.ThreadingTCPServer):
     daemon_threads = True
     request_queue_size = 128
 
-    def __init__(self, address: tuple[str, int], site: LiveSite) -> None:
+    def __init__(self, address: tuple[str, int], site: LiveSite, allowed_hosts: Collection[str] = ()) -> None:
         super().__init__(address, _Handler)
-        self.site = site
+        self.site, self.allowed_hosts = site, allowed_hosts
         threading.Thread(target=self.serve_forever, args=(0.1,), daemon=True).start()
 
     def close(self) -> None:
@@ -81,7 +83,9 @@ class _Handler(BaseHTTPRequestHandler):
         site = self.server.site
         path, mark, query = self.path.partition("?")
         path, mount = unquote(path), unquote(urlsplit(site.url).path)
-        if poll := _POLL.fullmatch(path):
+        if not is_allowed_host(self.headers.get("Host", HOST), self.server.allowed_hosts):
+            self._send(403, FOREIGN_HOST, "text/plain")
+        elif poll := _POLL.fullmatch(path):
             with site.refreshed:
                 site.refreshed.wait_for(lambda: site.epoch > int(poll[1]), _POLL_SECONDS)
             self._send(200, b"%d" % site.epoch, "text/plain")

@@ -1,4 +1,4 @@
-"""Serves a linked file in a form that cannot run script on the site."""
+"""The bytes that a linked file is served with: no script, and for the public no picture's metadata."""
 
 import codecs
 import re
@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 from xml.etree import ElementTree
 
-from ..privacy.redaction import Redactor
-from ..source.decoding import NotText
-from ..source.sources import read_text
+from ..source.decoding import NotText, decode, garbled_line
+from ..source.mixed_encodings import as_utf8
+from ..source.sources import read_bytes
+from .pictures import is_picture, without_metadata
+from .redaction import Redactor
 
 IMAGES = frozenset({".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".bmp", ".ico", ".svg"})
 _INERT = IMAGES | {
@@ -37,19 +39,29 @@ def served_text(file: Path, redact: Sequence[re.Pattern[str]]) -> str | None:
         start = stream.read(4096)
     if b"\0" in start and not start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return None
+    data = read_bytes(file)
     try:
-        return Redactor(redact).text(read_text(file))
+        return Redactor(redact).text(decode(as_utf8(data) if garbled_line(data) else data))
     except NotText:
         return None
 
 
-def served_bytes(path: str, file: Path, redact: Sequence[re.Pattern[str]]) -> bytes:
+def served_bytes(
+    path: str, file: Path, redact: Sequence[re.Pattern[str]], *, is_public: bool = True
+) -> bytes:
+    data = public_bytes(file, redact) if is_public else file.read_bytes()
+    return inert_svg(data) if served_suffix(path) == ".svg" else data
+
+
+def public_bytes(file: Path, redact: Sequence[re.Pattern[str]]) -> bytes:
+    data = file.read_bytes()
+    if is_picture(data):
+        return without_metadata(data)
     text = served_text(file, redact) if redact else None
-    data = text.encode() if text is not None and text != served_text(file, ()) else file.read_bytes()
-    return _inert_svg(data) if served_suffix(path) == ".svg" else data
+    return text.encode() if text is not None and text != served_text(file, ()) else data
 
 
-def _inert_svg(data: bytes) -> bytes:
+def inert_svg(data: bytes) -> bytes:
     """The picture without script or outside references: the same bytes where it has none."""
     try:
         root = ElementTree.fromstring(data)

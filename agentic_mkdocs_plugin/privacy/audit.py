@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from ..privacy.survey import Survey
+from .review import may_hold_metadata
+from .survey import Survey
 
 ATTACHMENT = "attachment"
 
@@ -28,6 +29,8 @@ def audit(survey: Survey, attached: Collection[str], attachable: Collection[str]
             files.append(Exposure(path, ATTACHMENT, False, "its path matches `redact`"))
         else:
             reason = "a public page links it" if path in attached else "no public page links it"
+            if path in attached and may_hold_metadata(path):
+                reason += "; it may hold metadata, such as an author"
             files.append(Exposure(path, ATTACHMENT, path in attached, reason))
     return files
 

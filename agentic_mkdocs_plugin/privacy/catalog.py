@@ -1,7 +1,8 @@
 """`agents/CATALOG.yml`, which may withhold agents."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..findings import Report
 from ..source.decoding import decode, garbled_line
@@ -10,9 +11,15 @@ from ..source.names import fold, without_suffix
 from ..source.scan import Found
 from ..source.sources import read_bytes
 from ..source.yaml_repair import repair
-from .flags import objection
+from .flags import own_objection
 
 _NAMING_KEYS = ("id", "slug", "name", "handle", "agent", "file", "path")
+
+
+class Entry(NamedTuple):
+    line: int
+    names: tuple[str, ...]
+    """All that it may call its agent."""
 
 
 @dataclass(frozen=True)
@@ -20,16 +27,21 @@ class Catalog:
     folder: str
     refused: frozenset[str] | None
     """None where it cannot be read: it then withholds its whole folder."""
+    entries: tuple[Entry, ...] = ()
 
     def withholds(self, path: str) -> bool:
+        names = self._names_of(path)
+        return bool(names) and (self.refused is None or not self.refused.isdisjoint(names))
+
+    def unmatched(self, paths: Iterable[str]) -> Iterator[Entry]:
+        """The entries that withhold, and name none of these files."""
+        known = {name for path in paths for name in self._names_of(path)} if self.entries else set()
+        return (entry for entry in self.entries if known.isdisjoint(map(_slug, entry.names)))
+
+    def _names_of(self, path: str) -> tuple[str, ...]:
         bare = fold(without_suffix(path))
-        if not bare.startswith(self.folder):
-            return False
-        if self.refused is None:
-            return True
         inside = bare.removeprefix(self.folder)
-        first, last = inside.partition("/")[0], inside.rpartition("/")[2]
-        return not self.refused.isdisjoint({inside, first, last})
+        return (inside, inside.partition("/")[0], inside.rpartition("/")[2]) if inside != bare else ()
 
 
 def read_catalog(found: Found, report: Report) -> Catalog:
@@ -43,7 +55,8 @@ def read_catalog(found: Found, report: Report) -> Catalog:
         content = load_yaml(repair(decode(data))[0])
         if isinstance(content, str) and content:
             raise UnreadableYaml(1, "it is not a list of agents")
-        return Catalog(folder, frozenset(map(_slug, _refused(content, "", report))))
+        entries = tuple(_refused(content, "", report))
+        return Catalog(folder, frozenset(_slug(name) for entry in entries for name in entry.names), entries)
     except (ValueError, OSError) as error:
         problem = error.strerror if isinstance(error, OSError) else error
         message = f"the catalogue cannot be read ({problem}), so every agent is withheld. Mend its YAML."
@@ -55,17 +68,25 @@ def _slug(name: str) -> str:
     return without_suffix(fold(name)).rpartition("agents/")[2].removeprefix("./").strip("@/")
 
 
-def _refused(value: Value, name: str, report: Report) -> Iterator[str]:
+def _refused(value: Value, name: str, report: Report) -> Iterator[Entry]:
     """Agents stand in a list, with an `id`, or in a mapping, under their slug."""
     if isinstance(value, tuple):
         for item in value:
             yield from _refused(item, "", report)
     elif isinstance(value, Fields):
-        if objection(value, report):
-            bare_keys = (field.key for field in value if not field.value)
-            names = [*filter(None, (name, *map(value.text, _NAMING_KEYS), *bare_keys))]
+        bare_keys = (field.key for field in value if not field.value)
+        own_names = tuple(filter(None, map(value.text, _NAMING_KEYS)))
+        if own_objection(value, report):
+            line, names = next(iter(value)).line, (*own_names, *filter(None, (name, *bare_keys)))
             if not names:
-                raise UnreadableYaml(next(iter(value)).line, "an entry that withholds has no `id`")
-            yield from names
+                raise UnreadableYaml(line, "an entry that withholds has no `id`")
+            yield Entry(line, names)
         for field in value:
-            yield from _refused(field.value, field.key, report)
+            for entry in _refused(field.value, field.key, report):
+                # `metadata: {export: false}` is about the agent that holds it.
+                is_a_part = entry.names == (field.key,)
+                yield (
+                    Entry(entry.line, (*entry.names, *own_names, *filter(None, [name])))
+                    if is_a_part
+                    else entry
+                )

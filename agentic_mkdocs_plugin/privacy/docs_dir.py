@@ -1,15 +1,20 @@
-"""Which files of `docs_dir` the public gets. They are MkDocs' own, so most rules do not apply."""
+"""What the public gets of `docs_dir`. Inside the world, where agents write, it obeys the world's rules."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from ..findings import Report
+from ..findings import Finding
+from ..settings import Settings
 from ..source.scan import Found
 from ..source.sources import Source, read_source
+from . import credentials
+from .attachments import public_bytes
 from .audit import Exposure
-from .flags import objection
+from .rules import NO_CONSENT, decide
+from .survey import Survey, is_markdown_backup
 
 
 class DocsFile(NamedTuple):
@@ -19,6 +24,8 @@ class DocsFile(NamedTuple):
     is_page: bool
     is_included: bool
     """False where MkDocs' `exclude_docs` or `draft_docs` names it."""
+    is_for_the_theme: bool = False
+    """A style sheet, a script, a font or a logo, which `explicit` does not ask to consent."""
 
     def read(self) -> Source:
         return read_source(Found(self.path, self.on_disk))
@@ -30,19 +37,58 @@ class DocsDir:
     in_world: str | None
     """Its path in the world, if it lies strictly inside."""
     files: tuple[DocsFile, ...]
-
-    def objection(self, file: DocsFile) -> str | None:
-        """Agents write anywhere in a world, and may not know that one of its folders is `docs_dir`."""
-        if not self.in_world or not file.is_page:
-            return None
-        source = file.read()
-        return objection(source.fields, Report(file.path, [])) if source.readable else "it cannot be read"
+    withheld: Mapping[str, str]
+    """The files that the world's rules withhold, each with the reason."""
 
     def reason_to_withhold(self, file: DocsFile) -> str | None:
-        return self.objection(file) if file.is_included else "MkDocs excludes it"
+        return self.withheld.get(file.path) if file.is_included else "MkDocs excludes it"
 
     def exposures(self) -> Iterator[Exposure]:
         for file in self.files if self.in_world else ():
             reason = self.reason_to_withhold(file)
             told = reason or "it is in docs_dir, which MkDocs publishes"
             yield Exposure(f"{self.in_world}/{file.path}", "docs_dir", not reason, told)
+
+    def public_files(self) -> Iterator[tuple[str, Path]]:
+        """Those in the world, by their path there."""
+        for file in self.files if self.in_world else ():
+            if file.on_disk and not self.reason_to_withhold(file):
+                yield f"{self.in_world}/{file.path}", Path(file.on_disk)
+
+    def findings(self, settings: Settings) -> Iterator[Finding]:
+        for path, file in self.public_files():
+            found = credentials.in_attachment(path, file, settings)
+            yield from (finding for finding in found if finding.rule not in settings.ignore_rules)
+
+    def rewritten(self, settings: Settings) -> Iterator[tuple[str, bytes]]:
+        """The public's bytes of each file that loses a `redact` match or a picture's metadata."""
+        for path, file in self.public_files():
+            with suppress(FileNotFoundError):  # A link that leads nowhere, which MkDocs reports.
+                if (content := public_bytes(file, settings.redact)) != file.read_bytes():
+                    yield path.removeprefix(f"{self.in_world}/"), content
+
+
+def withheld_files(
+    root: Path, in_world: str, files: Sequence[DocsFile], survey: Survey, settings: Settings
+) -> dict[str, str]:
+    """Judges them among the world's files, whose catalogue, identities and `.gitignore` may concern them."""
+    own = {file: _found(root, f"{in_world}/{file.path}", file.on_disk) for file in files}
+    sources = {found.path: read_source(found) for file, found in own.items() if file.is_page}
+    every = [*survey.files.values(), *own.values()]
+    decisions = decide(root, every, {**survey.sources, **sources}, survey.layout, settings, [])
+    withheld = {}
+    for file, found in own.items():
+        decision = decisions[found.path]
+        if not decision.public and not (file.is_for_the_theme and decision.reason == NO_CONSENT):
+            withheld[file.path] = decision.reason
+        elif not file.is_page and is_markdown_backup(file.path):
+            withheld[file.path] = "copies of Markdown files are never published"
+        elif any(pattern.search(file.path) for pattern in settings.redact):
+            withheld[file.path] = "its path matches `redact`"
+    return withheld
+
+
+def _found(root: Path, path: str, on_disk: str | None) -> Found:
+    real = Path(on_disk).resolve() if on_disk else root / path
+    is_a_link = real != root / path and real.is_relative_to(root)
+    return Found(path, on_disk, real.relative_to(root).as_posix() if is_a_link else None)

@@ -10,7 +10,7 @@ from ..git.repository import path_key
 from ..settings import Settings
 from ..source.scan import Found
 from ..source.sources import source_from
-from .flags import objection
+from .flags import file_objection
 from .rules import decide
 from .survey import Survey
 
@@ -59,7 +59,7 @@ def _private_when_deleted(today: State, deleted: Iterable[tuple[Path, bytes]]) -
 
     def is_private(data: bytes) -> bool:
         source = source_from("", data)
-        return not source.readable or bool(objection(source.fields, Report("", [])))
+        return not source.readable or bool(file_objection(source, Report("", [])))
 
     inside = (file for file, data in deleted if file.is_relative_to(today.root) and is_private(data))
     return {path_key(file.relative_to(today.root).as_posix()) for file in inside} - set(

@@ -1,6 +1,6 @@
 """The paths that are withheld or published by pattern."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from pathspec import GitIgnoreSpec
 
@@ -13,7 +13,7 @@ class Patterns:
     """The `publish` or `withhold` option. Raises ValueError for a pattern that means nothing."""
 
     def __init__(self, patterns: Sequence[str]) -> None:
-        lines = [caseless(pattern).strip().removeprefix("./") for pattern in patterns]
+        lines = list(map(_line, patterns))
         self.kinds = {_kind(line) for line in lines if line.startswith("kind:")}
         self._is_empty = not lines
         self._paths = GitIgnoreSpec.from_lines(line for line in lines if not line.startswith("kind:"))
@@ -24,6 +24,18 @@ class Patterns:
         return not self.kinds.isdisjoint({place.kind, *place.withheld_kinds}) or self._paths.match_file(
             caseless(path)
         )
+
+
+def matches_any(pattern: str, paths: Iterable[str]) -> bool:
+    """True too for a line that names no path: a kind or an exception."""
+    line = _line(pattern)
+    if line.startswith(("kind:", "!")):
+        return True
+    return any(GitIgnoreSpec.from_lines([line]).match_files(map(caseless, paths)))
+
+
+def _line(pattern: str) -> str:
+    return caseless(pattern).strip().removeprefix("./")
 
 
 def _kind(pattern: str) -> Kind:

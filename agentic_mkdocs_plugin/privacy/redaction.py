@@ -3,19 +3,48 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 from ..source.names import caseless, without_suffix
 from ..source.sources import Source
 
 BLOCKS = "█▉"
 _BITS = str.maketrans("01", BLOCKS)
+_LINE_START = re.compile(r"\n[ \t>]*")
+_WRAP = r"\\?\n[ \t>]*+(?!\n)"
+"""A line break inside a paragraph, with the next line's indentation and quotation marks."""
+_TOKEN = re.compile(
+    r"\(\?#[^)]*\)|\(\?[a-zA-Z-]+[:)]|\\N\{[^}]*\}|\\.|(?P<set>\[\^?\]?(?:\\.|[^\]\\])*\])(?P<repeated>[*+{])?|.",
+    re.DOTALL,
+)
+
+
+@cache
+def _across_lines(pattern: re.Pattern[str]) -> tuple[re.Pattern[str], ...]:
+    """The pattern, made to match where an editor has wrapped the line at one of its spaces or hyphens."""
+
+    def widened(token: re.Match[str]) -> str:
+        text, is_verbose = token[0], pattern.flags & re.VERBOSE
+        if text in ("-", r"\-"):
+            return rf"(?:-(?:{_WRAP})?)"
+        is_separator = token["set"] and not token["repeated"] and text[1] != "^" and re.search(r" |\\s", text)
+        if is_separator or text in (r"\ ", r"\s") or (text == " " and not is_verbose):
+            return f"(?>{_WRAP}|{text})"
+        return text
+
+    try:
+        wide = re.compile(_TOKEN.sub(widened, pattern.pattern), pattern.flags)
+    except re.error:
+        return (pattern,)  # A look-behind must keep a fixed width.
+    # Under a negation, or where `\s` meant the line feed alone, the wider form may match less.
+    return (wide, pattern) if "(?!" in pattern.pattern or "\\s" in pattern.pattern else (wide,)
 
 
 class Redactor:
     """Each hidden text gets a bar of its own, so that two hidden voters or options are still two."""
 
     def __init__(self, patterns: Sequence[re.Pattern[str]]) -> None:
-        self._patterns = patterns
+        self._patterns = [each for pattern in patterns for each in _across_lines(pattern)]
         self._bars: dict[str, str] = {}
 
     def text(self, text: str) -> str:
@@ -43,9 +72,9 @@ class Redactor:
             return ""
         # A handle keeps its `@`, else its voice would lose its ballot.
         at = "@" if hidden.startswith("@") else ""
-        key = "".join(caseless(hidden).removeprefix("@").split())
+        key = "".join(caseless(_LINE_START.sub("", hidden)).removeprefix("@").split())
         bar = self._bars.setdefault(key, f"{len(self._bars):05b}".translate(_BITS))
-        return at + bar + "\n" * hidden.count("\n")
+        return at + bar + "".join(_LINE_START.findall(hidden))
 
     def _path(self, path: str, taken: set[str]) -> str:
         whole = self.text(path)

@@ -1,4 +1,4 @@
-"""The five rules that decide whether the public gets a file. The first that applies decides."""
+"""The rules that decide whether the public gets a file. The first that applies decides."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -10,21 +10,26 @@ from ..layouts.kinds import Kind
 from ..layouts.layout import Layout, Place
 from ..settings import Settings
 from ..source.fields import as_text
-from ..source.names import fold, without_suffix
+from ..source.names import caseless, fold
 from ..source.scan import Found
 from ..source.sources import Source
-from .catalog import read_catalog
-from .flags import consents, objection
-from .gitignore import ignored_paths
+from .copies import Original, originals
+from .flags import consents, file_objection
+from .gitignore import Ignored, ignored_by_git
+from .packs import Viewpoint, way_from_above
 from .patterns import Patterns
 from .scribe_map import UnexportableAgents
 
+NO_CONSENT = "`explicit` is on, and it does not say `publish: true`"
 _SECRETS = re.compile(r"/\.*mysecrets")
+_LOCAL = re.compile(r"\.local\.(?:md|markdown)\Z", re.IGNORECASE)
 
 
 class Decision(NamedTuple):
     public: bool
     reason: str
+    rests_on_the_machine: bool = False
+    """Whether a copy of the world's folder would lose what withholds it."""
 
 
 def decide(
@@ -35,96 +40,133 @@ def decide(
     settings: Settings,
     findings: list[Finding],
 ) -> dict[str, Decision]:
-    rules = _Rules(root, files, layout, settings, findings)
-    unexportable = UnexportableAgents(sources.values())
-    places = {found.path: place_of(found.path, sources.get(found.path), layout) for found in files}
-    decisions = {path: rules.own(path, place, sources.get(path)) for path, place in places.items()}
+    rules = _Rules(root, files, sources, layout, settings, findings)
+    decisions = {found.path: rules.own(found.path) for found in files}
+    by_name = {caseless(path): path for path in decisions}
 
-    def withhold(path: str, reason: str) -> bool:
-        was_public = decisions[path].public
-        if was_public:
-            decisions[path] = Decision(False, reason)
-        return was_public
+    def is_public(path: str) -> bool:
+        return path in decisions and decisions[path].public
 
-    for path, place in places.items():
-        if unexportable.withholds(path, place):
-            withhold(path, "the scribe map says that its agent is not exportable")
+    def through_others(found: Found, closed: Mapping[Viewpoint, set[str]]) -> Decision | None:
+        for view, packs in closed.items():
+            if _is_in(view.places[found.path], packs):
+                return _withheld_from(view, "its agent's identity is withheld")
+        if found.target and not is_public(found.target):
+            return Decision(False, "it is a symbolic link to a withheld file")
+        for original in rules.originals[found.path]:
+            decision = decisions.get(by_name.get(caseless(original.path), ""))
+            if decision and not decision.public and decision.reason != NO_CONSENT:
+                return _copy_of(original, decision)
+            if any(packs and _is_in(view.place(original.path), packs) for view, packs in closed.items()):
+                return _copy_of(original, Decision(False, "its agent's identity is withheld"))
+        return None
 
-    # An identity may be a symbolic link into another pack, so both rules repeat until nothing changes.
-    identities = _identities(places, layout)
-    changed = True
-    while changed:
-        changed = False
-        closed = {fold(places[path].packs[-1]) for path in identities if not decisions[path].public}
-        for found in files:
-            if closed and any(fold(pack) in closed for pack in places[found.path].packs):
-                changed |= withhold(found.path, "its agent's identity is withheld")
-            if found.target and not (found.target in decisions and decisions[found.target].public):
-                changed |= withhold(found.path, "it is a symbolic link to a withheld file")
-    return decisions
-
-
-def place_of(path: str, source: Source | None, layout: Layout) -> Place:
-    return layout.locate(path, source.fields.text("section_type") if source else "")
+    # An identity may be a copy, or a symbolic link into another pack, so this repeats until nothing changes.
+    while True:
+        closed = {view: view.closed_packs(is_public) for view in rules.views}
+        more = {f.path: new for f in files if is_public(f.path) and (new := through_others(f, closed))}
+        if not more:
+            return decisions
+        decisions |= more
 
 
-def _identities(places: Mapping[str, Place], layout: Layout) -> list[str]:
-    """A charter is an identity only where there is no `identity.md` beside it."""
-    identities = {path: place for path, place in places.items() if place.kind is Kind.IDENTITY}
-    paths = {fold(without_suffix(path)) for path in identities}
-    best, *lesser = layout.identity_names
-    return [
-        path
-        for path, place in identities.items()
-        if fold(without_suffix(path)).rpartition("/")[2] not in lesser
-        or f"{fold(place.packs[-1])}/{best}" not in paths
-    ]
+def _is_in(place: Place, packs: set[str]) -> bool:
+    return bool(packs) and any(fold(pack) in packs for pack in place.packs)
+
+
+def _withheld_from(view: Viewpoint, reason: str) -> Decision:
+    return Decision(False, f"the world is in {view.way}, so {reason}" if view.way else reason, bool(view.way))
+
+
+def _copy_of(original: Original, decision: Decision) -> Decision:
+    return decision._replace(reason=f"it is named like a copy of `{original.path}`, which is withheld")
 
 
 class _Rules:
     def __init__(
-        self, root: Path, files: Sequence[Found], layout: Layout, settings: Settings, findings: list[Finding]
+        self,
+        root: Path,
+        files: Sequence[Found],
+        sources: Mapping[str, Source],
+        layout: Layout,
+        settings: Settings,
+        findings: list[Finding],
     ) -> None:
-        self._findings = findings
-        self._layout = layout
-        self._explicit = settings.explicit
-        self._redacts = bool(settings.redact)
+        self._sources, self._layout, self._settings, self._findings = sources, layout, settings, findings
         self._withhold = Patterns(settings.withhold)
         self._publish = Patterns(settings.publish)
-        self._ignored = ignored_paths(root, files)
-        self._catalogs = [
-            read_catalog(f, Report(f.path, findings)) for f in files if layout.is_catalog(f.path)
-        ]
+        self._unexportable = UnexportableAgents(sources.values())
+        ways = dict.fromkeys(("", way_from_above(root, layout)))
+        self.views = [Viewpoint(root, way, files, sources, layout, findings) for way in ways]
+        self._world = self.views[0]
+        self.originals = {path: self._originals(path, place) for path, place in self._world.places.items()}
+        absent = {path for some in self.originals.values() for original in some for path in original}
+        self._ignored: Ignored = ignored_by_git(root, files, absent)
 
-    def own(self, path: str, place: Place, source: Source | None) -> Decision:
-        """What the rules say of one file, its pack and its link's target aside."""
-        if reason := self._declared(path, source):
+    def own(self, path: str) -> Decision:
+        """What the rules say of one file, whatever they say of the others."""
+        source, place = self._sources.get(path), self._world.places[path]
+        if source and (reason := self._declared(source)):
             return Decision(False, reason)
+        if decision := self._by_path(path, source):
+            return decision
+        for original in self.originals[path]:
+            decision = self._by_path(original.path, None)
+            if decision and decision != self._by_path(original.neighbour, None):
+                return _copy_of(original, decision)
+        if self._publish.match(path, place):
+            return Decision(True, "it matches `publish`")
+        if self._settings.explicit and not (source and source.is_yaml and consents(source.fields)):
+            return Decision(False, NO_CONSENT)
+        return Decision(True, "nothing withholds it")
+
+    def _originals(self, path: str, place: Place) -> list[Original]:
+        """A `publish` pattern that matches the file and not its original says that it is no copy."""
+        if place.withheld_kinds - self._publish.kinds:
+            return []
+        found = list(originals(path, may_start_with_a_date=place.kind is Kind.DOCUMENT))
+        if found and self._publish.match(path, place):
+            return [each for each in found if self._publish.match(each.path, place)]
+        return found
+
+    def _declared(self, source: Source) -> str | None:
+        if not source.readable:
+            return "it cannot be read"
+        if source.is_garbled and (self._settings.redact or not as_text(source.fields).isascii()):
+            return "it mixes two encodings, so a flag or a `redact` pattern could be missed"
+        return file_objection(source, Report(source.path, self._findings))
+
+    def _by_path(self, path: str, source: Source | None) -> Decision | None:
+        """What withholds a path, even one at which there is no file."""
+        place = self._world.place(path, source)
+        if _SECRETS.search(f"/{fold(path)}"):
+            return Decision(False, "it is MYSECRETS")
+        if self._world.is_refused_by_a_catalog(path):
+            return Decision(False, "the catalogue withholds it")
         if folder := self._layout.unnamed_folder(path):
             return Decision(False, f"it is in {folder}/, and no `layout` is named")
         if self._withhold.match(path, place):
             return Decision(False, "it matches `withhold`")
+        if (excludes := self._settings.config.excludes) and excludes(path):
+            return Decision(False, "`exclude_docs` or `draft_docs` names it")
+        for view in self.views:
+            if reason := self._by_place(view, path, view.place(path, source) if view.way else place):
+                return _withheld_from(view, reason)
+        return None if self._publish.match(path, place) else self._by_default(path)
+
+    def _by_place(self, view: Viewpoint, path: str, place: Place) -> str | None:
         if kinds := place.withheld_kinds - self._publish.kinds:
-            return Decision(False, f"its kind is {min(kinds)}")
-        if self._publish.match(path, place):
-            return Decision(True, "it matches `publish`")
+            return f"its kind is {min(kinds)}"
+        if self._unexportable.withholds(path, place):
+            return "the scribe map says that its agent is not exportable"
+        return "the catalogue withholds it" if view.way and view.is_refused_by_a_catalog(path) else None
+
+    def _by_default(self, path: str) -> Decision | None:
+        """The rules that `publish` overrides."""
         if self._layout.is_personal(path):
             return Decision(False, "it belongs to the personal layer")
-        if path in self._ignored:
+        if _LOCAL.search(path):
+            return Decision(False, "it is a `*.local.md`")
+        if path in self._ignored.by_gitignore:
             return Decision(False, "a .gitignore ignores it")
-        if self._explicit and not (source and consents(source.fields)):
-            return Decision(False, "`explicit` is on, and it does not say `publish: true`")
-        return Decision(True, "nothing withholds it")
-
-    def _declared(self, path: str, source: Source | None) -> str | None:
-        if source and not source.readable:
-            return "it cannot be read"
-        if source and source.is_garbled and (self._redacts or not as_text(source.fields).isascii()):
-            return "it mixes two encodings, so a flag or a `redact` pattern could be missed"
-        if source and (reason := objection(source.fields, Report(path, self._findings))):
-            return reason
-        if _SECRETS.search(f"/{fold(path)}"):
-            return "it is MYSECRETS"
-        if any(catalog.withholds(path) for catalog in self._catalogs):
-            return "the catalogue withholds it"
-        return None
+        return Decision(False, "git ignores it", True) if path in self._ignored.otherwise else None

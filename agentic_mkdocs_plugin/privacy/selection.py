@@ -1,12 +1,14 @@
 """Keeps what one audience gets."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from ..layouts.choice import choose_layout
 from ..layouts.layout import Layout, Place
 from ..settings import Audience, Settings
 from ..source.sources import Source
+from .packs import place_of
 from .redaction import Redactor
 from .survey import Survey
 
@@ -22,6 +24,8 @@ class Selection:
     """The other files that a page may link or embed."""
     withheld: frozenset[str]
     """Those of its files that the public would not get."""
+    real_paths: Mapping[str, str] = field(default_factory=dict)
+    """For each source whose path is redacted, the path on disk. Never shown."""
 
 
 def select(survey: Survey, audience: Audience, settings: Settings) -> Selection:
@@ -39,7 +43,12 @@ def select(survey: Survey, audience: Audience, settings: Settings) -> Selection:
     withheld = frozenset(path for path in given if not survey.decisions[path].public)
     redactor = Redactor(patterns)
     redacted = redactor.sources(sources)
-    places = {new.path: survey.place(old.path) for old, new in zip(sources, redacted, strict=True)}
+    layout = survey.layout
+    if audience == "public" and (layout.roots or layout.unread or layout.own_packs):
+        # A withheld file must not change the public site's language, labels or packs.
+        layout = choose_layout(given, settings)
+    places = {new.path: place_of(old.path, old, layout) for old, new in zip(sources, redacted, strict=True)}
     if patterns:
         places = {path: replace(p, packs=tuple(map(redactor.text, p.packs))) for path, p in places.items()}
-    return Selection(survey.layout, tuple(redacted), places, attachments, withheld)
+    real_paths = {n.path: o.path for o, n in zip(sources, redacted, strict=True) if n.path != o.path}
+    return Selection(layout, tuple(redacted), places, attachments, withheld, real_paths)

@@ -13,10 +13,17 @@ from ..settings import Settings
 from ..source.names import fold, is_markdown
 from ..source.scan import Found
 from ..source.sources import Source, SourceCache
-from .rules import Decision, decide, place_of
+from .gitignore import as_exclude_file
+from .packs import place_of
+from .rules import Decision, decide
+from .unmatched import configuration_findings
 
-# A backup such as `meta.md.bak` would escape its kind and its flags.
-_MARKDOWN_COPY = re.compile(r"\.(?:md|markdown)[.~x]", re.IGNORECASE)
+_MARKDOWN_COPY = re.compile(r"\.(?:md|markdown)(?:[-_.~x #(]|\d+\Z)", re.IGNORECASE)
+
+
+def is_markdown_backup(path: str) -> bool:
+    """One such as `meta.md.bak` would escape its kind and its flags."""
+    return bool(_MARKDOWN_COPY.search(path.rpartition("/")[2]))
 
 
 @dataclass(frozen=True)
@@ -34,13 +41,17 @@ class Survey:
     def public(self) -> set[str]:
         return {path for path, decision in self.decisions.items() if decision.public}
 
+    def exclude_file(self, world: tuple[str, ...]) -> bytes:
+        """A `.git/info/exclude` with which a copy of the world, at that path, withholds the same files."""
+        return as_exclude_file(world, (p for p, each in self.decisions.items() if each.rests_on_the_machine))
+
     def never_attached(self, path: str) -> str | None:
         """Why a file that is no Markdown is copied for no audience."""
         found = self.files[path]
         if found.file is None:
             return "it is a symbolic link that is not followed"
         for name in (each.rpartition("/")[2] for each in (path, found.target or path)):
-            if name.startswith(".") or fold(name) in self.layout.catalog_names or _MARKDOWN_COPY.search(name):
+            if name.startswith(".") or fold(name) in self.layout.catalog_names or is_markdown_backup(name):
                 return "dotfiles, catalogues and copies of Markdown files are never published"
         return None
 
@@ -59,4 +70,5 @@ def survey(
     if not sources:
         raise UserError(f"The world {root} holds no Markdown file. Give the folder that holds its .md files.")
     decisions = decide(root, files, sources, layout, settings, findings)
+    findings += configuration_findings(root, files, layout, settings)
     return Survey({found.path: found for found in files}, sources, decisions, layout, tuple(findings))

@@ -1,17 +1,20 @@
 """Splits a file into its front matter and its body."""
 
 import re
+import tomllib
 from dataclasses import dataclass
 from typing import Any
 
 import frontmatter
-from frontmatter.default_handlers import YAMLHandler
+from frontmatter.default_handlers import BaseHandler, JSONHandler, YAMLHandler
 
 from ..findings import Report
-from .fields import Fields, UnreadableYaml, load_yaml
+from .decoding import clean
+from .fields import MAX_DEPTH, Field, Fields, UnreadableYaml, Value, load_yaml
 from .yaml_repair import repair
 
 _OPENING = re.compile(r"\n*-{3,}\n")
+_TOML_OPENING = re.compile(r"\n*\+{3,}\n(?:(?:#.*)?\n)*+ *(?:\[[\w.\[]+\]+\n|[\w\"'.-]+ *=)")
 _CLOSING = re.compile(r"^(?:-{3,}|\.\.\.)$", re.MULTILINE)
 _FIRST_STATEMENT = re.compile(r"^[ \t]*([^#\s].*)", re.MULTILINE)
 # French prose also starts with "Mot :", so a space before the colon needs a key in lower case.
@@ -29,6 +32,7 @@ class Split:
     body: str
     body_line: int = 1
     readable: bool = True
+    is_yaml: bool = True
 
 
 class _Handler(YAMLHandler):
@@ -46,7 +50,73 @@ class _Handler(YAMLHandler):
         return {"fields": load_yaml(fm, self._first_line)}
 
 
+class _TomlHandler(BaseHandler):
+    """python-frontmatter's own needs the `toml` package, which predates TOML 1.0."""
+
+    FM_BOUNDARY = re.compile(r"^\+{3,}$", re.MULTILINE)
+
+    def load(self, fm: str) -> dict[str, Any]:
+        return tomllib.loads(fm)
+
+
 def split_front_matter(text: str, report: Report) -> Split:
+    if _TOML_OPENING.match(text):
+        return _split_toml(text, report)
+    return _split_json(text) if text.startswith("{\n") else _split_yaml(text, report)
+
+
+def _split_toml(text: str, report: Report) -> Split:
+    try:
+        return _split_with(_TomlHandler(), text)
+    except (ValueError, RecursionError):
+        _report_unreadable(UnreadableYaml(1, "it is not TOML between two `+++` lines"), report, "TOML")
+        return Split(Fields(), text, readable=False)
+
+
+def _split_json(text: str) -> Split:
+    """A file that is JSON to its end, or only starts with a brace, has no front matter."""
+    try:
+        split = _split_with(JSONHandler(), text)
+    except (ValueError, RecursionError):
+        return Split(Fields(), text)
+    return split if split.body.strip() else Split(Fields(), text)
+
+
+def _split_with(handler: BaseHandler, text: str) -> Split:
+    block, rest = handler.split(text)
+    head = text[: len(text) - len(rest)]
+    fields = _as_fields(handler.load(block), head, 0)
+    return Split(fields, rest.removeprefix("\n"), head.count("\n") + 2, is_yaml=False)
+
+
+def _as_fields(mapping: dict[str, Any], written: str, depth: int) -> Fields:
+    """These parsers give no line, so a key takes the first line that holds it."""
+    return Fields(
+        tuple(
+            Field(clean(key.encode().decode()), _as_value(value, written, depth), _line_of(key, written))
+            for key, value in mapping.items()
+        )
+    )
+
+
+def _line_of(key: str, written: str) -> int:
+    return written.count("\n", 0, max(written.find(key), 0)) + 1
+
+
+def _as_value(value: object, written: str, depth: int) -> Value:
+    if depth > MAX_DEPTH:
+        raise ValueError("it nests too deep")
+    if isinstance(value, dict):
+        return _as_fields(value, written, depth + 1)
+    if isinstance(value, list):
+        return tuple(_as_value(item, written, depth + 1) for item in value)
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    # Encoding refuses the lone surrogates that a JSON escape can write.
+    return "" if value is None else clean(str(value).encode().decode())
+
+
+def _split_yaml(text: str, report: Report) -> Split:
     opening = _OPENING.match(text)
     statement = _FIRST_STATEMENT.search(text, opening.end()) if opening else None
     if not opening or not statement or not _KEY.match(statement[1]):
@@ -76,6 +146,9 @@ def split_front_matter(text: str, report: Report) -> Split:
         fence = "`" * max(3, written.count("`") + 1)
         return Split(Fields(), f"{fence}yaml\n{written}{fence}\n{body}", first_line - 1, readable=False)
 
+    if written.lstrip().startswith("##") and all(field.key[:1].isupper() for field in fields):
+        # A section between two rules, whose heading YAML takes for a comment. Its flags still count.
+        return Split(fields, text)
     if first_line > 2:
         report("front-matter-slip", 1, "the front matter starts after a blank line. Remove that line.")
     for index in slips:
@@ -84,9 +157,10 @@ def split_front_matter(text: str, report: Report) -> Split:
     return Split(fields, body, body_line)
 
 
-def _report_unreadable(error: UnreadableYaml, report: Report) -> None:
+def _report_unreadable(error: UnreadableYaml, report: Report, form: str = "YAML") -> None:
     report(
         "unreadable-front-matter",
         error.line,
-        f"the front matter cannot be read ({error}), so the file is withheld from the public. Mend its YAML.",
+        f"the front matter cannot be read ({error}), so the file is withheld from the public. "
+        f"Mend its {form}.",
     )

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..findings import Finding, Report
-from .decoding import NotText, decode, garbled_line
-from .fields import Fields
+from .decoding import NotText, decode, decode_with_spaces, garbled_line
+from .fields import Field, Fields
 from .front_matter import split_front_matter
 from .scan import Found
+from .stray_fields import stray_fields
 
 MAX_FILE_BYTES = 256 * 2**20
 _ATTEMPTS = 20
@@ -30,6 +31,12 @@ class Source:
     findings: tuple[Finding, ...] = ()
     is_garbled: bool = False
     """Whether it mixes encodings, so that its accents may be wrong."""
+    stray_fields: tuple[Field, ...] = ()
+    """The lines of its body that look like front matter. They are never redacted, and never shown."""
+    is_yaml: bool = True
+    """False where its front matter is TOML or JSON."""
+    no_break_spaces: tuple[str, ...] = ()
+    """The punctuation that it writes with a no-break space, which pages put back."""
 
 
 def read_text(file: Path | str) -> str:
@@ -64,7 +71,7 @@ def read_source(found: Found) -> Source:
 
 def source_from(path: str, data: bytes) -> Source:
     try:
-        text = decode(data)
+        text, spaces = decode_with_spaces(data)
     except NotText as error:
         message = "this file is not text, and is left out. Save it as UTF-8."
         return _unreadable(path, Finding(path, error.line, "unreadable-file", message))
@@ -78,7 +85,16 @@ def source_from(path: str, data: bytes) -> Source:
         report("damaged-text", line, "a character here is cut or in no known encoding. Retype it.")
     split = split_front_matter(text, report)
     return Source(
-        path, split.fields, split.body, split.body_line, split.readable, (*findings,), bool(garbled)
+        path,
+        split.fields,
+        split.body,
+        split.body_line,
+        split.readable,
+        tuple(findings),
+        is_garbled=bool(garbled),
+        stray_fields=stray_fields(split.body, split.body_line, has_front_matter=split.body_line > 1),
+        is_yaml=split.is_yaml,
+        no_break_spaces=spaces,
     )
 
 

@@ -9,7 +9,7 @@ from ..helpers import CONFIG, PROJECT, build, front, read_site, run, write
 WORLD = {
     "a,b:c%.md": "[x](absent.md) ![x](vu.png)",
     "note.md": front(date="22/07/2026"),
-    "meta.md": "x",
+    "meta.md": "",
     "vu.png": "",
     "seul.png": "",
     ".env": "",
@@ -38,7 +38,8 @@ def test_the_three_formats(project):
         ("broken-link", "warning", "a,b:c%.md", 1), ("date-form", "note", "note.md", 2),
     ]  # fmt: skip
     assert check(project).stdout.splitlines()[1:] == [
-        f"note.md:2: note: {found[1]['message']} [date-form]", "0 errors, 1 warning, 1 note",
+        f"note.md:2: note: {found[1]['message']} [date-form]", "",
+        "     1  warning broken-link", "     1  note    date-form", "0 errors, 1 warning, 1 note",
     ]  # fmt: skip
     assert [line.split("::")[1] for line in check(project, "--format", "github").stdout.splitlines()] == [
         "warning file=world/a%2Cb%3Ac%25.md,line=1,title=broken-link",

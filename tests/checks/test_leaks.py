@@ -7,7 +7,7 @@ from ..helpers import CONFIG, build, front, read_site, run, write
 # Assembled here, so that no scanner takes this file for a leak.
 BODY = "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8s9T0" * 3
 SECRETS = [
-    "-----BEGIN OPENSSH " + "PRIVATE KEY-----", "ghp" + "_" + BODY[:36], "github" + "_pat_" + BODY[:82],
+    "-----BEGIN OPENSSH " + "PRIVATE KEY----- " + BODY[:70], "ghp" + "_" + BODY[:36], "github" + "_pat_" + BODY[:82],
     "glpat" + "-" + BODY[:20], "AK" + "IA" + BODY[:16].upper(), "AI" + "za" + BODY[:35],
     "xox" + "b-1234567890-" + BODY[:24], "sk" + "_live_" + BODY[:24], "sk" + "-ant-api03-" + BODY,
     "hf" + "_" + BODY[:34],
@@ -72,7 +72,7 @@ def test_redaction_reaches_urls_pages_search_feeds_json_and_attachments(tmp_path
     build("-o", "out", cwd=tmp_path)
     site = read_site(tmp_path / "out")
     assert [path for path, content in site.items() if b"dupont" in path.encode() + content.lower()] == []
-    assert any("Vu █████".encode() in site[path] for path in site if path.startswith("pagefind/"))
+    assert any("Vu █████".encode() in site[path] for path in site if "/search-index/" in path)
     assert "Signé █████".encode() in site.values()
 
 

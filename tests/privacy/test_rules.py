@@ -33,7 +33,7 @@ def test_a_file_that_says_so_is_withheld(load, block):
 @pytest.mark.parametrize(
     "block",
     ["export: true", "draft: false", "private: no", "scope: kernel # ou personal", "visibility: Public",
-     "other:\n  export: false", "description: |\n  private: true"],
+     "other:\n  export: csv", "description: |\n  private: true"],
 )  # fmt: skip
 def test_other_declarations_withhold_nothing(load, block):
     assert is_public(load, "a.md", f"---\n{block}\n---\nexport: false")

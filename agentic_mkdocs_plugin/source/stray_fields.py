@@ -1,0 +1,122 @@
+"""Finds `key: value` lines that look like front matter, in a place where front matter is not read.
+
+They are only searched for privacy flags, so they are read line by line and need not be valid.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from .fields import Field
+from .mixed_encodings import without_mojibake
+
+_DELIMITER = r"-{3,}(?:ya?ml|toml|json)?|[—–]-*|\+{3,}|;{3}|={7}|[<>|]{7}(?: .*)?"
+_DELIMITER_LINE = re.compile(rf"\n[ \t]*+(?:<!-- *|%% *)?(?:{_DELIMITER})(?: *-->| *%%)?(?=\n)")
+_FENCE_LINE = re.compile(r"\n[ \t]*+(`{3,}(?=[^`\n]*\n)|~{3,}) *(.*)")
+_WRAPPER = re.compile(r"^(?:<!--|%%|-{3,}(?= ))|(?:-->|%%|(?<= )-{3,})$")
+_KEYED = re.compile(r"(?:- +)?[\"'*]*+(\w[\w.\ufffd-]*+(?: \w++){0,3})[\"'*]*+ *+(?:::?|=)\**+ *+(.*)")
+_NO_STATEMENT = re.compile(r"[-#\[\]{}].*|\.\.\.|")
+_FLOW_SEPARATOR = re.compile(r"[{},]")
+_VALUE_END = re.compile(r"\s#.*|,$")
+_HEADING = re.compile(r"^#{1,6} ", re.MULTILINE)
+_BLOCK_THEN_TEXT = re.compile(r"\n\s*+(?:---|\+\+\+)\n(?:.*\n)+?(?:---|\+\+\+)\n\s*+[^\s`~.…]")
+_LONGEST_PREAMBLE = 400
+_LONGEST_OPENING = 4000
+
+
+def stray_fields(body: str, first_line: int, has_front_matter: bool) -> tuple[Field, ...]:
+    """Those that touch a line such as `---` outside code, and those that open a file."""
+    text = f"\n{body}\n"
+    has_delimiter = bool(_DELIMITER_LINE.search(text))
+    if has_front_matter and not has_delimiter:
+        return ()
+    if not has_delimiter:
+        text = text[:_LONGEST_OPENING].rpartition("\n")[0] + "\n"
+    if "```" in text or "~~~" in text:
+        text = _without_examples(text, has_front_matter)
+    lines = text.split("\n")
+    found = {} if has_front_matter else dict(_run(lines, _first_statement(lines), 1))
+    marks = list(_delimiter_lines(text))
+    for before, mark in zip([0, *marks], marks, strict=False):
+        found |= _run(lines, mark - 1, -1, before)
+        found |= _run(lines, mark + 1, 1)
+        if before and all(map(_is_yaml, _between(lines, before, mark))):
+            found |= {index: lines[index] for index in range(before + 1, mark)}
+    return tuple(field for index in sorted(found) for field in _fields(found[index], first_line + index - 1))
+
+
+def _delimiter_lines(text: str) -> Iterator[int]:
+    """An indented one is code, unless it opens the file."""
+    index = position = 0
+    opening = _DELIMITER_LINE.match(text, max(len(text) - len(text.lstrip("\n")) - 1, 0))
+    for match in _DELIMITER_LINE.finditer(text):
+        index, position = index + text.count("\n", position, match.start() + 1), match.start() + 1
+        if opening or _indent(match[0][1:]) < 4:
+            yield index
+
+
+def _indent(line: str) -> int:
+    return len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip())
+
+
+def _between(lines: Sequence[str], start: int, end: int) -> Iterator[str]:
+    return (lines[index] for index in range(start + 1, end))
+
+
+def _bare(line: str) -> str:
+    return _WRAPPER.sub("", without_mojibake(line).strip()).strip()
+
+
+def _is_yaml(line: str) -> bool:
+    bare = _bare(line)
+    return line.startswith((" ", "\t")) or bool(_KEYED.match(bare) or _NO_STATEMENT.fullmatch(bare))
+
+
+def _first_statement(lines: Sequence[str]) -> int:
+    """Under the title, if there is one."""
+    written = (index for index, line in enumerate(lines) if line and not line.startswith("# "))
+    return next((index for index in written if _indent(lines[index]) < 4), 0)
+
+
+def _run(lines: Sequence[str], start: int, step: int, limit: int = 0) -> Iterator[tuple[int, str]]:
+    """From `start`, up or down, as far as a blank line, a delimiter or prose."""
+    for index in range(start, len(lines) if step > 0 else limit, step):
+        line = lines[index]
+        if not line or not _is_yaml(line) or _DELIMITER_LINE.match(f"\n{line}\n"):
+            return
+        yield index, line
+
+
+def _fields(line: str, number: int) -> Iterator[Field]:
+    bare = _bare(line)
+    for part in _FLOW_SEPARATOR.split(bare) if "{" in bare else (bare,):
+        if keyed := _KEYED.match(part.strip()):
+            yield Field(keyed[1], _VALUE_END.sub("", keyed[2]).strip(" \"'`*"), number)
+
+
+def _without_examples(text: str, has_front_matter: bool) -> str:
+    """Blanks the code blocks, but only the fence lines of one that holds the file itself."""
+    fences = list(_FENCE_LINE.finditer(text))
+    if fences and _holds_the_file(text, fences, has_front_matter):
+        text = text[: fences[0].start() + 1] + text[fences[0].end() :]
+        fences = list(_FENCE_LINE.finditer(text))
+        if fences and not fences[0][2] and len(fences) % 2:
+            del fences[0]
+    kept, position, opening = [], 0, None
+    for fence in fences:
+        if not opening:
+            opening = fence
+        elif fence[1].startswith(opening[1]) and not fence[2]:
+            kept += [text[position : opening.start()], "\n" * text.count("\n", opening.start(), fence.end())]
+            position, opening = fence.end(), None
+    return "".join([*kept, text[position:]])
+
+
+def _holds_the_file(text: str, fences: Sequence[re.Match[str]], has_front_matter: bool) -> bool:
+    """A model may answer with the whole file in a fence, alone or between two remarks."""
+    first, last = fences[0], fences[-1]
+    before, after = text[: first.start()].strip(), text[last.end() :].strip()
+    is_whole = first[2].lower() in ("", "md", "markdown") and bool(_BLOCK_THEN_TEXT.match(text, first.end()))
+    if has_front_matter:
+        return is_whole and not before and not after
+    is_remark = len(before + after) < _LONGEST_PREAMBLE and not _HEADING.search(f"{before}\n{after}")
+    return not before or (is_whole and is_remark)
