@@ -8,6 +8,7 @@ from base64 import b64encode
 from dataclasses import dataclass
 from functools import lru_cache
 
+from ..privacy.attachments import inert_svg
 from ..source.tree import Node
 
 MAX_CHARACTERS = 20_000
@@ -36,7 +37,7 @@ def drawing(source: str) -> Drawing:
     if len(source) > MAX_CHARACTERS:
         return Drawing(f"it is longer than {MAX_CHARACTERS:,} characters")
     try:
-        svg = mmdr.render(source).svg().encode()
+        svg = inert_svg(mmdr.render(source).svg().encode())
     except ValueError as error:
         return Drawing(" ".join(str(error).split())[:200])
     box = _VIEW_BOX.search(svg.decode())

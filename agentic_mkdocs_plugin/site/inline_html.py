@@ -54,7 +54,7 @@ class InlineHtml:
         self._prose = prose
         self._origin = origin
         self._id_prefix = id_prefix
-        self._no_break_spaces: tuple[str, ...] = ()
+        self._no_break_spaces = origin.source.no_break_spaces if origin else ()
         self._in_link = False
         self._has_raw_tags = False
         self._held: list[str] = []

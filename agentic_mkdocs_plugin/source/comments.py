@@ -20,7 +20,7 @@ _LIST_BREAK = b"\0"
 def without_comments(
     text: str, first_line: int, dialect: Dialect, report: Report, *, split_lists: bool = False
 ) -> str:
-    """With `split_lists`, a comment between two lists leaves a mark that keeps them apart."""
+    """With `split_lists`, an HTML comment between two lists leaves a mark that keeps them apart."""
     if not may_hide_text(text):
         return text
     marked = keep_placeholders(text, Tags(text), spare_comments=True)
@@ -35,7 +35,8 @@ def without_comments(
         index += before.count(b"\n")
         if warning:
             report("hidden-by-comment", first_line + index - bisect_left(added, index), warning)
-        is_between_lists = split_lists and _ends_with_a_list(before) and _BEFORE_A_LIST.match(data, end)
+        may_split = split_lists and data.startswith(b"<!--", start)
+        is_between_lists = may_split and _ends_with_a_list(before) and _BEFORE_A_LIST.match(data, end)
         breaks = data.count(b"\n", start, end)
         kept += [before, _LIST_BREAK if is_between_lists else b"", b"\n" * breaks]
         position, index = end, index + breaks

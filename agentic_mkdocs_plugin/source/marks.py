@@ -29,6 +29,7 @@ ENDS_A_LIST = ("", f"[{PLAIN}]: #")
 CONTAINERS = r"^(?:[ \t>]|[-*+][ \t]|\d{1,9}[.)][ \t]|\[\^[^\]\n]{1,99}\]:)*+"
 _LEADING_ANGLE = re.compile(CONTAINERS + "(?=<)", re.MULTILINE)
 _PIPED_WIKILINK = re.compile(r"(\[\[[^\[\]|\n]++)(?<![\\ ])(?=\|[^\[\]|\n]++\]\])")
+_SHELL_TEST = re.compile(r"\[\[(?= [^\[\]|\n]*+\|\|)")
 _BARE_URL = re.compile(r"https?://[^\s<>()\[\]`|\\]++")
 _BARE_STAMP = re.compile(rf"\n(?=[*`]{{0,2}}{STAMP}(?!\())")
 _STAMP_AS_DEFINITION = re.compile(rf"\n[-*+] +(?={STAMP}:)")
@@ -56,8 +57,10 @@ def masked(text: str) -> str:
 
 
 def keep_wikilinks_whole(text: str) -> str:
-    """Stops the `|` of `[[note|label]]` from ending a table's cell."""
-    return _PIPED_WIKILINK.sub(lambda link: link[1] + _ESCAPE, text) if "[[" in text else text
+    """Stops the `|` of `[[note|label]]` from ending a table's cell. `[[ -f a || b ]]` is no link."""
+    if "[[" not in text:
+        return text
+    return _PIPED_WIKILINK.sub(lambda link: link[1] + _ESCAPE, _SHELL_TEST.sub(f"[{PLAIN}[", text))
 
 
 def keep_bare_urls(text: str) -> str:

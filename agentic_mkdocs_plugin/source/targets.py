@@ -5,8 +5,9 @@ import re
 from .names import short_hash, slug
 from .tree import Node, markup
 
+# Classes may follow a braced name, but no word: `{#each items}` is a template's text.
 _NAME_AT_THE_END = re.compile(
-    r"(?:^| )(?:(\^[A-Za-z0-9-]{1,80})|\{:? ?#([^\s{}]{1,200})(?: [^{}]{0,200})?\})$"
+    r"(?:^| )(?:(\^[A-Za-z0-9-]{1,80})|\{:? ?#([^\s{}]{1,200})(?: \.[\w-]{1,40}){0,4} ?\})$"
 )
 _LONGEST = 410
 # `^C` and `^18` are as likely to be text, so they stay on the page.

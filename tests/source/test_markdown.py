@@ -69,6 +69,7 @@ def test_structure(render, markdown, selector, text):
         ("[Note]: gardée", "[Note]: gardée"),
         ("[a][r]\n\n[r]: https://example.org", "a"),
         ("si a <i et b=3 donc j> 2, <u n=1>", "si a <i et b=3 donc j> 2, <u n=1>"),
+        ("si [[ -f a || -d b ]] puis {#each mots as mot}", "si [[ -f a || -d b ]] puis {#each mots as mot}"),
         ("<source> et <video>", "<source> et <video>"),
         ("- [x] fait\n\n[x]: gardée", "fait [x]: gardée"),
         ("`[r]`\n\n[r]: gardée", "[r] [r]: gardée"),
