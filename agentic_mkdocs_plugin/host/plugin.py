@@ -33,6 +33,7 @@ from ..site.templating import compiled_templates
 from ..workers import collect_everything, default_workers, without_collecting
 from ..world.parse_cache import ParseCache
 from . import docs_dir
+from .config_facts import with_config_file
 from .docs_links import DocsLinks
 from .navigation import add_pages, add_sections
 from .options import Options
@@ -108,6 +109,7 @@ class AgenticPlugin(BasePlugin[Options]):
         redact = settings.redact if request.redact is None else request.redact
         settings = replace(settings, audience=request.audience or settings.audience, redact=redact)
         settings = replace(settings, layout=request.layout or settings.layout)
+        settings = with_config_file(settings, config, root, is_a_copy=request.archive_date is not None)
         skipped = {Path(config.site_dir).resolve(), *filter(None, [docs_dir.own_folder(config, root)])}
         cache = self._cache or ParseCache()
         return Build(root, settings, skipped, cache, config=config_files(config), on_demand=request.on_demand)
@@ -255,6 +257,8 @@ class AgenticPlugin(BasePlugin[Options]):
     ) -> None:
         if self._relay:
             server.watch(self._relay.folder)
+            if guards.is_loopback(config.dev_addr.host) and (app := server.get_app()):
+                server.set_app(guards.for_localhost_only(app))
 
     def on_shutdown(self) -> None:
         if self._relay:

@@ -11,10 +11,12 @@ from urllib.parse import urlsplit
 
 from mkdocs.config.defaults import MkDocsConfig
 
+from ..findings import UserError
 from .config_files import inheritance
 from .plugin import Built
-from .project import Project
+from .project import Loaded, Project
 
+_Watch = Callable[[Iterable[Path | str]], None]
 _CLOCK_TICK_NS = 50_000_000
 """A file's times may lag behind the clock by this much."""
 
@@ -25,39 +27,69 @@ class _Stamp(NamedTuple):
     changed_ns: int
 
 
+class _Inputs(NamedTuple):
+    """What MkDocs reads, the world's own files aside."""
+
+    world: Path
+    config_file: Path | None
+    stamps: set[_Stamp]
+
+
+class _LastRun(NamedTuple):
+    loaded: Loaded
+    inputs: _Inputs
+
+
 class PreviewBuilder:
     def __init__(self, project: Project, scratch: Path, address: str) -> None:
         self._project = project
         self._scratch = scratch
         self._address = address
         self._first_config: MkDocsConfig | None = None
-        self._last_inputs: object = None
-        """The files that MkDocs read in its last run, the world aside. None if it must run again."""
+        self._last: _LastRun | None = None
+        """None if MkDocs must run again."""
         self.url = f"http://{address}/"
         self.folder = scratch / "site"
 
-    def rebuild(self, watch: Callable[[Iterable[Path | str]], None], server: object) -> Built:
-        start, last_inputs, self._last_inputs = time.time_ns(), self._last_inputs, None
+    def rebuild(self, watch: _Watch, server: object) -> Built:
+        last, self._last = self._last, None
+        if last and self._is_unchanged(last, watch) and (built := last.loaded.plugin.refresh()):
+            self._last = last
+            return built
+        return self._run_mkdocs(watch, server)
+
+    def _is_unchanged(self, last: _LastRun, watch: _Watch) -> bool:
+        with suppress(UserError):  # MkDocs tells better what is wrong with a configuration.
+            return self._inputs(last.loaded, watch) == last.inputs
+        return False
+
+    def _run_mkdocs(self, watch: _Watch, server: object) -> Built:
+        start = time.time_ns()
         loaded = self._project.load(self._scratch, dev_addr=self._address)
         config, is_first = loaded.config, self._first_config is None
         config.site_url = self.url = f"http://{self._address}{urlsplit(config.site_url or '/').path}"
         if is_first:
             self._first_config = config
             config.plugins.on_startup(command="serve", dirty=False)
-        inherited = (file for file, _ in inheritance(Path(config.config_file_path)))
-        named = (config.docs_dir, *inherited, config.theme.custom_dir, *config.watch)
-        own = [path for path in named if path and not Path(path).is_relative_to(self._scratch)]
-        watch([loaded.root, *own])
-        stamps = {stamp for path in own for stamp in _stamps(str(path), str(loaded.root))}
-        inputs, request = (loaded.root, stamps), replace(loaded.request, on_demand=True)
-        built = loaded.plugin.refresh() if inputs == last_inputs else None
-        built = built or loaded.plugin.run(config, request, self.url)
-        # A file written during this very run may have been read before the write.
-        if not any(start - _CLOCK_TICK_NS < stamp.changed_ns for stamp in stamps):
-            self._last_inputs = inputs
+        inputs = self._inputs(loaded, watch)
+        built = loaded.plugin.run(config, replace(loaded.request, on_demand=True), self.url)
+        # A file written since the start may have been read before the write.
+        if all(stamp.changed_ns < start - _CLOCK_TICK_NS for stamp in inputs.stamps):
+            self._last = _LastRun(loaded, inputs)
         if is_first:
             config.plugins.on_serve(server, config=config, builder=lambda: None)  # type: ignore[arg-type]
         return built
+
+    def _inputs(self, loaded: Loaded, watch: _Watch) -> _Inputs:
+        """Watches them before it looks at them, so that no change is missed."""
+        config, root, chosen = loaded.config, loaded.root, self._project.chosen_config()
+        inherited = (file for file, _ in inheritance(Path(config.config_file_path)))
+        named = (chosen, config.docs_dir, *inherited, config.theme.custom_dir, *config.watch)
+        own = {
+            os.path.abspath(path) for path in named if path and not Path(path).is_relative_to(self._scratch)
+        }
+        watch([root, *own])
+        return _Inputs(root, chosen, {stamp for path in own for stamp in _stamps(path, str(root))})
 
     def close(self) -> None:
         if self._first_config:
