@@ -10,11 +10,11 @@ import agentic_mkdocs_plugin as agentic
 from .helpers import CONFIG, front, write
 
 SURFACE = {
-    "Agent": "slug label source status guilds regards",
-    "BinaryVerdict": "ballots dissenters matches_written counts outcome",
+    "Agent": "slug label source status guilds regards role",
+    "BinaryVerdict": "ballots dissenters matches_written counts outcome certain uncounted",
     "Entry": "source line date author level title text",
     "Protocol": "id label source status level text",
-    "RankingVerdict": "ballots dissenters matches_written first borda winners pairwise condorcet",
+    "RankingVerdict": "ballots dissenters matches_written first borda winners pairwise condorcet certain uncounted",
     "Session": "source label date type verdict",
     "World": "audience agents sessions protocols entries",
 }

@@ -16,6 +16,7 @@ def as_values(world: World) -> values.World:
             label=agent.label,
             source=agent.identity.path if agent.identity else None,
             status=agent.status,
+            role=agent.role,
             guilds=agent.guilds,
             regards=tuple(regard.document.path for regard in agent.regards),
         )

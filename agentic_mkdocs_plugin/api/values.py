@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from typing import Literal, TypedDict
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -16,6 +16,14 @@ class Agent:
     guilds: tuple[str, ...]
     regards: tuple[str, ...]
     """Their sources."""
+    role: str = ""
+
+
+class Uncounted(TypedDict):
+    """What looks like a ballot and is not counted."""
+
+    line: int
+    reason: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +34,9 @@ class BinaryVerdict:
     counts: Mapping[str, int]
     outcome: str
     """`pour`, `nuance`, `contre`, `split` or `none`."""
+    certain: bool = True
+    """False where the result is to be checked."""
+    uncounted: tuple[Uncounted, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +50,9 @@ class RankingVerdict:
     pairwise: Mapping[str, Mapping[str, int]]
     """`[a][b]`: the ballots that prefer a to b."""
     condorcet: str | None
+    certain: bool = True
+    """False where the result is to be checked."""
+    uncounted: tuple[Uncounted, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

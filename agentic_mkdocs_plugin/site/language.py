@@ -95,20 +95,30 @@ class Language:
         }.get(subject) or _("On “%(subject)s”") % {"subject": subject}
 
     def outcome(self, session: Session) -> str:
-        """The result in a few words. The format sets no threshold, so nothing is ever "adopted"."""
+        """The result in a few words, which say so where it is not certain."""
+        result = self._result(session)
+        return result if session.certain else self.gettext("%(result)s — to be checked") % {"result": result}
+
+    @cached_property
+    def binary_outcomes(self) -> dict[str, str]:
+        """The format sets no threshold, so nothing is ever "adopted"."""
+        _ = self.gettext
+        return {
+            "pour": _("Majority for"),
+            "nuance": _("Majority with reservations"),
+            "contre": _("Majority against"),
+            "split": _("Split vote"),
+            "none": _("No vote expressed"),
+        }
+
+    def _result(self, session: Session) -> str:
         _, verdict = self.gettext, session.verdict
         if verdict is None:
             return {"freestyle": _("Freestyle"), "open": _("Open discussion")}.get(
                 session.type, _("No verdict")
             )
         if isinstance(verdict, BinaryVerdict):
-            return {
-                "pour": _("Majority for"),
-                "nuance": _("Majority with reservations"),
-                "contre": _("Majority against"),
-                "split": _("Split vote"),
-                "none": _("No vote expressed"),
-            }[verdict.outcome]
+            return self.binary_outcomes[verdict.outcome]
         if len(verdict.winners) > 1:
             return _("Tie: %(options)s") % {"options": " · ".join(verdict.winners)}
         if verdict.winners:

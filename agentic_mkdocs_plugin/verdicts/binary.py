@@ -27,15 +27,20 @@ class BinaryVerdict:
 
     @property
     def outcome(self) -> str:
-        """The score with more than half of the expressed ballots, else `split`, or `none` without any."""
-        majority = (score for score in EXPRESSED if 2 * self.counts[score] > self.expressed)
-        return next(majority, "split" if self.expressed else "none")
+        return outcome_of(self.counts)
 
     @property
     def dissenters(self) -> tuple[str, ...]:
         if self.outcome not in EXPRESSED:
             return ()
         return tuple(sorted(v for score in EXPRESSED if score != self.outcome for v in self.voters[score]))
+
+
+def outcome_of(counts: Mapping[str, int]) -> str:
+    """The score with more than half of the expressed ballots, else `split`, or `none` without any."""
+    expressed = sum(counts[score] for score in EXPRESSED)
+    majority = (score for score in EXPRESSED if 2 * counts[score] > expressed)
+    return next(majority, "split" if expressed else "none")
 
 
 def count_binary(ballots: Mapping[str, str]) -> BinaryVerdict:

@@ -1,12 +1,12 @@
 """Voting records: who voted what, who dissents, and who agrees with whom."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ..source.names import fold
 from ..verdicts.binary import EXPRESSED, BinaryVerdict
-from .ballots import option_key
 from .sessions import Session, Voice
 
 
@@ -26,6 +26,11 @@ class Agreement(NamedTuple):
     @property
     def rate(self) -> float:
         return self.same / self.shared if self.shared else 0
+
+    @property
+    def estimate(self) -> float:
+        """The rate, drawn towards a half where few sessions are shared: 1 of 1 is less than 47 of 48."""
+        return (self.same + 2) / (self.shared + 4)
 
 
 class Votes:
@@ -51,18 +56,21 @@ class Votes:
         same = (self._positions[voter] & self._positions[other]).bit_count()
         return Agreement(other, same, (self._attended[voter] & self._attended[other]).bit_count())
 
+    def agreements(self, voter: str, others: Sequence[str]) -> list[Agreement]:
+        """A voter shares no session with itself."""
+        return [
+            Agreement(voter, 0, 0) if other == voter else self.agreement(voter, other) for other in others
+        ]
+
     def extremes(self, voter: str, size: int) -> tuple[list[Agreement], list[Agreement]]:
-        """Those it agrees with most, and least. At equal rates, more shared sessions come first."""
-        every = [a for other in self.ballots if other != voter and (a := self.agreement(voter, other)).shared]
-        most = sorted(every, key=lambda a: (-a.rate, -a.shared, a.voter))[: min(size, (len(every) + 1) // 2)]
-        rest = (agreement for agreement in every if agreement not in most)
-        return most, sorted(rest, key=lambda a: (a.rate, -a.shared, a.voter))[:size]
+        """Those it agrees with most, and least. No one is in both."""
+        every = [agreement for agreement in self.agreements(voter, list(self.ballots)) if agreement.shared]
+        every.sort(key=lambda a: (-a.estimate, -a.shared, a.voter))
+        most = every[: min(size, (len(every) + 1) // 2)]
+        return most, sorted(every[len(most) :], key=lambda a: (a.estimate, -a.shared, a.voter))[:size]
 
     def closest(self) -> list[Session]:
-        """By the lead of the first side over the second, as a share of all sides."""
-        return [
-            session for _, session in sorted(self._contested(), key=lambda c: (c[0][0] - c[0][1]) / sum(c[0]))
-        ]
+        return sorted((session for _, session in self._contested()), key=lambda session: margin(session) or 0)
 
     def most_divided(self) -> list[Session]:
         """By the share of the first side."""
@@ -72,23 +80,39 @@ class Votes:
         return [(sizes, session) for session in self.sessions if len(sizes := _sides(session)) > 1]
 
 
-def by_guild(session: Session, guild_of: dict[str, str]) -> dict[str, Counter[str]]:
+class Guilds:
+    """A voice's guild: its heading's, else its voter's, under the spelling of the guild's page."""
+
+    def __init__(self, guild_of: Mapping[str, str]) -> None:
+        self._guild_of = guild_of
+        self._spellings = {fold(guild): guild for guild in sorted(set(guild_of.values()))}
+
+    def of(self, voice: Voice) -> str:
+        guild = voice.guild or self._guild_of.get(voice.voter, "")
+        return self._spellings.setdefault(fold(guild), guild)
+
+
+def by_guild(session: Session, guild_of: Mapping[str, str]) -> dict[str, Counter[str]]:
     """For each guild, its ballots by score or by first choice; "" stands for no guild, or no first choice."""
-    verdict = session.verdict
+    verdict, guilds = session.verdict, Guilds(guild_of)
     chosen = {voter: side for side, voters in (verdict.voters.items() if verdict else ()) for voter in voters}
-    names: dict[str, str] = {}
     tallies: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for voice in session.counted:
-        guild = voice.guild or guild_of.get(voice.voter, "")
-        tallies[names.setdefault(option_key(guild), guild)][chosen.get(voice.voter, "")] += 1
+        tallies[guilds.of(voice)][chosen.get(voice.voter, "")] += 1
     return dict(tallies)
+
+
+def margin(session: Session) -> float | None:
+    """The lead of the first side over the second, as a share of all sides."""
+    sizes = _sides(session)
+    return (sizes[0] - sum(sizes[1:2])) / sum(sizes) if sizes else None
 
 
 def _position(session: Session, voice: Voice) -> Hashable:
     if session.type == "binary":
         return voice.score
-    best = min(rank.number for rank in voice.ranks)
-    return best, frozenset(option_key(rank.option) for rank in voice.ranks if rank.number == best)
+    best = min((rank.number for rank in voice.ranks), default=0)
+    return best, frozenset(rank.option for rank in voice.ranks if rank.number == best)
 
 
 def _sides(session: Session) -> list[int]:

@@ -40,8 +40,7 @@ def test_spellings_of_a_binary_ballot(session, heading):
         ("~~~md\n### @b scoring:contre\n~~~", []),
         ("    ### @b scoring:contre", []),
         ("> ### @b scoring:contre", []),
-        ("## Verdict\n### @b scoring:contre", []),
-        ("Je cite scoring:contre.", []),
+        ("Je cite @b : ~~scoring:contre~~ <del>scoring:contre</del>.", []),
         ("<!--\n### @b scoring:contre\n-->", ["hidden-by-comment"]),
         ("### @b\nRien.", ["missing-ballot"]),
         ("### @b scoring:oui", ["invalid-ballot"]),
@@ -49,13 +48,19 @@ def test_spellings_of_a_binary_ballot(session, heading):
         ("### @b scoring:pour scoring:contre", ["invalid-ballot"]),
         ("### @a scoring:bof", ["invalid-ballot"]),
         ("### b scoring:contre", ["stray-ballot"]),
-        ("#### @b scoring:contre", ["stray-ballot"]),
-        ("###@b scoring:contre", ["stray-ballot"]),
+        ("### @all scoring:contre", ["stray-ballot"]),
+        ("### Réponse à @b scoring:contre", ["stray-ballot"]),
+        ("| Qui | Vote |\n|-|-|\n| @b | contre |", ["stray-ballot"]),
+        ("Finalement, je vote contre.", ["uncounted-ballot"]),
+        ("```\nscoring:contre", ["uncounted-ballot"]),
     ],
 )
 def test_what_does_not_count(session, text, rules):
     item, found, _ = session(f"### @a scoring:pour\n\nOui.\n\n{text}", type="binary")
-    assert (counts(item), found) == ((1, 0, 0, 0), rules)
+    is_listed = not {"invalid-ballot", "stray-ballot", "uncounted-ballot"}.isdisjoint(rules)
+    assert (counts(item), [rule for rule in found if rule != "uncertain-verdict"]) == ((1, 0, 0, 0), rules)
+    assert bool(item["verdict"]["uncounted"]) == ("uncertain-verdict" in found) == is_listed
+    assert item["verdict"]["certain"] is not is_listed
 
 
 @pytest.mark.parametrize(
@@ -133,8 +138,14 @@ def test_ranking_ballots(session):
         "condorcet": "Le Nord",
         "dissenters": ["d"],
         "matches_written": None,
+        "certain": False,
+        "uncounted": [
+            {"line": 10, "reason": "unread"},
+            {"line": 14, "reason": "invalid"},
+            {"line": 16, "reason": "in-verdict"},
+        ],
     }
-    assert rules == ["invalid-ballot"]
+    assert rules == ["uncertain-verdict", "uncounted-ballot", "invalid-ballot"]
     assert text_of(loaded.page_of(PATH).select_one("h3 .ag-rank--first")) == "1 Le Nord"
 
 
@@ -159,7 +170,36 @@ BINARY = "### @a scoring:pour\n### @b scoring:pour\n### @c-2.5 scoring:nuance\n#
         ("| Pour | @a · @c-2.5 |", False),
         ("| Nuance | 0 |", False),
         ("| Abstentions | 1 |", False),
-        ("| Pour | 67 % |\n| Contre | — |\n| Suite | 4 |", None),
+        ("| Pour | 67 % |\n| Contre | — |\n| Suite | 4 |", True),
+        ("| Pour | 90 % |", False),
+        ("| Pour | 2 (90 %) |", False),
+        ("| Pour | 2 (66,7 %) |\n| Contre | Aucun |\n| Abstention | personne |", True),
+        ("| Nuancé | Aucun |", False),
+        ("| Pour | Unanimité |", False),
+        ("| Pour l'invitation | 3 |", False),
+        ("| Pour | @a et 1 autre |", True),
+        ("| Pour | @a et 18 autres |", False),
+        ("| Pour | @a, … |", True),
+        ("| Pour | 2 (@a, @c-2.5) |", False),
+        ("| Pour | @a — comme @c-2.5 · @b — vite |", True),
+        ("| Pour | @a |\n| Pour | @b |", True),
+        ("| Pour + nuance | 3 |\n| Pour avec réserves | 1 |\n| Pour la suite | 3 actions |", None),
+        ("| Pour | une large majorité |", None),
+        ("\n| | Tour 1 | Tour 2 |\n|-|-|-|\n| Pour | 1 | 2 |", None),
+        ("\n| | Olympe | Total |\n|-|-|-|\n| Pour | 1 | 2 |", True),
+        ("\n| Guilde | Pour | Contre |\n|-|-|-|\n| Olympe | 1 | 0 |\n| Total | 3 | 0 |", False),
+        ("| Pour | 2 |\n\n### Guilde Olympe\n- Pour : 1", True),
+        ("\n- **Pour** : 2/3\n- Nuance — 1\n- Contre : 0", True),
+        ("\n- **Pour** : 3/3", False),
+        ("\n✅ Pour : 2 · 🟡 Nuance : 1 · ❌ Contre : 1", False),
+        ("\n**Pour (2) :** @a, @b", True),
+        ("\n2 pour, 1 nuance et 0 contre.", True),
+        ("\nApproved: 3 for, 0 against.", False),
+        ("\nPour la suite : 3 actions. Il en faut 5 pour le quorum.", None),
+        ("\n**Résultat :** invitation rejetée.", False),
+        ("\n**Résultat :** adoptée.", True),
+        ("\n**Résultat :** rejetée, faute de quorum.", None),
+        ("\nAucune opposition.", True),
     ],
 )
 def test_a_written_binary_verdict(session, rows, matches):
@@ -189,6 +229,19 @@ TABLE = "| Option | #1 |\n|---|---|\n"
         ),
         (RANKING, TABLE + "| 2. y | 1/3 |", True),
         (RANKING, "Pas de gagnant évident, `y` menait.\n\n**Gagnant :** ~~`y`~~ `x.io`", True),
+        (RANKING, "**Vainqueur :** **y** — plus court que `x.io`", False),
+        (RANKING, "🏆 **Gagnant : x.io**", True),
+        (RANKING, "Winner: y (2 votes)", False),
+        (RANKING, "Le gagnant est `y`.", False),
+        (RANKING, "`y` l'emporte.", False),
+        (RANKING, "**Résultat :** `x.io`", True),
+        (RANKING, "**Résultat :** voir `notes.md`", None),
+        (RANKING, "**Gagnant :** égalité entre `x.io` et `y`", False),
+        (RANKING, "- `x.io` : 2 voix\n- y — 2 voix", False),
+        (RANKING, TABLE + "| .io | 2/3 |", True),
+        (RANKING, "**Dissidences :** @a (coût)", False),
+        (RANKING + "### @d\n`#1 y`\n", "**Gagnant :** aucun — `y` (2) et `x.io` (2) sont ex æquo.", True),
+        (RANKING + "### @d\n`#1 y`\n", "Égalité entre **x.io** et **y**.", True),
         (RANKING, "**Gagnant :** `xio`", False),
         (RANKING, "**Gagnant du vote :** de peu,\n\n`y`", False),
         (RANKING, TABLE + "| Sans-Souci | 1/3 |", False),
@@ -226,6 +279,71 @@ def test_an_option_keeps_its_name(session, option):
     assert session(f"### @a\n`#1 {option}`")[0]["verdict"]["winners"] == [option]
 
 
-def test_a_mistyped_voice_adds_nothing_to_the_ballot_above(session):
-    item, rules, _ = session("### @a\n`#1 x`\n#### @b\n`#1 y`")
-    assert (item["verdict"]["first"], rules) == ({"x": 1}, ["stray-ballot"])
+def verdict_card(loaded):
+    return text_of(loaded.page_of(PATH).select_one(".ag-verdict"))
+
+
+@pytest.mark.parametrize(("figure", "matches"), [("2/3", True), ("2/4", True), ("2/9", True), ("2/5", False)])
+def test_a_denominator_is_of_ballots_of_the_expressed_or_of_participants(session, figure, matches):
+    item = session(f"### @d scoring:abstention\n{BINARY}| Pour | {figure} |", participants=9)[0]
+    assert item["verdict"]["matches_written"] is matches
+
+
+def test_the_card_vouches_only_for_what_it_checked(session):
+    card = verdict_card(session(BINARY + "| Pour | 2/3 — un triomphe |\n| Nuance | beaucoup |")[2])
+    assert "Vérifié dans le verdict écrit, et exact : pour 2/3. Rien d’autre n’y a été vérifié." in card
+    assert "Le verdict écrit n’a pas été vérifié" in verdict_card(session(BINARY + "| Pour | beaucoup |")[2])
+
+
+@pytest.mark.parametrize("heading", ["### Verdict de la guilde", "### Verdict"])
+def test_a_guilds_verdict_is_not_the_sessions(session, heading):
+    guilds = (f"## Guilde {n}\n### @{n} scoring:pour\n{heading}\nPour : 1/1\n" for n in ("nord", "sud"))
+    item, rules, _ = session("".join(guilds))
+    assert (counts(item), item["verdict"]["matches_written"], rules) == ((2, 0, 0, 0), None, [])
+
+
+def test_a_verdict_that_was_right_before_a_late_ballot_raises_no_alarm(session):
+    late = "\n\n### @d scoring:pour"
+    assert session(f"{BINARY}| Pour | 2/3 |{late}")[0]["verdict"]["matches_written"] is None
+    assert session(f"{BINARY}| Pour | 1/3 |{late}")[0]["verdict"]["matches_written"] is False
+
+
+def test_the_card_accounts_for_every_voice(session):
+    item, _, loaded = session(RANKING + "### @d\n`#2 y`\n### @e\nBonjour.\n### @f\n`#1 {option}`")
+    card = verdict_card(loaded)
+    assert item["verdict"]["uncounted"] == [{"line": 12, "reason": "unread"}]
+    assert "Bulletins sans premier choix : @d" in card
+    assert "Ont parlé sans bulletin compté : @e, @f" in card
+    assert text_of(loaded.page_of(PATH).select_one(".ag-ledger tbody tr")).startswith("12 Peut-être un vote")
+
+
+def test_an_uncertain_verdict_says_so_everywhere(session):
+    _, rules, loaded = session("### @a scoring:pour\n### @b scoring:oui", date="2026-01-01")
+    assert "uncertain-verdict" in rules
+    for path in ("sessions/s/index.html", "sessions/index.html", "sessions/atom.xml", "llms.txt"):
+        assert "Majorité pour — à vérifier" in loaded.output[path]
+
+
+def test_an_unread_ballot_that_cannot_change_the_result_leaves_it_certain(session):
+    item, rules, _ = session("### @a scoring:pour\n### @b scoring:pour\n### @c scoring:oui")
+    assert (item["verdict"]["certain"], rules) == (True, ["invalid-ballot"])
+
+
+@pytest.mark.parametrize(
+    ("ballots", "first"),
+    [
+        (["`#1 Écho`", "`#1 echo.`", "`#1 « Écho »`", "`#1 Écho`"], {"Écho": 4}),
+        (["`#1 L'Atelier`", "`#1 L’Atelier`", "`#1 L'Atelier`"], {"L'Atelier": 3}),
+        (["`#1 C`", "`#1 C++`", "`#1 C#`"], {"C": 1, "C++": 1, "C#": 1}),
+        (["`#1 cote` `#2 côte`", "`#1 côte`"], {"cote": 1, "côte": 1}),
+        (["`#1 abstention`", "scoring:abstention", "`#1 Nord`"], {"Nord": 1}),
+    ],
+)
+def test_which_spellings_are_one_option(session, ballots, first):
+    item, rules, _ = session("".join(f"### @v{n}\n{b}\n" for n, b in enumerate(ballots)), type="ranking")
+    assert (item["verdict"]["first"], item["verdict"]["ballots"], rules) == (first, len(ballots), [])
+
+
+def test_options_that_may_be_one_are_reported_where_it_matters(session):
+    item, rules, _ = session("### @a\n`#1 lanterne`\n### @b\n`#1 lantene`\n### @c\n`#1 phare`")
+    assert (item["verdict"]["certain"], rules) == (False, ["duplicate-option"])

@@ -30,6 +30,8 @@ def files(context: SiteContext) -> Files:
                 "slug": agent.slug,
                 "label": agent.label,
                 "url": address(url_map.agent(agent)),
+                "role": agent.role,
+                "status": agent.status,
                 "guilds": agent.guilds,
                 "regards_url": address(url_map.regards(agent)) if agent.regards else None,
                 "regards": [regard.document.path for regard in agent.regards],
@@ -79,6 +81,8 @@ def verdict_fields(session: Session) -> _Item | None:
         "ballots": verdict.ballots,
         "matches_written": session.matches_written,
         "dissenters": verdict.dissenters,
+        "certain": session.certain,
+        "uncounted": tuple({"line": entry.line, "reason": entry.reason} for entry in session.uncounted),
     }
     if isinstance(verdict, BinaryVerdict):
         return common | {"counts": verdict.counts, "outcome": verdict.outcome}

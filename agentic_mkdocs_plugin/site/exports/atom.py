@@ -118,7 +118,7 @@ def _protocol(context: SiteContext, protocol: Protocol) -> FeedItem:
 
 
 def feed_xml(context: SiteContext, url: str, title: str, every: Iterable[FeedItem]) -> str:
-    """The feed at `url`, which ends with `atom.xml`. `every` comes newest first, and only its start is read."""
+    """`url` ends with `atom.xml`. `every` comes newest first, and only its start is read."""
     items = list(islice(every, ENTRIES_A_FEED))
     base = context.site_url or urls.way_to_root(url)
 

@@ -1,45 +1,69 @@
-"""Every counted ballot as CSV: one row for a score, or for each option that it ranks."""
+"""Counted ballots as CSV: one row for a score, or for each option that it ranks."""
 
 import csv
 import io
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, partial
+from urllib.parse import quote
 
-from ...world.ballots import option_key
+from ...world.sessions import Session, Voice
+from ...world.voting import Ballot, Guilds
 from ..context import SiteContext
 from . import Files
 
 URL = "votes/ballots.csv"
-_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+NAMES = {",": "ballots.csv", ";": "ballots-semicolon.csv"}
+"""For each separator, its file. A French spreadsheet expects `;`."""
+
+_COLUMNS = ("date", "session", "source", "type", "voter", "guild", "choice", "rank")
+# A spreadsheet that expects the other separator also starts a cell after it, quoted or not.
+_FORMULAS = {
+    separator: re.compile(rf"(?:^|(?<=[{other}\t\r\n]))(?=[\s\"]*+[=+\-@＝＋－＠])")
+    for separator, other in (",;", ";,")
+}
+
+_Cast = Iterable[tuple[Session, Voice]]
 
 
 def files(context: SiteContext) -> Files:
-    return {URL: lambda: _table(context)} if context.world.has_ballots else {}
+    def cast() -> _Cast:
+        return ((session, voice) for session in context.world.votes.sessions for voice in session.counted)
+
+    return _both_forms(context, "votes/", cast) if context.world.has_ballots else {}
 
 
-def _table(context: SiteContext) -> str:
-    sessions = context.world.votes.sessions
+def voter_files(context: SiteContext, folder: str, ballots: Sequence[Ballot]) -> Files:
+    return _both_forms(context, folder, lambda: ((ballot.session, ballot.voice) for ballot in ballots))
+
+
+def session_link(context: SiteContext, session: Session, separator: str) -> str:
+    """A `data:` URL, as two more files for each session would outnumber its pages."""
+    table = _table(context, separator, lambda: ((session, voice) for voice in session.counted))
+    return f"data:text/csv;charset=utf-8,{quote(table, safe=',;:/@')}"
+
+
+def _both_forms(context: SiteContext, folder: str, cast: Callable[[], _Cast]) -> Files:
+    return {folder + name: partial(_table, context, separator, cast) for separator, name in NAMES.items()}
+
+
+def _table(context: SiteContext, separator: str, cast: Callable[[], _Cast]) -> str:
     text = io.StringIO()
-    # With every cell quoted, a spreadsheet that splits on `;` finds no formula inside one.
-    writer = csv.writer(text, quoting=csv.QUOTE_ALL)
-    writer.writerow(("date", "session", "source", "type", "voter", "guild", "choice", "rank"))
-    for session in sessions:
-        about: tuple[str, ...] = (
-            session.moment.iso or "",
-            session.document.label,
-            session.document.path,
-            session.type,
-        )
-        about = tuple(map(_inert, about))
-        spelling = {option_key(name): name for name in (session.verdict.voters if session.verdict else ())}
-        for voice in session.counted:
-            choices = [(voice.score, "")]
-            if session.type == "ranking":
-                choices = [(spelling[option_key(rank.option)], str(rank.number)) for rank in voice.ranks]
-            for choice in dict.fromkeys(choices):
-                writer.writerow((*about, *map(_inert, (voice.voter, voice.guild, *choice))))
+    writer = csv.writer(text, delimiter=separator)
+    writer.writerow(_COLUMNS)
+    inert = cache(partial(_FORMULAS[separator].sub, "'"))
+    writer.writerows(map(inert, row) for row in _rows(cast(), Guilds(context.world.first_guild_of)))
     # The byte order mark tells Excel that this is UTF-8.
     return f"\ufeff{text.getvalue()}"
 
 
-def _inert(cell: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{cell}" if cell.lstrip().startswith(_FORMULA_STARTS) else cell
+def _rows(cast: _Cast, guilds: Guilds) -> Iterator[tuple[str, ...]]:
+    @cache
+    def about(session: Session) -> tuple[str, ...]:
+        return session.moment.iso or "", session.document.label, session.document.path, session.type
+
+    for session, voice in cast:
+        choices = [(rank.option, str(rank.number)) for rank in voice.ranks] or [
+            (voice.score or "abstention", "")
+        ]
+        yield from ((*about(session), voice.voter, guilds.of(voice), *choice) for choice in choices)

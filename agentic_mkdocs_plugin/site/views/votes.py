@@ -1,14 +1,19 @@
 """Voting records, for the world and for each agent."""
 
+from dataclasses import replace
 from functools import partial
 
 from ...world.agents import Agent
 from ..context import SiteContext
+from ..exports.ballots import voter_files
 from ..pages import Branch, Crumb, Page, Pages, paginate
 from .agents import trail_below
 
 BALLOTS_A_PAGE = 150
-VOTERS_ON_THE_MAP = 16
+LARGEST_WHOLE_GRID = 40
+COLUMNS_A_PAGE = 16
+MAX_COLUMNS = 400
+"""Beyond the most active, a voter has a row only: the grid would grow with the square of the voters."""
 
 
 def pages(context: SiteContext) -> Pages:
@@ -21,16 +26,26 @@ def pages(context: SiteContext) -> Pages:
 
 def _world_record(context: SiteContext) -> Pages:
     votes, _ = context.world.votes, context.language.gettext
-    variables = {"votes": votes, "voters": sorted(list(votes.ballots)[:VOTERS_ON_THE_MAP])}
-    withheld = all(session.document.withheld for session in votes.sessions)
-    yield Page(
+    voters = list(votes.ballots)
+    is_whole = len(voters) <= LARGEST_WHOLE_GRID
+    page = Page(
         "votes/",
         _("Voting records"),
         "votes.html",
-        variables,
+        {"votes": votes, "voters": sorted(voters if is_whole else voters[:COLUMNS_A_PAGE])},
         [Crumb(_("Sessions"), "sessions/")],
-        withheld=withheld,
+        withheld=all(session.document.withheld for session in votes.sessions),
     )
+    yield page
+    if not is_whole:
+        grid = replace(
+            page,
+            url="votes/agreement/",
+            label=_("Who agrees with whom"),
+            template="agreement.html",
+            trail=page.below,
+        )
+        yield from paginate(grid, sorted(voters[:MAX_COLUMNS]), COLUMNS_A_PAGE)
 
 
 def _agent_record(context: SiteContext, agent: Agent) -> Pages:
@@ -43,5 +58,6 @@ def _agent_record(context: SiteContext, agent: Agent) -> Pages:
             {"agent": agent, "votes": votes, "ballots": ballots},
             trail_below(context, agent),
             withheld=agent.withheld or all(ballot.session.document.withheld for ballot in ballots),
+            files=voter_files(context, context.url_map.votes(agent), ballots),
         )
         yield from paginate(page, ballots, BALLOTS_A_PAGE)

@@ -1,0 +1,211 @@
+"""However a ballot is written, the result is the true one or is marked as not certain."""
+
+import re
+from collections import Counter
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from agentic_mkdocs_plugin.verdicts.binary import SCORES, count_binary
+from agentic_mkdocs_plugin.verdicts.ranking import count_ranking
+
+from ..helpers import Loaded, front, write
+
+# V is the voter, S its score, O another score, W its words, and K someone who votes too.
+PLAIN_SCORES = [
+    "### @V scoring:S\nW", "## @V scoring:S\nW", "#### 🔶 @V — scoring: S ✅\nW", "###@V scoring:S\nW",
+    "### Le Veilleur (@V) scoring:S\nW", "### V — @V `scoring:S`\nW", "### 3. @V (scoring:S)\nW",
+    "### Vote de @V : **scoring:** S\nW", "**@V** scoring:S\nW", "🦉 **@V (Veille)** — `scoring:S` — W",
+    "- **@V** : scoring:S — W", "### @V\n`scoring:S`\n\nW", "### @V\nW\n\n**Vote :** scoring:S",
+    "### @V\n**scoring:** S. W", "### @V ~~scoring:O~~ scoring:S\nW", "### @V scoring:S\n> scoring:O\n\nW",
+    "### @V scoring:S\nW, malgré le scoring:O de @K.", "### @V scoring:S — contre toute attente\nW",
+    "### @V scoring:S\n```\n### @zz scoring:O\n```\nW", "### @V scoring:S\n#### Réponse à @K\nW",
+    "### @V scoring:S\n**@K** : tu te trompes, W", "### @V scoring:O\nW\n\n### @V (correction) scoring:S",
+    "## Verdict\nEn attente.\n\n### @V scoring:S\nW", "### Verdict de la guilde\nOui.\n### @V scoring:S\nW",
+    "### @V → @K scoring:S\nW", "### @V scoring:S\nW. Je suis contre l'idée d'attendre, voir #12.",
+]  # fmt: skip
+OTHER_SCORES = [
+    "### @V scoring:O → S", "### @V scoring:O (finalement S)", "### @V — S", "### @V (S)", "### @V\nS.",
+    "### @V\n**Vote :** S", "### @V\nJe vote S.", "### @V score: S", "### @V scoring=S", "### V scoring:S",
+    "### V — S", "### @V\nAprès réflexion, ce sera scoring:S.", "@V scoring:S", "@V : S", "- @V — S",
+    "| Agent | Vote |\n|-|-|\n| @V | scoring:S |", "| Agent | Vote |\n|-|-|\n| @V | ✅ S | ",
+    "### @V scoring:O\nCorrection : scoring:S", "### @V scoring:O\nFinalement, je vote S.",
+    "### @V scoring:O\n**Edit:** I switch to S.", "### @V scoring:O\n### @V\nJe change mon vote : S.",
+    "### @V scoring:O\n### @V scoring:S/O", "<h3>@V scoring:S</h3>", "### @V\n\n    scoring:S",
+    "## Verdict\nVote tardif de @V : scoring:S", "**V** scoring:S", "#### V scoring:S", "V : scoring:S",
+    "### @V scoring:O\n@K m'a convaincu, je passe à scoring:S.", "### @V scoring:O\n\n**Mise à jour :** S",
+    "### @V\n- Position : S\n- Raison : le coût", "**@V** : S", "**@V** vote S.", "### @V\n- [x] S\n- [ ] O",
+    "### @V\nMon vote est S", "#### @V, en retard\nscoring:S", "#### V\nscoring:S", "### @V\nScoring — S",
+    "### @V scoring:O\nEn fait non : S.", "### scoring:S — @V", "### @V\nC'est un grand S pour moi",
+    "**V** : S", "### @V scoring:O\nAprès lecture de @K : scoring:S",
+]  # fmt: skip
+# A is the first choice, and B the second.
+PLAIN_RANKS = [
+    "### @V\nW\n\n`#1 A` `#2 B`", "### @V `#1 A` `#2 B`\nW", "#### 🔶 @V\nW\n`#1 A #2 B`",
+    "### @V\n`#1 A | #2 B`\nW", "### @V\nW\n\n**#1 A** · **#2 B**", "### @V\nW\n\n#1 `A` #2 `B`",
+    "### @V\n`#1: A`, `#2 — B`\n\nW", "### @V\n`🥇 #1 A` `🥈 #2 B`\n\nW", "### @V\nW\n\n🥇 A\n🥈 B",
+    "### @V\n- `#1 A` — W\n- `#2 B` — à défaut", "### @V\n- **#1** A (W)\n- **#2** B",
+    "### @V\nW\n\n**Mon classement :** #1 A, #2 B", "**@V** — `#1 A.` puis `#2 « B »`\nW",
+    "### @V\nW, loin du `#1 B` de @K.\n\n`#1 A` `#2 B`", "### @V\nW. Je vote `#1 A`, puis `#2 B`.",
+    "### @V\nContrairement à @K et son `#1 B`, je vote `#1 A` `#2 B`. W", "### @V\nW\n\n~~`#1 B`~~ `#1 A` `#2 B`",
+    "### @V\n> `#1 B`\n\nW\n\n**`#1 A`** > **`#2 B`**", "### @V\nW\n\n| Rang | Option |\n|-|-|\n| #1 | A |\n| #2 | B |",
+    "### @V\n1. `#1 A`\n2. `#2 B`\n\nW, voir #12.", "### @V\nW\n\n`#1` A\n`#2` B", "### @V\nW\n\n**#1 :** A\n**#2 :** B",
+    "### @V\nLike @K, I pick `#1 A` then `#2 B`. W", "### @V\nW\n\n`#1 A`\n\n`#2 B`",
+]  # fmt: skip
+OTHER_RANKS = [
+    "### @V\n1. A\n2. B", "### @V\n1. **A** : le plus court\n2. **B** : trop long", "### @V\nA > B",
+    "### @V\n1er choix : A", "### @V\nJe vote A.", "### @V\n1️⃣ A\n2️⃣ B", "### @V\n**Choix :** A",
+    "### V\n`#1 A`", "#### V\n`#1 A`", "@V : `#1 A`", "| Agent | Vote |\n|-|-|\n| @V | `#1 A` |",
+    "### @V\n`#1 B`\n\nCorrection : `#1 A`", "### @V\n`#1 B`\n\n`#1 A`", "### @V\n`#1 B`\n\nFinalement je préfère A.",
+    "### @V\n`#1 B` `#2 A`\n\nCorrigé :\n`#1 A` `#2 B`", "### @V\n`#1 le A`", "### @V\n`#1 A (de loin)`",
+    "### @V\n`#1 A ⭐`", "### @V\n#1 A sans hésiter", "### @V\n`1 A` `2 B`", "### @V\n`#1A`", "### @V\n`A #1` `B #2`",
+    "### @V\nPas `#1 B`, plutôt A.", "### @V\n`#1 B`\n### @V\nJe change mon vote pour A.", "### @V\n**A**",
+    "### @V\n| Rang | Option |\n|-|-|\n| 1 | A |", "### @V — A", "### @V scoring:A", "### @V\n# 1 A",
+    "### @V\nA en #1, B en #2.", "### @V\n`#1 B` → `#1 A`", "- @V : A", "### @V\n`#2 B`, mais A d'abord.",
+    "| Agent | #1 | #2 |\n|-|-|-|\n| @V | A | B |", "### @V\nA (#1), B (#2)", "**V**\n`#1 A`",
+    "### @V\n`#1 B`\n\n@K m'a convaincu : `#1 A`", "### @V\nAu premier tour `#1 B`. Désormais A.",
+]  # fmt: skip
+OPTIONS = ["Éclat", "hatchit.ai", "Grand Large", "C++"]
+
+
+def spelt(form, **values):
+    return re.sub(r"(?<![A-Za-zÉ])[VSOWKAB](?![a-zé'])", lambda letter: values[letter[0]], form) + "\n\n"
+
+
+def binary_text(ballots):
+    """`ballots` are pairs of a score and a form."""
+    others = dict(zip(SCORES, ("contre", "pour", "pour", "contre"), strict=True))
+    return "".join(
+        spelt(form, V=f"v{n}", S=score, O=others[score], W=f"mot{n}x", K="v0" if n else "ego")
+        for n, (score, form) in enumerate(ballots)
+    )
+
+
+def ranking_text(ballots):
+    return "".join(
+        spelt(form, V=f"v{n}", A=order[0], B=order[1], W=f"mot{n}x", K="v0" if n else "ego")
+        for n, (order, form) in enumerate(ballots)
+    )
+
+
+@pytest.fixture(scope="module")
+def read(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("world")
+
+    def loaded(text, kind):
+        return Loaded(write(folder, {"sessions/s.md": front(text, type=kind)}))
+
+    return loaded
+
+
+def result(loaded):
+    session = loaded.world.sessions[0]
+    return session.certain and (
+        session.verdict.outcome if session.type == "binary" else session.verdict.winners
+    )
+
+
+def true_outcome(ballots):
+    return count_binary({f"v{n}": score for n, (score, _) in enumerate(ballots)}).outcome
+
+
+def true_count(ballots):
+    return count_ranking({f"v{n}": {order[0]: 1, order[1]: 2} for n, (order, _) in enumerate(ballots)})
+
+
+@pytest.mark.parametrize("form", PLAIN_SCORES + OTHER_SCORES)
+@pytest.mark.parametrize("score", ["pour", "contre"])
+def test_the_deciding_score(read, form, score):
+    ballots = [("pour", PLAIN_SCORES[0]), ("contre", PLAIN_SCORES[0]), (score, form)]
+    assert result(read(binary_text(ballots), "binary")) in (score, score if form in PLAIN_SCORES else False)
+
+
+@pytest.mark.parametrize("form", PLAIN_RANKS + OTHER_RANKS)
+@pytest.mark.parametrize("order", [OPTIONS[:2], OPTIONS[1::-1]])
+def test_the_deciding_rank(read, form, order):
+    ballots = [(OPTIONS[:2], PLAIN_RANKS[0]), (OPTIONS[1::-1], PLAIN_RANKS[0]), (order, form)]
+    true = (order[0],)
+    assert result(read(ranking_text(ballots), "ranking")) in (true, true if form in PLAIN_RANKS else False)
+
+
+def scores(forms):
+    return st.lists(st.tuples(st.sampled_from(SCORES), st.sampled_from(forms)), min_size=1, max_size=7)
+
+
+def ranks(forms):
+    return st.lists(st.tuples(st.permutations(OPTIONS), st.sampled_from(forms)), min_size=1, max_size=7)
+
+
+@settings(max_examples=max(200, settings().max_examples))
+@given(scores(PLAIN_SCORES + OTHER_SCORES))
+def test_an_outcome_is_true_or_uncertain(read, ballots):
+    assert result(read(binary_text(ballots), "binary")) in (true_outcome(ballots), False)
+
+
+@settings(max_examples=max(200, settings().max_examples))
+@given(ranks(PLAIN_RANKS + OTHER_RANKS))
+def test_a_winner_is_true_or_uncertain(read, ballots):
+    assert result(read(ranking_text(ballots), "ranking")) in (true_count(ballots).winners, False)
+
+
+def assert_each_word_is_under_its_author(loaded, voters):
+    shown = Counter(
+        (re.search(r"@v(\d+)", voice.h3.get_text())[1], word)
+        for voice in loaded.page_of("sessions/s.md").select(".ag-voice")
+        for word in re.findall(r"mot(\d+)x", voice.get_text())
+    )
+    assert shown == {(str(n), str(n)): 1 for n in range(voters)}
+
+
+@given(scores(PLAIN_SCORES))
+def test_plain_scores_all_count_and_keep_their_words(read, ballots):
+    loaded = read(binary_text(ballots), "binary")
+    assert result(loaded) == true_outcome(ballots)
+    assert [voice.score for voice in loaded.world.sessions[0].counted] == [score for score, _ in ballots]
+    assert_each_word_is_under_its_author(loaded, len(ballots))
+
+
+@given(ranks(PLAIN_RANKS))
+def test_plain_ranks_all_count_and_keep_their_words(read, ballots):
+    loaded = read(ranking_text(ballots), "ranking")
+    assert loaded.world.sessions[0].certain
+    assert loaded.world.sessions[0].verdict == true_count(ballots)
+    assert_each_word_is_under_its_author(loaded, len(ballots))
+
+
+def round_of(*scores, voters="abc"):
+    return "".join(f"### @{voter} scoring:{score}\n" for voter, score in zip(voters, scores, strict=False))
+
+
+YES, NO = round_of("pour", "pour", "contre"), round_of("contre", "contre", "contre")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (f"{YES}## Second tour\n{NO}", "contre"),
+        (f"## Round 1\n{YES}## Verdict\nPour : 2\n## Round 2\n{NO}## Verdict\nContre : 3", "contre"),
+        (f"{YES}\n**Deuxième tour**\n\n{NO}", "contre"),
+        (f"## Faut-il inviter ?\n{YES}", "pour"),
+        (f"Votez `scoring:pour` ou `scoring:contre`.\n{YES}", "pour"),
+        (f"### @a & @b scoring:pour\n### @c et @d, @e scoring:contre\n", "contre"),
+        (f"{YES}## Verdict\n- @a : pour\n- @b : scoring:pour\n- @c : contre", "pour"),
+        (f"## Question 1\n{YES}## Question 2\n{NO}", False),
+        (f"## Inviter\n{YES}## Donner la forge\n{NO}", False),
+        (f"**Q1**\n\n{YES}\n**Q2**\n\n{round_of('pour', voters='d')}", False),
+        (f"{YES}## Et la forge ?\n{round_of('pour')}", False),
+        (f"{YES}{NO}", False),
+        ("### @a\n**Q1 :** scoring:pour\n**Q2 :** scoring:contre", False),
+        ("### @a scoring:pour\n### @b (avec @d) scoring:contre\n### @c scoring:pour", False),
+        (f"```markdown\n{YES}```", False),
+        (
+            "### @a scoring:pour\n```\ncode\n\n### @b scoring:contre\n```\ncode\n\n### @c scoring:contre\n",
+            False,
+        ),
+        ("### @a scoring:pour\n### @b scoring: pour | nuance | contre\n", False),
+        ("### @agent scoring:VALUE\n", False),
+    ],
+)
+def test_whole_sessions(read, text, expected):
+    assert result(read(text, "binary")) == expected
