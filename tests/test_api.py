@@ -14,7 +14,8 @@ SURFACE = {
     "BinaryVerdict": "ballots dissenters matches_written counts outcome certain uncounted",
     "Entry": "source line date author level title text",
     "Protocol": "id label source status level text",
-    "RankingVerdict": "ballots dissenters matches_written first borda winners pairwise condorcet certain uncounted",
+    "RankingVerdict": "ballots dissenters matches_written first borda winners pairwise condorcet "
+    "certain uncounted",
     "Session": "source label date type verdict",
     "World": "audience agents sessions protocols entries",
 }

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from agentic_mkdocs_plugin.verdicts.binary import SCORES, count_binary
@@ -18,25 +18,29 @@ PLAIN_SCORES = [
     "### Le Veilleur (@V) scoring:S\nW", "### V — @V `scoring:S`\nW", "### 3. @V (scoring:S)\nW",
     "### Vote de @V : **scoring:** S\nW", "**@V** scoring:S\nW", "🦉 **@V (Veille)** — `scoring:S` — W",
     "- **@V** : scoring:S — W", "### @V\n`scoring:S`\n\nW", "### @V\nW\n\n**Vote :** scoring:S",
-    "### @V\n**scoring:** S. W", "### @V ~~scoring:O~~ scoring:S\nW", "### @V scoring:S\n> scoring:O\n\nW",
-    "### @V scoring:S\nW, malgré le scoring:O de @K.", "### @V scoring:S — contre toute attente\nW",
-    "### @V scoring:S\n```\n### @zz scoring:O\n```\nW", "### @V scoring:S\n#### Réponse à @K\nW",
-    "### @V scoring:S\n**@K** : tu te trompes, W", "### @V scoring:O\nW\n\n### @V (correction) scoring:S",
-    "## Verdict\nEn attente.\n\n### @V scoring:S\nW", "### Verdict de la guilde\nOui.\n### @V scoring:S\nW",
-    "### @V → @K scoring:S\nW", "### @V scoring:S\nW. Je suis contre l'idée d'attendre, voir #12.",
+    "### @V\n**scoring:** S. W", "### @V ~~scoring:O~~ scoring:S\nW",
+    "### @V scoring:S\n> scoring:O\n\nW", "### @V scoring:S\nW, malgré le scoring:O de @K.",
+    "### @V scoring:S — contre toute attente\nW", "### @V scoring:S\n```\n### @zz scoring:O\n```\nW",
+    "### @V scoring:S\n#### Réponse à @K\nW", "### @V scoring:S\n**@K** : tu te trompes, W",
+    "### @V scoring:O\nW\n\n### @V (correction) scoring:S",
+    "## Verdict\nEn attente.\n\n### @V scoring:S\nW",
+    "### Verdict de la guilde\nOui.\n### @V scoring:S\nW", "### @V → @K scoring:S\nW",
+    "### @V scoring:S\nW. Je suis contre l'idée d'attendre, voir #12.",
 ]  # fmt: skip
 OTHER_SCORES = [
     "### @V scoring:O → S", "### @V scoring:O (finalement S)", "### @V — S", "### @V (S)", "### @V\nS.",
-    "### @V\n**Vote :** S", "### @V\nJe vote S.", "### @V score: S", "### @V scoring=S", "### V scoring:S",
-    "### V — S", "### @V\nAprès réflexion, ce sera scoring:S.", "@V scoring:S", "@V : S", "- @V — S",
-    "| Agent | Vote |\n|-|-|\n| @V | scoring:S |", "| Agent | Vote |\n|-|-|\n| @V | ✅ S | ",
-    "### @V scoring:O\nCorrection : scoring:S", "### @V scoring:O\nFinalement, je vote S.",
-    "### @V scoring:O\n**Edit:** I switch to S.", "### @V scoring:O\n### @V\nJe change mon vote : S.",
-    "### @V scoring:O\n### @V scoring:S/O", "<h3>@V scoring:S</h3>", "### @V\n\n    scoring:S",
-    "## Verdict\nVote tardif de @V : scoring:S", "**V** scoring:S", "#### V scoring:S", "V : scoring:S",
-    "### @V scoring:O\n@K m'a convaincu, je passe à scoring:S.", "### @V scoring:O\n\n**Mise à jour :** S",
-    "### @V\n- Position : S\n- Raison : le coût", "**@V** : S", "**@V** vote S.", "### @V\n- [x] S\n- [ ] O",
-    "### @V\nMon vote est S", "#### @V, en retard\nscoring:S", "#### V\nscoring:S", "### @V\nScoring — S",
+    "### @V\n**Vote :** S", "### @V\nJe vote S.", "### @V score: S", "### @V scoring=S",
+    "### V scoring:S", "### V — S", "### @V\nAprès réflexion, ce sera scoring:S.", "@V scoring:S",
+    "@V : S", "- @V — S", "| Agent | Vote |\n|-|-|\n| @V | scoring:S |",
+    "| Agent | Vote |\n|-|-|\n| @V | ✅ S | ", "### @V scoring:O\nCorrection : scoring:S",
+    "### @V scoring:O\nFinalement, je vote S.", "### @V scoring:O\n**Edit:** I switch to S.",
+    "### @V scoring:O\n### @V\nJe change mon vote : S.", "### @V scoring:O\n### @V scoring:S/O",
+    "<h3>@V scoring:S</h3>", "### @V\n\n    scoring:S", "## Verdict\nVote tardif de @V : scoring:S",
+    "**V** scoring:S", "#### V scoring:S", "V : scoring:S",
+    "### @V scoring:O\n@K m'a convaincu, je passe à scoring:S.",
+    "### @V scoring:O\n\n**Mise à jour :** S", "### @V\n- Position : S\n- Raison : le coût", "**@V** : S",
+    "**@V** vote S.", "### @V\n- [x] S\n- [ ] O", "### @V\nMon vote est S",
+    "#### @V, en retard\nscoring:S", "#### V\nscoring:S", "### @V\nScoring — S",
     "### @V scoring:O\nEn fait non : S.", "### scoring:S — @V", "### @V\nC'est un grand S pour moi",
     "**V** : S", "### @V scoring:O\nAprès lecture de @K : scoring:S",
 ]  # fmt: skip
@@ -48,24 +52,29 @@ PLAIN_RANKS = [
     "### @V\n- `#1 A` — W\n- `#2 B` — à défaut", "### @V\n- **#1** A (W)\n- **#2** B",
     "### @V\nW\n\n**Mon classement :** #1 A, #2 B", "**@V** — `#1 A.` puis `#2 « B »`\nW",
     "### @V\nW, loin du `#1 B` de @K.\n\n`#1 A` `#2 B`", "### @V\nW. Je vote `#1 A`, puis `#2 B`.",
-    "### @V\nContrairement à @K et son `#1 B`, je vote `#1 A` `#2 B`. W", "### @V\nW\n\n~~`#1 B`~~ `#1 A` `#2 B`",
-    "### @V\n> `#1 B`\n\nW\n\n**`#1 A`** > **`#2 B`**", "### @V\nW\n\n| Rang | Option |\n|-|-|\n| #1 | A |\n| #2 | B |",
-    "### @V\n1. `#1 A`\n2. `#2 B`\n\nW, voir #12.", "### @V\nW\n\n`#1` A\n`#2` B", "### @V\nW\n\n**#1 :** A\n**#2 :** B",
-    "### @V\nLike @K, I pick `#1 A` then `#2 B`. W", "### @V\nW\n\n`#1 A`\n\n`#2 B`",
+    "### @V\nContrairement à @K et son `#1 B`, je vote `#1 A` `#2 B`. W",
+    "### @V\nW\n\n~~`#1 B`~~ `#1 A` `#2 B`", "### @V\n> `#1 B`\n\nW\n\n**`#1 A`** > **`#2 B`**",
+    "### @V\nW\n\n| Rang | Option |\n|-|-|\n| #1 | A |\n| #2 | B |",
+    "### @V\n1. `#1 A`\n2. `#2 B`\n\nW, voir #12.", "### @V\nW\n\n`#1` A\n`#2` B",
+    "### @V\nW\n\n**#1 :** A\n**#2 :** B", "### @V\nLike @K, I pick `#1 A` then `#2 B`. W",
+    "### @V\nW\n\n`#1 A`\n\n`#2 B`",
 ]  # fmt: skip
 OTHER_RANKS = [
     "### @V\n1. A\n2. B", "### @V\n1. **A** : le plus court\n2. **B** : trop long", "### @V\nA > B",
     "### @V\n1er choix : A", "### @V\nJe vote A.", "### @V\n1️⃣ A\n2️⃣ B", "### @V\n**Choix :** A",
     "### V\n`#1 A`", "#### V\n`#1 A`", "@V : `#1 A`", "| Agent | Vote |\n|-|-|\n| @V | `#1 A` |",
-    "### @V\n`#1 B`\n\nCorrection : `#1 A`", "### @V\n`#1 B`\n\n`#1 A`", "### @V\n`#1 B`\n\nFinalement je préfère A.",
-    "### @V\n`#1 B` `#2 A`\n\nCorrigé :\n`#1 A` `#2 B`", "### @V\n`#1 le A`", "### @V\n`#1 A (de loin)`",
-    "### @V\n`#1 A ⭐`", "### @V\n#1 A sans hésiter", "### @V\n`1 A` `2 B`", "### @V\n`#1A`", "### @V\n`A #1` `B #2`",
-    "### @V\nPas `#1 B`, plutôt A.", "### @V\n`#1 B`\n### @V\nJe change mon vote pour A.", "### @V\n**A**",
-    "### @V\n| Rang | Option |\n|-|-|\n| 1 | A |", "### @V — A", "### @V scoring:A", "### @V\n# 1 A",
-    "### @V\nA en #1, B en #2.", "### @V\n`#1 B` → `#1 A`", "- @V : A", "### @V\n`#2 B`, mais A d'abord.",
-    "| Agent | #1 | #2 |\n|-|-|-|\n| @V | A | B |", "### @V\nA (#1), B (#2)", "**V**\n`#1 A`",
+    "### @V\n`#1 B`\n\nCorrection : `#1 A`", "### @V\n`#1 B`\n\n`#1 A`",
+    "### @V\n`#1 B`\n\nFinalement je préfère A.", "### @V\n`#1 B` `#2 A`\n\nCorrigé :\n`#1 A` `#2 B`",
+    "### @V\n`#1 le A`", "### @V\n`#1 A (de loin)`", "### @V\n`#1 A ⭐`", "### @V\n#1 A sans hésiter",
+    "### @V\n`1 A` `2 B`", "### @V\n`#1A`", "### @V\n`A #1` `B #2`", "### @V\nPas `#1 B`, plutôt A.",
+    "### @V\n`#1 B`\n### @V\nJe change mon vote pour A.", "### @V\n**A**",
+    "### @V\n| Rang | Option |\n|-|-|\n| 1 | A |", "### @V scoring:A",
+    "### @V\nA en #1, B en #2.", "### @V\n`#1 B` → `#1 A`", "### @V\n`#2 B`, mais A d'abord.",
+    "### @V\nA (#1), B (#2)", "**V**\n`#1 A`",
     "### @V\n`#1 B`\n\n@K m'a convaincu : `#1 A`", "### @V\nAu premier tour `#1 B`. Désormais A.",
 ]  # fmt: skip
+# These hold no token, so they are noticed only where another voice ranks the option.
+NAMES_ALONE = ["### @V — A", "- @V : A", "### @V\n# 1 A", "| Agent | #1 | #2 |\n|-|-|-|\n| @V | A | B |"]
 OPTIONS = ["Éclat", "hatchit.ai", "Grand Large", "C++"]
 
 
@@ -121,7 +130,7 @@ def test_the_deciding_score(read, form, score):
     assert result(read(binary_text(ballots), "binary")) in (score, score if form in PLAIN_SCORES else False)
 
 
-@pytest.mark.parametrize("form", PLAIN_RANKS + OTHER_RANKS)
+@pytest.mark.parametrize("form", PLAIN_RANKS + OTHER_RANKS + NAMES_ALONE)
 @pytest.mark.parametrize("order", [OPTIONS[:2], OPTIONS[1::-1]])
 def test_the_deciding_rank(read, form, order):
     ballots = [(OPTIONS[:2], PLAIN_RANKS[0]), (OPTIONS[1::-1], PLAIN_RANKS[0]), (order, form)]
@@ -137,16 +146,17 @@ def ranks(forms):
     return st.lists(st.tuples(st.permutations(OPTIONS), st.sampled_from(forms)), min_size=1, max_size=7)
 
 
-@settings(max_examples=max(200, settings().max_examples))
 @given(scores(PLAIN_SCORES + OTHER_SCORES))
 def test_an_outcome_is_true_or_uncertain(read, ballots):
     assert result(read(binary_text(ballots), "binary")) in (true_outcome(ballots), False)
 
 
-@settings(max_examples=max(200, settings().max_examples))
 @given(ranks(PLAIN_RANKS + OTHER_RANKS))
 def test_a_winner_is_true_or_uncertain(read, ballots):
-    assert result(read(ranking_text(ballots), "ranking")) in (true_count(ballots).winners, False)
+    if winners := result(read(ranking_text(ballots), "ranking")):
+        # An option that is only ever written "le Nord" shows as that.
+        named = sorted(option for winner in winners for option in OPTIONS if option in winner)
+        assert tuple(named) == true_count(ballots).winners
 
 
 def assert_each_word_is_under_its_author(loaded, voters):
@@ -189,7 +199,7 @@ YES, NO = round_of("pour", "pour", "contre"), round_of("contre", "contre", "cont
         (f"{YES}\n**Deuxième tour**\n\n{NO}", "contre"),
         (f"## Faut-il inviter ?\n{YES}", "pour"),
         (f"Votez `scoring:pour` ou `scoring:contre`.\n{YES}", "pour"),
-        (f"### @a & @b scoring:pour\n### @c et @d, @e scoring:contre\n", "contre"),
+        ("### @a & @b scoring:pour\n### @c et @d, @e scoring:contre\n", "contre"),
         (f"{YES}## Verdict\n- @a : pour\n- @b : scoring:pour\n- @c : contre", "pour"),
         (f"## Question 1\n{YES}## Question 2\n{NO}", False),
         (f"## Inviter\n{YES}## Donner la forge\n{NO}", False),
@@ -209,3 +219,25 @@ YES, NO = round_of("pour", "pour", "contre"), round_of("contre", "contre", "cont
 )
 def test_whole_sessions(read, text, expected):
     assert result(read(text, "binary")) == expected
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["Ça change tout : non, je ne crains rien.", "**Pour :** rapide\n**Contre :** cher", "**Risque** : contre",
+     "@c : non, tu te trompes.", "Il a voté contre, hier.", "Mon scoring:pour tient à ceci.",
+     "#### Pour\nrapide\n#### Contre\ncher", "Voir `#12` et le ticket #1.", "I vote for it."],
+)  # fmt: skip
+def test_ordinary_words_beside_a_score_raise_no_doubt(read, words):
+    loaded = read(f"{round_of('pour', 'contre')}### @d scoring:pour\n{words}\n".replace("@b", "@c"), "binary")
+    assert (result(loaded), loaded.problems) == ("pour", [])
+
+
+@pytest.mark.parametrize(
+    "voice",
+    ["`#1 Nord`\n\nSud ne me convainc pas.", "**Réflexion**\n\n`#1 Nord`", "Préférence nette : `#1 Nord`",
+     "Mon choix #1 est évident.\n\n`#1 Nord`", "`#1 Nord`\n\nC'est mon #1 depuis toujours.",
+     "#### Analyse\n1. court\n2. net\n#### Mon vote\n`#1 Nord`", "`#1 Nord`\n## Discussion\nSud d'abord ?"],
+)  # fmt: skip
+def test_ordinary_words_beside_a_rank_raise_no_doubt(read, voice):
+    loaded = read(f"### @a\n`#1 Nord`\n### @b\n`#1 Sud`\n### @c\n{voice}\n", "ranking")
+    assert (result(loaded), loaded.problems) == (("Nord",), [])

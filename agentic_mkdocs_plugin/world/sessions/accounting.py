@@ -4,27 +4,23 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from ...source.names import fold
+from ...verdicts.binary import SCORES
 from ..handles import FOUNDER_NAMES, HANDLE, NAME_PATTERN, Handles
+from .hints import corrects, hints_at_a_first_choice, scores_hinted
 from .ledger import Reason, Uncounted, by_named_voter, has_token, known, sides_in
 from .lines import BOLD, END, Line
 from .options import Options
+from .sections import Section
 from .speakers import EVERYONE
-from .tokens import (
-    SCORE_WORDS,
-    SCORING,
-    corrects,
-    hints_at_a_first_choice,
-    is_first_person,
-    ranks_in,
-    scores_hinted,
-)
+from .tokens import SCORING, ranks_in
 from .voices import Speech
 
 _ADDRESSED = re.compile(r"(?:\b(?:a|to|re|de|of|contre|selon)|→|->|:)\W*$")
 _SIGNED = re.compile(rf"[\W\d]*?@({NAME_PATTERN})(?: ?\([^()]*\))?([^\w#@]*+)(.*)")
-_NAMED = re.compile(r"\W*+(\w[\w.-]*+(?: \w[\w.-]*+)?)[^\w#]*+(scoring.*|#.*|\w*\W*)$")
+_NAMED = re.compile(r"[^\w#🥇]*+([^\W\d][\w.-]*+(?: (?!scoring)\w[\w.-]*+)?)[^\w#]*+(scoring.*|#.*|\w*\W*)$")
 _NO_NAME = re.compile(
-    r"\b(?:je|i|mon|my|vote|choix|classement|ranking|position|avis|bulletin|ballot|score|scoring|donc|conclusion"
+    r"\b(?:je|i|mon|my|vote|choix|classement|ranking|position|avis|bulletin"
+    r"|ballot|score|scoring|donc|conclusion"
     r"|justification|raison|arguments?|analyse|verdict|decision|reponse|bilan|resume|le|la|un|pas|puis|et)\b"
 )
 _INSTRUCTION = re.compile(
@@ -86,32 +82,35 @@ class Accounts:
         return found
 
     def _under_bare_names(self, heading: Line, lines: Sequence[Line]) -> Iterator[Uncounted]:
-        """A second ballot in a voice, after a name that lacks its `@`: `**Orso** scoring:pour`."""
-        has_ballot, is_under_a_name = bool(sides_in(heading, self._kind)), False
+        """A ballot after a name that lacks its `@`, on its line or above it: `**Orso** scoring:pour`."""
+        has_ballot, title = bool(sides_in(heading, self._kind)), None
         for line in lines:
             sides = [side for _, side in sides_in(line, self._kind)]
             is_bold = line.marked.startswith(BOLD)
             named = _NAMED.match(fold(line.text)) if sides or is_bold else None
-            is_named = bool(named) and not (
-                _NO_NAME.search(fold(line.text).partition("scoring")[0]) or corrects(line)
-            )
-            if named and is_named and is_bold and self._kind == "binary" and not sides:
-                word = named[2].strip(" .")
-                sides = [SCORE_WORDS[word]] if word in SCORE_WORDS else []
-            if (
-                sides
-                and has_ballot
-                and (
-                    is_under_a_name
-                    or (is_named and "@" not in line.text and line.text.lstrip()[:1].isalpha())
+            name = named[1] if named and not corrects(line) and not _NO_NAME.search(named[1]) else ""
+            if named and not sides and self._kind == "binary" and self._is_a_voter(line.text):
+                sides = [score for score in SCORES if score == named[2].strip(" .")]
+            if not sides:
+                is_title = line.is_heading or (is_bold and line.marked.endswith(END) and len(line.text) < 40)
+                title = line if is_title else title
+                continue
+            if title and not name and not corrects(title) and not _NO_NAME.search(fold(title.text)):
+                name = title.text.strip(" :")
+            # Before the voice's own ballot, "Réflexion" is more likely a title than a voter.
+            if name and "@" not in line.text and (has_ballot or self._is_a_voter((title or line).text)):
+                yield _entry(
+                    line,
+                    "no-voice",
+                    self._voter_named(title or line),
+                    known(sides) if has_ballot and not title else None,
                 )
-            ):
-                yield _entry(line, "no-voice", self._voter_named(line), known(sides))
-            has_ballot |= bool(sides)
-            is_title = line.is_heading or (is_bold and line.marked.endswith(END) and len(line.text) < 40)
-            if is_title or sides:
-                is_own = _NO_NAME.search(fold(line.text)) or corrects(line) or is_first_person(line.text)
-                is_under_a_name = not sides and not is_own
+            has_ballot, title = True, None
+
+    def _is_a_voter(self, text: str) -> bool:
+        """Whether the text opens with an agent's name, or with a word in lower case, as a slug is."""
+        word = re.search(r"\w[\w.-]*", text)
+        return bool(word and (word[0].islower() or self._handles.seat(word[0]) in self._handles))
 
     def _named_in_heading(self, heading: Line, seats: Sequence[str]) -> Iterator[Uncounted]:
         if heading.text.count("@") == len(seats):
@@ -125,8 +124,10 @@ class Accounts:
                 yield _entry(heading, "shared-heading", seat, None)
 
     def outside_voices(
-        self, lines: Sequence[Line], *, in_verdict: bool, is_preamble: bool
+        self, section: Section, lines: Sequence[Line], is_preamble: bool
     ) -> Iterator[Uncounted]:
+        in_verdict = section.in_verdict
+        may_be_a_voice = bool(section.heading and section.heading.level == 3)
         under = ""
         for line in (line for line in lines if not line.is_indented):
             under = self._voter_named(line) if line.is_heading else under
@@ -134,7 +135,7 @@ class Accounts:
                 for seat, sides in named.items():
                     yield _entry(line, "in-verdict" if in_verdict else "no-voice", seat, known(sides))
             elif not has_token(line):
-                if not in_verdict and not is_preamble and self._hints(line):
+                if not in_verdict and not is_preamble and self._hints(line, may_be_a_voice):
                     yield _entry(line, "no-voice", under, None)
             elif in_verdict and not (line.is_heading and SCORING.search(line.text)):
                 if SCORING.search(line.text) or any(not token.is_bare for token in ranks_in(line.marked)):
@@ -148,12 +149,14 @@ class Accounts:
                 for each in [sides] if voter or not sides else [[side] for side in sides]:
                     yield _entry(line, "no-voice", voter, known(each))
 
-    def _hints(self, line: Line) -> bool:
+    def _hints(self, line: Line, may_be_a_voice: bool) -> bool:
         if self._kind == "binary":
-            return bool(scores_hinted(line, broadly=line.is_heading and len(line.text.split()) > 1))
+            is_signed = may_be_a_voice and line.is_heading and len(line.text.split()) > 1
+            return bool(scores_hinted(line, broadly=is_signed))
         if line.is_heading:
-            return bool(re.match(r"\d+ ", line.text) and self._options.mentioned(line.text))  # `# 1 Nord`
-        return bool(self._options.mentioned(line.text)) and hints_at_a_first_choice(line)
+            return bool(re.match(r"\d+ ", line.text) and self._options.named(line.text[2:]))  # `# 1 Nord`
+        is_a_choice = hints_at_a_first_choice(line) if may_be_a_voice else is_first_person(line.text)
+        return is_a_choice and bool(self._options.mentioned(line.text))
 
     def _voter_named(self, line: Line) -> str:
         """From `### iris scoring:pour`, where @iris has voted."""

@@ -4,27 +4,18 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from ...source.names import fold
+from ...source.names import fold, letters
 from ...source.tree import Node
 from ..handles import HANDLE
+from .hints import corrects, hints_at_a_first_choice, is_first_person, scores_hinted, withdraws
 from .ledger import Reason, has_token, known, sides_in
 from .lines import Line, unmarked
 from .options import Options, are_coherent, is_blank
-from .tokens import (
-    SCORING,
-    Rank,
-    RankToken,
-    corrects,
-    hints_at_a_first_choice,
-    is_first_person,
-    ranks_in,
-    score_in,
-    scores_hinted,
-    withdraws,
-)
+from .tokens import SCORING, Rank, RankToken, ranks_in, score_in
 
 _LABEL = (
-    r"(?:\W*+(?:mon|mes|my|vote|votes|classement|choix|ranking|ranks?|bulletin|ballot|ordre|preferences?|choices?"
+    r"(?:\W*+(?:mon|mes|my|vote|votes|classement|choix|ranking|ranks?|bulletin"
+    r"|ballot|ordre|preferences?|choices?"
     r"|picks?|position|final|donc)\b)*+"
 )
 _OPENS_THE_LINE = re.compile(rf"{_LABEL}[\W\d]*+")
@@ -32,7 +23,8 @@ _BETWEEN = re.compile(r"(?:[^\w(]|\([^()]*\)|\b(?:puis|et|then|and|ensuite|enfin
 _A_REASON_FOLLOWS = re.compile(r"(?:[^\w(]|\([^()]*\))*+$|\s*+[—–:|.(-]")
 _CLAUSE_END = re.compile(r"[.,;:!?—–](?:\s|$)|\b(?:mais|but)\b")
 _NOT_OWN = re.compile(
-    r"@\w|\b(?:ne|pas|jamais|ni|son|sa|ses|ton|ta|votre|leur|contre|rejette|refuse|ecarte|si|not|never|his|her|their"
+    r"@\w|\b(?:ne|pas|jamais|ni|son|sa|ses|ton|ta|votre|leur|contre|rejette"
+    r"|refuse|ecarte|si|not|never|his|her|their"
     r"|your|reject|against|if|avais|etait|was|had)\b|\bn['’]|n['’]t\b"
 )
 _TOKEN = re.compile(r"scoring|# ?\d|🥇")
@@ -76,8 +68,10 @@ def read_score(heading: Line, body: Sequence[Line]) -> Reading:
             if reading.is_cast and set(tokens) != {reading.score}:
                 reading.notes.append(Note(line, "cited", known(tokens)))
         elif tokens:
-            is_cited = reading.is_cast and _is_about_another(line)
-            reason: Reason = "cited" if reading.is_cast and not _opens_with_a_score(line) else "unread"
+            is_repeated = set(tokens) == {reading.score}
+            is_cited = reading.is_cast and (is_repeated or _is_about_another(line))
+            is_prose = reading.is_cast and not _opens_with_a_score(line)
+            reason: Reason = "cited" if is_cited or is_prose else "unread"
             reading.notes.append(Note(line, reason, () if is_cited else known(tokens)))
         elif hinted := set(scores_hinted(line, broadly=not reading.is_cast)) - {reading.score or None}:
             reading.notes.append(Note(line, "unread", None if "" in hinted else hinted))
@@ -110,6 +104,9 @@ def read_ranks(heading: Line, body: Sequence[Line]) -> Reading:
     own = {
         line: found for line, found in tokens.items() if found and _are_alone(line, found, line is heading)
     }
+    if any(token.rank.number == 1 and not token.is_bare for found in own.values() for token in found):
+        # Beside a ballot in markup, "Mon choix #1 est évident" is a sentence.
+        own = {line: found for line, found in own.items() if not _is_a_sentence(line, found)}
     if not any(token.rank.number == 1 for found in own.values() for token in found):
         own |= {
             line: said for line, found in tokens.items() if line not in own and (said := _said(line, found))
@@ -145,17 +142,28 @@ def read_ranks(heading: Line, body: Sequence[Line]) -> Reading:
             sides = [
                 token.rank.option if token.is_readable else None for token in others if token.rank.number == 1
             ]
-            is_cited = firsts and (line.number <= last or _is_about_another(line))
+            is_cited = firsts and (
+                line.number <= last
+                or _is_about_another(line)
+                or (_is_a_sentence(line, found) and ":" not in line.text and not corrects(line))
+            )
             reading.notes.append(
                 Note(line, "cited" if firsts else "unread", () if is_cited else known(sides))
             )
         elif line in own:
-            continue
+            rest = Line(line.number, line.marked[found[-1].end :])
+            is_prose = not _are_alone(line, found, line is heading)
+            if (is_prose and corrects(rest)) or (not firsts and hints_at_a_first_choice(rest)):
+                reading.notes.append(Note(line, "unread", None))
         elif SCORING.search(line.text):
             reading.notes.append(Note(line, "other-type", () if firsts else None))
         elif _may_replace(line, last) if firsts else hints_at_a_first_choice(line):
             reading.notes.append(Note(line, "unread", None))
     return reading
+
+
+def _is_a_sentence(line: Line, tokens: Sequence[RankToken]) -> bool:
+    return len(tokens) == 1 and tokens[0].is_bare and bool(letters(line.marked[: tokens[0].start]))
 
 
 def _may_replace(line: Line, last: int) -> bool:

@@ -10,9 +10,10 @@ from ...source.names import fold
 from ...verdicts.binary import SCORES
 from ...verdicts.certainty import NO_SIDE, Doubt
 from ..handles import FOUNDER_NAMES, HANDLE, Handles
+from .hints import scores_by_handle
 from .lines import Line, unmarked
 from .speakers import EVERYONE
-from .tokens import SCORING, ranks_in, scores_by_handle
+from .tokens import SCORING, ranks_in
 
 Reason = Literal[
     "superseded", "invalid", "unread", "cited", "other-type", "no-voice", "instruction", "in-verdict",

@@ -153,11 +153,10 @@ class _Reader:
         for section in reversed(self._sections):
             if section.in_verdict and not section.is_of_a_guild and (found := compared(section, verdict)):
                 before = self._last_ballots([s for s in self._seats if s.heading.line < found[0].line])
+                is_wrong = not all(claim.holds for claim in found)
+                then = compared(section, self._count(before)) if is_wrong and before else found
                 # A verdict that was right when it was written is not wrong for the ballots cast after it.
-                if before and before != self._last and not all(claim.holds for claim in found):
-                    if all(claim.holds for claim in compared(section, self._count(before))):
-                        break
-                return section, found
+                return (None, []) if is_wrong and all(claim.holds for claim in then) else (section, found)
         return None, []
 
     def _with_ledger(self, session: Session, verdict: _Verdict) -> Session:
@@ -203,9 +202,7 @@ class _Reader:
             else:
                 title = self._document.title if section is self._sections[0] else None
                 lines = self._lines.of([title, *section.whole] if title else section.whole)
-                yield from accounts.outside_voices(
-                    lines, in_verdict=section.in_verdict, is_preamble=is_preamble
-                )
+                yield from accounts.outside_voices(section, lines, is_preamble)
 
     def _has_several_questions(self) -> bool:
         """Ballots under two questions; or most voters vote twice, and nothing speaks of a second round."""

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import zip_longest
 
 from ...source.names import fold, letters
 from ...source.tree import BLOCK_KINDS, Node, Nodes, join_lines, lines, one_line, plain, without_outer_rules
@@ -12,22 +13,27 @@ from .speakers import Speakers, holds_a_ballot, speakers_in
 
 ROUND = re.compile(
     r"\b(?:tours?|rounds?|re-?vot\w+|run-?off|ballott?age|correct\w+|rectifi\w+|revis\w+|chang\w+|updat\w+"
-    r"|mises? a jour|fina(?:l|le|ls|ux)|definiti\w+|apres|after|(?:second|nouveau|deuxieme|new) (?:vote|ballot))\b"
+    r"|mises? a jour|fina(?:l|le|ls|ux)|definiti\w+|apres|after|(?:second"
+    r"|nouveau|deuxieme|new) (?:vote|ballot))\b"
 )
 """Words, folded, which say that the same question is voted again."""
 _QUESTION = re.compile(
     r"\W*+(?:(?:question|motion|proposition|proposal|resolution|sujet|topic|point|item|scrutin|vote) "
-    r"(?:n[o°] ?|#)?(?:\d+|[a-d]|[ivx]+)\b(?! ?\w)|q\d|(?:premiere|deuxieme|seconde?|autre|first|next) question)"
+    r"(?:n[o°] ?|#)?(?:\d+|[a-d]|[ivx]+)\b(?! ?\w)|q\d|(?:premiere|deuxieme"
+    r"|seconde?|autre|first|next) question)"
 )
 _VERDICT = re.compile(
-    r"[^a-z@]*+(?:(?:le|the|final|vote) )?(?:(verdicts?)|resultats?|results?|decomptes?|depouillement|tally|outcome)"
+    r"[^a-z@]*+(?:(?:le|the|final|vote) )?(?:(verdicts?)|resultats?|results?"
+    r"|decomptes?|depouillement|tally|outcome)"
     r"\b(.*)"
 )
 _OF_THE_VOTE = re.compile(r"\W*+(?:(?:du|des|of|the|votes?|scrutin|final|finaux)\b\W*+)*+")
 _OF_A_GUILD = re.compile(r"\bguilde?s?\b")
 _NO_GUILD = re.compile(
-    r"\b(?:autres?|others?|absents?|invites?|guests?|retard\w+|tardi\w+|late|votes?|voix|discussion|debat|suite"
-    r"|reponses?|reactions?|fondateur|founder|sans|hors|divers|addendum|notes?|conclusion|synthese|contexte?)\b"
+    r"\b(?:autres?|others?|absents?|invites?|guests?|retard\w+|tardi\w+|late"
+    r"|votes?|voix|discussion|debat|suite"
+    r"|reponses?|reactions?|fondateur|founder|sans|hors|divers|addendum|notes?"
+    r"|conclusion|synthese|contexte?)\b"
 )
 
 
@@ -55,9 +61,9 @@ class Section:
 
 def split_sections(blocks: Nodes) -> list[Section]:
     splitter = _Splitter()
-    for block in blocks:
-        for piece in _pieces(block):
-            splitter.add(piece)
+    pieces = [piece for block in blocks for piece in _pieces(block)]
+    for piece, following in zip_longest(pieces, pieces[1:]):
+        splitter.add(piece, following)
     sections = splitter.sections
     _name_bare_guilds(sections)
     # One `### Verdict` after the last guild is the session's; one in each guild is not.
@@ -78,9 +84,9 @@ class _Splitter:
         """Of the open voice or verdict; 7 where a bold line opened it."""
         self._has_voices = False
 
-    def add(self, block: Node) -> None:
+    def add(self, block: Node, following: Node | None) -> None:
         if block.kind == "heading":
-            self._heading(block)
+            self._heading(block, following)
         elif not (block.kind == "paragraph" and _is_emphatic(block.children) and self._bold_line(block)):
             self.sections[-1].blocks.append(block)
 
@@ -90,13 +96,13 @@ class _Splitter:
         self._has_voices |= bool(speakers)
         return self.sections[-1]
 
-    def _heading(self, heading: Node) -> None:
+    def _heading(self, heading: Node, following: Node | None) -> None:
         text, level, current = plain(heading.children), heading.level, self.sections[-1]
         speakers = speakers_in(text, is_usual_level=level == 3)
         is_inside = 0 < self._level < level
         # `#### @orso, tu te trompes` is a part of the voice above, and `# @iris — Titre` is a title.
         is_own_level = level == 3 or (level > 1 and not is_inside)
-        if speakers and (is_own_level or speakers.is_plain or holds_a_ballot(text)):
+        if speakers and (is_own_level or speakers.is_plain or holds_a_ballot(text) or _is_ballot(following)):
             if level <= self._guild_level and level < 3:
                 self._guild = ""
             self._open(heading, level, speakers)
@@ -168,6 +174,10 @@ class _Splitter:
         section.is_of_a_guild = bool(
             _OF_A_GUILD.search(folded) or (self._guild and fold(self._guild) in folded)
         )
+
+
+def _is_ballot(block: Node | None) -> bool:
+    return bool(block and block.kind == "paragraph" and holds_a_ballot(plain(block.children)[:8]))
 
 
 def _is_emphatic(inlines: Nodes) -> bool:

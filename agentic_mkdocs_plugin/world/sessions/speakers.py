@@ -8,14 +8,16 @@ from ..handles import NAME_PATTERN
 
 EVERYONE = frozenset({"all", "tous", "toutes", "everyone", "here"})
 _HANDLES = re.compile(
-    rf"(?<![\w@])@{NAME_PATTERN}(?:(?:\s*+[,&+/·]\s*+(?:(?:et|and) )?|\s++(?:(?:et|and)\s++)?)@{NAME_PATTERN})*+"
+    rf"(?<![\w@])@{NAME_PATTERN}(?:(?:\s*+[,&+/·]\s*+(?:(?:et|and) )?"
+    rf"|\s++(?:(?:et|and)\s++)?)@{NAME_PATTERN})*+"
 )
 _NAME = re.compile(f"@({NAME_PATTERN})")
 _ROLE = re.compile(
     r"\W*+\d*+\W*+(?:(?:vote|avis|voix|position|bulletin|ballot)(?: de| of| from| by)?|agent)?\W*"
 )
 _ADDRESS = re.compile(
-    r"\b(?:re|repon\w+|repl\w+|respons\w+|objection|question|remarque|note|suite|propos\w*|a|to|for|pour|contre"
+    r"\b(?:re|repon\w+|repl\w+|respons\w+|objection|question|remarque|note"
+    r"|suite|propos\w*|a|to|for|pour|contre"
     r"|avec|with|selon|comme|sur|on|cc|merci|thanks|verdict|guilde|guild)\b|→|->"
 )
 _BALLOT = re.compile(r"\bscoring\b|#\s?\d|🥇", re.IGNORECASE)

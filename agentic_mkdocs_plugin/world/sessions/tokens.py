@@ -1,55 +1,18 @@
-"""Finds in one line the scores, the ranks, and the words that look like a ballot."""
+"""Finds in one line the `scoring:` and rank tokens."""
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from ...source.names import fold
 from ...verdicts.binary import SCORES
-from ..handles import HANDLE, NAME_PATTERN
-from .lines import BOLD, CODE, END, Line, unmarked
+from .lines import BOLD, CODE, END, unmarked
 
 SCORING = re.compile(r"\bscoring *+: *+([\w/|-]*)", re.IGNORECASE)
-SCORE_WORDS = {
-    **{score: score for score in SCORES},
-    **dict.fromkeys(("for", "oui", "yes", "favorable"), "pour"),
-    **dict.fromkeys(("against", "non", "no", "defavorable"), "contre"),
-    **dict.fromkeys(("nuances", "nuancee", "nuanced"), "nuance"),
-    **dict.fromkeys(("abstentions", "abstain", "abstained", "abstiens", "abstient"), "abstention"),
-}
-"""From a folded word to the score that it may mean. Only the scores themselves make a ballot."""
-_WORD = f"({'|'.join(SCORE_WORDS)})"
 _SECOND_SCORE = re.compile(
     rf"(?:[→⇒➡|/>]|\b(?:puis|ou|then|or|finalement)\b)\W*+(?:{'|'.join(SCORES)})\b"
     rf"|\b(?:{'|'.join(SCORES)})\b(?! *+['\w@«\"])"
-)
-_LABELLED = re.compile(
-    rf"\b(?:scor\w*+|vote|position|avis|ballot)(?: final)?\W*+{_WORD}\b(?! \w)|\bscoring ?[:=]"
-)
-_FIRST_PERSON = re.compile(
-    r"\b(?:je (?:\w+ )?(?:vote\w*|choisis|prefere|classe|retiens|mets)|j.opte|mon (?:premier )?(?:vote|choix)"
-    r"|mon classement|i(?:.ll|.m| will| am)? (?:\w+ )?(?:vot(?:e|ing)|choose|prefer|pick|rank)"
-    r"|my (?:vote|choice|pick|ranking))\b"
-)
-_SAID = re.compile(
-    rf"(?:{_FIRST_PERSON.pattern}|\bje (?:suis|passe|bascule)|\bi(?: am|.m| switch)|\bje m(?=.abs)|\bi(?= abs))"
-    rf"\W*+(?:(?:donc|finalement|plutot|desormais|a|en|est|is|to|now)\W++)*+{_WORD}\b"
-)
-_WITHDRAWN = re.compile(r"\b(?:retire|annule|change|withdraw|retract)\w* (?:mon|my) (?:vote|bulletin|ballot)")
-_CORRECTION = re.compile(
-    r"\b(?:correct\w+|corrig\w+|rectifi\w+|finalement|edit|update\w*|mise a jour|chang\w+|passe|bascule|rallie"
-    r"|rejoins|desormais|convainc\w+|convinced|actually|switch\w*|instead|errat\w+|en fait)\b"
-)
-_A_YES_OR_NO = re.compile(rf"\b(?:un|a) (?:grand |franc |clear |firm )?{_WORD}\b")
-_STANDS_ALONE = re.compile(rf"(?:^|[—–:|(\[])[^\w@]*+{_WORD}(?! *+['\w@«\"])")
-_AFTER_A_HANDLE = re.compile(
-    rf"@{NAME_PATTERN}(?: ?\([^()]*\))?[^\w@]++(?:a )?(?:vote[sd]?\W++)?{_WORD}(?! *+['\w@«\"])"
-)
-_SIGNS = re.compile("[✅❌👍👎]|(?<!\\S)[+-]1(?!\\S)")
-_ORDINAL = re.compile(
-    r"#\s?1(?!\d)|🥇|1\ufe0f?\u20e3|\b(?:1 ?(?:er|re|ere|st)|premier choix|first choice|(?:choix|rang|rank|top|n°) ?1)\b"
-    r"|(?:^|[:|] ?)1 ?[.)°:|/—–-]|\w > \w|^\W*(?:vote|choix|classement|ranking|choice)\W*:"
 )
 
 _MEDALS = "🥇🥈🥉"
@@ -102,54 +65,8 @@ def score_in(text: str) -> str | None:
     return "" if any(not other.endswith(score) for other in others) else score
 
 
-def scores_hinted(line: Line, *, broadly: bool) -> list[str]:
-    """The scores that words other than `scoring:` suggest; "" stands for one that cannot be told.
-
-    `broadly` is for a voice without a ballot, where even a lone "Pour." is likely one.
-    """
-    text = fold(SCORING.sub("", line.text))
-    patterns = [_LABELLED, _SAID]
-    if broadly or _CORRECTION.search(text):
-        patterns += [_STANDS_ALONE, _A_YES_OR_NO]
-    found = [
-        SCORE_WORDS.get(match[1], "")
-        for pattern in patterns
-        for match in pattern.finditer(text)
-        # "Je suis contre l'idée de @orso" argues; "Je vote contre." votes.
-        if broadly or not re.match(r" [\w@]", text[match.end() :]) or "vot" in match[0]
-    ]
-    if broadly and line.is_heading:
-        found += (score for _, score in scores_by_handle(line))
-    is_signed = broadly and not found and _SIGNS.search(text)
-    return [""] if is_signed or _WITHDRAWN.search(text) else found
-
-
-def scores_by_handle(line: Line) -> Iterator[tuple[str, str]]:
-    """From `@iris : pour`, or a table's row."""
-    text = fold(line.text)
-    for match in _AFTER_A_HANDLE.finditer(text):
-        yield HANDLE.findall(f" {match[0]}")[0], SCORE_WORDS[match[1]]
-
-
-def hints_at_a_first_choice(line: Line) -> bool:
-    text = fold(line.text)
-    return line.rank == 1 or any(pattern.search(text) for pattern in (_ORDINAL, _FIRST_PERSON, _WITHDRAWN))
-
-
-def is_first_person(text: str) -> bool:
-    return bool(_FIRST_PERSON.search(fold(text)))
-
-
-def corrects(line: Line) -> bool:
-    return bool(_CORRECTION.search(fold(line.text)))
-
-
-def withdraws(line: Line) -> bool:
-    return bool(_WITHDRAWN.search(fold(line.text)))
-
-
 def ranks_in(marked: str) -> list[RankToken]:
-    """`#1 a`, `#1 a #2 b`, **#1 : a**, #1 `a`, 🥇 a. In `#1 ticket #42`, the second number is the option's."""
+    """`#1 a`, `#1 a #2 b`, **#1 : a**, #1 `a`, 🥇 a. `#1 ticket #42` is one rank."""
     marks = list(_RANK.finditer(marked))
     if not marks:
         return []
@@ -160,10 +77,8 @@ def ranks_in(marked: str) -> list[RankToken]:
         mark, number = marks[index], _number(marks[index])
         after = _AFTER_THE_NUMBER.match(marked, mark.end())
         start = after.end() if after else mark.end()
-        if (
-            END in marked[mark.end() : start]
-            and marked[max(0, mark.start() - 3) : mark.start()].strip(" (")[-1:].isalnum()
-        ):
+        before = marked[max(0, mark.start() - 3) : mark.start()].rstrip()[-1:]
+        if END in marked[mark.end() : start] and before not in ("", CODE, BOLD, END):
             # In `Nord #1`, the option stands before its rank, a form that is not read.
             found.append(RankToken(Rank(number, ""), mark.start(), mark.end(), is_bare=False))
             index += 1
@@ -179,11 +94,12 @@ def ranks_in(marked: str) -> list[RankToken]:
         option = unmarked(marked[start:end])
         if end != closer:
             option = _BEFORE_THE_NEXT.sub("", option)
-        if not marked.endswith(CODE, 0, mark.start()) and not marked.startswith(CODE, start):
-            # Outside code, a dash or a parenthesis starts the reason.
-            if (stop := _END_OF_BARE.search(option)) and (closer is None or stop[0] in (" —", " –")):
-                option = option[: stop.start()]
-                end = end if closer else start + len(option)
+        # Outside code, a dash starts the reason; outside any markup, so does other punctuation.
+        is_code = marked.endswith(CODE, 0, mark.start()) or marked.startswith(CODE, start)
+        stop = None if is_code else _END_OF_BARE.search(option)
+        if stop and (closer is None or stop[0] in (" —", " –")):
+            option = option[: stop.start()]
+            end = end if closer else start + len(option)
         found.append(RankToken(Rank(number, option.strip()), mark.start(), end, closer is None))
     return found
 

@@ -13,9 +13,9 @@ from .sections import Section
 from .tokens import SCORING, ranks_in
 
 _HINTS = (
-    "scor", "#", "vot", "🥇", "🥈", "🥉", "absti", "abstai", "choi", "bulletin", "\n@", "corr", "rectif", "final",
-    "edit", "updat", "à jour", "chang", "passe", "bascul", "rall", "rejoin", "sormais", "convain", "convinc",
-    "actually", "switch", "instead", "errat", "en fait",
+    "scor", "#", "vot", "🥇", "🥈", "🥉", "absti", "abstai", "choi", "bulletin", "\n@", "corr", "rectif",
+    "final", "edit", "updat", "à jour", "chang", "passe", "bascul", "rall", "rejoin", "sormais", "convain",
+    "convinc", "actually", "switch", "instead", "errat", "en fait",
 )  # fmt: skip
 """In a voice that has its ballot, a plain paragraph without one of these needs no reading."""
 

@@ -43,8 +43,8 @@ def warn(session: Session, report: Report) -> None:
         elif entry.reason in ("unread", "other-type") and (
             entry.voter in counted or entry.voter in FOUNDER_NAMES
         ):
-            message = f"this looks like a ballot of @{entry.voter}, and is not counted. Keep one, or quote it with `>`."
-            report("uncounted-ballot", entry.line, message)
+            message = f"this looks like a ballot of @{entry.voter}, and is not counted."
+            report("uncounted-ballot", entry.line, f"{message} Keep one ballot, or quote this with `>`.")
     line = min(counted.values(), default=1)
     for caution in session.cautions:
         if caution in _CAUTIONS:

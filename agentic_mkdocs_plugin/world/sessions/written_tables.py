@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from ...source.names import fold
 from ...source.tree import Node
+from .hints import SCORE_WORDS
 from .lines import inline_lines
 from .options import Options
-from .tokens import SCORE_WORDS
 from .written_figures import without_asides
 
 Figure = tuple[str, str, int]

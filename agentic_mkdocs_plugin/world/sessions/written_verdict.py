@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
 
 from ...source.names import fold
 from ...source.tree import Node, Nodes, one_line
@@ -35,7 +36,8 @@ _HEDGED = re.compile(
     r"\b(?:pas|non|ni|not|si|if|sera\w*|quorum|seuil|threshold|veto|tiers|malgre|despite|amendement)\b|@"
 )
 _WINNER = re.compile(
-    r"(?:^\W*|(?<=[.!|] )\W*)(?:l[ea] |the )?(?:(gagnante?s?|vainqueurs?|winners?|laureate?s?|(?:choix|option|nom) retenue?)"
+    r"(?:^\W*|(?<=[.!|] )\W*)(?:l[ea] |the )?(?:(gagnante?s?|vainqueurs?"
+    r"|winners?|laureate?s?|(?:choix|option|nom) retenue?)"
     r"|resultat(?: final)?|result|verdict|decision)\b(?:[^:.|]{0,25}[:|]|\W*$| (?:est|is) | ?[—–→])"
 )
 _WINS = re.compile(r"\W*(?:l.emporte|gagne|wins)\b")
@@ -71,12 +73,8 @@ def _about_the_whole(blocks: Nodes, guilds: Collection[str]) -> Iterator[Node]:
     is_partial = False
     for block in blocks:
         text = fold(one_line(block.children)) if block.kind in ("heading", "paragraph") else ""
-        is_caption = block.kind == "heading" or (
-            text
-            and len(text) < 40
-            and (len(block.children) == 1 and block.children[0].kind == "strong" or text.endswith(":"))
-        )
-        if is_caption:
+        is_bold = [node.kind for node in block.children] == ["strong"]
+        if block.kind == "heading" or (0 < len(text) < 40 and (is_bold or text.endswith(":"))):
             is_partial = bool(_PARTIAL.search(text)) or text.strip(" :") in guilds
         if not is_partial or _WINNER.match(text):
             yield block
@@ -160,7 +158,7 @@ def _winner(lines: Sequence[Line], verdict: RankingVerdict, count: Count) -> Cla
         if not names and not (says_tie and _TIE.match(opening.strip(" :*"))):
             continue
         together = named[:1]
-        for (_, end, _), (start, _, option) in zip(names, names[1:], strict=False):
+        for (_, end, _), (start, _, option) in pairwise(names):
             if not _JOINED.fullmatch(fold(without_asides(unmarked(marked[end:start])))):
                 break
             together.append(option)
@@ -176,24 +174,24 @@ def _winner(lines: Sequence[Line], verdict: RankingVerdict, count: Count) -> Cla
 
 
 def _winner_texts(lines: Sequence[Line]) -> Iterator[tuple[Line, str, bool]]:
-    """What follows each label of a winner, up to the next label; and whether the label can mean nothing else."""
-    awaited: bool | None = None
+    """What follows each label of a winner, and whether that label can mean nothing else."""
+    awaited = False
     for line in lines:
         folded = "".join(fold(char)[:1] or " " for char in line.marked[:300])
         span = _SPAN.search(line.marked)
         if label := _WINNER.search(folded.replace(CODE, " ").replace(BOLD, " ").replace(END, " ")):
-            awaited = True if label[1] else None
+            awaited = bool(label[1])
             yield line, line.marked[label.end() :], bool(label[1])
         elif span and _WINS.match(folded[span.end() :]):
             yield line, span[0], False
         elif _LABELLED.match(fold(line.text)) or " | " in line.text:
-            awaited = None
+            awaited = False
         elif awaited or _TIE.match(fold(line.text).lstrip("* ")):
-            yield line, line.marked, bool(awaited)
+            yield line, line.marked, awaited
 
 
 def _names(marked: str, count: Count, is_explicit: bool) -> list[tuple[int, int, str]]:
-    """Where the text names options, and which. After "Gagnant", a code span names one even if no one ranked it."""
+    """Where the text names options, and which. After "Gagnant", any code span names one."""
     names = []
     opening = re.match(
         rf"[\s{END}]*+([^{CODE}{BOLD}]+?)(?= [—–(]| et | and | avec | with |[,;]|\.? *$|\. )", marked
