@@ -223,9 +223,10 @@ def test_whole_sessions(read, text, expected):
 
 @pytest.mark.parametrize(
     "words",
-    ["Ça change tout : non, je ne crains rien.", "**Pour :** rapide\n**Contre :** cher", "**Risque** : contre",
-     "@c : non, tu te trompes.", "Il a voté contre, hier.", "Mon scoring:pour tient à ceci.",
-     "#### Pour\nrapide\n#### Contre\ncher", "Voir `#12` et le ticket #1.", "I vote for it."],
+    ["Ça change tout : non, je ne crains rien.", "**Pour :** rapide\n**Contre :** cher",
+     "**Risque** : contre", "@c : non, tu te trompes.", "Il a voté contre, hier.",
+     "Mon scoring:pour tient à ceci.", "#### Pour\nrapide\n#### Contre\ncher", "Voir `#12` et le ticket #1.",
+     "I vote for it."],
 )  # fmt: skip
 def test_ordinary_words_beside_a_score_raise_no_doubt(read, words):
     loaded = read(f"{round_of('pour', 'contre')}### @d scoring:pour\n{words}\n".replace("@b", "@c"), "binary")

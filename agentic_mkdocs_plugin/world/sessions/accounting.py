@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from ...source.names import fold
 from ...verdicts.binary import SCORES
 from ..handles import FOUNDER_NAMES, HANDLE, NAME_PATTERN, Handles
-from .hints import corrects, hints_at_a_first_choice, scores_hinted
+from .hints import corrects, hints_at_a_first_choice, is_first_person, scores_hinted
 from .ledger import Reason, Uncounted, by_named_voter, has_token, known, sides_in
 from .lines import BOLD, END, Line
 from .options import Options
@@ -89,8 +89,7 @@ class Accounts:
             is_bold = line.marked.startswith(BOLD)
             named = _NAMED.match(fold(line.text)) if sides or is_bold else None
             name = named[1] if named and not corrects(line) and not _NO_NAME.search(named[1]) else ""
-            if named and not sides and self._kind == "binary" and self._is_a_voter(line.text):
-                sides = [score for score in SCORES if score == named[2].strip(" .")]
+            sides = sides or ([score] if (score := self._score_after_a_name(line)) else [])
             if not sides:
                 is_title = line.is_heading or (is_bold and line.marked.endswith(END) and len(line.text) < 40)
                 title = line if is_title else title
@@ -106,6 +105,14 @@ class Accounts:
                     known(sides) if has_ballot and not title else None,
                 )
             has_ballot, title = True, None
+
+    def _score_after_a_name(self, line: Line) -> str:
+        """From `**orso** : pour`."""
+        named = (
+            _NAMED.match(fold(line.text)) if line.marked.startswith(BOLD) and self._kind == "binary" else None
+        )
+        word = named[2].strip(" .") if named and self._is_a_voter(line.text) else ""
+        return word if word in SCORES else ""
 
     def _is_a_voter(self, text: str) -> bool:
         """Whether the text opens with an agent's name, or with a word in lower case, as a slug is."""
@@ -135,7 +142,8 @@ class Accounts:
                 for seat, sides in named.items():
                     yield _entry(line, "in-verdict" if in_verdict else "no-voice", seat, known(sides))
             elif not has_token(line):
-                if not in_verdict and not is_preamble and self._hints(line, may_be_a_voice):
+                is_hinted = (may_be_a_voice or not is_preamble) and self._hints(line, may_be_a_voice)
+                if not in_verdict and (is_hinted or self._score_after_a_name(line)):
                     yield _entry(line, "no-voice", under, None)
             elif in_verdict and not (line.is_heading and SCORING.search(line.text)):
                 if SCORING.search(line.text) or any(not token.is_bare for token in ranks_in(line.marked)):
