@@ -1,4 +1,4 @@
-"""Runs this project and the installed peers side by side, and prints the ratios.
+"""Runs this project and the installed peers side by side, and prints the figures.
 
 python -m benchmarks [--scale 1 --scale 10] [--runs 3]
 """
@@ -11,22 +11,29 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 
 import click
 
 from . import peers
-from .measure import OURS, Figures, largest_list_page, preview_times, timed
+from .history import add_history
+from .measure import OURS, Figures, changed_by_a_feed_line, files_in, largest_list_page, preview_times, timed
 
-# Our figure, its peer's, and the target for their ratio at each scale.
-RATIOS = {
-    "Build with search ÷ MkDocs": ("build", "mkdocs", {1: 0.6, 10: 0.125}),
-    "Build without search ÷ Hugo": ("build, no search", "hugo", {10: 1.5}),
-    "Preview, start to first page ÷ MkDocs": ("preview start", "mkdocs", {1: 0.2, 10: 0.03}),
-    "Preview, edited identity ÷ MkDocs": ("edited identity", "mkdocs", {1: 0.05, 10: 0.005}),
-    "Preview, changed ballot ÷ MkDocs": ("changed ballot", "mkdocs", {1: 0.05, 10: 0.005}),
-    "Preview, new feed entry ÷ MkDocs": ("new feed entry", "mkdocs", {1: 0.05, 10: 0.005}),
-    "`check` ÷ build without search": ("check", "build, no search", {1: 0.5, 10: 0.5}),
+# Each row of the table: one of our figures, and the figure that it is divided by, if any.
+ROWS = {
+    "Build with search ÷ MkDocs": ("build", "mkdocs"),
+    "Build without search ÷ Hugo": ("build, no search", "hugo"),
+    "Preview, start to first page ÷ MkDocs": ("preview start", "mkdocs"),
+    "Preview, new feed entry ÷ MkDocs": ("new feed entry", "mkdocs"),
+    "Preview, edited identity ÷ MkDocs": ("edited identity", "mkdocs"),
+    "Preview, changed ballot ÷ MkDocs": ("changed ballot", "mkdocs"),
+    "Largest process, in MB": ("memory", None),
+    "Files in the site": ("files", None),
+    "Files that one new feed line changes, in %": ("changed", None),
+    "Largest list page, in KB": ("list page", None),
+    "Build with 10,000 commits ÷ build with no repository": ("build", "build, no repository"),
+    "`check` ÷ build without search": ("check", "build, no search"),
 }
 _MINUTE = 60
 
@@ -36,21 +43,18 @@ def measure(scale: int, runs: int, folder: Path) -> Figures:
     subprocess.run(
         [sys.executable, make_world, folder, "--scale", str(scale)], check=True, capture_output=True
     )
-    world, figures = folder / "world", Figures()
+    world, plain, figures = folder / "world", folder / "plain", Figures()
+    shutil.copytree(world, plain)
+    add_history(world)
     for run in range(runs):
         click.echo(f"Scale {scale}, run {run + 1}", err=True)
         site = folder / f"site-{run}"
-        seconds, peak = timed([*OURS, "build", world, "-o", site], folder)
-        figures.add(
-            {"build": seconds, "peak memory (MB)": peak, "largest list page (KB)": largest_list_page(site)}
-        )
-        figures.add(
-            {
-                "build, no search": timed(
-                    [*OURS, "build", world, "-o", f"{site}-bare", "--no-search"], folder
-                )[0]
-            }
-        )
+        seconds, memory = timed([*OURS, "build", world, "-o", site], folder)
+        figures.add({"build": seconds, "memory": memory})
+        for name, arguments in {"no search": [world, "--no-search"], "no repository": [plain]}.items():
+            figures.add(
+                {f"build, {name}": timed([*OURS, "build", *arguments, "-o", f"{site} {name}"], folder)[0]}
+            )
         figures.add({"check": timed([*OURS, "check", world], folder)[0]})
         figures.add(preview_times(world))
         for peer in filter(shutil.which, peers.COMMANDS):
@@ -60,6 +64,8 @@ def measure(scale: int, runs: int, folder: Path) -> Figures:
                     figures.add({peer: timed(peers.lay_out(peer, folder, project).split(), project)[0]})
                 except subprocess.CalledProcessError:
                     click.echo(f"{peer} failed at scale {scale}", err=True)
+    figures.add({"files": len(files_in(site)), "list page": largest_list_page(site)})
+    figures.add({"changed": changed_by_a_feed_line(world, site)})
     return figures
 
 
@@ -67,13 +73,19 @@ def _row(*cells: str) -> None:
     click.echo(f"| {' | '.join(cells)} |")
 
 
-def _ratio(ours: float | None, theirs: float | None, target: float | None) -> str:
-    if not ours or not theirs:
+def _cell(figures: Figures, name: str, divisor: str | None = None) -> str:
+    value, by = figures.median(name), figures.median(divisor) if divisor else 1
+    if value is None or not by:
         return "–"
-    verdict = (
-        "" if target is None else f" (≤ {target})" if ours / theirs <= target else f" (**misses** {target})"
-    )
-    return f"{ours / theirs:.3g}{verdict}"
+    return f"{value / by:,.0f}" if value / by >= 100 else f"{value / by:.3g}"
+
+
+def _table(title: str, rows: Mapping[str, tuple[str, str | None]], results: Mapping[int, Figures]) -> None:
+    click.echo()
+    _row(title, *(f"scale {scale}" for scale in results))
+    _row(*["---"] * (len(results) + 1))
+    for label, (name, divisor) in rows.items():
+        _row(label, *(_cell(figures, name, divisor) for figures in results.values()))
 
 
 @click.command(help=__doc__)
@@ -84,25 +96,11 @@ def main(scales: tuple[int, ...], runs: int) -> None:
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its bytecode.
     with tempfile.TemporaryDirectory(prefix="agentic-benchmark-") as scratch:
         results = {scale: measure(scale, runs, Path(scratch, str(scale))) for scale in scales}
-        click.echo(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n")
-        _row("Ratio (target)", *(f"scale {scale}" for scale in scales))
-        _row(*["---"] * (len(scales) + 1))
-        for name, (ours, theirs, targets) in RATIOS.items():
-            _row(
-                name,
-                *(
-                    _ratio(f.median(ours), f.median(theirs), targets.get(scale))
-                    for scale, f in results.items()
-                ),
-            )
-        if {1, 10} <= set(scales):
-            growth = _ratio(results[10].median("build"), results[1].median("build"), 11)
-            _row("Build ÷ build at scale 1", *(growth if scale == 10 else "–" for scale in scales))
-        click.echo()
-        _row("Median, in seconds", *(f"scale {scale}" for scale in scales))
-        _row(*["---"] * (len(scales) + 1))
-        for name in results[scales[0]].names:
-            _row(name, *(f"{median:.3g}" if (median := f.median(name)) else "–" for f in results.values()))
+    click.echo(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
+    _table("Figure", ROWS, results)
+    not_times = {name for name, divisor in ROWS.values() if divisor is None}
+    times = {name: (name, None) for name in results[scales[0]].names if name not in not_times}
+    _table("Median, in seconds", times, results)
 
 
 main()

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
+import os
 import re
 import socket
 import statistics
@@ -33,19 +35,31 @@ class Figures:
 
 
 def timed(command: Sequence[str | Path], folder: Path) -> tuple[float, float]:
-    """The seconds that a command takes, and on Linux its own peak memory in MB."""
-    start, peak = time.perf_counter(), 0.0
-    with subprocess.Popen(
-        command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    ) as process:
-        while process.poll() is None:
-            with suppress(OSError):
-                found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
-                peak = int(found[1]) * 1024 / 1e6 if found else peak
-            time.sleep(0.02)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, command)
-    return time.perf_counter() - start, peak
+    """The seconds that a command takes, and the peak memory of its largest process in MB."""
+    start, quiet = time.perf_counter(), subprocess.DEVNULL
+    with subprocess.Popen(command, cwd=folder, stdout=quiet, stderr=quiet) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)
+    return time.perf_counter() - start, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+
+
+def files_in(site: Path) -> dict[Path, bytes]:
+    files = (file for file in site.rglob("*") if file.is_file())
+    return {file.relative_to(site): hashlib.sha256(file.read_bytes()).digest() for file in files}
+
+
+def changed_by_a_feed_line(world: Path, site: Path) -> float:
+    """Appends an entry on the feed's last day, commits it, and gives the share of files that differ, in %."""
+    feed, before = world / "records/FEED.md", files_in(site)
+    text = feed.read_text(encoding="utf-8")
+    day, agent = re.findall(r"\[(\d{4}-\d\d-\d\d)", text)[-1], re.findall(r"@[a-z]+", text)[-1]
+    feed.write_text(f"{text}- [{day} 23:59:59] {agent} · routine · Une ligne de plus, pour P-001.\n", "utf-8")
+    identity = ("-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.org")
+    subprocess.run(["git", "-C", world, *identity, "commit", "--quiet", "-am", "One line"], check=True)
+    timed([*OURS, "build", world, "-o", site], world.parent)
+    after = files_in(site)
+    return 100 * sum(before.get(path) != after.get(path) for path in {*before, *after}) / len(after)
 
 
 def largest_list_page(site: Path) -> float:
