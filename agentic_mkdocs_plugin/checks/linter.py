@@ -13,13 +13,14 @@ from ..source.sources import Source
 from ..workers import in_batches, in_parallel
 from ..world.assembly import World
 from ..world.documents import Document
-from . import allies, front_matter, mail, protocols, regards, scribes, sessions, streams
+from . import allies, diagrams, front_matter, mail, protocols, regards, scribes, sessions, streams
 from .links import LinkCheck
 from .problem import Problems
 
 _Rule = Callable[[Document, World], Problems]
 _WARNING_RULES: tuple[_Rule, ...] = (
     front_matter.dates, front_matter.chronology, sessions.turnout, mail.agreement, allies.unknown,
+    diagrams.undrawn,
 )  # fmt: skip
 _NOTE_RULES: tuple[_Rule, ...] = (
     front_matter.date_forms, front_matter.updated_by, front_matter.declared_path, front_matter.title,

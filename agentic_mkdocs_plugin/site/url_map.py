@@ -1,12 +1,12 @@
 """Where each thing of a world is shown. URLs are relative to the site's root."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache, cached_property
 
 from ..layouts.kinds import STREAM_KINDS, Kind
-from ..source.names import letters, short_hash, slug
-from ..source.tree import Node, Nodes, one_line, walk
+from ..source.names import short_hash, slug
+from ..source.tree import Nodes
 from ..world.agents import Agent, Guild
 from ..world.assembly import World
 from ..world.documents import Document
@@ -15,6 +15,7 @@ from ..world.protocols import Protocol
 from ..world.regards import REGARD_KINDS, Regard
 from . import urls
 from .anchors import Anchors
+from .fragments import Fragments
 
 UNDATED = "undated"
 
@@ -26,7 +27,7 @@ class UrlMap:
         self._directory_urls = directory_urls
         self._agents = _agent_urls(world.agents)
         self._home_of = cache(self._find_home)
-        self._headings = cache(self._find_headings)
+        self.fragments = Fragments(world, self)
         self.anchors = Anchors(world)
         self.anchor = self.anchors.of
 
@@ -99,7 +100,7 @@ class UrlMap:
 
     def heading(self, document: Document, fragment: str) -> str:
         """The heading that a fragment names, however it was slugged; else the document."""
-        return self._headings(document).get(letters(fragment)) or self.document(document)
+        return (fragment and self.fragments.url(document, fragment)) or self.document(document)
 
     @cached_property
     def folders(self) -> dict[str, list[Document]]:
@@ -150,22 +151,6 @@ class UrlMap:
         owner = self._world.owner_of.get(document) if document.kind in REGARD_KINDS else None
         return owner.current_regards.get(document) if owner else None
 
-    def _find_headings(self, document: Document) -> dict[str, str]:
-        page = self.document(document).partition("#")[0]
-        found: dict[str, str] = {}
-        if document in self._world.streams:
-            by_line = {entry.line: entry for entry in self._world.streams[document].entries}
-            for entry in by_line.values():
-                found |= {letters(inner.value): self.permalink(entry) for inner in _headings_in(entry.body)}
-            for heading in _headings_in(document.body):
-                if heading.line in by_line:
-                    found[letters(heading.value)] = self.permalink(by_line[heading.line])
-        for heading in reversed(list(_headings_in(self.blocks_at_home(document)))):
-            url = f"{page}#{self.id_prefix(document)}{heading.value}"
-            found[letters(heading.value)] = found[letters(one_line(heading.children))] = url
-        found.pop("", None)
-        return found
-
 
 def _agent_urls(agents: Iterable[Agent]) -> dict[Agent, str]:
     found, taken = {}, set()
@@ -174,7 +159,3 @@ def _agent_urls(agents: Iterable[Agent]) -> dict[Agent, str]:
         found[agent] = f"agents/{urls.segment(name, agent.pack if name in taken else None)}/"
         taken.add(name)
     return found
-
-
-def _headings_in(nodes: Nodes) -> Iterator[Node]:
-    return (node for node in walk(nodes) if node.kind == "heading")
