@@ -51,7 +51,10 @@ def measure(scale: int, runs: int, folder: Path) -> Figures:
         site = folder / f"site-{run}"
         seconds, memory = timed([*OURS, "build", world, "-o", site], folder)
         figures.add({"build": seconds, "memory": memory})
-        for name, arguments in {"no search": [world, "--no-search"], "no repository": [plain]}.items():
+        for name, arguments in {
+            "no search": [str(world), "--no-search"],
+            "no repository": [str(plain)],
+        }.items():
             figures.add(
                 {f"build, {name}": timed([*OURS, "build", *arguments, "-o", f"{site} {name}"], folder)[0]}
             )
