@@ -7,9 +7,12 @@ from typing import Any
 
 from ..findings import UserError, printable
 from ..history.comparison import FIELDS, Change, changes
-from ..history.record import Item, same_bars
+from ..history.record import Item, gist, same_bars
 from . import bag_paths
 from .reader import Snapshot
+
+_FIRST_VERSION = "0.1.0"
+"""It ended some entries at another line than later versions do."""
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,17 @@ def compare(old: Snapshot, new: Snapshot) -> Comparison:
             "file would seem to be a change. Compare two snapshots for one audience."
         )
         raise UserError(printable(message))
-    return Comparison(before, after, changes(_read(old), _read(new)))
+    found = changes(_read(old), _read(new))
+    if [before.get("version"), after.get("version")].count(_FIRST_VERSION) == 1:
+        found = [change for change in found if not _only_ends_elsewhere(change)]
+    return Comparison(before, after, found)
+
+
+def _only_ends_elsewhere(change: Change) -> bool:
+    if change.item != "entry" or change.fields != ["text"] or not (change.old and change.new):
+        return False
+    lines = (map(gist, side["text"].splitlines()) for side in (change.old, change.new))
+    return all(one == other for one, other in zip(*lines, strict=False))
 
 
 def _read(snapshot: Snapshot) -> list[Item]:

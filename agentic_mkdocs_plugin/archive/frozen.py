@@ -26,7 +26,8 @@ class FrozenProject:
         self.world, self.docs_dir = self._place(self._world), self._place(self._docs)
 
     def copy_whole_world(self, skipped: Iterable[Path]) -> None:
-        for path in sources.copy_world(self._source, set(skipped), self._place(self._world)):
+        settings = self._builder.today.settings
+        for path in sources.copy_world(self._source, set(skipped), settings, self._place(self._world)):
             log.info("%s is an earlier snapshot, and is left out of this one.", printable(path))
         if self._custom:
             sources.copy_folder(self._custom, self._place(self._custom), self._world)
@@ -36,6 +37,11 @@ class FrozenProject:
         for file in self._ignores:
             above = self._world / os.path.relpath(file, self._source)
             sources.copy_file(file, self._place(Path(os.path.normpath(above))))
+        # The copy has no git configuration and no folders above it, so what those withheld is listed.
+        if listed := self._builder.today.survey.exclude_file(self._world.relative_to(self._top).parts):
+            exclude = self._place(self._top) / ".git/info/exclude"
+            exclude.parent.mkdir()
+            exclude.write_bytes(listed)
 
     def copy_part_of_world(self, files: Iterable[Found]) -> None:
         """Without `custom_dir`, which may lie in the world and would bring files that nobody let through."""
@@ -49,8 +55,9 @@ class FrozenProject:
         hooks = [self._relative(hook) for hook in self._hooks]
         text = self._builder.effective_config({**places, "custom_dir": custom, "hooks": hooks})
         (self.folder / "mkdocs.yml").write_bytes(text)
-        if not self._ignores:
-            (self._place(self._top) / ".git").rmdir()
+        marker = self._place(self._top) / ".git"
+        if not self._ignores and not any(marker.iterdir()):
+            marker.rmdir()
 
     def _copy_docs_dir(self) -> None:
         """It stands to the copy of the world as the original does."""

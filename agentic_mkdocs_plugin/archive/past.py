@@ -9,10 +9,11 @@ from ..build.build import Build
 from ..build.reporting import log
 from ..findings import UserError, printable
 from ..git.repository import Commit, Repository, path_key
+from ..layouts.choice import find_files
 from ..privacy.past_privacy import State, still_public
 from ..privacy.survey import Survey, survey
 from ..source.names import is_markdown
-from ..source.scan import Found, scan
+from ..source.scan import Found
 from .project import Builder
 
 
@@ -23,7 +24,7 @@ class Past:
         self.submodules = repository.export(commit, folder)
         inner = (each for each in builder.today.skipped if each.is_relative_to(repository.root))
         self.skipped = {self.root / each.relative_to(repository.root) for each in inner}
-        self.files = scan(self.root, self.skipped, [])
+        _, self.files = find_files(self.root, self.skipped, builder.today.settings, [])
 
     @property
     def has_markdown(self) -> bool:

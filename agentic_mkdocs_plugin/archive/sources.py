@@ -14,10 +14,12 @@ from pathlib import Path
 
 from ..findings import Finding, UserError, printable
 from ..git.process import repository_of
+from ..layouts.choice import find_files
 from ..progress import progress
+from ..settings import Settings
 from ..source.decoding import NotText
 from ..source.names import is_markdown
-from ..source.scan import Found, scan
+from ..source.scan import Found
 from ..source.sources import read_text
 from .portable import utf8_name
 from .reader import is_snapshot
@@ -32,10 +34,10 @@ def outer_ignores(root: Path) -> list[Path]:
     return [file for file in above if file.is_file()]
 
 
-def copy_world(root: Path, skipped: Collection[Path], copy: Path) -> list[str]:
+def copy_world(root: Path, skipped: Collection[Path], settings: Settings, copy: Path) -> list[str]:
     """Every file that a build reads, and each link as a link. Returns the earlier snapshots, left out."""
     findings: list[Finding] = []
-    files = scan(root, skipped, findings)
+    _, files = find_files(root, skipped, settings, findings)
     if unreadable := [finding for finding in findings if finding.rule == "unreadable-file"]:
         raise UserError(f"The archive would lose text: {unreadable[0]}")
     if not any(is_markdown(found.path) for found in files):

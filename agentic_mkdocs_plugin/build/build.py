@@ -5,11 +5,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
+from ..checks import checkout
 from ..checks.audit_page import audit_section
 from ..checks.links import LinkCheck
 from ..checks.linter import Linter
 from ..findings import Finding
 from ..history.config import ConfigFiles
+from ..history.past import Past, read_past
 from ..privacy import credentials
 from ..privacy.audit import Exposure, audit
 from ..privacy.docs_dir import DocsDir
@@ -49,8 +51,12 @@ class Build:
 
     @cached_property
     def world(self) -> World:
-        given = select(self.survey, "private", self.settings) if self._is_private else self.public
-        return World(given, self.settings, self.cache)
+        return World(self._given, self.settings, self.cache, self.past.dates if self.past else None)
+
+    @property
+    def past(self) -> Past | None:
+        """None where git has no history of the world to give."""
+        return self._past_and_notes[0]
 
     @cached_property
     def linter(self) -> Linter:
@@ -65,6 +71,13 @@ class Build:
             findings += (finding for finding in source.findings if is_told or finding.severity == "error")
         for path in self.public_attachments:
             findings += credentials.in_attachment(path, self.public.attachments[path], self.settings)
+        findings += checkout.findings(
+            self.root, self.world, self.linter.run().linked | self.public_attachments
+        )
+        findings += self._past_and_notes[1]
+        if not self._is_private:
+            # An upgrade that starts to read a tool's dot-folder must not fail a strict build.
+            findings = [each for each in findings if not self.survey.layout.unnamed_folder(each.path)]
         return sorted({finding for finding in findings if finding.rule not in self.settings.ignore_rules})
 
     @cached_property
@@ -85,11 +98,25 @@ class Build:
         return attached | set(from_docs).intersection(self.public.attachments)
 
     def site(self, context: SiteContext, overrides: Sequence[str] = ()) -> Site:
+        context = replace(context, past=self.past, errors=self._errors, on_demand=self.on_demand)
         return Site(context, overrides, audit_section(context, lambda: (self.audit, self.findings)))
 
     def artifacts(self, site: Site, shell: Shell, taken: Collection[str] = ()) -> Artifacts:
         """`taken` are the paths at which the user has a file of their own."""
         return Artifacts(site, shell, self.linter, taken)
+
+    @cached_property
+    def _given(self) -> Selection:
+        return select(self.survey, "private", self.settings) if self._is_private else self.public
+
+    @cached_property
+    def _past_and_notes(self) -> tuple[Past | None, list[Finding]]:
+        return read_past(
+            self.root, self.survey, self._given, self.settings, self.skipped, self.cache.sources, self.config
+        )
+
+    def _errors(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity == "error"]
 
     @property
     def _is_private(self) -> bool:

@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from ..findings import UserError
-from . import archiving, building, checking, starting
+from . import archiving, building, changes, checking, starting
 
 
 @contextmanager
@@ -43,7 +43,13 @@ class _Group(click.Group):
 
 @click.group(
     cls=_Group,
-    commands=[*building.COMMANDS, *checking.COMMANDS, *archiving.COMMANDS, *starting.COMMANDS],
+    commands=[
+        *building.COMMANDS,
+        *checking.COMMANDS,
+        *changes.COMMANDS,
+        *archiving.COMMANDS,
+        *starting.COMMANDS,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="agentic-mkdocs-plugin")
@@ -62,8 +68,7 @@ def main(context: click.Context) -> None:
         del os.environ["SOURCE_DATE_EPOCH"]
     # Unwinds like Ctrl-C, so that no temporary copy of a private site stays behind.
     for name in ("SIGTERM", "SIGHUP"):
-        if (
-            hasattr(signal, name) and signal.getsignal(getattr(signal, name)) is signal.SIG_DFL
-        ):  # Not under nohup.
+        # Under nohup the signal is ignored, and stays so.
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) is signal.SIG_DFL:
             signal.signal(getattr(signal, name), signal.default_int_handler)
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]

@@ -46,7 +46,7 @@ class Repository:
     @classmethod
     def of(cls, root: Path) -> Repository | None:
         repository = repository_of(root)
-        if repository is None or _is_empty_folder(repository / ".git"):
+        if repository is None or _is_only_a_marker(repository / ".git"):
             return None
         if (shallow := ask(repository, "rev-parse", "--is-shallow-repository")) is None:
             raise UserError(
@@ -147,8 +147,11 @@ class Repository:
             if is_markdown(path) and (text := ask(self.top, "cat-file", "blob", head.split()[2])):
                 yield self.top / path, os.fsencode(text)
 
+    def ids_since(self, commit: Commit) -> list[str]:
+        return self._ask("rev-list", f"{commit.id}..HEAD", "--").split() if self.commit("HEAD") else []
+
     def _steps_since(self, commit: Commit, *options: str) -> list[str]:
-        commits = self._ask("rev-list", f"{commit.id}..HEAD", "--") if self.commit("HEAD") else ""
+        commits = "\n".join(self.ids_since(commit))
         with running(self.top, "diff-tree", "--stdin", "-r", "--no-commit-id", *options) as git:
             return os.fsdecode(git.communicate(f"{commits}\n".encode())[0]).split("\0")[:-1]
 
@@ -171,9 +174,9 @@ def _listed(row: str) -> _Listed:
     return _Listed(mode, name, path)
 
 
-def _is_empty_folder(path: Path) -> bool:
-    """A snapshot's sources hold an empty `.git`, which is no repository."""
-    return path.is_dir() and not any(path.iterdir())
+def _is_only_a_marker(path: Path) -> bool:
+    """A snapshot's sources hold a `.git` with at most a list of ignored files, which is no repository."""
+    return path.is_dir() and all(each.name == "info" for each in path.iterdir())
 
 
 def _inside(path: str) -> Path:

@@ -19,7 +19,7 @@ from ..findings import UserError
 from ..git.repository import Commit, Repository
 from ..settings import Settings
 from ..world.assembly import World
-from .config_files import Dumper, Loader, options_in
+from .config_files import CONFIG_NAMES, Dumper, Loader, options_in
 from .past_config import settings_in
 from .project import Loaded
 
@@ -91,7 +91,7 @@ class SnapshotBuilder:
     def settings_at(self, repository: Repository, commit: Commit) -> Settings:
         """The privacy settings of the commit's own configuration, else today's."""
         world = self.folders.world
-        for file in (self.folders.config_file, world / "mkdocs.yml", world / "mkdocs.yaml"):
+        for file in (self.folders.config_file, *(world / name for name in CONFIG_NAMES)):
             try:
                 if settings := settings_in(file, self.today.settings, partial(repository.text, commit)):
                     return settings

@@ -10,13 +10,21 @@ from pathlib import Path
 
 from ..build.reporting import log
 from ..git.process import repository_of
+from ..git.revisions import head_files
+from ..layouts.choice import dot_folders_to_scan
+from ..settings import Settings
 from ..source.scan import is_skipped_name
 
 _QUIET_MS, _LONGEST_WAIT_MS = 15, 300
+_WORK_TREES = os.path.join("", ".claude", "worktrees")
+_TOOL_FOLDERS = dot_folders_to_scan(Settings())
 
 
 class Watcher:
-    """Watches each folder that a build reads on its own, and so no `.git` and no folder that is forbidden."""
+    """Watches each folder that a build reads on its own, and so none that is skipped or unreadable.
+
+    Of `.git`, it follows only the few files that tell where HEAD is.
+    """
 
     def __init__(self, on_change: Callable[[], object]) -> None:
         self._on_change = on_change
@@ -29,14 +37,23 @@ class Watcher:
         if wanted == self._paths:
             return
         # A folder's own watch ends when it is replaced, as by a `git checkout`; its parent sees that.
-        around = {str(parent) for path in wanted for parent in _parents(path) if os.access(parent, os.R_OK)}
-        named = {*map(str, wanted), *around, *(os.path.join(folder, ".gitignore") for folder in around)}
+        heads = {file for top in {*map(repository_of, wanted)} if top for file in head_files(top)}
+        parents = {str(parent) for path in wanted for parent in _parents(path)}
+        parents |= {str(folder) for file in heads for folder in _way_to(file)}
+        around = {parent for parent in parents if os.access(parent, os.R_OK)}
+        named = {
+            *map(str, (*wanted, *heads)),
+            *parents,
+            *(os.path.join(each, ".gitignore") for each in around),
+        }
+        # After a change of one of these, there are other folders to watch.
+        deciding = {*parents, *(str(file) for file in heads if file.name == "HEAD")}
         folders: set[str] = set()
 
         def notice(changed: set[str]) -> None:
             inside = (p for p in changed if os.path.dirname(p) in folders and not _is_skipped(p, skipped))
             relevant = {*inside, *named.intersection(changed)}
-            if any(path in folders or os.path.isdir(path) for path in relevant):
+            if any(path in folders or path in deciding or os.path.isdir(path) for path in relevant):
                 self._paths = None
             if relevant:
                 self._on_change()
@@ -76,8 +93,17 @@ def _parents(path: Path) -> list[Path]:
     return [parent for parent in path.parents if parent.is_relative_to(top)]
 
 
+def _way_to(file: Path) -> Iterator[Path]:
+    """The folders above it, as far as the first that exists: git makes and removes a branch's folders."""
+    for parent in file.parents:
+        yield parent
+        if os.path.isdir(parent):
+            return
+
+
 def _is_skipped(path: str, skipped: Collection[Path]) -> bool:
-    return (is_skipped_name(os.path.basename(path)) and os.path.isdir(path)) or Path(path) in skipped
+    by_name = is_skipped_name(os.path.basename(path), _TOOL_FOLDERS) or path.endswith(_WORK_TREES)
+    return (by_name and os.path.isdir(path)) or Path(path) in skipped
 
 
 def _folders(top: Path, skipped: Collection[Path]) -> Iterator[str]:
@@ -107,9 +133,9 @@ class _Listener:
         self._thread.join()
 
     def _run(self) -> None:
-        import watchfiles
-
         try:
+            import watchfiles
+
             for changes in watchfiles.watch(
                 *self.folders,
                 watch_filter=None,
@@ -121,9 +147,11 @@ class _Listener:
             ):
                 self.notice({path for _, path in changes})
         except (OSError, RuntimeError) as error:
-            self._listening.set()
-            if isinstance(error, FileNotFoundError):
-                self.notice(self.folders)  # A folder has gone meanwhile: the next build lists them anew.
+            is_listing_old = any(not os.access(folder, os.R_OK) for folder in self.folders)
+            if is_listing_old or isinstance(error, FileNotFoundError):
+                self.notice(self.folders)  # A folder was removed or closed: the next build lists them anew.
             else:
                 remedy = "Raise fs.inotify.max_user_watches, or set WATCHFILES_FORCE_POLLING=true"
                 log.warning("Changes cannot be followed (%s). %s, and start again.", error, remedy)
+        finally:
+            self._listening.set()

@@ -1,11 +1,15 @@
 """The world, and the settings of its site, as every view gets them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from ..findings import Finding
+from ..history.past import Past
+from ..history.story import ON_THE_SITE, Story, tell
 from ..world.assembly import World
 from ..world.documents import Document
+from .history_pages import HistoryPages
 from .language import Language
 from .links import Links
 from .references import References
@@ -26,6 +30,23 @@ class SiteContext:
     """In a snapshot, its day: `2026-07-22`."""
     source_url: Callable[[Document], str] | None = None
     """A file's address on the repository's host; empty where it has none."""
+    past: Past | None = None
+    errors: Callable[[], Sequence[Finding]] = list
+    """Those of `check`, for the private audience."""
+    on_demand: bool = False
+    """Whether a preview asks for the pages one by one."""
+
+    @property
+    def is_private(self) -> bool:
+        return self.world.settings.audience == "private"
+
+    @cached_property
+    def story(self) -> Story:
+        return tell(self.past, self.world, ON_THE_SITE) if self.past else Story((), is_whole=True)
+
+    @cached_property
+    def histories(self) -> HistoryPages | None:
+        return HistoryPages(self.world, self.past, on_demand=self.on_demand) if self.is_private else None
 
     @cached_property
     def url_map(self) -> UrlMap:

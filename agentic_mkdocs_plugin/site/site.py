@@ -6,22 +6,25 @@ from functools import cached_property
 from importlib import import_module
 
 from ..layouts.kinds import Kind
-from . import urls
+from . import redirects, urls
 from .context import SiteContext
 from .entry_html import EntryHtml
 from .exports import Files, api, atom, ballots, cards, llms
 from .pages import Branch, Crumb, Page
 from .prose import Prose
 from .templating import environment
-from .views import citations
+from .views import changes, citations
 
-_SECTIONS = "home agents sessions votes protocols regards scribes streams mail files seats search"
+_SECTIONS = (
+    "home attention changes agents sessions votes protocols regards scribes streams mail files "
+    "history seats search"
+)
 """Modules of `views/`, in the order of the navigation."""
 _VIEWS = [
     import_module(f".views.{name}", __package__)
     for name in dict.fromkeys([*_SECTIONS.split(), *(kind.view for kind in Kind if kind.view)])
 ]
-_EXPORTS = (api, atom, ballots, cards, llms)
+_EXPORTS = (api, atom, ballots, cards, llms, changes)
 
 
 class Site:
@@ -55,6 +58,8 @@ class Site:
     def data_at(self, path: str) -> Callable[[], str] | None:
         if path in self._exports:
             return self._exports[path]
+        if path.endswith("index.html"):
+            return None if self.page_at(path) else self._redirects.get(path)
         page = (
             self.page_at(posixpath.join(posixpath.dirname(path), "index.html"))
             if path.endswith(".json")
@@ -63,7 +68,15 @@ class Site:
         return page.files.get(path) if page else None
 
     def data_files(self) -> Files:
-        return self._exports | {url: make for page in self.pages.values() for url, make in page.files.items()}
+        of_pages = {url: make for page in self.pages.values() for url, make in page.files.items()}
+        free = {
+            p: make for p, make in self._redirects.items() if p.removesuffix("index.html") not in self.pages
+        }
+        return self._exports | of_pages | free
+
+    @cached_property
+    def _redirects(self) -> Files:
+        return redirects.files(self.context)
 
     @cached_property
     def _exports(self) -> Files:

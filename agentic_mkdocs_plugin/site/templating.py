@@ -14,7 +14,7 @@ from .context import SiteContext
 from .language import THEME
 from .prose import Prose
 from .views.citations import CITATIONS_ON_THE_PAGE
-from .word_diff import word_diff
+from .word_diff import changed_passages, word_diff
 from .world_map import WorldMap
 
 
@@ -59,6 +59,8 @@ def environment(context: SiteContext, prose: Prose, overrides: Sequence[str]) ->
         world_map=lambda: WorldMap(context.world, context.links),
         by_guild=lambda session: by_guild(session, context.world.first_guild_of),
         word_diff=lambda old, new: word_diff(plain(old), plain(new)),
+        changed_passages=changed_passages,
+        histories=context.histories,
         href=context.url_map.href,
         prose=prose.blocks,
         inline=prose.inline,

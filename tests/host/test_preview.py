@@ -77,7 +77,7 @@ def test_a_burst_a_checkout_and_a_broken_file(project, program):
 
 
 @PROGRAMS
-def test_git_and_our_own_reading_cause_no_reload(project, program):
+def test_the_index_and_our_own_reading_cause_no_reload_but_a_commit_does(project, program):
     git(project / "world", "init")
     with serving(program, cwd=project) as url:
 
@@ -86,11 +86,12 @@ def test_git_and_our_own_reading_cause_no_reload(project, program):
 
         before = epoch()
         git(project / "world", "add", ".")
-        git(project / "world", "commit", "-m", "un")
+        git(project / "world", "status")
         time.sleep(1.5)
         assert epoch() == before
-        write(project, {"world/b.md": "b"})
-        eventually(lambda: epoch() != before)
+        git(project / "world", "commit", "-m", "un")
+        eventually(lambda: "Nouveau document" in fetch(f"{url}changes/"))
+        assert epoch() != before
 
 
 def test_a_broken_configuration_is_shown_and_recovered_from(project):
@@ -150,7 +151,7 @@ def test_a_signal_leaves_no_private_text_behind(project, monkeypatch, name):
     inherited = signal.signal(number, signal.default_int_handler)  # A child would inherit "ignore".
     try:
         with serving("agentic-site", cwd=project) as url:
-            assert "languages" in fetch(f"{url}pagefind/pagefind-entry.json")
+            assert fetch(f"{url}assets/agentic/search-index/manifest.js").startswith("agentic.receive(")
             url.process.send_signal(number)
             assert url.process.wait(30) == 0
     finally:

@@ -1,9 +1,13 @@
 from functools import partial
 from itertools import chain, islice
 
+from ..attention import Attention
 from ..context import SiteContext
 from ..pages import Branch, Crumb, Page, Pages
 from .streams import TURNING_LEVELS
+
+LARGE_WORLD = 10_000_000
+"""In characters. The preview of a larger world sums up only what is quick to find."""
 
 
 def pages(context: SiteContext) -> Pages:
@@ -17,7 +21,17 @@ def _home(context: SiteContext, crumb: Crumb) -> Pages:
     world = context.world
     events = world.feed or world.timeline
     entries = chain((event.entry for event in events), (e for s in world.streams.values() for e in s.entries))
+    is_large = context.on_demand and sum(len(d.source.body or "") for d in world.documents) > LARGE_WORLD
+    readme = world.readme.body if world.readme and not world.home else ()
+    first_heading = next((n for n, block in enumerate(readme) if block.kind == "heading"), len(readme))
     variables = {
+        "attention": Attention(context).groups(only_quick=is_large) if context.is_private else None,
+        "is_attention_whole": not is_large,
+        "has_changes": bool(context.past),
+        "readme_start": readme[:first_heading],
+        "readme_rest": readme[first_heading:],
+        "has_allies": any(agent.allies for agent in world.agents),
+        "members": [agent for agent in world.agents if not agent.is_alumnus],
         "home": world.home,
         "readme": world.shallowest("readme"),
         "verdicts": list(islice((s for s in world.session_in.values() if s.verdict), 5)),

@@ -1,0 +1,53 @@
+"""`changes/`: the world's story by day, and its feed."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from ...history.story import Day
+from ..context import SiteContext
+from ..exports import Files
+from ..exports.atom import FeedItem, feed_xml
+from ..news_lines import Line, destination, lines_of
+from ..pages import Heading, Page, Pages, section
+
+URL, FEED = "changes/", "changes/atom.xml"
+
+
+class ToldDay(NamedTuple):
+    heading: Heading
+    lines: Sequence[tuple[Line, str]]
+    """Each with its URL."""
+
+
+def pages(context: SiteContext) -> Pages:
+    if context.past:
+        yield section(context.language.gettext("Changes"), URL, partial(_page, context), "changes.html")
+
+
+def files(context: SiteContext) -> Files:
+    title = f"{context.name} — {context.language.gettext('Changes')}"
+    return {FEED: lambda: feed_xml(context, FEED, title, _feed_items(context))} if context.past else {}
+
+
+def told(context: SiteContext, day: Day) -> ToldDay:
+    world, language = context.world, context.language
+    label = language.day(day.day) if day.day else language.gettext("Not committed yet")
+    lines = [
+        (line, destination(line.news, world, context.url_map)) for line in lines_of(day, world, language)
+    ]
+    return ToldDay(Heading(label, f"day_{day.day or 'uncommitted'}"), lines)
+
+
+def _page(context: SiteContext, page: Page) -> Iterator[Page]:
+    days = [told(context, day) for day in context.story.days]
+    variables = {"days": days, "is_whole": context.story.is_whole, "feed": FEED}
+    yield replace(page, context=variables, contents=[day.heading for day in days])
+
+
+def _feed_items(context: SiteContext) -> Iterator[FeedItem]:
+    for day in context.story.days:
+        if day.day:
+            text = "\n".join(map(str, lines_of(day, context.world, context.language)))
+            yield FeedItem(f"{URL}#day_{day.day}", context.language.day(day.day), text, day.moment)

@@ -1,0 +1,80 @@
+import os
+import subprocess
+from datetime import UTC, datetime
+
+import pytest
+
+from agentic_mkdocs_plugin.world.parse_cache import ParseCache
+
+from ..helpers import Loaded, front, git, run, write
+from .repository import Repository
+
+
+def updated(loaded):
+    return {page["source"]: page["updated"] for page in loaded.api("pages")}
+
+
+@pytest.mark.parametrize("world", ["", "mon monde [1]/"])
+def test_the_last_change_is_the_later_of_the_file_and_git(tmp_path, world):
+    repository = Repository(tmp_path, world)
+    repository.commit(1, {"été.md": "a", "b.md": front(updated_at="2026-12-01"), "c.md": "c"})
+    repository.commit(
+        3, {"été.md": front(updated_at="2026-01-01"), "lien.md": tmp_path.joinpath(world, "c.md")}
+    )
+    (repository.root / "c.md").chmod(0o755)
+    repository.commit(4, {})
+    assert updated(repository.site()) == {
+        "été.md": "2026-09-03T10:00:00+02:00",
+        "b.md": "2026-12-01",
+        "c.md": "2026-09-01T10:00:00+02:00",
+        "lien.md": "2026-09-01T10:00:00+02:00",
+    }
+
+
+def test_an_uncommitted_edit_counts_in_private_alone(repository):
+    repository.commit(1, {"a.md": "a\n", "crlf.md": "a\n", ".gitignore": "ignored.md"})
+    repository.edit({"a.md": "b", "new.md": "n", "crlf.md": "a\r\n", "ignored.md": "i"})
+    for name in ("a.md", "new.md"):
+        os.utime(repository.root / name, (0, datetime(2026, 9, 9, tzinfo=UTC).timestamp()))
+    assert repository.days("private") == {"a.md": 9, "new.md": 9, "crlf.md": 1}
+    assert repository.days("public") == {"a.md": 1, "crlf.md": 1}
+
+
+def test_without_a_whole_history_the_site_is_made_from_the_files(repository, tmp_path):
+    repository.commit(1, {"a.md": "a"}).commit(2, {"a.md": "b"})
+    git(tmp_path, "clone", "--depth", "1", repository.top.as_uri(), "shallow")
+    bare, shallow = Loaded(write(tmp_path / "bare", {"a.md": "b"})), Loaded(tmp_path / "shallow")
+    unborn = Repository(tmp_path / "unborn")
+    unborn.edit({"a.md": "b"})
+    for loaded in (shallow, repository.site(history=False), unborn.site()):
+        assert loaded.build.past is None
+        assert loaded.output == bare.output
+        assert [f.rule for f in loaded.findings] == ["shallow-history"] * (loaded is shallow)
+    assert "changes/index.html" in repository.site().output
+    refused = run("agentic-site", "changes", tmp_path / "shallow", "--since", "HEAD")
+    assert (refused.returncode, "--unshallow" in refused.stderr) == (1, True)
+
+
+def test_a_build_goes_on_without_git(repository, monkeypatch):
+    repository.commit(1, {"a.md": "a"})
+    monkeypatch.setenv("PATH", "")
+    assert ["not on PATH" in finding.message for finding in repository.site().findings] == [True]
+
+
+def test_git_is_asked_again_only_when_head_moves(repository, tmp_path, monkeypatch):
+    repository.commit(1, {"a.md": "a"})
+    git(repository.top, "worktree", "add", tmp_path / "tree")
+    git(repository.top, "pack-refs", "--all")
+    tree, cache, logs, popen = Repository(tmp_path / "tree"), ParseCache(), [], subprocess.Popen
+
+    def counted(command, **options):
+        logs.extend({"log"}.intersection(command))
+        return popen(command, **options)
+
+    monkeypatch.setattr(subprocess, "Popen", counted)
+    for text in "abc":
+        tree.edit({"a.md": text})
+        tree.site("private", cache=cache)
+    assert len(logs) == 1
+    assert tree.commit(2, {}).days("private", cache=cache) == {"a.md": 2}
+    assert len(logs) == 2

@@ -1,0 +1,102 @@
+from agentic_mkdocs_plugin.site import history_pages
+
+from ..helpers import broken_links, front, text_of
+
+
+def steps(loaded, path):
+    """Each change of a document: its heading, and the words that went and came."""
+    page = loaded.page(loaded.site.context.histories.url(loaded.document(path)))
+    return [
+        (text_of(step.p), *(" ".join(map(text_of, step.select(mark))) for mark in ("del", "ins")))
+        for step in page.select(".ag-steps > li")
+    ]
+
+
+def group(loaded, name):
+    return [text_of(link) for link in loaded.page("attention/").select(f"section.ag-group--{name} li a")]
+
+
+def test_a_history_has_each_author_and_word_diff_and_follows_a_move(repository):
+    repository.commit(1, {"a.md": "Le feu est vert."}, "Allumer")
+    repository.commit(2, {"a.md": "Le feu est <b>rouge."}, "Repeindre\n\nAgent: iris\n\nCo-Authored-By: X")
+    repository.commit(3, {"a.md": None, "docs/a.md": "Le phare est <b>rouge."}, "Ranger")
+    repository.edit({"docs/a.md": "Un phare est <b>rouge."})
+    loaded = repository.site("private")
+    found = steps(loaded, "docs/a.md")
+    assert [step[1:] for step in found] == [
+        ("Le", "Un"),
+        ("feu", "phare"),
+        ("vert.", "<b>rouge."),
+        ("", "Le feu est vert."),
+    ]
+    assert found[0][0].endswith("non commité")
+    assert found[2][0].startswith("2026-09-02 10:00:00 @iris Repeindre")
+    assert found[3][0].startswith("2026-09-01 10:00:00 Essai Allumer")
+    assert broken_links(loaded.output) == []
+
+
+def test_saved_versions_make_a_history_without_git(repository):
+    files = {
+        "docs/a.md": front("trois", updated_by='"@iris"'),
+        "docs/versions/a.2026-02-01-101010.md": "deux",
+    }
+    repository.edit(
+        files | {"docs/versions/a.2026-01-01-101010.md": "un", "docs/versions/ab.2026-01-01.md": "x"}
+    )
+    assert steps(repository.site("private"), "docs/a.md") == [
+        ("2026-02-01 10:10:10 @iris Le texte d’avant", "deux", "trois"),
+        ("2026-01-01 10:10:10 Le texte d’avant", "un", "deux"),
+    ]
+
+
+def test_a_written_site_has_the_histories_of_the_latest_changed(repository, monkeypatch):
+    monkeypatch.setattr(history_pages, "PAGES_IN_A_BUILD", 1)
+    repository.commit(1, {"a.md": "1", "b.md": "1"}).commit(2, {"a.md": "2"}).commit(3, {"b.md": "2"})
+    output = repository.site("private").output
+    assert [path for path in output if path.startswith("history/")] == ["history/b/index.html"]
+    assert broken_links(output) == []
+
+
+def test_a_seat_with_no_pack_has_a_page_of_what_it_signed(repository):
+    log = "- [2026-09-01 10:00] @gg45 · Mienne\n- [2026-09-01 11:00] @iris · Sienne, avec @gg45 et @personne"
+    repository.edit(
+        {"agents/iris.md": "i", "a.md": front(updated_by='"@gg45-hwk-ui"'), "records/LOG.md": log}
+    )
+    loaded = repository.site("private")
+    assert [url for url in loaded.site.pages if url.startswith("seats/")] == ["seats/gg45/"]
+    page = loaded.page("seats/gg45/")
+    assert [text_of(each) for each in page.select(".ag-rows a, .ag-entry > p")] == ["a", "Mienne"]
+
+
+def test_only_open_tasks_that_name_the_founder_need_attention(repository):
+    tasks = [
+        "- [ ] Voir @ego", "- [x] Fait par @ego", "- [ ] Pour @iris", "  - [ ] puis **@user**",
+        "- @ego, sans case", "- [ ] ~~@ego~~ non", "- [ ] @egoiste", "", "```", "- [ ] @ego", "```", "",
+        "1. [ ] @Ego-hwk aussi", "", "2. [x] x",
+    ]  # fmt: skip
+    repository.edit({"todo/t.md": "\n".join(tasks)})
+    assert group(repository.site("private"), "tasks") == ["Voir @ego", "puis @user", "@Ego-hwk aussi"]
+
+
+def test_a_long_group_has_its_own_page_and_old_pivots_are_left_out(repository):
+    log = "".join(f"- [2026-09-20 10:{n:02}] @a · pivot · n{n}\n" for n in range(12))
+    repository.edit({"records/LOG.md": f"- [2026-09-01 10:00] @a · pivot · ancien\n{log}"})
+    loaded = repository.site("private")
+    assert group(loaded, "pivots") == [f"n{n}" for n in range(11, 3, -1)]
+    assert len(loaded.page("attention/pivots/").select("[data-news]")) == 12
+    assert text_of(loaded.page("").select_one(".ag-summary")) == "12 Pivots récents"
+    assert broken_links(loaded.output) == []
+
+
+def test_files_that_turned_public_since_the_last_commit(repository):
+    hidden = front("Caché.", private="true")
+    repository.commit(1, {
+        "flag.md": hidden, "still.md": hidden, "todo/moved.md": "m", "same.md": "s", "ignored.md": "i",
+        ".gitignore": "ignored.md", "agents/x/identity.md": hidden, "agents/x/notes.md": "n",
+    })  # fmt: skip
+    assert group(repository.site("private"), "public") == []
+    repository.edit({
+        "flag.md": "Caché.", "still.md": f"{hidden}.", "todo/moved.md": None, "moved.md": "m", "same.md": "S",
+        "new.md": "N", ".gitignore": "", "agents/x/identity.md": "x",
+    })  # fmt: skip
+    assert group(repository.site("private"), "public") == ["x", "notes", "flag", "ignored", "moved"]
