@@ -6,6 +6,9 @@ from functools import lru_cache
 from itertools import islice, product
 from typing import NamedTuple
 
+from ..layouts.kinds import Kind
+from ..source.names import without_suffix
+
 _WORD = (
     r"cop(?:y|ie|ia)|kopie|duplicat[ea]|bis|old|ancien(?:ne)?|vieux|prev(?:ious)?|pr[ée]c[ée]dente?|orig(?:inal)?"
     r"|ba?c?k|bkp|back-?up|sauv(?:egarde)?|saved?|archiv(?:e[sd]?|[ée]e?)|te?mp|new|nouveau|final"
@@ -52,6 +55,11 @@ def originals(path: str, *, may_start_with_a_date: bool) -> Iterator[Original]:
         if other[-1] == _ANY_NAME and "." in names[-1]:
             other[-1] += "." + names[-1].rpartition(".")[2]
         yield Original("/".join(names), "/".join(other))
+    # `chat-2026-07.md` gathers what `chat/` holds.
+    folder = path.removesuffix(written[-1])
+    for name in choices[-1]:
+        if (stem := without_suffix(name)).lower() in (Kind.CHAT, Kind.MAIL):
+            yield Original(f"{folder}{stem}/{written[-1]}", f"{folder}{_ANY_NAME}/{written[-1]}")
 
 
 @lru_cache(maxsize=2**14)

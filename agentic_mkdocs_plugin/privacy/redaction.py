@@ -14,7 +14,9 @@ _LINE_START = re.compile(r"\n[ \t>]*")
 _WRAP = r"\\?\n[ \t>]*+(?!\n)"
 """A line break inside a paragraph, with the next line's indentation and quotation marks."""
 _TOKEN = re.compile(
-    r"\(\?#[^)]*\)|\(\?[a-zA-Z-]+[:)]|\\N\{[^}]*\}|\\.|(?P<set>\[\^?\]?(?:\\.|[^\]\\])*\])(?P<repeated>[*+{])?|.",
+    # A look-behind is left whole, as it must keep a fixed width.
+    r"\(\?<[=!](?:\\.|[^()\\])*\)|\(\?#[^)]*\)|\(\?[a-zA-Z-]+[:)]|\\N\{[^}]*\}|\\."
+    r"|(?P<set>\[\^?\]?(?:\\.|[^\]\\])*\])(?P<repeated>[*+{])?|.",
     re.DOTALL,
 )
 
@@ -35,7 +37,7 @@ def _across_lines(pattern: re.Pattern[str]) -> tuple[re.Pattern[str], ...]:
     try:
         wide = re.compile(_TOKEN.sub(widened, pattern.pattern), pattern.flags)
     except re.error:
-        return (pattern,)  # A look-behind must keep a fixed width.
+        return (pattern,)  # A look-behind that holds a group.
     # Under a negation, or where `\s` meant the line feed alone, the wider form may match less.
     return (wide, pattern) if "(?!" in pattern.pattern or "\\s" in pattern.pattern else (wide,)
 

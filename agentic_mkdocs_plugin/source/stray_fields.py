@@ -4,7 +4,7 @@ They are only searched for privacy flags, so they are read line by line and need
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from .fields import Field
 from .mixed_encodings import without_mojibake
@@ -41,7 +41,7 @@ def stray_fields(body: str, first_line: int, has_front_matter: bool) -> tuple[Fi
         found |= _run(lines, mark + 1, 1)
         if before and all(map(_is_yaml, _between(lines, before, mark))):
             found |= {index: lines[index] for index in range(before + 1, mark)}
-    return tuple(field for index in sorted(found) for field in _fields(found[index], first_line + index - 1))
+    return tuple(_fields(sorted(found.items()), first_line - 1))
 
 
 def _delimiter_lines(text: str) -> Iterator[int]:
@@ -86,11 +86,21 @@ def _run(lines: Sequence[str], start: int, step: int, limit: int = 0) -> Iterato
         yield index, line
 
 
-def _fields(line: str, number: int) -> Iterator[Field]:
-    bare = _bare(line)
-    for part in _FLOW_SEPARATOR.split(bare) if "{" in bare else (bare,):
-        if keyed := _KEYED.match(part.strip()):
-            yield Field(keyed[1], _VALUE_END.sub("", keyed[2]).strip(" \"'`*"), number)
+def _fields(lines: Iterable[tuple[int, str]], offset: int) -> Iterator[Field]:
+    """An item of a list is given with the key above it."""
+    key = ""
+    for index, line in lines:
+        bare = _bare(line)
+        for part in _FLOW_SEPARATOR.split(bare) if "{" in bare else (bare,):
+            if keyed := _KEYED.match(part.strip()):
+                key = "" if keyed[2] else keyed[1]
+                yield Field(keyed[1], _value(keyed[2]), index + offset)
+            elif key and part.startswith("- "):
+                yield Field(key, _value(part[2:]), index + offset)
+
+
+def _value(written: str) -> str:
+    return _VALUE_END.sub("", written).strip(" \"'`*")
 
 
 def _without_examples(text: str, has_front_matter: bool) -> str:

@@ -2,17 +2,27 @@ import re
 
 import pytest
 
-from ..helpers import CONFIG, build, front, read_site, run, write
+from agentic_mkdocs_plugin.privacy.attachments import served_bytes
+from agentic_mkdocs_plugin.privacy.redaction import Redactor
+
+from ..helpers import CONFIG, build, front, read_site, run, text_of, write
 
 # Assembled here, so that no scanner takes this file for a leak.
 BODY = "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8s9T0" * 3
+HEADER = "-----BEGIN RSA " + "PRIVATE KEY-----"
 SECRETS = [
-    "-----BEGIN OPENSSH " + "PRIVATE KEY----- " + BODY[:70], "ghp" + "_" + BODY[:36], "github" + "_pat_" + BODY[:82],
+    "-----BEGIN OPENSSH " + "PRIVATE KEY----- " + BODY[:70],
+    "ghp" + "_" + BODY[:36], "github" + "_pat_" + BODY[:82],
     "glpat" + "-" + BODY[:20], "AK" + "IA" + BODY[:16].upper(), "AI" + "za" + BODY[:35],
     "xox" + "b-1234567890-" + BODY[:24], "sk" + "_live_" + BODY[:24], "sk" + "-ant-api03-" + BODY,
     "hf" + "_" + BODY[:34],
     "123456789:" + "AA" + BODY[:33], "ey" + f"J{BODY[:20]}.ey" + f"J{BODY[:20]}.{BODY[:30]}",
     "https://moi:" + "Tr0ub4dor@example.org",
+    "gsk" + "_" + BODY[:52], "pplx" + "-" + BODY[:48], "r8" + "_" + BODY[:37], "sk" + "-admin-" + BODY,
+    "GOC" + "SPX-" + BODY[:28], "SG" + f".{BODY[:22]}.{BODY[:43]}", "dop" + "_v1_" + "0a1b" * 16,
+    "tskey" + f"-auth-{BODY[:12]}-{BODY[:32]}", "AGE-SECRET" + "-KEY-1" + BODY[:58].upper(),
+    "aws_secret" + "_access_key = " + BODY[:40], "AWS_SECRET" + "_ACCESS_KEY=" + BODY[:39] + "/",
+    "https://moi:" + "%24Tr0ub4dor@example.org", "https://moi:" + "$up3rS3cret@example.org",
 ]  # fmt: skip
 
 
@@ -31,7 +41,9 @@ def test_a_credential_is_found_in_public_text_only(load, secret):
 @pytest.mark.parametrize(
     "text",
     ["https://user:password@example.org", "mysql://root:${PASS}@db", "mysql://root:<mdp>@db", "https://example.org:8080/@moi",
-     "ghp_" + "x" * 36, "AKIAIOSFODNN7" + "EXAMPLE", "task-" + BODY, "git@example.org:a/b.git"],
+     "ghp_" + "x" * 36, "AKIAIOSFODNN7" + "EXAMPLE", "task-" + BODY, "git@example.org:a/b.git",
+     "mysql://root:$DB_PASS@db", "mysql://root:$password@db", "mysql://root:%MDP%@db", "mysql://%s:%s@db",
+     f"A file that starts with `{HEADER}` is secret.", f"{HEADER}\n...\n-----END PRIVATE KEY-----"],
 )  # fmt: skip
 def test_a_placeholder_is_no_credential(load, text):
     assert load({"a.md": text}).findings == []
@@ -81,3 +93,36 @@ def test_redaction_changes_no_verdict(load):
     loaded = load({"sessions/s.md": text}, redact=(re.compile("(?i)@alice|bob|paris|lyon"),))
     verdict = loaded.api("sessions")[0]["verdict"]
     assert (verdict["ballots"], list(verdict["first"].values()), loaded.problems) == (3, [2, 1], [])
+
+
+@pytest.mark.parametrize(
+    "between", ["\n", "\\n", "\n> ", "\n    ", '\\n" +\n "', "\nProc-Type: 4,ENCRYPTED\nDEK-Info: AES,0A\n\n"]
+)
+def test_a_key_is_found_under_its_header(load, between):
+    assert load({"a.md": HEADER + between + BODY[:64]}).problems == [("credential", 1)]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "text"),
+    [
+        ("Jean Martin", "Vu Jean\nMartin hier"), ("Jean Martin", "> Vu Jean\n> Martin hier"),
+        ("Jean Martin", "- Vu Jean\n  Martin hier"), ("Jean Martin", "Vu Jean  \nMartin hier"),
+        ("Jean Martin", "Vu Jean\\\nMartin hier"), (r"Jean\sMartin", "- Vu Jean\n  Martin hier"),
+        (r"Jean\s+Martin", "> Vu Jean\n> Martin hier"), ("(?i)jean[ -]martin", "Vu Jean\nMartin hier"),
+        ("Jean-Martin", "Vu Jean-\nMartin hier"), (re.escape("Jean Martin"), "Vu Jean\nMartin hier"),
+        ("(?<=Vu )Jean Martin", "Vu Jean\nMartin hier"),
+    ],
+)  # fmt: skip
+def test_redaction_matches_across_a_line_break(load, pattern, text):
+    shown = text_of(load({"a.md": text}, redact=(re.compile(pattern),)).page_of("a.md"))
+    assert ("Vu █████ hier" in shown, "Martin" in shown) == (True, False)
+
+
+def test_redaction_stops_at_the_end_of_a_paragraph():
+    redactor = Redactor([re.compile("Jean Martin"), re.compile("code : .*")])
+    assert redactor.text("Jean\n\nMartin\ncode : 1\nsuite") == "Jean\n\nMartin\n█████\nsuite"
+
+
+def test_redaction_reads_both_encodings_of_a_mixed_attachment(tmp_path):
+    file = write(tmp_path, {"a.txt": "Hélène\n".encode() + "Hélène, l'été".encode("cp1252")}) / "a.txt"
+    assert served_bytes("a.txt", file, [re.compile("Hélène")]).decode() == "█████\n█████, l'été"

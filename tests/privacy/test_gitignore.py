@@ -1,3 +1,4 @@
+import os
 import random
 
 import pytest
@@ -5,7 +6,7 @@ import pytest
 from agentic_mkdocs_plugin.privacy.gitignore import ignored_paths
 from agentic_mkdocs_plugin.source.scan import scan
 
-from ..helpers import Loaded, git, write
+from ..helpers import Loaded, git, run, write
 
 FILES = [
     f"{folder}{name}" for folder in ("", "a/", "a/b/", "b/", "b/a/") for name in ("x.md", "y.md", "#z.md")
@@ -46,3 +47,58 @@ def test_rules_above_the_world_count_unless_they_ignore_all_of_it(tmp_path, whol
 
 def test_a_list_of_allowed_files_is_obeyed(load):
     assert load({".gitignore": "*\n!*/\n!pub/**", "a.md": "x", "pub/b.md": "x"}).paths == {"pub/b.md"}
+
+
+ODD_FILES = [
+    "1b.md",
+    "A.md",
+    "b c.md",
+    "b\u00a0c.md",
+    "!x.md",
+    "[y].md",
+    ":z.md",
+    "é.md",
+    "d/e.md",
+    "keep.md",
+]
+
+
+@pytest.mark.parametrize("place", [".gitignore", ".git/info/exclude", "../list"])
+@pytest.mark.parametrize(
+    "patterns", ["[[:digit:]]b.md\n\\!x.md\n\\[y\\].md", "b\u00a0c.md\n:z.md", "a.md\nD/\né.md"]
+)
+def test_all_that_git_ignores_is_withheld(tmp_path, place, patterns):
+    root = write(tmp_path / "world", dict.fromkeys(ODD_FILES, "x"))
+    git(root, "init")
+    git(root, "config", "core.ignorecase", "true")
+    git(root, "config", "core.excludesFile", str(tmp_path / "list"))
+    write(root, {place: patterns})
+    expected = {path for path in ODD_FILES if not git(root, "check-ignore", f"./{path}").returncode}
+    assert len(expected) > 1
+    # We also read a no-break space in a .gitignore as the ordinary one that it looks like.
+    assert set(ODD_FILES) - Loaded(root).paths - {"b c.md"} == expected
+
+
+def test_what_git_misreads_or_cannot_be_asked_stays_withheld(tmp_path):
+    files = dict.fromkeys(["a.md", "b.md", "c.md"], "x") | {".gitignore": "a.md\n".encode("utf-16")}
+    root = write(tmp_path, files)
+    git(root, "init")
+    write(root, {".git/info/exclude": "b.md"})
+    assert Loaded(root).paths == {"c.md"}
+    without_git = run("agentic-site", "audit", root, PATH=os.devnull).stdout.splitlines()
+    assert [line.split()[1] for line in without_git if line.startswith("public")] == ["c.md"]
+
+
+def test_gits_other_lists_count_where_one_ignores_the_whole_world(tmp_path):
+    write(tmp_path, dict.fromkeys(["world/a.md", "world/b.md", "world/c.md"], "x") | {"list": "b.md"})
+    git(tmp_path, "init")
+    git(tmp_path, "config", "core.excludesFile", "list")
+    write(tmp_path, {".git/info/exclude": "world/\nc.md"})
+    assert Loaded(tmp_path / "world").paths == {"a.md"}
+
+
+def test_a_repository_in_the_world_answers_for_its_files(tmp_path):
+    write(tmp_path, dict.fromkeys(["a.md", "sub/a.md", "sub/b.md"], "x"))
+    git(tmp_path / "sub", "init")
+    write(tmp_path, {"sub/.git/info/exclude": "a.md"})
+    assert Loaded(tmp_path).paths == {"a.md", "sub/b.md"}

@@ -1,0 +1,94 @@
+import json
+
+import pytest
+
+from ..helpers import build, front, read_site, run, write
+from .test_pictures import picture
+
+HEAD = "site_name: s\ndocs_dir: pages\ntheme: {name: material}\n"
+OPTIONS = "{world: ., withhold: [prive.md], redact: [zznom]}"
+CONFIG = f"{HEAD}plugins:\n  - agentic: {OPTIONS}\n"
+WORLD = {"a.md": "zznom", "prive.md": "zzprive", "notes/b.md": "zznom", "pages/i.md": "i"}
+
+
+def public(*arguments, cwd):
+    listed = json.loads(run("agentic-site", "audit", *arguments, "--format", "json", cwd=cwd).stdout)
+    return {file["path"] for file in listed if file["public"]}
+
+
+@pytest.mark.parametrize(
+    ("name", "config"),
+    [
+        ("properdocs.yml", CONFIG),
+        ("mkdocs.yml", f"{HEAD}plugins:\n- group:\n    enabled: false\n    plugins: [agentic: {OPTIONS}]"),
+        (
+            "mkdocs.yaml",
+            f"{HEAD}plugins:\n  material/group: {{enabled: true, plugins: {{agentic: {OPTIONS}}}}}",
+        ),
+    ],
+)
+def test_the_configuration_is_read(tmp_path, name, config):
+    build(write(tmp_path / "world", {**WORLD, name: config}), "-o", tmp_path / "out")
+    assert "█████" in (tmp_path / "out/files/a/index.html").read_text("utf-8")
+    assert not (tmp_path / "out/files/prive").exists()
+
+
+@pytest.mark.parametrize("folder", [".", "monde/notes"])
+def test_a_folder_too_high_or_too_low_is_refused(tmp_path, folder):
+    write(tmp_path / "monde", {**WORLD, "mkdocs.yml": CONFIG})
+    refused = run("agentic-site", "build", folder, "-o", "out", cwd=tmp_path)
+    assert (refused.returncode, "`-f monde/mkdocs.yml`" in refused.stderr) == (1, True)
+
+
+def test_two_configurations_that_hide_different_things_are_refused(tmp_path):
+    write(tmp_path, {**WORLD, "properdocs.yml": CONFIG, "mkdocs.yml": CONFIG.replace("prive.md", "")})
+    assert "`-f properdocs.yml`" in run("agentic-site", "audit", cwd=tmp_path).stderr
+
+
+def test_mkdocs_exclusions_hold_where_the_world_is_docs_dir(tmp_path):
+    config = "site_name: s\ntheme: material\nplugins: [agentic: {world: docs}]\n"
+    config += "exclude_docs: /x/\ndraft_docs: '*.wip.md'"
+    write(tmp_path / "docs", dict.fromkeys(["a.md", "x/b.md", "c.wip.md", "templates/d.md"], "x"))
+    assert public(cwd=write(tmp_path, {"mkdocs.yml": config})) == {"a.md", "templates/d.md"}
+
+
+def test_a_docs_dir_in_the_world_obeys_its_rules(tmp_path):
+    withheld = [
+        "MYSECRETS.md",
+        "scratchpad.md",
+        "prive.md",
+        "ig.md",
+        "f (1).md",
+        "f.md~",
+        "f.md.bak",
+        "zznom.md",
+    ]
+    pages = dict.fromkeys(withheld, "zzprive") | {"f.md": "# T\n" + front("zzprive", draft="true")}
+    write(tmp_path / "pages", pages | {"i.md": "zznom", "p.jpg": picture("JPEG"), "a.css": "a {}"})
+    write(tmp_path, {"a.md": "a", ".gitignore": "ig.md", "mkdocs.yml": CONFIG})
+    assert public(cwd=tmp_path) == {"a.md", "pages/i.md", "pages/p.jpg", "pages/a.css"}
+    assert run("mkdocs", "build", "--strict", "-d", "out", cwd=tmp_path).returncode == 0
+    site = read_site(tmp_path / "out")
+    assert {"p.jpg", "a.css", "i/index.html"} <= set(site)
+    secrets = (b"zzprive", b"zznom", b"zzauteur")
+    assert [path for path, content in site.items() if any(secret in content for secret in secrets)] == []
+    write(tmp_path, {"pages/i.md": "postgres://moi:h7Kq2x@db/x"})
+    assert "pages/i.md:1" in run("agentic-site", "check", cwd=tmp_path).stdout
+    assert run("agentic-site", "build", "-o", "out", cwd=tmp_path).returncode == 1
+    write(tmp_path, {"mkdocs.yml": CONFIG.replace("world: .", "world: ., explicit: true")})
+    assert public(cwd=tmp_path) == {"pages/a.css"}
+
+
+def test_what_withholds_nothing_gets_a_warning(tmp_path):
+    options = "world: world\nredact: [x]\nwithhold:\n- world/a.md\n- .cache/\n- kind:log\n- b.md\nredact: []"
+    config = f"{HEAD}plugins:\n  agentic:\n    " + options.replace("\n", "\n    ")
+    catalog = "- id: b\n  export: false\n- id: b.\n  export: false\n- id: gone\n  export: true"
+    write(tmp_path / "world", {"a.md": "", "agents/b.md": "", ".cache/x": "", "agents/CATALOG.yml": catalog})
+    write(tmp_path, {"mkdocs.yml": config, "pages/i.md": "i"})
+    found = json.loads(run("agentic-site", "check", "--format", "json", cwd=tmp_path).stdout)
+    assert [(f["path"], f["line"], f["rule"]) for f in found if f["severity"] == "warning"] == [
+        ("../mkdocs.yml", 9, "unmatched-pattern"), ("../mkdocs.yml", 13, "duplicate-option"),
+        ("agents/CATALOG.yml", 3, "unmatched-catalog-id"),
+    ]  # fmt: skip
+    write(tmp_path, {"world/agents/CATALOG.yml": ""})
+    assert run("agentic-site", "build", "--strict", "-o", "out", cwd=tmp_path).returncode == 1
