@@ -13,6 +13,6 @@ def as_utf8(data: bytes) -> bytes:
 
 def without_mojibake(text: str) -> str:
     """`privÃ©` becomes `privé`."""
-    if text.isascii():
+    if "Ã" not in text and "Â" not in text:
         return text
     return _MISREAD_ACCENT.sub(lambda match: match[0].encode("cp1252").decode(errors="ignore"), text)

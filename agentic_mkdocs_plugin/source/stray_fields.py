@@ -12,9 +12,9 @@ from .mixed_encodings import without_mojibake
 _DELIMITER = r"-{3,}(?:ya?ml|toml|json)?|[—–]-*|\+{3,}|;{3}|={7}|[<>|]{7}(?: .*)?"
 _DELIMITER_LINE = re.compile(rf"\n[ \t]*+(?:<!-- *|%% *)?(?:{_DELIMITER})(?: *-->| *%%)?(?=\n)")
 _FENCE_LINE = re.compile(r"\n[ \t]*+(`{3,}(?=[^`\n]*\n)|~{3,}) *(.*)")
-_WRAPPER = re.compile(r"^(?:<!--|%%|-{3,}(?= ))|(?:-->|%%|(?<= )-{3,})$")
+_OPENERS, _CLOSERS = ("<!--", "%%", "--- "), ("-->", "%%", " ---")
 _KEYED = re.compile(r"(?:- +)?[\"'*]*+(\w[\w.\ufffd-]*+(?: \w++){0,3})[\"'*]*+ *+(?:::?|=)\**+ *+(.*)")
-_NO_STATEMENT = re.compile(r"[-#\[\]{}].*|\.\.\.|")
+_NO_STATEMENT = re.compile(r"[-#\[\]{}]|\.\.\.\Z|\Z")
 _FLOW_SEPARATOR = re.compile(r"[{},]")
 _VALUE_END = re.compile(r"\s#.*|,$")
 _HEADING = re.compile(r"^#{1,6} ", re.MULTILINE)
@@ -55,7 +55,7 @@ def _delimiter_lines(text: str) -> Iterator[int]:
 
 
 def _indent(line: str) -> int:
-    return len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip())
+    return len(line[: len(line) - len(line.lstrip())].expandtabs(4))
 
 
 def _between(lines: Sequence[str], start: int, end: int) -> Iterator[str]:
@@ -63,12 +63,19 @@ def _between(lines: Sequence[str], start: int, end: int) -> Iterator[str]:
 
 
 def _bare(line: str) -> str:
-    return _WRAPPER.sub("", without_mojibake(line).strip()).strip()
+    """Without the marks of a comment, or of a block on one line."""
+    line = line.strip()
+    if line.startswith(_OPENERS) or line.endswith(_CLOSERS):
+        for opener, closer in zip(_OPENERS, _CLOSERS, strict=True):
+            line = line.removeprefix(opener).removesuffix(closer).strip()
+    return without_mojibake(line)
 
 
 def _is_yaml(line: str) -> bool:
+    if not line or line[0] in " \t":
+        return True
     bare = _bare(line)
-    return line.startswith((" ", "\t")) or bool(_KEYED.match(bare) or _NO_STATEMENT.fullmatch(bare))
+    return bool(_NO_STATEMENT.match(bare) or _KEYED.match(bare))
 
 
 def _first_statement(lines: Sequence[str]) -> int:
