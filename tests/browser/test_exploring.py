@@ -1,6 +1,9 @@
+import re
+
 from playwright.sync_api import expect
 
-from .conftest import EVIL
+from ..helpers import CONFIG, build, write
+from .conftest import EVIL, FEED, served
 
 
 def test_previews_on_hover_and_focus(page, site):
@@ -88,3 +91,78 @@ def test_print_is_dark_on_light_and_has_no_controls(page, site):
     expect(page.locator(".ag-stamp").first).to_have_css("color", "rgb(90, 98, 112)")
     expect(page.locator("#stream_filters")).to_be_hidden()
     assert on_screen != "rgb(90, 98, 112)"
+
+
+def test_a_filter_holds_across_months_and_back(page, site):
+    page.goto(f"{site}feed/")
+    shown = page.locator(".ag-entry:visible > p")
+    page.select_option("[name=agent]", "composer-2.5")
+    expect(page.locator(".ag-activity b")).to_have_text(["0", "2", "2", "2"])
+    page.click(".ag-activity [data-month='2026-03']")
+    expect(shown).to_have_text(["veille numéro50x", "veille numéro0x"])
+    page.click(".ag-neighbours [rel=prev]")
+    expect(page.locator("#stream_matches [role=status]")).to_contain_text("Aucune entrée de ce mois")
+    page.go_back()
+    expect(shown).to_have_count(2)
+    page.click(".ag-all-months")
+    expect(shown).to_have_count(6)
+    page.goto(f"{site}feed/?agent=personne")
+    expect(page.locator("#stream_matches [role=status]")).to_contain_text("Aucune entrée")
+
+
+def test_filters_hold_with_instant_navigation(page, tmp_path):
+    protocols = "".join(
+        f"## P-{n:03} — Règle\n**Statut :** {'actif' if n % 150 else 'suspendu'} · "
+        f"**Niveau :** {'pivot' if n > 200 else 'fondateur'}\n"
+        for n in range(1, 451)
+    )
+    write(tmp_path / "world", {"records/FEED.md": FEED, "PROTOCOLS.md": protocols})
+    with served(tmp_path / "www") as url:
+        config = CONFIG.replace("material}", "material, features: [navigation.instant]}")
+        write(tmp_path, {"mkdocs.yml": f"site_url: {url}\n{config}", "docs/aide.md": "# Aide"})
+        build("-o", "www", "--no-search", cwd=tmp_path)
+        page.goto(f"{url}feed/?level=pivot", wait_until="networkidle")
+        page.evaluate("window.isSamePage = true")
+        shown = page.locator(".ag-entry:visible > p")
+        expect(shown).to_have_count(3)
+        page.click(".ag-activity [data-month='2026-04']")
+        expect(shown).to_have_text(["veille numéro100x"])
+        page.go_back()
+        expect(shown).to_have_count(3)
+        assert page.evaluate("window.isSamePage")
+
+        page.goto(f"{url}protocols/?status=suspendu")
+        rows = page.locator("tbody th:visible")
+        expect(rows).to_have_text([f"P-{n} — Règle" for n in (150, 300, 450)])
+        page.select_option("[name=level]", "pivot")
+        expect(rows).to_have_count(2)
+        rows.last.locator("a").click()
+        expect(page.locator("h1")).to_contain_text("P-450")
+        page.go_back()
+        expect(rows).to_have_count(2)
+
+
+def test_protocols_filter_in_place(page, demo_url):
+    page.goto(f"{demo_url}public/protocols/")
+    page.select_option("[name=status]", "suspendu")
+    expect(page.locator("tbody th:visible")).to_contain_text(["P-004"])
+    page.select_option("[name=level]", "fondateur")
+    expect(page.locator("#protocol_matches")).to_have_text(re.compile("^Aucun protocole"))
+    expect(page.locator("table:visible")).to_have_count(0)
+
+
+def test_the_runtime_switch_keeps_its_choice(page, site):
+    page.goto(f"{site}regards/ego/")
+    link = page.locator("[data-runtime=g25] h3 a").evaluate("link => link.href")
+    page.get_by_role("button", name="s46").click()
+    page.goto(f"{site}agents/iris/regards/")
+    expect(page.locator(".ag-regard__text:visible")).to_have_text(["Seconde plume."])
+    page.goto(link)
+    expect(page.get_by_text("Première plume.")).to_be_visible()
+
+
+def test_on_a_phone_the_map_is_a_column_that_fits(page, demo_url):
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.goto(f"{demo_url}public/map/")
+    boxes = [name.bounding_box() for name in page.locator(".ag-drawing a:visible > text:last-child").all()]
+    assert len(boxes) > 8 and all(box["x"] + box["width"] <= 360 and box["height"] >= 14 for box in boxes)
