@@ -135,6 +135,6 @@ def _label(name: str, width: int) -> list[str]:
     for text in (name, short):
         if len(lines := textwrap.wrap(text, width)) <= 2:
             return lines
-    if len(short) <= 2 * width:
-        return [short[:width], short[width:]]
-    return [f"{short[: width - 1]}…", short[-width:]]
+    first = textwrap.wrap(short, width)[0]
+    last = textwrap.wrap(short[::-1], width)[0][::-1]
+    return [f"{first[: width - 1]}…", last]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 from ..layouts.kinds import Kind
 from ..source.names import fold
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from .assembly import World
 
 _REPLY = re.compile(r"\W*(?:r[eé]p? ?: *)+", re.IGNORECASE)
+_CHATS: WeakKeyDictionary["World", "Chat"] = WeakKeyDictionary()
 _RECENT_PROMPTS = 20
 """How far back a subject that is only a part of a prompt is looked for."""
 
@@ -40,8 +42,10 @@ class Chat:
     @classmethod
     def of(cls, world: "World") -> "Chat":
         """Of all the chat's files, as a reply may come after a rotation."""
-        streams = (world.streams[document] for document in world.of_kind(Kind.CHAT))
-        return cls((entry for stream in streams for entry in stream.entries), world.handles)
+        if world not in _CHATS:
+            streams = (world.streams[document] for document in world.of_kind(Kind.CHAT))
+            _CHATS[world] = cls((entry for stream in streams for entry in stream.entries), world.handles)
+        return _CHATS[world]
 
     @property
     def unanswered(self) -> list[Entry]:
@@ -55,15 +59,14 @@ class Reply(Event):
     __slots__ = ()
 
 
-def in_threads(events: Sequence[Event], handles: Handles) -> list[Event]:
-    """The events of one file, with each reply moved under its prompt."""
-    chat = Chat(sorted((event.entry for event in events), key=lambda entry: entry.line), handles)
-    threads = (event for event in events if event.entry not in chat.prompt_of)
-    return [
-        each
-        for event in threads
-        for each in (event, *(Reply([r]) for r in chat.replies.get(event.entry, ())))
-    ]
+def in_threads(events: Sequence[Event], chat: Chat) -> list[Event]:
+    """With each reply moved under its prompt, where that is among them."""
+    listed = {event.entry for event in events}
+    found: list[Event] = []
+    for event in events:
+        if chat.prompt_of.get(event.entry) not in listed:
+            found += [event, *(Reply([each]) for each in chat.replies.get(event.entry, ()) if each in listed)]
+    return found
 
 
 def _title(entry: Entry) -> str:

@@ -3,18 +3,21 @@
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import NamedTuple
 
 from ..source.names import fold, letters
 from ..source.tree import BLOCK_KINDS, Node, Nodes, cut, join_lines, lines, one_line, plain, trim, unstruck
 from .documents import is_amendment
-from .protocol_status import read_status, status_in_banner, status_in_remark
+from .protocol_status import STATUSES, read_status, status_in_banner, status_in_remark, status_in_title
 
 _KEYS = ("statut", "niveau", "date", "source", "formalisepar", "validepar", "implementepar")
 _SAME_KEY = {"status": "statut", "etat": "statut", "nouveaustatut": "statut", "statutactuel": "statut"}
 _UNPARSED_KEY = re.compile(r"\*\*([^*:]{1,40}:)\*\*")
-_PLAIN_KEY = re.compile(r"\W*([^\W\d][\w ]{2,20}?) ?:")
-_AMENDS = re.compile(r"\W*(?:p.\d+\W+)?amend(?:\.|ement\b|ment\b|e le\b)")
+_PLAIN_KEY = re.compile(r"\W*([^\W\d][\w ]{2,20}?)(?: ?:|(?<=Statut) [—–=])")
+_AMENDS = re.compile(
+    r"\W*(?:p.\d+\W+)?(?:amend(?:\.|e?ments?\b|e le\b)|(?:mise a jour|revision|addendum) \W*(?:du )?\d)"
+)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
@@ -58,31 +61,56 @@ def starts_amendment(block: Node) -> bool:
 
 def read_facts(blocks: Nodes, number: int) -> Facts:
     every = list(_lines(blocks))
-    stating = [line for line in every if line.value("statut") is not None]
+    stating = [line for line in every if _states(line)]
     original = [line for line in stating if not line.amendment]
-    main = original[-1] if original else max(stating, key=lambda line: len(line.pairs), default=None)
-    first = [line for line in every if _goes_with(line, main)]
+    main = max(original[::-1] or stating, key=lambda line: len(line.pairs), default=None)
+    first = _around(main, every) if main else [e for e in every if _is_only_facts(e) and len(e.pairs) > 1]
     pairs = {name: value for line in first for name, value in line.pairs.items()}
     current = _stated(main) if main else []
-    for line in _by_date([line for line in every if line.amendment and line not in first]):
-        _amend(pairs, line.pairs)
-        if line in stating:
-            current = _stated(line)
-        elif banner := _banners([line], number):
-            current = banner
-            _amend(pairs, {"Statut": [Node("text", banner[0].status)]})
     # A sheet may recall that it was first proposed, or show `**Statut :** …` as an example.
-    earlier = [s for line in original[:-1] for s in _stated(line) if s.status in ("suspendu", "déprécié")]
+    others = [s for line in original if line is not main for s in _stated(line) if s.status in STATUSES]
+    others = [each for each in others if each.status != "proposé"]
+    later = [line for line in original if main and line.number > main.number]
+    for line in (*later, *_by_date([line for line in every if line.amendment and line not in first])):
+        _amend(pairs, line.pairs if line in stating or line.value("statut") is None else {})
+        if line in stating and line.amendment:
+            current, others = _stated(line), []
+        elif line.amendment and (announced := _announced(line, number)):
+            current, others = announced, []
+            _amend(pairs, {"Statut": [Node("text", announced[0].status)]})
+    unread = [s for line in later for s in _stated(line) if s.status not in STATUSES]
     banners = _banners([line for line in every if not line.amendment], number)
-    return Facts(pairs, _without(blocks, first), [*current, *earlier, *banners])
+    return Facts(pairs, _without(blocks, first), [*unread, *current, *others, *banners])
 
 
-def _goes_with(line: _Line, main: _Line | None) -> bool:
-    """The pairs may take a line each, in one block."""
+def _states(line: _Line) -> bool:
+    """With no bold, "Statut : en cours" may be about anything: it counts only if it gives a known status."""
+    value = line.value("statut")
+    if value is None or any(node.kind == "strong" or "**" in node.value for node in line.inlines):
+        return value is not None
+    return read_status(unstruck(value)) in STATUSES
+
+
+def _is_only_facts(line: _Line) -> bool:
     keys = set(map(key_of, line.pairs))
-    if line is main or line.before or "statut" in keys or keys.isdisjoint(_KEYS):
-        return line is main
-    return line.block is main.block if main else len(keys) > 1 and not line.amendment
+    return not line.before and "statut" not in keys and not keys.isdisjoint(_KEYS)
+
+
+def _around(main: _Line, every: Sequence[_Line]) -> list[_Line]:
+    """The pairs may take a line each."""
+    index = every.index(main)
+
+    def goes_with(line: _Line) -> bool:
+        return _is_only_facts(line) and line.amendment is main.amendment
+
+    above = list(takewhile(goes_with, reversed(every[:index])))
+    return [*reversed(above), main, *takewhile(goes_with, every[index + 1 :])]
+
+
+def _announced(line: _Line, number: int) -> list[StatedStatus]:
+    """The status in an amendment's heading, or in a banner under it."""
+    status = status_in_title(plain(line.inlines)) if line.block is line.amendment else ""
+    return [StatedStatus(status, line.number)] if status else _banners([line], number)
 
 
 def _by_date(amending: Sequence[_Line]) -> Sequence[_Line]:
@@ -128,7 +156,9 @@ def _lines(blocks: Nodes) -> Iterator[_Line]:
             if under_status and not _pairs(inlines)[1]:
                 inlines = [_key("Statut"), *inlines]
             before, pairs = _pairs(inlines)
-            under_status = block.kind == "heading" and key_of(one_line(inlines)) == "statut"
+            under_status = key_of(one_line(inlines)) == "statut"
+            if under_status:  # Its value is on the next line.
+                pairs = {}
             is_listed = block.kind in ("list", "table") and not amendment
             yield _Line(block, number, inlines, amendment, pairs, before, opens and not is_listed)
 
@@ -137,7 +167,7 @@ def _inline_lines(block: Node) -> Iterator[tuple[int, Nodes, bool]]:
     """Each line with its number, and whether it starts a sentence."""
     if block.kind == "table":
         yield from ((block.line, line, False) for line in _table_lines(block))
-    elif block.kind in ("paragraph", "heading", "quote", "list", "item"):
+    elif block.kind in ("paragraph", "heading", "quote", "list", "item", "html"):
         found = lines([child for child in block.children if child.kind not in BLOCK_KINDS])
         for offset, line in enumerate(found):
             if line:
@@ -195,7 +225,9 @@ def _with_plain_keys_bold(line: Nodes) -> Nodes:
     text = plain(line)
     parts: list[Node] = []
     done = 0
-    for start in (0, *(dot.end() for dot in re.finditer("·", text))) if ":" in text else ():
+    for start in (
+        (0, *(dot.end() for dot in re.finditer("·", text))) if ":" in text or "Statut" in text else ()
+    ):
         key = _PLAIN_KEY.match(text, start)
         if key and key.start(1) >= done and key_of(key[1]) in _KEYS and "**" not in key[0]:
             parts += [*cut(cut(line, key.start(1), len(text)), 0, done), _key(key[1])]

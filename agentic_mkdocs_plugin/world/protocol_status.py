@@ -10,17 +10,18 @@ _SPELLINGS = {
     "actif": r"actif|active|en vigueur|reactivee?|retablie?",
     "proposé": r"propose[ed]?",
     "suspendu": r"suspendue?|suspended",
-    "déprécié": r"(?:depreci|abrog|archiv)e[ed]?|obsolete|cadu(?:c|que)|remplacee? par|deprecated|superseded",
+    "déprécié": r"(?:depreci|abrog|archiv)e[ed]?|obsolete|cadu(?:c|que)|remplacee? par|deprecated|superseded"
+    r"|(?:n.est )?plus (?:en vigueur|actif|active|appliquee?)|ne s.applique plus",
 }
 _WORD = re.compile(rf"\b(?:{'|'.join(f'({spellings})' for spellings in _SPELLINGS.values())})\b")
 _BECOMES = re.compile(r"[→⇒⟶➜➔➡]|[-=]+>|\b(?:puis|d[ée]sormais|maintenant|devenue?)\b", re.IGNORECASE)
 _OF_THE_PAST_OR_ANOTHER = re.compile(r"\b(?:ancien\w*|ex|etait|ete|avant|auparavant|apres|du|non|p.\d+)\b")
 _LEAD_IN = re.compile(
     r"\W*(?:!\w+\W*)?(?:(?:attention|avertissement|note|important|warning)\W+)?"
-    r"(?P<subject>(?:(?:ce|cette|this) )?(?:protocole?|regle|fiche|p.(?P<number>\d+)) "
+    r"(?P<subject>(?:(?:ce|cette|le|la|this) )?(?:protocole?|regle|fiche|p.(?P<number>\d+)) "
     r"(?:(?:est|a ete|is|desormais|maintenant|temporairement|now) )*)?"
 )
-_AFTER_A_BANNER = re.compile(r" *(?:$|[^\w\s'’]|\d|(?:le|depuis|par|jusqu\w*|en|au|pour|since|by|p.\d+)\b)")
+_AFTER_A_BANNER = re.compile(r" *(?:$|[^\w\s'’,]|\d|(?:le|depuis|par|jusqu\w*|en|au|pour|since|by|p.\d+)\b)")
 
 
 def latest_value(written: str) -> str:
@@ -57,8 +58,11 @@ def status_in_banner(line: str, number: int) -> str:
     rest = text[word.end() :]
     if _status(word) == "proposé" and re.match(r" (?:par|le)\b", rest):
         return ""
-    is_whole = lead_in["subject"] or word[0].endswith(" par") or _AFTER_A_BANNER.match(rest)
-    return _status(word) if is_whole else ""
+    is_in_capitals = word[0] in map(fold, filter(str.isupper, re.findall(r"\w+", line)))
+    is_whole = is_in_capitals or word[0].endswith(" par") or _AFTER_A_BANNER.match(rest)
+    # "Un protocole déprécié reste" and "Le protocole suspendu attend" are rules, and no banners.
+    has_a_verb = len((lead_in["subject"] or "").split()) > 2
+    return _status(word) if is_whole or has_a_verb else ""
 
 
 def status_in_title(title: str) -> str:

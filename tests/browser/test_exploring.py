@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from ..helpers import CONFIG, build, write
+from ..helpers import CONFIG, build, serving, write
 from .conftest import EVIL, FEED, served
 
 
@@ -140,6 +140,18 @@ def test_filters_hold_with_instant_navigation(page, tmp_path):
         expect(page.locator("h1")).to_contain_text("P-450")
         page.go_back()
         expect(rows).to_have_count(2)
+
+
+def test_a_filter_holds_through_a_live_reload(page, tmp_path):
+    write(tmp_path / "world", {"records/FEED.md": FEED})
+    with serving("agentic-site", "world", cwd=tmp_path) as url:
+        page.goto(f"{url}feed/2026-05/")
+        page.select_option("[name=level]", "pivot")
+        shown = page.locator(".ag-entry:visible > p")
+        expect(shown).to_have_text(["veille numéro200x"])
+        write(tmp_path / "world", {"records/FEED.md": f"{FEED}- [2026-05-02 10:00] @iris · pivot · neuf"})
+        expect(shown).to_have_text(["neuf", "veille numéro200x"], timeout=60_000)
+        page.goto("about:blank")
 
 
 def test_protocols_filter_in_place(page, demo_url):

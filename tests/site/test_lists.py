@@ -99,6 +99,13 @@ def test_a_reply_follows_its_prompt(load):
     assert [prompt.line for prompt in Chat.of(loaded.world).unanswered] == [4]
 
 
+def test_a_reply_joins_its_prompt_in_an_earlier_month(load):
+    late = "### [2026-08-01 09:00] @ego — Août\n### [2026-08-01 09:01] @a — Re: Bonsoir\n"
+    page = load({"records/chat/corpus.md": CHAT + late}, audience="private").page_of("records/chat/corpus.md")
+    titles = [title.text for title in page.select(".ag-entry__title")]
+    assert titles[titles.index("Bonsoir") + 1] == "Re: Bonsoir"
+
+
 def test_no_page_of_a_chat_starts_with_a_reply(load):
     turns = (("ego", "Q"), ("a", "Re: Q"), ("b", "Re: Q"))
     text = "".join(
@@ -175,6 +182,13 @@ def test_the_map_draws_every_guild_and_ally(load):
     assert [text_of(chip) for chip in page.select(".ag-chip")] == ["Feu 1", "Veille 2"]
     assert [name.text for name in page.select(".ag-map .ag-map__name")] == ["Feu", "Veille"]
     assert [len(page.select(f".ag-map {kind}")) for kind in ("[data-ends]", ".ag-map__one-sided")] == [2, 1]
-    assert text_of(page.select(".ag-map a text")[-1]) == "Le gardien de la … d, deuxième du nom"
+    assert text_of(page.select(".ag-map a text")[-1]) == "Le gardien de la… deuxième du nom"
     [finding] = [finding for finding in loaded.findings if finding.rule == "unknown-ally"]
     assert finding.line == 3 and "fantome" in finding.message
+
+
+def test_a_long_entry_of_another_layout_is_folded_in_lists_and_whole(load):
+    text = "## 2026-07-22: Choix\n\nDébut.\n\n" + "mot " * 300 + "fin."
+    files = {".squad/team.md": "# Équipe", ".squad/decisions.md": text}
+    entry = load(files, layout=("squad",), audience="private").page(DAY).select_one(".ag-entry")
+    assert "Début." not in entry.details.text and entry.details.text.strip().endswith("fin.")

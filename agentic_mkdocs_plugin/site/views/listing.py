@@ -7,12 +7,12 @@ neighbours' names. So a new entry changes one page, or at most its month, and a 
 import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from ...layouts.kinds import Kind
 from ...source.names import natural_order
-from ...world.chat import Reply, in_threads
+from ...world.chat import Chat, Reply, in_threads
 from ...world.entries import LEVELS
 from ...world.timeline import Event
 from .. import urls
@@ -49,15 +49,21 @@ def grouped(events: Sequence[Event], key: Callable[[Event], str | None]) -> dict
 def listing(
     context: SiteContext, page: Page, events: Sequence[Event], *, always_by_month: bool = False
 ) -> Iterator[Page]:
+    is_long = len(events) > ENTRIES_A_PAGE
     groups = grouped(events, lambda event: event.moment.month)
     if page.document and page.document.kind is Kind.CHAT:
-        groups = {key: in_threads(found, context.world.handles) for key, found in groups.items()}
+        chat = Chat.of(context.world)
+        if not is_long:  # With no page for each month, a reply may join its prompt in an earlier one.
+            own = {
+                reply: prompt for reply, prompt in chat.prompt_of.items() if prompt.document is page.document
+            }
+            groups = grouped(events, lambda event: own.get(event.entry, event.entry).moment.month)
+        groups = {key: in_threads(found, chat) for key, found in groups.items()}
     months = [
         Month(key, f"{page.url}{key or f'month-{UNDATED}'}/", len(found)) for key, found in groups.items()
     ]
     parts = [part for month in months for part in _parts(month, groups[month.key])]
     latest = _latest(parts)
-    is_long = len(events) > ENTRIES_A_PAGE
     index = f"{page.url}filter.json" if is_long else None
     authors = {(event.entry.document, event.entry.author) for event in events}
     seats = sorted(
@@ -68,7 +74,10 @@ def listing(
         **page.context,
         "total": len(events),
         "months": months if is_long or always_by_month else [],
-        "groups": grouped([event for part in latest for event in part.events], lambda e: e.moment.month),
+        "groups": {
+            month.key: [event for part in some for event in part.events]
+            for month, some in groupby(latest, lambda part: part.month)
+        },
         "older": _older(parts, len(latest)),
         "seats": seats,
         "levels": [level for level in LEVELS if level in levels],
