@@ -60,6 +60,8 @@ class Prose:
         return f'<a href="{escape(self.href(target))}"{attribute("title", title)}>'
 
     def _with_addresses(self, text: str) -> str:
+        if ":" not in text and "@" not in text:
+            return escape(text, False)
         html = self.unlinked(text)
         if "@" in html and _INSIDE_AN_ADDRESS.search(html):
             return _ADDRESS.sub(r'<a href="mailto:\g<0>">\g<0></a>', html)

@@ -64,7 +64,7 @@ class _Builder:
         self._anchors: Counter[str] = Counter()
         self._last_cell_end = 0
         self._has_footnotes = False
-        self._unmarked: Callable[[str], str] = unmarked if marks.has_marks(text) else str
+        self._unmarked: Callable[[str], str] = unmarked if marks.may_have_marks(self._data) else str
         # Each of these costs a pass over every block, so it runs only where its sign is in the file.
         self._passes: list[Callable[[list[Node]], list[Node]]] = []
         self._text_of = self._unmarked

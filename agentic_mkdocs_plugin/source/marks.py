@@ -35,8 +35,9 @@ _BARE_STAMP = re.compile(rf"\n(?=[*`]{{0,2}}{STAMP}(?!\())")
 _STAMP_AS_DEFINITION = re.compile(rf"\n[-*+] +(?={STAMP}:)")
 
 
-def has_marks(text: str) -> bool:
-    return not text.isascii() and bool(_ANY_MARK.search(text))
+def may_have_marks(utf8: bytes) -> bool:
+    """Every mark starts with these two bytes, which are far quicker to look for than a pattern."""
+    return b"\xef\xb7" in utf8
 
 
 def unmarked(text: str) -> str:

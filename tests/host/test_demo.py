@@ -13,7 +13,8 @@ def test_the_demo_has_every_kind_and_every_sort_of_verdict(demo):
 
     verdicts = [session["verdict"] for session in api("sessions") if session["verdict"]]
     rankings = [verdict for verdict in verdicts if "winners" in verdict]
-    assert {page["kind"] for page in api("pages")} == set(Kind)
+    of_other_layouts = {Kind.EVENT, Kind.JOURNAL}
+    assert {page["kind"] for page in api("pages")} == set(Kind) - of_other_layouts
     assert {protocol["status"] for protocol in api("protocols")} == {
         "actif",
         "déprécié",
@@ -45,3 +46,11 @@ def test_the_demo_is_whole_and_keeps_its_secrets(demo):
     assert any(b"cormoran" in content for content in private.values())
     assert broken_links(public) == broken_links(private) == []
     assert "Monde de démonstration".encode() in public["index.html"]
+
+
+def test_the_demo_has_a_diagram_a_callout_and_an_embed(demo):
+    (file,) = demo.glob("public/files/**/prendre-le-quart/index.html")
+    page = BeautifulSoup(file.read_bytes(), "html.parser")
+    assert [
+        len(page.select(each)) for each in (".ag-diagram img", "details.question", ".ag-embed table")
+    ] == [1] * 3
