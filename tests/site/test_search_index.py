@@ -1,5 +1,6 @@
 """The files of the search index, as a world changes. tests/browser/ tests what they answer."""
 
+import json
 import random
 from contextlib import closing
 
@@ -9,7 +10,7 @@ from agentic_mkdocs_plugin.site.search.files import FOLDER, unpacked
 from agentic_mkdocs_plugin.site.search.index import Index
 from agentic_mkdocs_plugin.world.parse_cache import ParseCache
 
-from ..helpers import Loaded, front, write
+from ..helpers import Loaded, broken_links, front, read_site, write
 
 
 def prose(seed, count):
@@ -58,6 +59,14 @@ def test_an_updated_index_redoes_little_and_equals_a_new_one(index, tmp_path):
     assert steps == 1 and not any(b"fulmar" in unpacked(content) for content in files.values())
     with closing(Index()) as cold:
         assert files == indexed(cold, tmp_path)[1]
+
+
+def test_every_passage_of_the_demo_leads_to_an_anchor_that_exists(demo):
+    site = read_site(demo / "private")
+    blocks = (json.loads(content) for path, content in site.items() if path.startswith(f"{FOLDER}text/"))
+    links = [f'<a href="{url or "./"}">' for block in blocks for url, *_ in block]
+    assert len(links) > 500
+    assert broken_links(site | {"results.html": "".join(links)}) == []
 
 
 def test_no_block_grows_with_its_document(index, tmp_path):

@@ -114,9 +114,9 @@ def _document(context: SiteContext, document: Document) -> Text:
 
 def _read_entry(url: str, entry: Entry) -> list[Passage]:
     title, written = " ".join(_text(entry.title).split()), entry.moment.written
-    label, byline = f"{written} {entry.author} {title}", f"{written.partition(' ')[0]} {entry.author}"
-    text = f"{_text(entry.body)} · {entry.level}" if entry.level else _text(entry.body)
-    return [Passage(url, " ".join(label.split()), text, "", title, byline)]
+    label = " · ".join(filter(None, (written, entry.author, entry.level, title)))
+    byline = f"{written.partition(' ')[0]} {entry.author} {entry.level}"
+    return [Passage(url, label, _text(entry.body), heading=title, byline=byline)]
 
 
 def _read_protocol(url: str, label: str, name: str, statement: Statement) -> Iterator[Passage]:
@@ -148,7 +148,7 @@ def _read_session(url: str, session: Session) -> Iterator[Passage]:
             names = " ".join(f"@{voice.handle}" for voice in voices)
             text, speakers = f"{_text(voices[0].remark)}\n{_text(blocks)}", [voice.voter for voice in voices]
             label = f"{document.label} › {names}"
-            yield Passage(f"{url}#{heading.value}", label, text, "", "", names, speakers)
+            yield Passage(f"{url}#{heading.value}", label, text, byline=names, speakers=speakers)
         else:
             yield from (each for each in _sections(url, document.label, blocks) if each.text or each.heading)
 
