@@ -56,7 +56,7 @@ def root(request, tmp_path_factory):
     ("query", "marked", "status"),
     [
         ("coeur l’orchestration", ["cœur", "orchestration"], []),
-        ("lanternes rallumees", ["lanterne", "rallumée"], []),
+        ("lanternes rallumees", ["lanterne", "rallumée"], ["Résultats pour lanterne rallumée"]),
         ('"une lanterne piégée"', ["Une lanterne piégée"], []),
         ("sémahpore", ["sémaphore"], ["Résultats pour sémaphore"]),
         ("lanterne&agent=forge", ["lanterne"], []),

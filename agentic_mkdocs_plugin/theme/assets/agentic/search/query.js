@@ -7,7 +7,7 @@ agentic.receive(({ words: { tokens, stems, isTypo } }) => {
   // Each other form, completion or correction may need a file of its own.
   const MOST_FORMS = 12;
   const MOST_COMPLETIONS = 5;
-  const MOST_CORRECTIONS = 3;
+  const MOST_CORRECTIONS = 4;
 
   /** Its clauses. The words of one must follow each other: a quoted phrase, `P-020`, or Chinese. */
   function clausesOf(query) {
@@ -41,16 +41,17 @@ agentic.receive(({ words: { tokens, stems, isTypo } }) => {
   async function lookUp(wanted, index, { isQuoted, isLast }) {
     const { word } = wanted;
     const entries = await index.terms("starts", word);
-    const weights = new Map(entries.some((entry) => entry.word === word) ? [[word, WEIGHTS.same]] : []);
+    const isKnown = entries.some((entry) => entry.word === word);
+    const weights = new Map(isKnown ? [[word, WEIGHTS.same]] : []);
     const add = (words, weight) => words.forEach((each) => weights.has(each) || weights.set(each, weight));
     const isSpelt = /^\p{L}+$/u.test(word);
     if (!isQuoted && isSpelt && word.length > 2) add(formsOf(word, entries), WEIGHTS.form);
     if (!isQuoted && /\p{L}/u.test(word) && (!weights.size || (isLast && word.length > 3))) {
       add(commonest(entries.filter((entry) => entry.word.startsWith(word) && !weights.has(entry.word)), MOST_COMPLETIONS), WEIGHTS.completion);
     }
-    if (!isQuoted && !weights.size && isSpelt && word.length > 2) {
+    if (!isQuoted && !isKnown && isSpelt && word.length > 2) {
       wanted.corrections = await correctionsOf(word, index);
-      add(wanted.corrections, WEIGHTS.same);
+      add(wanted.corrections, Math.min(WEIGHTS.same, ...weights.values()));
     }
     const lists = await Promise.all([...weights].map(async ([each, weight]) =>
       (await index.terms("starts", each)).filter((entry) => entry.word === each).map((entry) => ({ ...entry, weight }))));

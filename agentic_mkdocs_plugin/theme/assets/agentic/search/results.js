@@ -68,8 +68,8 @@ agentic.receive(({ words: { tokens }, files: { open, blockOf }, query: readQuery
   /** The query with its typos mended as the hits spell the words, or nothing if it had none. */
   function corrected(clauses, hits) {
     const spellings = new Map(hits.flatMap((hit) => hit.spellings ?? []));
-    const mended = ({ word, corrections }) => corrections?.map((each) => spellings.get(each)).filter(Boolean).join(" / ") || corrections?.[0] || word;
-    const hasTypo = ({ words }) => words.some(({ corrections }) => corrections?.length);
+    const mended = ({ word, corrections }) => corrections?.map((each) => spellings.get(each)).filter(Boolean).join(" / ") || word;
+    const hasTypo = ({ words }) => words.some((each) => mended(each) !== each.word);
     return clauses.some(hasTypo) ? clauses.map((clause) => (hasTypo(clause) ? clause.words.map(mended).join(" ") : clause.written)).join(" ") : "";
   }
 
