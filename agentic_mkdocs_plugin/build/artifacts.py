@@ -84,9 +84,9 @@ class Artifacts:
 
     def _attachment(self, path: str) -> bytes | None:
         world = self.site.context.world
-        redact = world.settings.redact if world.settings.audience == "public" else ()
+        is_public = world.settings.audience == "public"
         try:
-            return served_bytes(path, world.attachments[path], redact)
+            return served_bytes(path, world.attachments[path], world.settings.redact, is_public=is_public)
         except OSError as error:
             message = (
                 f"this file cannot be read ({error.strerror}), and is left out. Mend it, and build again."

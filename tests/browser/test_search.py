@@ -205,6 +205,20 @@ def test_common_words_are_read_a_part_at_a_time(page, tmp_path):
         assert len(page.evaluate(EVERY_URL, "vent mer lot3 ")) == 150
 
 
+def test_a_long_query_starts_with_its_rarest_words(page, tmp_path):
+    words = [f"{letter}{letter}ra" for letter in "abcdefghijklmnop"]
+    world = {"tous.md": " ".join(words), "epars.md": "\n## Suite\n".join(words), "bruit.md": "x " * 900_000}
+    write(tmp_path / "world", world | {"presque.md": " ".join(words[:-1]), "a.md": "ppra ppra ppra ppra"})
+    build("world", "-o", "www", cwd=tmp_path)
+    loaded = []
+    page.on("request", lambda request: "/terms/" in request.url and loaded.append(request.url))
+    with served(tmp_path / "www") as url:
+        assert results(page, url, f"q={' '.join(words)}") == ["files/tous/"]
+        assert len(loaded) <= 3
+        page.click("#search-more")
+        expect(page.locator("#search-results a")).to_contain_text(["tous", "epars"])
+
+
 def test_a_plain_build_opened_from_disk(browser, tmp_path):
     write(tmp_path, {"world/a.md": "## Loin\nUn albatros"})
     build("world", "-o", "www", cwd=tmp_path)

@@ -61,7 +61,8 @@ def unpacked(script: bytes) -> bytes:
 
 
 def _line(value: object) -> bytes:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="replace") + b"\n"
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+    return f"{text}\n".encode(errors="replace")
 
 
 def _script(deflated: bytes) -> bytes:

@@ -6,14 +6,20 @@ agentic.receive(({ files: { bucketOf } }) => {
   const MOST_PARTS = 8;
   /** So few passages are cheaper to read than the parts of a common term. */
   const FEW_PASSAGES = 16;
+  /** A query that needs more files than this first tries its rarest words, which often leave few passages. */
+  const MOST_FILES = 8;
+  const ENOUGH_WORDS = 3;
+  /** An empty list, which says that the next one needs many files. */
+  const COSTLY = [];
 
   const follows = (place, step, others) => others.includes(((place - 1 + step) % PLACES) + 1);
+  const magnitudeOf = (word) => Math.max(...word.entries.map((entry) => entry.magnitude));
   const bestFirst = (a, b) => b.score - a.score || a.passage - b.passage;
 
   /** For each passage that holds a word: its score there, and its places. */
   function matchesOf(word, lists, keeps) {
     const found = new Map();
-    const rarity = 1 / (4 + Math.max(...word.entries.map((entry) => entry.magnitude)));
+    const rarity = 1 / (4 + magnitudeOf(word));
     for (const [entry, { passages, places }] of lists.filter(([entry]) => word.entries.includes(entry))) {
       const score = rarity * entry.weight * FIELDS[entry.field];
       passages.forEach((passage, index) => {
@@ -69,37 +75,43 @@ agentic.receive(({ files: { bucketOf } }) => {
     }).sort(bestFirst);
   }
 
-  /** Yields lists of passages. The caller checks each against its text, as a place is known only modulo 127. */
-  async function* candidates(clauses, filters, index) {
-    const facets = await Promise.all(Object.entries(filters).map(([name, value]) => index.facet(name, value)));
-    const isKept = (passage) => facets.every((facet) => facet.has(passage));
-    const words = clauses.filter(({ isIgnored }) => !isIgnored).flatMap((clause) => clause.words);
-    if (!words.length) {
-      const continues = await index.facet("continues");
-      const opens = (passage) => !continues.has(passage) || !isKept(passage - 1);
-      yield [...(facets[0] ?? [])].filter((passage) => isKept(passage) && opens(passage)).map((passage) => ({ passage, score: 1 }));
-      return;
-    }
-    if (words.some(({ entries }) => !entries.length)) return;
+  /** Where each clause is. The `assumed` words are taken to be everywhere. */
+  function located(clauses, lists, keeps, assumed = []) {
+    let offset = 0;
+    return clauses.map((clause) => ({
+      offset: (offset += clause.words.length) - clause.words.length,
+      found: !clause.isIgnored && clauseMatches(clause, (word) => !assumed.includes(word) && matchesOf(word, lists, keeps)),
+    })).filter(({ found }) => found);
+  }
 
-    function located(lists, keeps, assumed = []) {
-      let offset = 0;
-      return clauses.map((clause) => ({
-        offset: (offset += clause.words.length) - clause.words.length,
-        found: !clause.isIgnored && clauseMatches(clause, (word) => !assumed.includes(word) && matchesOf(word, lists, keeps)),
-      })).filter(({ found }) => found);
-    }
-    const together = (found) => [...found[0].found.keys()].filter((passage) => found.every((each) => each.found.has(passage)))
-      .map((passage) => ({ passage, score: scoreOf(passage, found) })).sort(bestFirst);
+  /** The passages that hold every clause. */
+  const together = (clauses) => [...clauses[0].found.keys()].filter((passage) => clauses.every(({ found }) => found.has(passage)))
+    .map((passage) => ({ passage, score: scoreOf(passage, clauses) })).sort(bestFirst);
 
+  const loadedWhole = (entries, index) => Promise.all(entries.flatMap((entry) =>
+    Array.from({ length: entry.parts || 1 }, async (_, part) => [entry, await index.occurrences(entry, part)])));
+
+  /** The entries that are too common to load whole. If some are, fewer of the others are worth it. */
+  function tooCommon(entries) {
+    const most = entries.reduce((sum, { parts }) => sum + parts, 0) > MOST_PARTS ? MOST_PARTS / 2 : MOST_PARTS;
     let parts = 0;
-    const entries = words.flatMap((word) => word.entries).sort((a, b) => a.parts - b.parts);
-    const deferred = entries.filter((entry) => (parts += entry.parts) > MOST_PARTS);
-    const lists = await Promise.all(entries.filter((entry) => !deferred.includes(entry)).flatMap((entry) =>
-      Array.from({ length: entry.parts || 1 }, async (_, part) => [entry, await index.occurrences(entry, part)])));
-    const found = located(lists, isKept);
+    return entries.toSorted((a, b) => a.parts - b.parts).filter((entry) => (parts += entry.parts) > most);
+  }
+
+  async function* withWords(clauses, words, isKept, index) {
+    const rarest = words.toSorted((a, b) => magnitudeOf(a) - magnitudeOf(b)).slice(0, ENOUGH_WORDS);
+    const files = new Set(words.flatMap((word) => word.entries.map((entry) => index.fileOf(entry))));
+    if (files.size > MOST_FILES && words.length > ENOUGH_WORDS && magnitudeOf(rarest.at(-1)) < index.common) {
+      const lists = await loadedWhole(rarest.flatMap((word) => word.entries), index);
+      const possible = together(located(clauses, lists, isKept, words.filter((word) => !rarest.includes(word))));
+      if (possible.length <= FEW_PASSAGES) yield* [possible, COSTLY];
+    }
+    const entries = words.flatMap((word) => word.entries);
+    const deferred = tooCommon(entries);
+    const lists = await loadedWhole(entries.filter((entry) => !deferred.includes(entry)), index);
+    const found = located(clauses, lists, isKept);
     const incomplete = words.filter((word) => word.entries.some((entry) => deferred.includes(entry)));
-    const possible = deferred.length && incomplete.length < words.length ? together(located(lists, isKept, incomplete)) : null;
+    const possible = deferred.length && incomplete.length < words.length ? together(located(clauses, lists, isKept, incomplete)) : null;
     if (possible?.length <= FEW_PASSAGES) {
       yield possible;
     } else {
@@ -109,11 +121,25 @@ agentic.receive(({ files: { bucketOf } }) => {
         const isInPart = (passage) => bucketOf(passage) % count === part && isKept(passage);
         if (possible && !possible.some(({ passage }) => isInPart(passage))) continue;
         const more = await Promise.all(deferred.map(async (entry) => [entry, await index.occurrences(entry, part)]));
-        yield together(located([...lists, ...more], isInPart));
+        yield together(located(clauses, [...lists, ...more], isInPart));
       }
     }
     if (found.length > 1) yield spreadOut(found, await index.facet("continues"));
   }
 
-  return candidates;
+  /** Yields lists of passages. Some words are assumed, so the caller checks each passage against its text. */
+  async function* candidates(clauses, filters, index) {
+    const facets = await Promise.all(Object.entries(filters).map(([name, value]) => index.facet(name, value)));
+    const isKept = (passage) => facets.every((facet) => facet.has(passage));
+    const words = clauses.filter(({ isIgnored }) => !isIgnored).flatMap((clause) => clause.words);
+    if (words.length) {
+      if (words.every(({ entries }) => entries.length)) yield* withWords(clauses, words, isKept, index);
+    } else if (facets.length) {
+      const continues = await index.facet("continues");
+      const opens = (passage) => !continues.has(passage) || !isKept(passage - 1);
+      yield [...facets[0]].filter((passage) => isKept(passage) && opens(passage)).map((passage) => ({ passage, score: 1 }));
+    }
+  }
+
+  return { candidates, COSTLY };
 });

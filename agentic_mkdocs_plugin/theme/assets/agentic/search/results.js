@@ -1,5 +1,5 @@
 // Answers a query: reads the passages that the index names, checks them, and makes their excerpts.
-agentic.receive(({ words: { tokens }, files: { open, blockOf }, query: readQuery, ranking: candidates }) => {
+agentic.receive(({ words: { tokens }, files: { open, blockOf }, query: readQuery, ranking: { candidates, COSTLY } }) => {
   const MOST_HITS = 20;
   const MOST_BLOCKS = 10;
   /** Once a batch has a hit and has loaded this much, the rest waits to be asked for. */
@@ -83,13 +83,9 @@ agentic.receive(({ words: { tokens }, files: { open, blockOf }, query: readQuery
     const lists = query.trim() && !clauses.length ? [].values() : candidates(all, filters, index);
     const [seen, shown] = [new Set(), new Set()];
     const isNew = (hit) => hit && !shown.has(hit.url) && shown.add(hit.url);
-    let named = namedHits(query, clauses, filters, index);
-    let [waiting, isDone] = [[], false];
-
-    async function refill() {
-      const { value = [], done = false } = await lists.next();
-      [waiting, isDone] = [value.filter(({ passage }) => !seen.has(passage) && seen.add(passage)), done];
-    }
+    const named = await namedHits(query, clauses, filters, index);
+    let waiting = [];
+    let isDone = false;
 
     /** The next candidates, as many as a few blocks hold. */
     function take(most, blocks) {
@@ -98,19 +94,23 @@ agentic.receive(({ words: { tokens }, files: { open, blockOf }, query: readQuery
     }
 
     return async () => {
-      const hits = (await named).filter(isNew);
-      const blocks = new Set();
-      const isFull = () => hits.length >= MOST_HITS || (hits.length > 0 && (blocks.size > MOST_BLOCKS || index.loaded - start > MOST_BYTES));
-      named = [];
-      for (let isFirst = true; isFirst || (!isDone && !isFull()); isFirst = false) {
-        if (!waiting.length) await refill();
+      const [hits, blocks] = [[], new Set()];
+      const isFull = () => hits.length >= MOST_HITS || blocks.size > MOST_BLOCKS || index.loaded - start > MOST_BYTES;
+      const first = named.splice(0).filter(isNew);
+      while (!isDone && !(hits.length && isFull())) {
+        if (!waiting.length) {
+          const { value = [], done } = await lists.next();
+          [waiting, isDone] = [value.filter(({ passage }) => !seen.has(passage)), done];
+          if (value === COSTLY && hits.length) break;
+        }
         if (!hits.length) blocks.clear();
-        const found = await Promise.all(take(Math.max(1, MOST_HITS - hits.length), blocks).map((candidate) => hitOf(candidate, clauses, typed, index)));
+        const taken = take(MOST_HITS - hits.length, blocks);
+        const found = await Promise.all(taken.map((candidate) => hitOf(candidate, clauses, typed, index)));
+        taken.forEach(({ passage }, n) => found[n] && seen.add(passage));
         hits.push(...found.filter(Boolean).sort((a, b) => b.score - a.score).filter(isNew));
       }
-      if (!waiting.length && index.loaded - start <= MOST_BYTES) await refill();
       start = index.loaded;
-      return { hits, hasMore: !isDone, corrected: corrected(all, hits) };
+      return { hits: [...first, ...hits], hasMore: !isDone, corrected: corrected(all, hits) };
     };
   };
 });
