@@ -139,7 +139,8 @@ class AgenticPlugin(BasePlugin[Options]):
             self._is_first_build = False
             if self._command == "serve" and not self._request.on_demand:
                 self._relay = self._relay or Relay()
-                self._relay.watcher.watch([self._build.root], self._build.skipped)
+                root, included = self._build.root, self._build.settings.include
+                self._relay.watcher.watch([root, *(root / path for path in included)], self._build.skipped)
             with without_collecting():
                 layout = self._build.world.layout
             language = set_up_theme(config, layout.language, self._request.language)

@@ -88,7 +88,7 @@ class PreviewBuilder:
         own = {
             os.path.abspath(path) for path in named if path and not Path(path).is_relative_to(self._scratch)
         }
-        watch([root, *own])
+        watch([root, *(root / path for path in loaded.plugin.config.include), *own])
         return _Inputs(root, chosen, {stamp for path in own for stamp in _stamps(path, str(root))})
 
     def close(self) -> None:

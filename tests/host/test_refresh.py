@@ -10,7 +10,7 @@ from agentic_mkdocs_plugin.host.preview import PreviewBuilder
 from agentic_mkdocs_plugin.host.project import Project
 from agentic_mkdocs_plugin.workers import collect_everything
 
-from ..helpers import CONFIG, build, free_port, front, git, read_site, write
+from ..helpers import CONFIG, build, eventually, fetch, free_port, front, git, read_site, serving, write
 
 OPTIONS = f"nav: [x.md, files/a/index.md]\n{CONFIG}      audience: public\n      search: false\n"
 PROJECT = {
@@ -100,3 +100,12 @@ def test_the_kept_run_keeps_no_world_alive(start, runs):
         collect_everything()
         assert world() is None
     assert len(runs) == 1
+
+
+@pytest.mark.parametrize("program", ["agentic-site", "mkdocs"])
+def test_an_included_dot_folder_is_followed(tmp_path, program):
+    config = f"{CONFIG}      include: [.notes]\n      search: false\n"
+    write(tmp_path, {"mkdocs.yml": config, "docs/x.md": "", "world/a.md": "", "world/.notes/b.md": "Avant"})
+    with serving(program, cwd=tmp_path) as url:
+        write(tmp_path, {"world/.notes/b.md": front(title="Après")})
+        eventually(lambda: "Après" in fetch(f"{url}api/pages.json"))
