@@ -9,19 +9,15 @@ from ..source.times import time_in_name
 from ..world.agents import slug_of
 from ..world.assembly import World
 from ..world.documents import Document
-from ..world.mail import named_in_file
+from ..world.mail import box_of, named_in_file
 from .problem import Problems
-
-
-def _box(document: Document) -> str:
-    return fold(document.folder).rpartition("/")[2]
 
 
 def sent_copies(world: World) -> Iterator[Finding]:
     letters = [document for document in world.documents if document.kind is Kind.MAIL]
-    sent = {document.stem for document in letters if _box(document) == "sent"}
+    sent = {document.stem for document in letters if box_of(document) == "sent"}
     for document in letters:
-        if _box(document) == "inbox" and document.stem not in sent:
+        if box_of(document) == "inbox" and document.stem not in sent:
             message = "this mail has no copy in its sender's `mail/sent/`. Add one, under the same name."
             yield Finding(document.path, 1, "mail-sent-copy", message)
 
@@ -38,7 +34,7 @@ def agreement(document: Document, world: World) -> Problems:
                 fields.line(key),
                 f"`{key}:` is not the file name's {name}. Mend one of them.",
             )
-        elif _box(document) == box and document.pack and seat(slug_of(document.pack)) != seat(name):
+        elif box_of(document) == box and document.pack and seat(slug_of(document.pack)) != seat(name):
             yield "mail-mismatch", 1, f"this mail belongs in the `{box}/` of {name}. Move it there."
     stamped = time_in_name(document.stem, world.settings.timezone)
     if (

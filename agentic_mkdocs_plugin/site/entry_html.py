@@ -69,11 +69,11 @@ class EntryHtml:
         """Other layouts write entries that are pages long: a list shows their start, and folds the rest."""
         document, body = entry.document, entry.body
         shown = len(body) if document.place.is_in_our_format else _opening_blocks(body)
-        opening = self._prose.blocks(body[:shown], document, 4, ids=False)
+        opening = self._prose.blocks(body[:shown], document, 3, ids=False)
         if shown == len(body):
             return opening
         summary = escape(self._context.language.gettext("Read the rest"))
-        rest = self._prose.blocks(body[shown:], document, 4, ids=False)
+        rest = self._prose.blocks(body[shown:], document, 3, ids=False)
         return f"{opening}{_FOLD}><summary>{summary}</summary>{rest}</details>"
 
     def _make_skeleton(self, document: Document, author: str, level: str, has_title: bool) -> HtmlSkeleton:

@@ -1,4 +1,4 @@
-"""The `**Key :** value` pairs of a protocol, as its amendments leave them, and each status that it gives."""
+"""The facts of a protocol, as its amendments leave them, and each status that it gives."""
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -6,15 +6,12 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import NamedTuple
 
-from ..source.names import fold, letters
-from ..source.tree import BLOCK_KINDS, Node, Nodes, cut, join_lines, lines, one_line, plain, trim, unstruck
+from ..source.names import fold
+from ..source.tree import BLOCK_KINDS, Node, Nodes, join_lines, lines, one_line, plain, unstruck
 from .documents import is_amendment
+from .protocol_pairs import KEYS, bold_key, key_of, read_pairs
 from .protocol_status import STATUSES, read_status, status_in_banner, status_in_remark, status_in_title
 
-_KEYS = ("statut", "niveau", "date", "source", "formalisepar", "validepar", "implementepar")
-_SAME_KEY = {"status": "statut", "etat": "statut", "nouveaustatut": "statut", "statutactuel": "statut"}
-_UNPARSED_KEY = re.compile(r"\*\*([^*:]{1,40}:)\*\*")
-_PLAIN_KEY = re.compile(r"\W*([^\W\d][\w ]{2,20}?)(?: ?:|(?<=Statut) [—–=])")
 _AMENDS = re.compile(
     r"\W*(?:p.\d+\W+)?(?:amend(?:\.|e?ments?\b|e le\b)|(?:mise a jour|revision|addendum) \W*(?:du )?\d)"
 )
@@ -49,17 +46,13 @@ class _Line:
         return next((value for name, value in self.pairs.items() if key_of(name) == key), None)
 
 
-def key_of(name: str) -> str:
-    key = letters(name)
-    return _SAME_KEY.get(key, key)
-
-
 def starts_amendment(block: Node) -> bool:
     opening = fold(one_line(block.children[:3])) if block.kind in ("heading", "paragraph", "quote") else ""
     return is_amendment(block) or bool(_AMENDS.match(opening))
 
 
 def read_facts(blocks: Nodes, number: int) -> Facts:
+    """The fullest line with a status gives the pairs, and the lines that amend it change them in turn."""
     every = list(_lines(blocks))
     stating = [line for line in every if _states(line)]
     original = [line for line in stating if not line.amendment]
@@ -93,7 +86,7 @@ def _states(line: _Line) -> bool:
 
 def _is_only_facts(line: _Line) -> bool:
     keys = set(map(key_of, line.pairs))
-    return not line.before and "statut" not in keys and not keys.isdisjoint(_KEYS)
+    return not line.before and "statut" not in keys and not keys.isdisjoint(KEYS)
 
 
 def _around(main: _Line, every: Sequence[_Line]) -> list[_Line]:
@@ -123,7 +116,7 @@ def _amend(pairs: dict[str, Nodes], changes: Mapping[str, Nodes]) -> None:
     names = {key_of(name): name for name in pairs}
     for name, value in changes.items():
         key = key_of(name)
-        if (key in _KEYS or key in names) and not (key == "date" and key in names):
+        if (key in KEYS or key in names) and not (key == "date" and key in names):
             pairs[names.get(key, name)] = value
 
 
@@ -153,9 +146,9 @@ def _lines(blocks: Nodes) -> Iterator[_Line]:
         if starts_amendment(block) and not (amendment and amendment.level and block.kind != "heading"):
             amendment = block
         for number, inlines, opens in _inline_lines(block):
-            if under_status and not _pairs(inlines)[1]:
-                inlines = [_key("Statut"), *inlines]
-            before, pairs = _pairs(inlines)
+            if under_status and not read_pairs(inlines)[1]:
+                inlines = [bold_key("Statut"), *inlines]
+            before, pairs = read_pairs(inlines)
             under_status = key_of(one_line(inlines)) == "statut"
             if under_status:  # Its value is on the next line.
                 pairs = {}
@@ -181,12 +174,8 @@ def _table_lines(table: Node) -> Iterator[Nodes]:
     rows = [[cell.children for cell in row.children] for row in table.children]
     across = list(zip(*rows, strict=False)) if len(rows) == 2 else []
     for cells in (*across, *rows[1:]):
-        if len(cells) == 2 and key_of(name := one_line(cells[0])) in _KEYS:
-            yield [_key(name.rstrip(" :")), *cells[1]]
-
-
-def _key(name: str) -> Node:
-    return Node("strong", children=[Node("text", f"{name} :")])
+        if len(cells) == 2 and key_of(name := one_line(cells[0])) in KEYS:
+            yield [bold_key(name.rstrip(" :")), *cells[1]]
 
 
 def _without(blocks: Nodes, taken: Collection[_Line]) -> list[Node]:
@@ -203,43 +192,3 @@ def _without(blocks: Nodes, taken: Collection[_Line]) -> list[Node]:
 
     changed = {line.block for line in taken}
     return [each for block in blocks for each in (kept(block) if block in changed else [block])]
-
-
-def _pairs(line: Nodes) -> tuple[list[Node], dict[str, Nodes]]:
-    """What comes before a line's first key, and its pairs."""
-    before: list[Node] = []
-    pairs: dict[str, list[Node]] = {}
-    value = before
-    nodes = [part for node in _with_plain_keys_bold(line) for part in _with_keys_parsed(node)]
-    for node, following in zip(nodes, [*nodes[1:], Node("text")], strict=False):
-        key = one_line(node.children) if node.kind == "strong" else ""
-        if key and (key.endswith(":") or following.value.lstrip().startswith(":")):
-            value = pairs.setdefault(key.rstrip(" :"), [])
-        else:
-            value.append(node)
-    return trim(before, " ·"), {key: trim(value, " ·:") for key, value in pairs.items()}
-
-
-def _with_plain_keys_bold(line: Nodes) -> Nodes:
-    """For `Statut : actif` and `**Statut : actif**`, at the start of a line or after a `·`."""
-    text = plain(line)
-    parts: list[Node] = []
-    done = 0
-    for start in (
-        (0, *(dot.end() for dot in re.finditer("·", text))) if ":" in text or "Statut" in text else ()
-    ):
-        key = _PLAIN_KEY.match(text, start)
-        if key and key.start(1) >= done and key_of(key[1]) in _KEYS and "**" not in key[0]:
-            parts += [*cut(cut(line, key.start(1), len(text)), 0, done), _key(key[1])]
-            done = key.end()
-    return [*parts, *cut(line, 0, done)] if parts else line
-
-
-def _with_keys_parsed(node: Node) -> list[Node]:
-    """Markdown sees no bold in `**Statut :**actif`, and no key in `**Statut : actif**`."""
-    if node.kind == "strong" and len(parts := _with_plain_keys_bold(node.children)) > len(node.children):
-        return list(parts)
-    if node.kind != "text" or "**" not in node.value:
-        return [node]
-    parts = [Node("text", part) for part in _UNPARSED_KEY.split(node.value)]
-    return [Node("strong", children=[part]) if index % 2 else part for index, part in enumerate(parts)]

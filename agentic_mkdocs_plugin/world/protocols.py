@@ -14,7 +14,8 @@ from ..source.tree import Node, Nodes, one_line, unstruck, without_outer_rules
 from .documents import Document
 from .entries import LEVELS
 from .handles import Handles
-from .protocol_facts import StatedStatus, key_of, read_facts, starts_amendment
+from .protocol_facts import StatedStatus, read_facts, starts_amendment
+from .protocol_pairs import key_of
 from .protocol_status import STATUSES, latest_value, read_status, status_in_title
 
 _HEADING = re.compile(r"\W*+P[-‑–](\d{1,6})\b[ :—–·-]*(.*)", re.IGNORECASE)
