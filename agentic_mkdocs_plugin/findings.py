@@ -11,7 +11,7 @@ _ERRORS = (
 )  # fmt: skip
 _WARNINGS = (
     "broken-fragment", "broken-link", "damaged-text", "double-ballot", "duplicate-option", "empty-submodule",
-    "export-mismatch", "front-matter-slip", "hidden-by-comment", "home-path", "invalid-ballot",
+    "export-mismatch", "front-matter-slip", "hidden-by-comment", "home-path", "host-limit", "invalid-ballot",
     "invalid-date", "lfs-pointer", "link-to-withheld", "mail-mismatch", "misplaced-privacy-flag",
     "missing-ballot", "missing-scope", "misspelt-privacy-flag", "protocol-duplicate",
     "protocol-sources-differ", "protocol-status", "protocol-status-conflict", "scope-overlap",
