@@ -22,7 +22,6 @@ from ..world.protocols import Protocol
 from ..world.scribes.signals import ARROWS
 from ..world.seats import seats_without_a_pack
 from . import urls
-from .fragments import Fragments
 from .url_map import UrlMap
 
 _EXTERNAL = re.compile(r"(?:https?|ftp)://|mailto:|tel:", re.IGNORECASE)
@@ -58,7 +57,6 @@ class Links:
         self._url_map = url_map
         by_depth = sorted(world.agents, key=lambda agent: agent.pack.count("/"), reverse=True)
         self._agents = {agent.slug: agent for agent in by_depth}
-        self.fragments = Fragments(world, url_map)
         self.handle = cache(self._handle)
 
     @classmethod
@@ -161,7 +159,7 @@ class Links:
         return Target(urls.attachment_url(path, served_suffix(path)), attachment=path)
 
     def _in_document(self, document: Document, fragment: str) -> Target:
-        if url := fragment and self.fragments.url(document, fragment):
+        if url := fragment and self._url_map.fragments.url(document, fragment):
             return Target(url, document)
         return Target(self._url_map.document(document), document, lost_fragment=fragment)
 

@@ -6,14 +6,15 @@ from . import marks
 from .engine import events
 from .tree import Node
 
-# A code span matches too, so that no formula starts inside one.
-_CANDIDATE = re.compile(
-    r"`[^`\n]*+`"
-    r"|\$(?<![\w\\$]\$)(?:"
+_DOLLARS = re.compile(
+    r"\$(?<![\w\\$]\$)(?:"
     r"\$(?P<display>(?:[^$`\\]|\\[^`]){1,10000}+)\$\$"
     r"|(?![\s,.;:)])(?P<inline>(?:[^$`\\\n]|\\[^`\n]){1,2000}+)(?<!\s)\$(?![{(])"
     r")(?![\w$])"
 )
+# A code span matches too, so that no formula starts inside one.
+_CANDIDATE = re.compile(rf"`[^`\n]*+`|{_DOLLARS.pattern}")
+_AROUND_CODE = re.compile(r"\$`[^`\n]++`\$")
 # A word between spaces, the name of a shell variable, or only amounts.
 _PROSE = re.compile(r"\s[^\W\d_]{2,}+[,.]?\s|^[A-Z_]{3,}+[\s/]|^[\d,.]++ [\d,. ]++$")
 _MATH_SIGN = re.compile(r"[\\^=]")
@@ -40,7 +41,11 @@ def mark_formulas(text: str, boundary: re.Pattern[str] | None) -> str:
         dollars = "$$" if match["display"] else "$"
         return f"{dollars}{marks.FORMULA_START}{masked}{marks.FORMULA_END}{dollars}"
 
-    return _CANDIDATE.sub(mark, text) if "$" in text else text
+    return _CANDIDATE.sub(mark, text) if "$" in text and _DOLLARS.search(text) else text
+
+
+def may_hold_formulas(marked: str) -> bool:
+    return "$" in marked and (marks.FORMULA_START in marked or bool(_AROUND_CODE.search(marked)))
 
 
 def _is_math(formula: str) -> bool:

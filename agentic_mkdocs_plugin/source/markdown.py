@@ -14,13 +14,13 @@ from .definitions import keep_unused_definitions
 from .dialect import Dialect
 from .engine import events
 from .footnotes import with_footnotes_attached
-from .formulas import mark_formulas, with_formulas
+from .formulas import mark_formulas, may_hold_formulas, with_formulas
 from .marks import unmarked
 from .names import slug
-from .obsidian import read_callout, read_size, with_highlights
+from .obsidian import may_hold_highlights, read_callout, read_size, with_highlights
 from .open_markup import close_open_markup
 from .raw_html import Tags, with_players
-from .targets import take_name, target_id
+from .targets import may_name_blocks, take_name, target_id
 from .tree import Node, NodeKind, plain, walk
 
 MAX_DEPTH = 220
@@ -33,7 +33,6 @@ _CONTAINERS: dict[str, NodeKind] = {
     "Strong": "strong", "Strikethrough": "strike", "Link": "link", "Image": "image",
 }  # fmt: skip
 _QUOTED_LINE = re.compile(rb"(?:[ \t]|[-*+][ \t]|\d{1,9}[.)][ \t])*+>")
-_BRACED_NAME = re.compile(r"\{:? ?#")
 _OWN_BLOCK = marks.OWN_BLOCK.encode()
 _INDENT = re.compile(rb"[ \t]*")
 
@@ -65,17 +64,17 @@ class _Builder:
         self._last_cell_end = 0
         self._has_footnotes = False
         self._unmarked: Callable[[str], str] = unmarked if marks.may_have_marks(self._data) else str
-        # Each of these costs a pass over every block, so it runs only where its sign is in the file.
-        self._passes: list[Callable[[list[Node]], list[Node]]] = []
+        # A pass runs only in a file that may need it, and there only on the blocks that hold its sign.
+        self._passes: list[tuple[bytes, Callable[[list[Node]], list[Node]]]] = []
         self._text_of = self._unmarked
-        if marks.FORMULA_START in text or ("$" in text and "$`" in text):
-            self._passes.append(with_formulas)
+        if may_hold_formulas(text):
+            self._passes.append((b"$", with_formulas))
             self._text_of = marks.unmarked_but_formulas
-        if "=" in text and "==" in text:
-            self._passes.append(with_highlights)
+        if may_hold_highlights(text):
+            self._passes.append((b"==", with_highlights))
         if tags.closes_a_player:
-            self._passes.append(with_players)
-        self._may_name_blocks = "^" in text or ("{" in text and bool(_BRACED_NAME.search(text)))
+            self._passes.append((b"</", with_players))
+        self._may_name_blocks = may_name_blocks(text)
         self._has_targets = False
 
     def blocks(self, boundary: re.Pattern[str] | None) -> list[Node]:
@@ -174,8 +173,9 @@ class _Builder:
             return
         if kind == "html":
             children = self._raw(unmarked(plain(children)))
-        for each in self._passes:
-            children = each(children)
+        for sign, read in self._passes:
+            if self._data.find(sign, start, end) >= 0:
+                children = read(children)
         node.children = children
         if kind == "heading":
             self._close_heading(node, start, end)

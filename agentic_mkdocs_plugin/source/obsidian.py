@@ -9,6 +9,7 @@ from .tree import Node, markup
 
 _CALLOUT = re.compile(r"\[!([\w -]{1,40})(?:\|[^\]]{0,80})?\]([+-]?) *")
 _HIGHLIGHT_SIGN = re.compile(r"((?<!=)==(?!=))")
+_HIGHLIGHT_START = re.compile(r"==(?<![=A-Za-z0-9]==)[^\s=>]")
 _SIZE = re.compile(r"(?:^|\|) *(\d{1,4})(?:x(\d{1,4}))? *$")
 
 
@@ -24,6 +25,10 @@ def read_callout(quote: Node) -> None:
     first.children, first.line = inlines[end + 1 :], first.line + 1
     quote.value, quote.attributes = sign[1], {"titled": "yes", "fold": sign[2]}
     quote.children = [title, *([first] if first.children or first.target else []), *others]
+
+
+def may_hold_highlights(text: str) -> bool:
+    return "=" in text and bool(_HIGHLIGHT_START.search(text))
 
 
 def with_highlights(inlines: list[Node]) -> list[Node]:

@@ -9,6 +9,8 @@ from .tree import Node, markup
 _NAME_AT_THE_END = re.compile(
     r"(?:^| )(?:(\^[A-Za-z0-9-]{1,80})|\{:? ?#([^\s{}]{1,200})(?: \.[\w-]{1,40}){0,4} ?\})$"
 )
+_BLOCK_NAME = re.compile(r"\^[A-Za-z0-9-]++[ #]*+$", re.MULTILINE)
+_BRACED_NAME = re.compile(r"\{:? ?#")
 _LONGEST = 410
 # `^C` and `^18` are as likely to be text, so they stay on the page.
 _MAY_BE_TEXT = re.compile(r"\^(?:..?|\d{3,5})")
@@ -18,6 +20,10 @@ def target_id(name: str) -> str:
     """Its id on a page. The ids of headings have no underscore, and the site's own start otherwise."""
     family, name = ("block", name[1:]) if name.startswith("^") else ("to", name)
     return f"{family}_{slug(name)[:80] or short_hash(name)}"
+
+
+def may_name_blocks(text: str) -> bool:
+    return bool(("^" in text and _BLOCK_NAME.search(text)) or ("{" in text and _BRACED_NAME.search(text)))
 
 
 def take_name(block: Node) -> str:
