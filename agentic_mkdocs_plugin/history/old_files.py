@@ -6,7 +6,9 @@ from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 
+from ..findings import Report
 from ..git.blobs import Blobs
+from ..privacy.flags import file_objection
 from ..privacy.rules import decide
 from ..settings import Settings
 from ..source.scan import Found
@@ -20,7 +22,6 @@ ON_DISK = "on disk"
 class OldFiles:
     def __init__(self, files: TrackedFiles, settings: Settings, blobs: Blobs, scratch: Path) -> None:
         self.files, self.settings, self.blobs, self._scratch = files, settings, blobs, scratch
-        self._is_public: dict[tuple[str, str], bool] = {}
         self.source_from = lru_cache(maxsize=1024)(source_from)
         """A text is read to judge it, and again to compare it."""
         self._bare_root = self._repository_with({})
@@ -38,12 +39,25 @@ class OldFiles:
 
     def was_public(self, path: str, blob: str, source: Source | None = None) -> bool:
         """By what that text itself says. `source` spares reading all of a long one."""
-        if (path, blob) not in self._is_public:
-            is_current = self.files.is_on_disk(path, blob) and self.files.survey.decisions[path].public
-            self._is_public[path, blob] = is_current or not self.withheld(
-                {path: source or self.source(path, blob)}
-            )
-        return self._is_public[path, blob]
+        survey = self.files.survey
+        is_public_now = path in survey.sources and survey.decisions[path].public
+        if is_public_now and self.files.is_on_disk(path, blob):
+            return True
+        then = source or self.source(path, blob)
+        return (is_public_now and self._is_plain(then, survey.sources[path])) or not self.withheld(
+            {path: then}
+        )
+
+    def _is_plain(self, then: Source, now: Source) -> bool:
+        """Whether nothing in an old text could withhold it. Most are so, and asking all the rules is slow."""
+        is_same_kind = then.fields.text("section_type") == now.fields.text("section_type")
+        is_read = then.readable and not then.is_garbled
+        return (
+            is_read
+            and is_same_kind
+            and not self.settings.explicit
+            and not file_objection(then, Report("", []))
+        )
 
     def withheld(
         self,

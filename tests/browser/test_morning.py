@@ -85,7 +85,7 @@ def test_the_founder_finds_a_nights_work(browser, tmp_path):
         page.goto(url)
         world.edit({"notes/journal.md": "Texte."})
         expect(page.locator(".ag-summary a")).to_have_count(8, timeout=60_000)
-        page.get_by_role("link", name="2 Votes to look at").click()
+        page.get_by_role("link", name="Votes to look at 2").click()
         for group, words in {
             "errors": ["notes/broken.md"],
             "public": ["journal"],

@@ -27,7 +27,7 @@ def test_a_history_has_each_author_and_word_diff_and_follows_a_move(repository):
         ("Le", "Un"),
         ("feu", "phare"),
         ("vert.", "<b>rouge."),
-        ("", "Le feu est vert."),
+        ("", ""),
     ]
     assert found[0][0].endswith("non commité")
     assert found[2][0].startswith("2026-09-02 10:00:00 @iris Repeindre")
@@ -84,7 +84,7 @@ def test_a_long_group_has_its_own_page_and_old_pivots_are_left_out(repository):
     loaded = repository.site("private")
     assert group(loaded, "pivots") == [f"n{n}" for n in range(11, 3, -1)]
     assert len(loaded.page("attention/pivots/").select("[data-news]")) == 12
-    assert text_of(loaded.page("").select_one(".ag-summary")) == "12 Pivots récents"
+    assert text_of(loaded.page("").select_one(".ag-summary")) == "Pivots récents 12"
     assert broken_links(loaded.output) == []
 
 

@@ -53,6 +53,14 @@ def test_a_history_starts_when_the_file_last_became_public(repository, same_day)
     assert repository.changes("--audience", "public") == "2026-09-04\n  New document: a  [a.md]\n"
 
 
+def test_consent_and_kind_are_read_as_they_were(repository):
+    repository.commit(1, {"a.md": front("un"), "b.md": front("un", publish="true", section_type="mail")})
+    repository.commit(2, dict.fromkeys(("a.md", "b.md"), front("deux", publish="true")))
+    for options, first_day in (({"explicit": True}, []), ({}, ["a.md"])):
+        days = repository.site(**options).site.context.story.days
+        assert [news.source for day in days if day.day == "2026-09-01" for news in day.news] == first_day
+
+
 def test_a_file_that_is_public_only_on_disk_has_no_history(repository):
     repository.commit(1, {"a.md": "a", "b.md": "b"}).commit(2, {"a.md": SECRET}).edit({"a.md": "a"})
     assert repository.days() == {"b.md": 1}

@@ -21,12 +21,13 @@ def pages(context: SiteContext) -> Pages:
 
 
 def _pages(context: SiteContext, page: Page) -> Iterator[Page]:
-    groups = Attention(context).groups()
+    groups, days = Attention(context).groups(), context.story.days
+    is_quiet = days and len(days[0].news) <= ROWS_OF_A_GROUP // 2
     variables = {
         "groups": groups,
         "limit": ROWS_OF_A_GROUP,
         "status": context.world.shallowest("status"),
-        "days": [told(context, day) for day in context.story.days[:2]],
+        "days": [told(context, day) for day in days[: 2 if is_quiet else 1]],
     }
     yield replace(page, context=variables, withheld=True)
     for group in groups:

@@ -1,0 +1,75 @@
+"""What a snapshot keeps of a world's layout, its git configuration and its commits."""
+
+import json
+import tarfile
+import zipfile
+from types import SimpleNamespace
+
+import pytest
+
+from agentic_mkdocs_plugin.archive.comparison import compare
+
+from ..helpers import build, run, write
+from ..history.repository import Repository
+
+SQUAD = {
+    ".squad/team.md": "# Team",
+    ".squad/agents/ada/charter.md": "# Ada\nShe leads.",
+    "README.md": "Hello",
+}
+
+
+def unpacked(world, folder, *options):
+    result = run("agentic-site", "snapshot", world, "-o", folder.with_suffix(".zip"), *options)
+    assert result.returncode == 0, result.stderr
+    with zipfile.ZipFile(folder.with_suffix(".zip")) as archive:
+        archive.extractall(folder)
+    return next(folder.glob("*/data"))
+
+
+def test_private_sources_rebuild_with_their_layout_language_and_ignored_files(tmp_path):
+    world = Repository(tmp_path / "world").commit(1, SQUAD).commit(2, {"README.md": "Hello again"})
+    write(world.root, {".git/info/exclude": "local.md", "local.md": "zzlocal"})
+    options = ("--audience", "private", "--layout", "squad", "--language", "fr")
+    data = unpacked(world.root, tmp_path / "all", *options)
+    with tarfile.open(data / "_snapshot/sources.tar") as tar:
+        tar.extractall(tmp_path / "sources", filter="data")
+    Repository(tmp_path).commit(3, {})  # The repository in which they are unpacked gives them no dates.
+    for audience in ("private", "public"):
+        build(tmp_path / "sources", "-o", tmp_path / audience, "--audience", audience)
+        assert 'lang="fr"' in (tmp_path / audience / "agents/ada/index.html").read_text("utf-8")
+        assert (tmp_path / audience / "files/local").exists() == (audience == "private")
+    pages = [
+        {page.relative_to(site) for page in site.rglob("index.html")} for site in (data, tmp_path / "private")
+    ]
+    assert pages[0] == pages[1]
+    assert not (data / "changes").exists()
+
+
+def test_a_past_state_holds_the_dot_folders_of_its_layout(tmp_path):
+    world = Repository(tmp_path / "world").commit(1, SQUAD)
+    world.commit(2, {".squad/agents/ada/charter.md": "# Ada\nShe follows."})
+    data = unpacked(world.root, tmp_path / "past", "--at", "HEAD~", "--layout", "squad")
+    assert "She leads." in (data / "agents/ada/index.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("version", "text", "is_changed"),
+    [("0.1.0", "a\nb\nc", False), ("0.1.0", "a", False), ("0.1.0", "a\nbc", True), ("0.2.0", "a", True)],
+)
+def test_an_entry_that_the_first_version_ended_elsewhere_is_unchanged(version, text, is_changed):
+    def snapshot(version, text):
+        entry = {
+            "item": "entry",
+            "source": "f.md",
+            "kind": "feed",
+            "stamp": "1",
+            "author": None,
+            "level": None,
+        }
+        return SimpleNamespace(
+            description=lambda: {"audience": "public", "version": version},
+            lines=lambda path: [json.dumps(entry | {"text": text}).encode()],
+        )
+
+    assert bool(compare(snapshot(version, "a\nb"), snapshot("0.2.0", text)).changes) == is_changed
