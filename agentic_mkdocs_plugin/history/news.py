@@ -7,7 +7,8 @@ from functools import cached_property
 from ..layouts.kinds import Kind
 from ..world.assembly import World
 from ..world.documents import Document
-from ..world.protocols import STATUSES, Protocol
+from ..world.protocol_status import STATUSES
+from ..world.protocols import Protocol
 from .comparison import FIELDS, Change
 
 

@@ -114,7 +114,10 @@ def test_the_sources_give_the_same_site_again(bags, project, tmp_path):
     again = snapshot(tmp_path / "again.zip", cwd=sources, SOURCE_DATE_EPOCH="1614900600")
     assert again.site == bags["private"].site
     build("-o", tmp_path / "rebuilt", cwd=sources)
-    build("-o", tmp_path / "original", "--audience", "private", cwd=project)
+    # The sources come without their commits, so they give the site that the files alone give.
+    files = shutil.copytree(project, tmp_path / "files", symlinks=True, ignore=shutil.ignore_patterns(".git"))
+    (files / ".git").mkdir()
+    build("-o", tmp_path / "original", "--audience", "private", cwd=files)
     assert read_site(tmp_path / "rebuilt") == read_site(tmp_path / "original")
 
 
