@@ -4,6 +4,8 @@ import re
 
 from .dialect import Dialect
 
-_SESSION_HEADING = r" {0,3}(?:###[ \t]+[^\w\n@]*@|##[ \t]+[^\w\n]*(?i:guilde|verdict)\b)"
+_VOICE = r"#{2,4}[ \t]+(?:[^\w\n@]*|[^\n@]{1,40}[(—–] ?)@"
+_BOLD_VOICE = r"\*\*@[^\s*]+\*\*[^\w\n]*scoring"
+_SESSION_HEADING = rf" {{0,3}}(?:{_VOICE}|{_BOLD_VOICE}|##[ \t]+[^\w\n]*(?i:guilde|verdict)\b)"
 
 SESSION = Dialect(re.compile(f"^{_SESSION_HEADING}", re.MULTILINE))

@@ -51,6 +51,7 @@ def check_answers(made, site, audience):
         verdict = sessions[path]["verdict"]
         assert answer.items() <= ({"type": sessions[path]["type"]} | (verdict or {})).items()
         assert (verdict and verdict["matches_written"]) is (True if "ballots" in answer else None)
+        assert not verdict or (verdict["certain"], verdict["uncounted"]) == (True, [])
 
     assert any(b"zzsecret" in content for content in site.values()) == (audience == "private")
     index = "".join(f'<a href="{item["url"]}">' for item in pages.values())

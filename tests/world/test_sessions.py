@@ -87,6 +87,17 @@ def test_open_markup_swallows_no_voice(session, markup, rules, later):
     assert loaded.problems[-1][1] == text.count("\n")
 
 
+@pytest.mark.parametrize("voice", ["#### 🔶 @b", "### Ben (@b)", "**@b**"])
+def test_an_open_fence_ends_at_any_form_of_voice(session, voice):
+    item, rules, _ = session(f"### @a scoring:pour\n```\nouvert\n\n{voice} scoring:contre\n")
+    assert (counts(item), rules) == ((1, 0, 1, 0), ["unclosed-fence"])
+
+
+def test_a_line_under_a_bold_voice_keeps_its_number(session):
+    item = session("**@a** scoring:pour\nUn.\nDeux.\nJe vote contre.")[0]
+    assert item["verdict"]["uncounted"] == [{"line": 4, "reason": "unread"}]
+
+
 def test_a_voice_indented_under_a_list_still_counts(session):
     assert counts(session("### @a scoring:pour\n- point\n  ### @b scoring:contre\nNon.")[0]) == (1, 0, 1, 0)
 

@@ -11,7 +11,7 @@ from .agents import trail_below
 
 BALLOTS_A_PAGE = 150
 LARGEST_WHOLE_GRID = 40
-COLUMNS_A_PAGE = 16
+COLUMNS_A_PAGE = 15
 MAX_COLUMNS = 400
 """Beyond the most active, a voter has a row only: the grid would grow with the square of the voters."""
 

@@ -39,6 +39,8 @@ class Accounts:
 
     def in_voice(self, speech: Speech, seats: Sequence[str], final: Collection[str]) -> Iterator[Uncounted]:
         """`final` are the seats that cast no valid ballot further down, which would settle any doubt."""
+        if speech.reading.is_usual:
+            return
         notes = [(note.line, note.reason, note.sides) for note in speech.reading.notes]
         if self._kind == "ranking":
             notes += ((line, "unread", named) for line, named in self._options_in_words(speech))

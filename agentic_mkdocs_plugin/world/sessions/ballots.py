@@ -6,12 +6,18 @@ from dataclasses import dataclass, field
 
 from ...source.names import fold, letters
 from ...source.tree import Node
-from ..handles import HANDLE
+from ...verdicts.binary import SCORES
+from ..handles import HANDLE, NAME_PATTERN
 from .hints import corrects, hints_at_a_first_choice, is_first_person, scores_hinted, withdraws
 from .ledger import Reason, has_token, known, sides_in
-from .lines import Line, unmarked
+from .lines import CODE, END, Line, unmarked
 from .options import Options, are_coherent, is_blank
 from .tokens import SCORING, Rank, RankToken, ranks_in, score_in
+
+# The format's own forms. Nearly every ballot has one, and it spares the search for all others.
+_HANDLE_AND_SCORE = re.compile(rf"@{NAME_PATTERN} scoring:({'|'.join(SCORES)}) ?")
+_HANDLE_ALONE = re.compile(rf"@{NAME_PATTERN} ?")
+_RANKS_IN_CODE = re.compile(rf"(?:{CODE}#\d [^{END}#]++{END} ?)++")
 
 _LABEL = (
     r"(?:\W*+(?:mon|mes|my|vote|votes|classement|choix|ranking|ranks?|bulletin"
@@ -45,6 +51,8 @@ class Reading:
     is_cast: bool = False
     """Whether the voice holds a valid ballot. A blank one ranks nothing."""
     is_invalid: bool = False
+    is_usual: bool = False
+    """Whether the voice holds a ballot in the format's own form, and nothing else to account for."""
     notes: list[Note] = field(default_factory=list)
     codes: list[Node] = field(default_factory=list)
     """The code spans that hold its ranks."""
@@ -52,6 +60,8 @@ class Reading:
 
 def read_score(heading: Line, body: Sequence[Line]) -> Reading:
     """From the heading, else from a line that a token opens."""
+    if not body and (usual := _HANDLE_AND_SCORE.fullmatch(heading.marked)):
+        return Reading(usual[1], is_cast=True, is_usual=True)
     reading = Reading()
     own = [line for line in body if _opens_with_a_score(line)]
     if SCORING.search(heading.text):
@@ -100,6 +110,15 @@ def _is_about_another(line: Line) -> bool:
 
 def read_ranks(heading: Line, body: Sequence[Line]) -> Reading:
     """From the lines of ranks alone; and from the prose, where those give no first choice."""
+    if (
+        len(body) == 1
+        and _RANKS_IN_CODE.fullmatch(body[0].marked)
+        and _HANDLE_ALONE.fullmatch(heading.marked)
+    ):
+        usual = [token.rank for token in ranks_in(body[0].marked) if token.is_readable]
+        is_in_order = [rank.number for rank in usual] == list(range(1, len(body[0].codes) + 1))
+        if usual and is_in_order and are_coherent(usual) and not any(is_blank(rank.option) for rank in usual):
+            return Reading(ranks=usual, is_cast=True, is_usual=True, codes=body[0].codes)
     tokens = {line: ranks_in(line.marked) for line in (heading, *body)}
     own = {
         line: found for line, found in tokens.items() if found and _are_alone(line, found, line is heading)
@@ -115,7 +134,7 @@ def read_ranks(heading: Line, body: Sequence[Line]) -> Reading:
     reading = Reading()
     if ranks and are_coherent(ranks):
         reading.is_cast, reading.ranks = True, [rank for rank in ranks if not is_blank(rank.option)]
-        reading.codes = [code for line in own if own[line] == tokens[line] for code in line.codes]
+        reading.codes = [code for line in own if len(own[line]) == len(tokens[line]) for code in line.codes]
     elif ranks:
         reading.is_invalid = True
         reading.notes += (Note(line, "invalid", None) for line in own)
@@ -137,7 +156,8 @@ def read_ranks(heading: Line, body: Sequence[Line]) -> Reading:
             reading.notes.append(Note(with_a_first[-1], "unread", firsts))
     last = max((line.number for line in own), default=0)
     for line, found in tokens.items():
-        others = [token for token in found if token not in own.get(line, ())]
+        counted = {token.start for token in own.get(line, ())}
+        others = [token for token in found if token.start not in counted]
         if others and has_token(line):
             sides = [
                 token.rank.option if token.is_readable else None for token in others if token.rank.number == 1

@@ -38,7 +38,7 @@ _CORRECTION = re.compile(
     r"|convinced me|actually|instead|i(?:.m| am)? (?:switch|chang)\w*)\b"
 )
 _A_YES_OR_NO = re.compile(rf"\b(?:un|a) (?:grand |franc |clear |firm )?{_WORD}\b")
-_STANDS_ALONE = re.compile(rf"(?:^|[—–:|(\[]|\bvote )[^\w@]*+{_WORD}(?! *+['\w@«\"])")
+_STANDS_ALONE = re.compile(rf"(?:^|[—–:|(\[]|\bvote )[^\w@]{{0,12}}+{_WORD}(?! *+['\w@«\"])")
 _AFTER_A_HANDLE = re.compile(
     rf"@{NAME_PATTERN}(?: ?\([^()]*\))?[^\w@;,.)·]++(?:a )?(?:vote[sd]?\W++)?{_WORD}(?! *+['\w@«\"])"
 )

@@ -98,6 +98,8 @@ class Lines:
 
 
 def inline_lines(inlines: Nodes, number: int) -> list[Line]:
+    if len(inlines) == 1 and inlines[0].kind == "text" and "\n" not in inlines[0].value:
+        return [Line(number, " ".join(inlines[0].value.split()))]
     found = [Line(number)]
     parts: list[list[str]] = [[]]
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 
 from ...source.names import fold, letters
-from ...source.tree import BLOCK_KINDS, Node, Nodes, join_lines, lines, one_line, plain, without_outer_rules
+from ...source.tree import BLOCK_KINDS, Node, Nodes, lines, one_line, plain, without_outer_rules
 from ..guild_names import guild_in_heading
 from .speakers import Speakers, holds_a_ballot, speakers_in
 
@@ -128,10 +128,11 @@ class _Splitter:
 
     def _bold_line(self, paragraph: Node) -> bool:
         """Opens a section at a paragraph's first line, if that line stands for a heading."""
-        first, *rest = lines(paragraph.children)
+        first = lines(paragraph.children)[0]
+        rest = paragraph.children[len(first) + 1 :]
         text, current = plain(first), self.sections[-1]
         speakers, folded = speakers_in(text), fold(text)
-        blocks = [Node("paragraph", children=join_lines(rest), line=paragraph.line + 1)] if any(rest) else []
+        blocks = [Node("paragraph", children=rest, line=paragraph.line + 1)] if rest else []
         if speakers and speakers.is_plain:
             if current.in_verdict and not holds_a_ballot(text):
                 return False

@@ -1,6 +1,7 @@
 """Tells whether a heading or a bold line opens a voice, and whose."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from ...source.names import fold, letters
@@ -35,6 +36,7 @@ class Speakers(NamedTuple):
     """Whether only a ballot, an aside or nothing follows them."""
 
 
+@lru_cache(maxsize=4096)
 def speakers_in(text: str, *, is_usual_level: bool = False) -> Speakers | None:
     """From `@iris`, `🦉 @iris & @orso` or `Iris (@iris)`, and never from `Réponse à @iris`."""
     run = _HANDLES.search(text) if "@" in text else None

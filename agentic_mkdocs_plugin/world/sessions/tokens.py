@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ...source.names import fold
 from ...verdicts.binary import SCORES
@@ -11,7 +12,7 @@ from .lines import BOLD, CODE, END, unmarked
 
 SCORING = re.compile(r"\bscoring *+: *+([\w/|-]*)", re.IGNORECASE)
 _SECOND_SCORE = re.compile(
-    rf"(?:[→⇒➡|/>]|\b(?:puis|ou|then|or|finalement)\b)\W*+(?:{'|'.join(SCORES)})\b"
+    rf"(?:[→⇒➡|/>]|\b(?:puis|ou|then|or|finalement)\b)\W{{0,12}}+(?:{'|'.join(SCORES)})\b"
     rf"|\b(?:{'|'.join(SCORES)})\b(?! *+['\w@«\"])"
 )
 
@@ -65,9 +66,10 @@ def score_in(text: str) -> str | None:
     return "" if any(not other.endswith(score) for other in others) else score
 
 
-def ranks_in(marked: str) -> list[RankToken]:
+@lru_cache(maxsize=1024)
+def ranks_in(marked: str) -> Sequence[RankToken]:
     """`#1 a`, `#1 a #2 b`, **#1 : a**, #1 `a`, 🥇 a. `#1 ticket #42` is one rank."""
-    marks = list(_RANK.finditer(marked))
+    marks = list(_RANK.finditer(marked)) if any(sign in marked for sign in f"#{_MEDALS}") else []
     if not marks:
         return []
     closers = _closers(marked)

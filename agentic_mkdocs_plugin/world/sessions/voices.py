@@ -72,7 +72,7 @@ class Speech:
     def _remark(self) -> list[Node]:
         inlines, start, end = self.heading.children, self.speakers.start, self.speakers.end
         text = plain(inlines)
-        if end == len(text) and not start:
+        if not start and text[end:] in ("", self.reading.score and f" scoring:{self.reading.score}"):
             return []
         spans = [token.span() for token in SCORING.finditer(unstruck(inlines))] if self.reading.score else []
         # The name in "Iris (@iris)" and the hashes of "###@iris" say nothing that the handle does not.
@@ -86,6 +86,8 @@ class Speech:
 
 
 def _is_notable(block: Node) -> bool:
+    if block.kind == "rule":
+        return False
     if block.kind != "paragraph" or any(node.footnote or node.kind == "strong" for node in block.children):
         return True
     text = f"\n{plain(block.children).lower()}"
@@ -102,7 +104,7 @@ def _badged(node: Node, codes: Collection[Node]) -> Iterator[Node]:
     if tokens and tokens[0].start == 1 and all(token.rank.option for token in tokens):
         for token in tokens:
             yield Node("rank", children=[Node("text", token.rank.option)], level=token.rank.number)
-    elif node.children:
+    elif len(node.children) > 1 or (node.children and node.children[0].kind != "text"):
         yield node.holding(_with_badges(node.children, codes))
     else:
         yield node

@@ -18,7 +18,7 @@ _PARTIAL = re.compile(
 )
 _SCORE = r"(pour|nuanc[ée]e?s?|contre|abstentions?|for|against)"
 _SCORE_LABEL = re.compile(
-    rf"(?:^[^\w(]*+|(?<=[·,;|/—–.] )[^\w(]*+){_SCORE} ?(?:[:=—–]|(?=\(?\d))\s*", re.IGNORECASE
+    rf"(?:^[^\w(]*+|(?<=[·,;|/—–.] )[^\w(]{{0,12}}+){_SCORE} ?(?:[:=—–]|(?=\(?\d))\s*", re.IGNORECASE
 )
 _NUMBER_FIRST = re.compile(
     rf"(?<![\w/.,-])(\d{{1,9}}(?:/\d{{1,9}})?) (?:voix |votes? )?{_SCORE}\b(?! ?[:\d])(?! (?!et |and )\w)",
