@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ..build.reporting import log
-from ..findings import printable
+from ..findings import UserError, printable
 from ..source.scan import Found
 from . import sources
 from .project import Builder
@@ -37,8 +37,7 @@ class FrozenProject:
         for file in self._ignores:
             above = self._world / os.path.relpath(file, self._source)
             sources.copy_file(file, self._place(Path(os.path.normpath(above))))
-        # The copy has no git configuration and no folders above it, so what those withheld is listed.
-        if listed := self._builder.today.survey.exclude_file(self._world.relative_to(self._top).parts):
+        if listed := self._withheld_by_the_machine():
             exclude = self._place(self._top) / ".git/info/exclude"
             exclude.parent.mkdir()
             exclude.write_bytes(listed)
@@ -47,6 +46,9 @@ class FrozenProject:
         """Without `custom_dir`, which may lie in the world and would bring files that nobody let through."""
         sources.copy_files(files, self._place(self._world))
         self._copy_docs_dir()
+        # The copy has no `.gitignore` to withhold them.
+        for path in self._builder.withheld_docs():
+            (self.docs_dir / path).unlink(missing_ok=True)
 
     def complete(self) -> None:
         """Adds what a later build needs beside the pages and the world."""
@@ -58,6 +60,15 @@ class FrozenProject:
         marker = self._place(self._top) / ".git"
         if not self._ignores and not any(marker.iterdir()):
             marker.rmdir()
+
+    def _withheld_by_the_machine(self) -> bytes:
+        """The copy has no git configuration and no folders above it, so what those withhold is listed."""
+        try:
+            return self._builder.today.survey.exclude_file(self._world.relative_to(self._top).parts)
+        except UserError:
+            if self._source == self._world:
+                raise
+            return b""  # A past state can be archived even when today's world is empty.
 
     def _copy_docs_dir(self) -> None:
         """It stands to the copy of the world as the original does."""

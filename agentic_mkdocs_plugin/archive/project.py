@@ -1,7 +1,7 @@
 """What a snapshot needs from the program that builds its site."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
@@ -37,6 +37,9 @@ class Builder(Protocol):
         redact: tuple[re.Pattern[str], ...],
         date: Callable[[World], datetime | None],
     ) -> Build: ...
+
+    def withheld_docs(self) -> Collection[str]:
+        """The files of `docs_dir` that today's rules withhold, by their path in it."""
 
     def effective_config(self, places: Mapping[str, Any]) -> bytes: ...
 

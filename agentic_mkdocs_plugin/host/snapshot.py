@@ -1,7 +1,7 @@
 """Builds a snapshot's site with MkDocs, and reads its configuration: today's, or that of a commit."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from datetime import datetime
 from functools import partial
 from html import unescape
@@ -10,6 +10,7 @@ from typing import Any
 
 import yaml
 from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import get_files
 from mkdocs.utils.yaml import get_yaml_loader, yaml_load
 
 from ..archive.project import ProjectFolders
@@ -20,6 +21,7 @@ from ..git.repository import Commit, Repository
 from ..settings import Settings
 from ..world.assembly import World
 from .config_files import CONFIG_NAMES, Dumper, Loader, options_in
+from .docs_dir import read_docs_dir
 from .past_config import settings_in
 from .project import Loaded
 
@@ -64,6 +66,10 @@ class SnapshotBuilder:
         other = config.plugins.get("material/search")  # It cannot search from disk, so ours replaces it.
         search = True if other and other.config["enabled"] else None
         return self._loaded.build_site(world=world, redact=redact, search=search, archive_date=date).build
+
+    def withheld_docs(self) -> Collection[str]:
+        config = self._loaded.config
+        return read_docs_dir(get_files(config), config, self.today).withheld
 
     def effective_config(self, places: Mapping[str, Any]) -> bytes:
         """One file that builds the private site again. `places` holds the new value of each path option."""

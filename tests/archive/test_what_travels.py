@@ -9,7 +9,7 @@ import pytest
 
 from agentic_mkdocs_plugin.archive.comparison import compare
 
-from ..helpers import build, run, write
+from ..helpers import CONFIG, build, run, write
 from ..history.repository import Repository
 
 SQUAD = {
@@ -51,6 +51,20 @@ def test_a_past_state_holds_the_dot_folders_of_its_layout(tmp_path):
     world.commit(2, {".squad/agents/ada/charter.md": "# Ada\nShe follows."})
     data = unpacked(world.root, tmp_path / "past", "--at", "HEAD~", "--layout", "squad")
     assert "She leads." in (data / "agents/ada/index.html").read_text("utf-8")
+
+
+def test_a_public_past_holds_no_ignored_page_of_docs_dir(tmp_path):
+    files = {"mkdocs.yml": CONFIG.replace("world: world", "world: ."), ".gitignore": "local.md", "a.md": "a"}
+    world = Repository(tmp_path / "world").commit(1, files | {"docs/aide.md": "Aide"})
+    world.edit({"docs/local.md": "zzlocal"})
+    data = unpacked(world.root, tmp_path / "past", "--at", "HEAD")
+    assert ((data / "aide.html").exists(), (data / "local.html").exists()) == (True, False)
+
+
+def test_a_private_past_needs_no_world_today(tmp_path):
+    world = Repository(tmp_path / "world").commit(1, {"a.md": "Jadis"}).commit(2, {"a.md": None, "x.txt": ""})
+    data = unpacked(world.root, tmp_path / "past", "--at", "HEAD~", "--audience", "private")
+    assert "Jadis" in (data / "files/a/index.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize(
