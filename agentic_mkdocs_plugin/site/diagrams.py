@@ -5,8 +5,11 @@ A page shows it in an `<img>`, where it can run no script, call no host and shar
 
 import re
 from base64 import b64encode
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
+from importlib.machinery import PathFinder
+from importlib.util import find_spec, module_from_spec
 
 from ..privacy.attachments import inert_svg
 from ..source.tree import Node
@@ -32,12 +35,10 @@ def is_diagram(block: Node) -> bool:
 
 @lru_cache(maxsize=256)
 def drawing(source: str) -> Drawing:
-    import mmdr
-
     if len(source) > MAX_CHARACTERS:
         return Drawing(f"it is longer than {MAX_CHARACTERS:,} characters")
     try:
-        svg = inert_svg(mmdr.render(source).svg().encode())
+        svg = inert_svg(_renderer()(source).encode())
     except ValueError as error:
         return Drawing(" ".join(str(error).split())[:200])
     box = _VIEW_BOX.search(svg.decode())
@@ -45,3 +46,16 @@ def drawing(source: str) -> Drawing:
         return Drawing("it gives no picture")
     address = f"data:image/svg+xml;base64,{b64encode(svg).decode()}"
     return Drawing("", address, round(float(box[1])), round(float(box[2])), bool(_DARK_THEME.search(source)))
+
+
+@cache
+def _renderer() -> Callable[[str], str]:
+    """mmdr's native module alone. Its package also loads a rasterizer, which prints warnings at exit."""
+    package = find_spec("mmdr")
+    spec = package and PathFinder.find_spec("mmdr._mmdr", package.submodule_search_locations)
+    if not spec or not spec.loader:
+        raise ModuleNotFoundError("mmdr is not installed", name="mmdr")
+    module = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    render: Callable[[str], str] = module.render
+    return render

@@ -33,6 +33,7 @@ _CONTAINERS: dict[str, NodeKind] = {
     "Strong": "strong", "Strikethrough": "strike", "Link": "link", "Image": "image",
 }  # fmt: skip
 _QUOTED_LINE = re.compile(rb"(?:[ \t]|[-*+][ \t]|\d{1,9}[.)][ \t])*+>")
+_NOTHING_TO_CLOSE = frozenset({"strong", "emphasis", "link", "list"})
 _OWN_BLOCK = marks.OWN_BLOCK.encode()
 _INDENT = re.compile(rb"[ \t]*")
 
@@ -54,7 +55,7 @@ class _Builder:
     def __init__(self, text: str, first_line: int, added_lines: list[int], tags: Tags) -> None:
         self._text = text
         self._data = text.encode()
-        self._line_starts = [0, *accumulate(len(line) + 1 for line in self._data.split(b"\n")[:-1])]
+        self._line_starts = [0, *accumulate([len(line) + 1 for line in self._data.split(b"\n")[:-1]])]
         self._first_line = first_line
         self._added_lines = added_lines
         self._tags = tags
@@ -110,7 +111,7 @@ class _Builder:
 
     def _line(self, position: int) -> int:
         index = bisect_right(self._line_starts, position) - 1
-        return self._first_line + index - bisect_left(self._added_lines, index)
+        return self._first_line + index - (bisect_left(self._added_lines, index) if self._added_lines else 0)
 
     def _leaf(self, name: str, detail: Any, start: int) -> None:
         add = self._siblings.append
@@ -177,6 +178,8 @@ class _Builder:
             if self._data.find(sign, start, end) >= 0:
                 children = read(children)
         node.children = children
+        if kind in _NOTHING_TO_CLOSE:
+            return
         if kind == "heading":
             self._close_heading(node, start, end)
         elif kind == "quote" and not node.value:

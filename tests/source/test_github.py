@@ -5,6 +5,8 @@ from xml.etree import ElementTree
 
 import pytest
 
+from agentic_mkdocs_plugin.site import diagrams
+
 from ..helpers import broken_links, spawn, text_of, write
 
 
@@ -55,7 +57,7 @@ def test_a_diagram_that_cannot_be_drawn_shows_its_source(load, source):
 def test_two_builds_draw_the_same_bytes_and_a_plain_world_loads_no_library(tmp_path):
     world = write(tmp_path / "world", {"a.md": mermaid("graph LR\nA --> B & C --> D") + "$x$ :tada:"})
     for name in ("un", "deux"):
-        spawn("agentic-site", "build", world, "-o", tmp_path / name)
+        assert "leaked" not in spawn("agentic-site", "build", world, "-o", tmp_path / name).stderr
     first, second = ((tmp_path / name / "files/a/index.html").read_bytes() for name in ("un", "deux"))
     assert first == second
     assert b"ag-diagram" in first
@@ -64,7 +66,12 @@ def test_two_builds_draw_the_same_bytes_and_a_plain_world_loads_no_library(tmp_p
         "agentic-site", "build", plain, "-o", tmp_path / "out", PYTHONPROFILEIMPORTTIME="1"
     ).stderr
     names = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
-    assert names & {"pyromark", "mmdr", "latex2mathml", "emoji"} == {"pyromark"}
+    assert names & {"pyromark", "latex2mathml", "emoji"} == {"pyromark"}
+
+
+def test_a_world_with_no_diagram_never_loads_the_renderer(load, monkeypatch):
+    monkeypatch.setattr(diagrams, "_renderer", pytest.fail)
+    assert "files/a/index.html" in load({"a.md": "mermaid\n```sh\nls\n```"}).output
 
 
 @pytest.mark.parametrize(
