@@ -3,7 +3,7 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -27,18 +27,18 @@ def _files(folder: Path) -> set[str]:
     return found
 
 
-def write_manifest(site_dir: Path) -> None:
+def write_manifest(site_dir: Path, ignored_rules: Collection[str] = ()) -> None:
     """MkDocs leaves top-level dotfiles in place when it cleans, so those are not ours."""
     ours = sorted(path for path in _files(site_dir) if not path.startswith("."))
     (site_dir / MANIFEST).write_bytes(os.fsencode("".join(f"{path}\n" for path in ours)))
-    if _ONLY_IN_A_PRIVATE_SITE not in ours:
+    if _ONLY_IN_A_PRIVATE_SITE not in ours and "host-limit" not in ignored_rules:
         for excess in past_host_limits({path: os.lstat(site_dir / path).st_size for path in ours}):
-            log.warning("%s", printable(excess))
+            log.warning("%s [host-limit]", printable(excess))
 
 
 def past_host_limits(sizes: Mapping[str, int]) -> Iterator[str]:
     """What the usual static hosts would refuse of a site whose files have these sizes."""
-    remedy = "`withhold` what need not be there, or choose another host."
+    remedy = "Withhold what need not be there; for another host, add this rule to `ignore_rules`."
     if len(sizes) > _MOST_FILES:
         yield f"The site has {len(sizes):,} files; Cloudflare Pages' free plan takes 20,000. {remedy}"
     for path, size in sizes.items():

@@ -12,7 +12,7 @@ import yaml
 from mkdocs.utils.yaml import get_yaml_loader
 
 from ..findings import UserError
-from ..source.scan import is_skipped_name
+from ..source.scan import scan
 
 CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "properdocs.yaml")
 _HIDING_OPTIONS = ("withhold", "explicit", "redact", "kinds", "exclude_docs", "draft_docs")
@@ -124,8 +124,7 @@ def check_none_is_passed_over(world: Path) -> None:
     """Refuses a folder with no configuration of its own, if one above or below says what is private in it."""
     world = world.resolve()
     for file in filter(None, map(config_in, chain(world.parents, _folders_with_a_config(world)))):
-        options = plugin_options(file) or {}
-        its_world = (file.parent / Path(str(options.get("world", ""))).expanduser()).resolve()
+        its_world = _world_of(file)
         flag = f"`-f {os.path.relpath(file)}`"
         if its_world == world and _hiding(file):
             raise UserError(f"{file} hides parts of this world. Add {flag}.")
@@ -151,8 +150,22 @@ def _hiding(file: Path) -> dict[str, Any]:
     return {name: written[name] for name in _HIDING_OPTIONS if written.get(name)}
 
 
-def _folders_with_a_config(world: Path) -> Iterator[Path]:
-    for folder, folders, names in os.walk(world):
-        folders[:] = sorted(name for name in folders if not is_skipped_name(name))
-        if not set(CONFIG_NAMES).isdisjoint(names):
-            yield Path(folder)
+def check_is_its_world(file: Path, world: Path) -> None:
+    """`withhold` is written from the configuration's world, and would miss from a folder in or above it."""
+    options, world = plugin_options(file) or {}, world.resolve()
+    its_world = _world_of(file)
+    is_shifted = its_world != world and (world.is_relative_to(its_world) or its_world.is_relative_to(world))
+    if is_shifted and options.get("world") is not None and options.get("withhold"):
+        raise UserError(
+            f"{file} withholds paths of {its_world}, and not of {world}. Give `-f` without a folder."
+        )
+
+
+def _world_of(file: Path) -> Path:
+    written = (plugin_options(file) or {}).get("world", "")
+    return (file.parent / Path(str(written)).expanduser()).resolve()
+
+
+def _folders_with_a_config(world: Path) -> list[Path]:
+    named = (found for found in scan(world, (), []) if found.path.rpartition("/")[2] in CONFIG_NAMES)
+    return [found.file.parent for found in named if found.file]

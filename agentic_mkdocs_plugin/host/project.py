@@ -22,7 +22,14 @@ from ..findings import UserError
 from ..settings import Audience
 from ..source.scan import MANIFEST
 from ..workers import default_workers
-from .config_files import check_is_the_only_one, check_none_is_passed_over, config_in, options_in, ungrouped
+from .config_files import (
+    check_is_its_world,
+    check_is_the_only_one,
+    check_none_is_passed_over,
+    config_in,
+    options_in,
+    ungrouped,
+)
 from .docs_dir import read_docs_dir, remove_world_files
 from .plugin import AgenticPlugin, Built
 
@@ -62,6 +69,8 @@ class Project:
     def chosen_config(self) -> Path | None:
         """The configuration to use, if any. Raises UserError where another one would be passed over."""
         if self.config_file:
+            if self.world:
+                check_is_its_world(self.config_file, self.world)
             return self.config_file
         if file := config_in(self.world or Path()):
             check_is_the_only_one(file)

@@ -28,7 +28,7 @@ def file_objection(source: Source, report: Report) -> str | None:
     if reason := objection(source.fields, report):
         return reason
     for field in source.stray_fields:
-        if _is_flag(field, key_of(field.key), only_if_plain=True) or _is_personal_scope(field):
+        if (key := key_of(field.key)) and _is_flag(field, key, only_if_plain=True):
             message = (
                 f"{_quoted(field)} is outside the front matter, and withholds the file from the public. "
                 "Move it to the block at the top, or put an example in a code block."
@@ -51,24 +51,23 @@ def own_objection(fields: Fields, report: Report) -> str | None:
 def _among(fields: Iterable[tuple[Field, bool]], report: Report) -> str | None:
     """Each field comes with whether it is nested."""
     for field, is_nested in fields:
-        key = key_of(field.key, is_nested=is_nested)
-        only_if_plain = bool(key and key.meant) or (is_nested and not _PASSWORD.search(fold(field.key)))
-        if _is_flag(field, key, only_if_plain=only_if_plain) or _is_personal_scope(field):
-            if key and key.meant:
+        if not (key := key_of(field.key, is_nested=is_nested)):
+            continue
+        only_if_plain = bool(key.meant) or (is_nested and not _PASSWORD.search(fold(field.key)))
+        if _is_flag(field, key, only_if_plain=only_if_plain):
+            if key.meant:
                 message = f"`{field.key}:` was read as `{key.meant}:`, and withholds the file. Respell it."
                 report("misspelt-privacy-flag", field.line, message)
             return f"it says {_quoted(field)}"
     return None
 
 
-def _is_flag(field: Field, key: Key | None, *, only_if_plain: bool) -> bool:
-    if not key or isinstance(field.value, Fields):
+def _is_flag(field: Field, key: Key, *, only_if_plain: bool) -> bool:
+    if isinstance(field.value, Fields):
         return False
-    return withholds(key, as_text(field.value), only_if_plain=only_if_plain)
-
-
-def _is_personal_scope(field: Field) -> bool:
-    return fold(field.key) in ("scope", "portee") and bool(_PERSONAL.fullmatch(fold(as_text(field.value))))
+    value = as_text(field.value)
+    is_personal = fold(field.key) in ("scope", "portee") and bool(_PERSONAL.fullmatch(fold(value)))
+    return is_personal or withholds(key, value, only_if_plain=only_if_plain)
 
 
 def _quoted(field: Field) -> str:

@@ -35,9 +35,17 @@ _PHONE = re.compile(
 _IPV4 = re.compile(r"(?<![\w.])\d{1,3}(?:\.\d{1,3}){3}(?!\w|\.\d)")
 _IPV6 = re.compile(r"(?<![\w:])[23f][0-9a-f]{3}(?::[0-9a-f]{0,4}){2,7}(?![\w:])", re.IGNORECASE)
 _MAY_HOLD_AN_IP = re.compile(r"\.\d{1,3}\.\d{1,3}\.\d|::|:[0-9a-f]{1,4}:[0-9a-f]{1,4}:[0-9a-f]{1,4}:", re.I)
-_FOR_DOCUMENTATION = [
+# Version numbers, masks, and the networks that are reserved for examples.
+_NO_ONES_NETWORKS = [
     ipaddress.ip_network(network)
-    for network in ("192.0.2.0/24", "198.51.100.0/24", "203.0.113.0/24", "2001:db8::/32", "255.0.0.0/8")
+    for network in (
+        "0.0.0.0/8",
+        "255.0.0.0/8",
+        "192.0.2.0/24",
+        "198.51.100.0/24",
+        "203.0.113.0/24",
+        "2001:db8::/32",
+    )
 ]
 _WITH_METADATA = frozenset({
     ".pdf", ".gif", ".avif", ".heic", ".heif", ".tif", ".tiff", ".dng", ".psd", ".svg", ".mp3", ".m4a",
@@ -108,8 +116,7 @@ def _is_someones(written: str) -> bool:
         address = ipaddress.ip_address(written)
     except ValueError:
         return False
-    is_an_example = any(address in network for network in _FOR_DOCUMENTATION)
-    return not (address.is_loopback or address.is_unspecified or is_an_example)
+    return not (address.is_loopback or any(address in network for network in _NO_ONES_NETWORKS))
 
 
 _FINDERS: dict[str, Callable[[str], Iterable[int]]] = {

@@ -38,6 +38,8 @@ def test_a_folder_too_high_or_too_low_is_refused(tmp_path, folder):
     write(tmp_path / "monde", {**WORLD, "mkdocs.yml": CONFIG})
     refused = run("agentic-site", "build", folder, "-o", "out", cwd=tmp_path)
     assert (refused.returncode, "`-f monde/mkdocs.yml`" in refused.stderr) == (1, True)
+    shifted = run("agentic-site", "build", folder, "-f", "monde/mkdocs.yml", "-o", "out", cwd=tmp_path)
+    assert (shifted.returncode, "without a folder" in shifted.stderr) == (1, True)
 
 
 def test_two_configurations_that_hide_different_things_are_refused(tmp_path):

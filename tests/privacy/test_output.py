@@ -3,13 +3,14 @@ import http.client
 import os
 import shutil
 import subprocess
+import zipfile
 from urllib.parse import urlsplit
 
 import pytest
 
 from agentic_mkdocs_plugin.build.output import past_host_limits
 
-from ..helpers import CONFIG, build, command, run, serving, write
+from ..helpers import CONFIG, build, command, git, run, serving, write
 
 KILLING_HOOK = "import os\n\ndef on_post_build(config):\n    os._exit(9)\n"
 PROJECT = {"mkdocs.yml": CONFIG, "docs/x.md": "", "world/a.md": "a", "world/todo/b.md": "zzprive"}
@@ -72,3 +73,20 @@ def test_the_limits_of_hosts():
 def test_mkdocs_warns_of_a_file_that_a_host_would_refuse(tmp_path):
     write(tmp_path, PROJECT | {"docs/big.bin": bytes(26 * 2**20)})
     assert "big.bin weighs 26.0 MiB; Cloudflare Pages" in run("mkdocs", "build", cwd=tmp_path).stderr
+
+
+def test_a_private_snapshots_sources_withhold_what_only_git_knew(tmp_path):
+    world = write(tmp_path / "world", dict.fromkeys(["a.md", "b [1].md"], "x"))
+    git(world, "init")
+    write(world, {".git/info/exclude": "b*"})
+    assert (
+        run("agentic-site", "snapshot", world, "--audience", "private", "-o", tmp_path / "s.zip").returncode
+        == 0
+    )
+    with zipfile.ZipFile(tmp_path / "s.zip") as archive:
+        (name,) = (name for name in archive.namelist() if name.endswith("sources.tar"))
+        shutil.unpack_archive(archive.extract(name, tmp_path), tmp_path / "sources")
+    assert (
+        "withheld  b [1].md  (git ignores it)"
+        in run("agentic-site", "audit", cwd=tmp_path / "sources").stdout
+    )
