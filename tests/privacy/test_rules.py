@@ -170,7 +170,7 @@ def test_a_withheld_file_is_exactly_a_missing_one(load):
 def test_the_private_audience_marks_what_the_public_would_not_get(load):
     loaded = load({"a.md": "a", "todo/b.md": "b"}, audience="private")
     marked = {url for url in loaded.site.pages if loaded.page(url).select(".ag-withheld")}
-    assert marked == {"files/todo/b/", "folders/todo/"}
+    assert marked == {"files/todo/b/", "folders/todo/", "attention/"}
 
 
 @pytest.mark.parametrize("before", [" ", "<!-- généré -->\n"])
