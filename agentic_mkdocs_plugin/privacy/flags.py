@@ -28,7 +28,7 @@ def file_objection(source: Source, report: Report) -> str | None:
     if reason := objection(source.fields, report):
         return reason
     for field in source.stray_fields:
-        if (key := key_of(field.key)) and _is_flag(field, key, only_if_plain=True):
+        if _is_a_stray_flag(field):
             message = (
                 f"{_quoted(field)} is outside the front matter, and withholds the file from the public. "
                 "Move it to the block at the top, or put an example in a code block."
@@ -36,6 +36,15 @@ def file_objection(source: Source, report: Report) -> str | None:
             report("misplaced-privacy-flag", field.line, message)
             return f"it says {_quoted(field)} at line {field.line}"
     return None
+
+
+def _is_a_stray_flag(field: Field) -> bool:
+    """With a capital or a bullet it may be prose, as in `- export: CSV`, so its value must leave no doubt."""
+    if not field.value or not (key := key_of(field.key)):
+        return False
+    if field.key[0].islower():
+        return bool(objection(Fields((field,)), Report("", [])))
+    return _is_flag(field, key, only_if_plain=True)
 
 
 def objection(fields: Fields, report: Report) -> str | None:

@@ -18,7 +18,7 @@ _NO_STATEMENT = re.compile(r"[-#\[\]{}]|\.\.\.\Z|\Z")
 _FLOW_SEPARATOR = re.compile(r"[{},]")
 _VALUE_END = re.compile(r"\s#.*|,$")
 _HEADING = re.compile(r"^#{1,6} ", re.MULTILINE)
-_BLOCK_THEN_TEXT = re.compile(r"\n\s*+(?:---|\+\+\+)\n(?:.*\n)+?(?:---|\+\+\+)\n\s*+[^\s`~.…]")
+_BLOCK_THEN_TEXT = re.compile(r"\n(?:---|\+\+\+)\n(?:.*\n)+?(?:---|\+\+\+)\n\s*+[^\s`~.…]")
 _LONGEST_PREAMBLE = 400
 _LONGEST_OPENING = 4000
 
@@ -27,19 +27,20 @@ def stray_fields(body: str, first_line: int, has_front_matter: bool) -> tuple[Fi
     """Those that touch a line such as `---` outside code, and those that open a file."""
     text = f"\n{body}\n"
     has_delimiter = bool(_DELIMITER_LINE.search(text))
-    if has_front_matter and not has_delimiter:
+    reads_the_opening = not has_front_matter or body.lstrip().startswith(_OPENERS)
+    if not reads_the_opening and not has_delimiter:
         return ()
     if not has_delimiter:
         text = text[:_LONGEST_OPENING].rpartition("\n")[0] + "\n"
     if "```" in text or "~~~" in text:
         text = _without_examples(text, has_front_matter)
     lines = text.split("\n")
-    found = {} if has_front_matter else dict(_run(lines, _first_statement(lines), 1))
+    found = dict(_run(lines, _first_statement(lines), 1)) if reads_the_opening else {}
     marks = list(_delimiter_lines(text))
     for before, mark in zip([0, *marks], marks, strict=False):
         found |= _run(lines, mark - 1, -1, before)
         found |= _run(lines, mark + 1, 1)
-        if before and all(map(_is_yaml, _between(lines, before, mark))):
+        if before and _is_a_block(lines[before + 1 : mark]):
             found |= {index: lines[index] for index in range(before + 1, mark)}
     return tuple(_fields(sorted(found.items()), first_line - 1))
 
@@ -58,8 +59,9 @@ def _indent(line: str) -> int:
     return len(line[: len(line) - len(line.lstrip())].expandtabs(4))
 
 
-def _between(lines: Sequence[str], start: int, end: int) -> Iterator[str]:
-    return (lines[index] for index in range(start + 1, end))
+def _is_a_block(lines: Sequence[str]) -> bool:
+    """YAML throughout, or one paragraph that starts with a key in lower case, as prose would not."""
+    return all(map(_is_yaml, lines)) or (all(lines) and lines[0][0].islower() and _is_yaml(lines[0]))
 
 
 def _bare(line: str) -> str:
@@ -94,14 +96,14 @@ def _run(lines: Sequence[str], start: int, step: int, limit: int = 0) -> Iterato
 
 
 def _fields(lines: Iterable[tuple[int, str]], offset: int) -> Iterator[Field]:
-    """An item of a list is given with the key above it."""
+    """A key keeps the bullet or the stars before it. An item of a list is given with the key above it."""
     key = ""
     for index, line in lines:
         bare = _bare(line)
         for part in _FLOW_SEPARATOR.split(bare) if "{" in bare else (bare,):
             if keyed := _KEYED.match(part.strip()):
                 key = "" if keyed[2] else keyed[1]
-                yield Field(keyed[1], _value(keyed[2]), index + offset)
+                yield Field(part.strip()[: keyed.end(1)].strip("\"'"), _value(keyed[2]), index + offset)
             elif key and part.startswith("- "):
                 yield Field(key, _value(part[2:]), index + offset)
 
@@ -117,7 +119,7 @@ def _without_examples(text: str, has_front_matter: bool) -> str:
         text = text[: fences[0].start() + 1] + text[fences[0].end() :]
         fences = list(_FENCE_LINE.finditer(text))
         if fences and not fences[0][2] and len(fences) % 2:
-            del fences[0]
+            del fences[0]  # It closes the one that was blanked.
     kept, position, opening = [], 0, None
     for fence in fences:
         if not opening:
@@ -132,7 +134,7 @@ def _holds_the_file(text: str, fences: Sequence[re.Match[str]], has_front_matter
     """A model may answer with the whole file in a fence, alone or between two remarks."""
     first, last = fences[0], fences[-1]
     before, after = text[: first.start()].strip(), text[last.end() :].strip()
-    is_whole = first[2].lower() in ("", "md", "markdown") and bool(_BLOCK_THEN_TEXT.match(text, first.end()))
+    is_whole = first[2].lower() in ("", "md", "markdown") and bool(_BLOCK_THEN_TEXT.search(text, first.end()))
     if has_front_matter:
         return is_whole and not before and not after
     is_remark = len(before + after) < _LONGEST_PREAMBLE and not _HEADING.search(f"{before}\n{after}")

@@ -103,6 +103,8 @@ SPELLINGS = [
     "published: no",
     '"draft": TRUE',
     "privte: true",
+    "visibility: team",
+    "password: x",
     "x:\n  export: false",
 ]
 DISPLACEMENTS = [

@@ -47,6 +47,10 @@ DISPLACED = [
     "# T\n+++\ndraft = true\n+++\nTexte",
     '{"draft": true}\n\nTexte', "--- private: true ---\nTexte", "—\nprivé : oui\n—\nTexte",
     "```yaml\ntitle: x\nprivate: true\n```\nTexte", "# T\n\n---\ntags:\n  - private\n---\nTexte",
+    "# T\n\n- **Privé** : oui\n\nTexte",
+    "x\n\n---\nvisibility: team\n---", "# T\n---\npassword: x\n---", "# T\n---\nexport: peut-être\n---",
+    "---\ntitle: x\n---\n\n<!-- private: true -->", f"Voici.\n```\n# Titre\n{BLOCK}Texte\n```",
+    "# T\n\n---\ntitle: une\nphrase coupée\nprivate: true\nautre phrase\n---",
 ]  # fmt: skip
 EXAMPLES = [
     f"# Guide\n\nÉcrire :\n\n```yaml\n{BLOCK}```\n", f"# Guide\n\n```markdown\n{BLOCK}Texte\n```",
@@ -55,6 +59,7 @@ EXAMPLES = [
     f"1. Écrire :\n   ~~~\n{BLOCK}   ~~~", "Texte\n\n---\n\nAvec `private: true`, rien ne sort.\n\n---",
     "Texte\n\n---\nVisibilité : faible\nPublic : tous\nExport : CSV\n---", "# T\n\n---\nprivate: false\n---",
     "# Guide\n\n```yaml\nprivate: true\n```\n\n---\nSuite",
+    "Texte\n\n---\n\n## Options\n\n- export: CSV\n**draft**: notes\n\n---",
 ]  # fmt: skip
 
 
