@@ -60,6 +60,7 @@ PLAIN_RANKS = [
     "### @V\nW\n\n`#1 A`\n\n`#2 B`",
 ]  # fmt: skip
 OTHER_RANKS = [
+    "### @V\nÀ éviter : `#1 B`", "### @V\n`#1 B`\n### @V\nJe me rallie à @K.",
     "### @V\n1. A\n2. B", "### @V\n1. **A** : le plus court\n2. **B** : trop long", "### @V\nA > B",
     "### @V\n1er choix : A", "### @V\nJe vote A.", "### @V\n1️⃣ A\n2️⃣ B", "### @V\n**Choix :** A",
     "### V\n`#1 A`", "#### V\n`#1 A`", "@V : `#1 A`", "| Agent | Vote |\n|-|-|\n| @V | `#1 A` |",
@@ -206,6 +207,11 @@ YES, NO = round_of("pour", "pour", "contre"), round_of("contre", "contre", "cont
         (f"**Q1**\n\n{YES}\n**Q2**\n\n{round_of('pour', voters='d')}", False),
         (f"{YES}## Et la forge ?\n{round_of('pour')}", False),
         (f"{YES}{NO}", False),
+        (f"{YES}## Addendum\n@b retire son vote.", False),
+        (f"{YES}## Verdict\n**Erratum :** @b a finalement voté contre.", False),
+        (f"{YES}### @b\nJe me rallie à @c.", False),
+        (f"{YES}<details><summary>@d</summary>\n\nscoring:contre\n\n</details>", False),
+        (f"{YES}### @d (ne vote pas scoring:pour)", False),
         ("### @a\n**Q1 :** scoring:pour\n**Q2 :** scoring:contre", False),
         ("### @a scoring:pour\n### @b (avec @d) scoring:contre\n### @c scoring:pour", False),
         (f"```markdown\n{YES}```", False),

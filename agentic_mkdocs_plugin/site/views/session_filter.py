@@ -56,6 +56,7 @@ def script(context: SiteContext) -> str:
     numbers = {voter: number for number, voter in enumerate(voters)}
     rows = [_row(context, session, numbers) for session in context.world.sessions]
     data = json.dumps({"voters": voters, "sessions": rows}, ensure_ascii=False, separators=(",", ":"))
+    data = data.replace("<", "\\u003c")
     # From disk, no header says how a script is encoded; the byte order mark does.
     return f'\ufeffdocument.currentScript.dispatchEvent(new CustomEvent("sessions", {{detail: {data}}}));\n'
 

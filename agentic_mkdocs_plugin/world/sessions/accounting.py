@@ -94,7 +94,7 @@ class Accounts:
             sides = sides or ([score] if (score := self._score_after_a_name(line)) else [])
             if not sides:
                 is_title = line.is_heading or (is_bold and line.marked.endswith(END) and len(line.text) < 40)
-                title = line if is_title else title
+                title = line if is_title or HANDLE.fullmatch(line.text.strip(" :")) else title
                 continue
             if title and not name and not corrects(title) and not _NO_NAME.search(fold(title.text)):
                 name = title.text.strip(" :")

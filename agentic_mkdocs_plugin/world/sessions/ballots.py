@@ -8,7 +8,14 @@ from ...source.names import fold, letters
 from ...source.tree import Node
 from ...verdicts.binary import SCORES
 from ..handles import HANDLE, NAME_PATTERN
-from .hints import corrects, hints_at_a_first_choice, is_first_person, scores_hinted, withdraws
+from .hints import (
+    corrects,
+    follows_another,
+    hints_at_a_first_choice,
+    is_first_person,
+    scores_hinted,
+    withdraws,
+)
 from .ledger import Reason, has_token, known, sides_in
 from .lines import CODE, END, Line, unmarked
 from .options import Options, are_coherent, is_blank
@@ -32,6 +39,9 @@ _NOT_OWN = re.compile(
     r"@\w|\b(?:ne|pas|jamais|ni|son|sa|ses|ton|ta|votre|leur|contre|rejette"
     r"|refuse|ecarte|si|not|never|his|her|their"
     r"|your|reject|against|if|avais|etait|was|had)\b|\bn['’]|n['’]t\b"
+)
+_LABEL_OF_ANOTHER = re.compile(
+    r"^\W*@\S+\W*$|\b(?:evit|rejet|exclu|ecart|avoid|reject|ancien|previous)[\w ]{0,20}:\W*$"
 )
 _TOKEN = re.compile(r"scoring|# ?\d|🥇")
 
@@ -177,7 +187,7 @@ def read_ranks(heading: Line, body: Sequence[Line]) -> Reading:
                 reading.notes.append(Note(line, "unread", None))
         elif SCORING.search(line.text):
             reading.notes.append(Note(line, "other-type", () if firsts else None))
-        elif _may_replace(line, last) if firsts else hints_at_a_first_choice(line):
+        elif _may_replace(line, last) if firsts else hints_at_a_first_choice(line) or follows_another(line):
             reading.notes.append(Note(line, "unread", None))
     return reading
 
@@ -225,7 +235,7 @@ def _said(line: Line, tokens: Sequence[RankToken]) -> list[RankToken]:
     for token, before, after in zip(tokens, texts, texts[1:], strict=False):
         *earlier, clause = _CLAUSE_END.split(before)
         if earlier or token is tokens[0]:
-            is_own = not re.fullmatch(r"\W*@\S+\W*", before)
+            is_own = not _LABEL_OF_ANOTHER.search(before)
         is_own = is_own and not _NOT_OWN.search(clause)
         is_disowned = _NOT_OWN.search(_CLAUSE_END.split(after)[0]) and not is_first_person(clause)
         if is_own and not is_disowned and token.is_readable and not token.is_bare:

@@ -32,6 +32,12 @@ _SAID = re.compile(
     rf"\W*+(?:(?:donc|finalement|plutot|desormais|a|en|est|is|to|now)\W++)*+{_WORD}\b"
 )
 _WITHDRAWN = re.compile(r"\b(?:retire|annule|change|withdraw|retract)\w* (?:mon|my) (?:vote|bulletin|ballot)")
+_WITHDRAWN_BY = re.compile(
+    rf"@({NAME_PATTERN}) (?:a |has )?(?:retire|annule|change|withdr)\w* (?:son|his|her|its|their) (?:vote|ballot)"
+)
+_FOLLOWS = re.compile(
+    r"\bje (?:me rallie|change d.avis)|changed? my mind|^\W*(?:idem|(?:comme|same as) @\S+)\W*$"
+)
 _CORRECTION = re.compile(
     r"\b(?:correct(?:ion|if)|corrige|rectifi\w+|finalement|edit|update[d]?|mise a jour|errat\w+|en fait"
     r"|desormais|je (?:change|passe|bascule|me rallie|rejoins)|change(?:ment)? d.avis|m.a convaincue?"
@@ -40,7 +46,7 @@ _CORRECTION = re.compile(
 _A_YES_OR_NO = re.compile(rf"\b(?:un|a) (?:grand |franc |clear |firm )?{_WORD}\b")
 _STANDS_ALONE = re.compile(rf"(?:^|[—–:|(\[]|\bvote )[^\w@]{{0,12}}+{_WORD}(?! *+['\w@«\"])")
 _AFTER_A_HANDLE = re.compile(
-    rf"@{NAME_PATTERN}(?: ?\([^()]*\))?[^\w@;,.)·]++(?:a )?(?:vote[sd]?\W++)?{_WORD}(?! *+['\w@«\"])"
+    rf"@{NAME_PATTERN}(?: ?\([^()]*\))?[^\w@;,.)·]++(?:a )?(?:finalement )?(?:vote[sd]?\W++)?{_WORD}(?! *+['\w@«\"])"
 )
 _SIGNS = re.compile("[✅❌👍👎]|(?<!\\S)[+-]1(?!\\S)")
 _ORDINAL = re.compile(
@@ -69,8 +75,8 @@ def scores_hinted(line: Line, *, broadly: bool) -> list[str]:
     ]
     if broadly and line.is_heading:
         found += (score for _, score in scores_by_handle(line))
-    is_signed = broadly and not found and _SIGNS.search(text)
-    return [""] if is_signed or _WITHDRAWN.search(text) else found
+    is_untold = broadly and not found and (_SIGNS.search(text) or _FOLLOWS.search(text))
+    return [""] if is_untold or _WITHDRAWN.search(text) else found
 
 
 def scores_by_handle(line: Line) -> Iterator[tuple[str, str]]:
@@ -93,6 +99,15 @@ def is_first_person(text: str) -> bool:
 
 def corrects(line: Line) -> bool:
     return bool(_CORRECTION.search(fold(line.text)))
+
+
+def follows_another(line: Line) -> bool:
+    return bool(_FOLLOWS.search(fold(line.text)))
+
+
+def withdrawn_by(line: Line) -> list[str]:
+    """The handles in `@iris retire son vote`."""
+    return _WITHDRAWN_BY.findall(fold(line.text))
 
 
 def withdraws(line: Line) -> bool:

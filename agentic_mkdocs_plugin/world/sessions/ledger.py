@@ -10,7 +10,7 @@ from ...source.names import fold
 from ...verdicts.binary import SCORES
 from ...verdicts.certainty import NO_SIDE, Doubt
 from ..handles import FOUNDER_NAMES, HANDLE, Handles
-from .hints import scores_by_handle
+from .hints import scores_by_handle, withdrawn_by
 from .lines import Line, unmarked
 from .speakers import EVERYONE
 from .tokens import SCORING, ranks_in
@@ -76,6 +76,8 @@ def by_named_voter(line: Line, kind: str, handles: Handles) -> dict[str, list[st
         for handle, score in scores_by_handle(line):
             if (seat := handles.seat(handle)) in seats:
                 found[seat].append(score)
+    for handle in withdrawn_by(line):
+        found[handles.seat(handle)].append(None)
     return found
 
 

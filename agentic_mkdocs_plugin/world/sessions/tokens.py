@@ -11,6 +11,7 @@ from ...verdicts.binary import SCORES
 from .lines import BOLD, CODE, END, unmarked
 
 SCORING = re.compile(r"\bscoring *+: *+([\w/|-]*)", re.IGNORECASE)
+_DENIED = re.compile(r"\b(?:pas|not|jamais|never) scoring", re.IGNORECASE)
 _SECOND_SCORE = re.compile(
     rf"(?:[→⇒➡|/>]|\b(?:puis|ou|then|or|finalement)\b)\W{{0,12}}+(?:{'|'.join(SCORES)})\b"
     rf"|\b(?:{'|'.join(SCORES)})\b(?! *+['\w@«\"])"
@@ -59,7 +60,7 @@ def score_in(text: str) -> str | None:
     if not tokens:
         return None
     scores = {fold(token).rstrip("-") for token in tokens}
-    if len(scores) > 1 or not scores.issubset(SCORES):
+    if len(scores) > 1 or not scores.issubset(SCORES) or _DENIED.search(text):
         return ""
     score = scores.pop()
     others = _SECOND_SCORE.findall(fold(text[text.lower().find("scoring") :]))
