@@ -66,7 +66,7 @@ OTHER_RANKS = [
     "### V\n`#1 A`", "#### V\n`#1 A`", "@V : `#1 A`", "| Agent | Vote |\n|-|-|\n| @V | `#1 A` |",
     "### @V\n`#1 B`\n\nCorrection : `#1 A`", "### @V\n`#1 B`\n\n`#1 A`",
     "### @V\n`#1 B`\n\nFinalement je préfère A.", "### @V\n`#1 B` `#2 A`\n\nCorrigé :\n`#1 A` `#2 B`",
-    "### @V\n`#1 le A`", "### @V\n`#1 A (de loin)`", "### @V\n`#1 A ⭐`", "### @V\n#1 A sans hésiter",
+    "### @V\n`#1 le A`", "### @V\n`#1 A (de loin)`", "### @V\n`#1 A ⭐`",
     "### @V\n`1 A` `2 B`", "### @V\n`#1A`", "### @V\n`A #1` `B #2`", "### @V\nPas `#1 B`, plutôt A.",
     "### @V\n`#1 B`\n### @V\nJe change mon vote pour A.", "### @V\n**A**",
     "### @V\n| Rang | Option |\n|-|-|\n| 1 | A |", "### @V scoring:A",
@@ -74,8 +74,11 @@ OTHER_RANKS = [
     "### @V\nA (#1), B (#2)", "**V**\n`#1 A`",
     "### @V\n`#1 B`\n\n@K m'a convaincu : `#1 A`", "### @V\nAu premier tour `#1 B`. Désormais A.",
 ]  # fmt: skip
-# These hold no token, so they are noticed only where another voice ranks the option.
-NAMES_ALONE = ["### @V — A", "- @V : A", "### @V\n# 1 A", "| Agent | #1 | #2 |\n|-|-|-|\n| @V | A | B |"]
+# These are noticed only where another voice ranks the option under its plain name.
+NAMES_ALONE = [
+    "### @V — A", "- @V : A", "### @V\n# 1 A", "| Agent | #1 | #2 |\n|-|-|-|\n| @V | A | B |",
+    "### @V\n#1 A sans hésiter",
+]  # fmt: skip
 OPTIONS = ["Éclat", "hatchit.ai", "Grand Large", "C++"]
 
 

@@ -177,9 +177,12 @@ def read_ranks(heading: Line, body: Sequence[Line]) -> Reading:
                 or _is_about_another(line)
                 or (_is_a_sentence(line, found) and ":" not in line.text and not corrects(line))
             )
-            reading.notes.append(
-                Note(line, "cited" if firsts else "unread", () if is_cited else known(sides))
-            )
+            if firsts:
+                reading.notes.append(Note(line, "cited", () if is_cited else known(sides)))
+            else:
+                # A voice that names someone else's `#1`, or denies one, may mean any other.
+                is_open = bool(sides) or hints_at_a_first_choice(line)
+                reading.notes.append(Note(line, "unread", None if is_open else ()))
         elif line in own:
             rest = Line(line.number, line.marked[found[-1].end :])
             is_prose = not _are_alone(line, found, line is heading)

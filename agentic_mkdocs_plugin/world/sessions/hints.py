@@ -33,7 +33,8 @@ _SAID = re.compile(
 )
 _WITHDRAWN = re.compile(r"\b(?:retire|annule|change|withdraw|retract)\w* (?:mon|my) (?:vote|bulletin|ballot)")
 _WITHDRAWN_BY = re.compile(
-    rf"@({NAME_PATTERN}) (?:a |has )?(?:retire|annule|change|withdr)\w* (?:son|his|her|its|their) (?:vote|ballot)"
+    rf"@({NAME_PATTERN}) (?:a |has )?(?:retire|annule|change|withdr)\w* "
+    r"(?:son|his|her|its|their) (?:vote|ballot)"
 )
 _FOLLOWS = re.compile(
     r"\bje (?:me rallie|change d.avis)|changed? my mind|^\W*(?:idem|(?:comme|same as) @\S+)\W*$"
@@ -46,11 +47,12 @@ _CORRECTION = re.compile(
 _A_YES_OR_NO = re.compile(rf"\b(?:un|a) (?:grand |franc |clear |firm )?{_WORD}\b")
 _STANDS_ALONE = re.compile(rf"(?:^|[—–:|(\[]|\bvote )[^\w@]{{0,12}}+{_WORD}(?! *+['\w@«\"])")
 _AFTER_A_HANDLE = re.compile(
-    rf"@{NAME_PATTERN}(?: ?\([^()]*\))?[^\w@;,.)·]++(?:a )?(?:finalement )?(?:vote[sd]?\W++)?{_WORD}(?! *+['\w@«\"])"
+    rf"@{NAME_PATTERN}(?: ?\([^()]*\))?[^\w@;,.)·]++(?:a )?(?:finalement )?"
+    rf"(?:vote[sd]?\W++)?{_WORD}(?! *+['\w@«\"])"
 )
 _SIGNS = re.compile("[✅❌👍👎]|(?<!\\S)[+-]1(?!\\S)")
 _ORDINAL = re.compile(
-    r"#\s?1(?!\d)|🥇|1\ufe0f?\u20e3|(?:^|[:|] ?)1 ?[.)°:|/—–-]|\w > \w"
+    r"#\s?1(?!\d)|🥇|1\ufe0f?\u20e3|(?:^|[:|] ?)1 ?[.)°:|/—–-]|\S > \S"
     r"|\b(?:1 ?(?:er|re|ere|st)|premier choix|first choice|d.abord|en tete|(?:choix|rang|rank|top|n°) ?1)\b"
     r"|^\W*(?:vote|choix|classement|ranking|choice)\W*:"
 )
