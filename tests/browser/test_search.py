@@ -206,9 +206,9 @@ def test_common_words_are_read_a_part_at_a_time(page, tmp_path):
 
 
 def test_a_long_query_starts_with_its_rarest_words(page, tmp_path):
-    words = [f"{letter}{letter}ra" for letter in "abcdefghijklmnop"]
+    words = [f"mot{letter}x" for letter in "abcdefghijklmnop"]
     world = {"tous.md": " ".join(words), "epars.md": "\n## Suite\n".join(words), "bruit.md": "x " * 900_000}
-    write(tmp_path / "world", world | {"presque.md": " ".join(words[:-1]), "a.md": "ppra ppra ppra ppra"})
+    write(tmp_path / "world", world | {"presque.md": " ".join(words[:-1]), "a.md": "motpx " * 4})
     build("world", "-o", "www", cwd=tmp_path)
     loaded = []
     page.on("request", lambda request: "/terms/" in request.url and loaded.append(request.url))

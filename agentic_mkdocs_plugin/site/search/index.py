@@ -41,6 +41,7 @@ class Index:
         self._spelling = Spelling()
         self._texts: dict[int, list[Text]] = {}
         self._blocks: dict[int, list[bytes]] = {}
+        self._hashes: dict[int, int] = {}
         self._characters = 0
 
     def close(self) -> None:
@@ -80,17 +81,18 @@ class Index:
 
     def _replace(self, bucket: int, wanted: list[Text]) -> None:
         blocks, first = _in_blocks(map(self._rows, wanted)), bucket << BUCKET_BITS
-        if bucket in self._texts:
-            last = first + (1 << BUCKET_BITS) - 1
-            self._database.execute("DELETE FROM passages WHERE rowid BETWEEN ? AND ?", (first, last))
-        self._database.executemany(
-            "INSERT INTO passages(rowid, terms) VALUES (?, ?)",
-            (
-                (passage, terms)
-                for number, block in enumerate(blocks)
-                for passage, (_, terms) in enumerate(block, first + (number << SLOT_BITS))
-            ),
+        rows = tuple(
+            (passage, terms)
+            for number, block in enumerate(blocks)
+            for passage, (_, terms) in enumerate(block, first + (number << SLOT_BITS))
         )
+        # A stream that is parsed again gives new texts, most of them with the same terms.
+        if hash(rows) != self._hashes.get(bucket):
+            if bucket in self._hashes:
+                last = first + (1 << BUCKET_BITS) - 1
+                self._database.execute("DELETE FROM passages WHERE rowid BETWEEN ? AND ?", (first, last))
+            self._database.executemany("INSERT INTO passages(rowid, terms) VALUES (?, ?)", rows)
+            self._hashes[bucket] = hash(rows)
         self._texts[bucket] = wanted
         self._blocks[bucket] = [packed([shown for shown, _ in block]) for block in blocks]
 
