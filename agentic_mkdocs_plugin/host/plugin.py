@@ -249,7 +249,7 @@ class AgenticPlugin(BasePlugin[Options]):
     @event_priority(-100)
     def _list_files(self, *, config: MkDocsConfig) -> None:
         if not self._dirty and not self._request.on_demand:
-            write_manifest(Path(config.site_dir))
+            write_manifest(Path(config.site_dir), self.config.ignore_rules)
 
     on_post_build = CombinedEvent(_write, _list_files)
 
