@@ -2,13 +2,15 @@
 
 import gc
 import os
+import pickle
 import signal
 import sys
 import threading
 import time
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from .findings import UserError
@@ -17,6 +19,8 @@ if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
 _Item = TypeVar("_Item")
+_Done = dict[int, tuple[Any, Exception | None]]
+"""By the number of its task, a result or an error."""
 _MOST_WORKERS = 4
 """Memory is the limit: each worker ends up with a copy of much of the world."""
 
@@ -26,8 +30,13 @@ def default_workers() -> int:
 
 
 @contextmanager
-def in_parallel(tasks: Sequence[Callable[[], _Item]], workers: int) -> Iterator[Iterator[_Item]]:
-    """Starts the tasks, and yields their results in order. With one worker each runs when it is asked for."""
+def in_parallel(
+    tasks: Sequence[Callable[[], _Item]], workers: int, *, here_too: bool = False
+) -> Iterator[Iterator[_Item]]:
+    """Starts the tasks, and yields their results in order. With one worker each runs when it is asked for.
+
+    `here_too` makes this process one of the workers, for results that are costly to send.
+    """
     # A fork is not safe on macOS, nor beside another thread.
     if workers < 2 or len(tasks) < 2 or sys.platform != "linux" or threading.active_count() > 1:
         yield (task() for task in tasks)
@@ -39,14 +48,14 @@ def in_parallel(tasks: Sequence[Callable[[], _Item]], workers: int) -> Iterator[
     next_task, processes, pipes = fork.Value("i", 0), [], []
     try:
         with _stop_signals_held():
-            for _ in range(workers):
+            for _ in range(workers - here_too):
                 reader, writer = fork.Pipe(duplex=False)
                 with writer:
                     process = fork.Process(target=_work, args=(tasks, next_task, writer, os.getpid()))
                     process.start()
                 processes.append(process)
                 pipes.append(reader)
-        yield _results(list(pipes), len(tasks))
+        yield _results(list(pipes), len(tasks), _taken(tasks, next_task) if here_too else iter(()))
     finally:
         with _stop_signals_held():
             for process, pipe in zip(processes, pipes, strict=True):
@@ -65,13 +74,14 @@ def _stop_signals_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _results(pipes: "list[Connection]", count: int) -> Iterator[Any]:
+def _results(pipes: "list[Connection]", count: int, own: Iterator[_Done]) -> Iterator[Any]:
     from multiprocessing.connection import wait
 
-    done: dict[int, tuple[Any, Exception | None]] = {}
+    done: _Done = {}
     for number in range(count):
         while number not in done:
-            for pipe in cast("list[Connection]", wait(pipes)):
+            done |= (latest := next(own, {}))
+            for pipe in cast("list[Connection]", wait(pipes, 0 if latest else None)):
                 try:
                     message = pipe.recv()
                 except (EOFError, OSError):
@@ -93,15 +103,22 @@ def _work(tasks: Sequence[Callable[[], Any]], next_task: Any, pipe: "Connection"
     gc.disable()
     gc.freeze()
     threading.Thread(target=_leave_with, args=(parent,), daemon=True).start()
-    with suppress(BrokenPipeError):  # The parent is gone.
-        while True:
-            with next_task.get_lock():
-                number = next_task.value
-                next_task.value += 1
-            if number >= len(tasks):
-                return pipe.send(None)
-            pipe.send({number: _outcome(tasks[number])})
+    # A pipe holds little, and the parent may be busy: a thread waits for it, while the next task runs.
+    with ThreadPoolExecutor(1) as sender:
+        for done in _taken(tasks, next_task):
+            sender.submit(pipe.send_bytes, pickle.dumps(done))
             gc.collect(0)
+        sender.submit(pipe.send, None)
+
+
+def _taken(tasks: Sequence[Callable[[], Any]], next_task: Any) -> Iterator[_Done]:
+    while True:
+        with next_task.get_lock():
+            number = next_task.value
+            next_task.value += 1
+        if number >= len(tasks):
+            return
+        yield {number: _outcome(tasks[number])}
 
 
 def _outcome(task: Callable[[], Any]) -> tuple[Any, Exception | None]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from ..checks import checkout
 from ..checks.audit_page import audit_section
 from ..checks.links import LinkCheck
-from ..checks.linter import Linter
+from ..checks.linter import Linter, Outcome
 from ..findings import Finding
 from ..history.config import ConfigFiles
 from ..history.past import Past, read_past
@@ -36,14 +36,17 @@ class Build:
     """Folders in `root` that are no part of the world."""
     cache: ParseCache = field(default_factory=ParseCache)
     docs_dir: DocsDir | None = None
-    check_workers: int = 1
+    workers: int = 1
+    makes_a_site: bool = False
     config: ConfigFiles | None = None
     on_demand: bool = False
     """Whether a preview asks for its pages one by one."""
 
     @cached_property
     def survey(self) -> Survey:
-        return survey(self.root, self.skipped, self.settings, self.cache.sources)
+        return survey(
+            self.root, self.skipped, self.settings, self.cache.sources, self.cache.decisions, self.workers
+        )
 
     @cached_property
     def public(self) -> Selection:
@@ -65,15 +68,13 @@ class Build:
     @cached_property
     def findings(self) -> list[Finding]:
         """By file and line, without the ignored rules."""
-        findings = [*self.survey.findings, *self.linter.run(self.check_workers).findings]
+        findings = [*self.survey.findings, *self._checked.findings]
         for path, source in self.survey.sources.items():
             is_told = self._is_private or self.survey.decisions[path].public or source.is_garbled
             findings += (finding for finding in source.findings if is_told or finding.severity == "error")
         for path in self.public_attachments:
             findings += credentials.in_attachment(path, self.public.attachments[path], self.settings)
-        findings += checkout.findings(
-            self.root, self.world, self.linter.run().linked | self.public_attachments
-        )
+        findings += checkout.findings(self.root, self.world, self._checked.linked | self.public_attachments)
         findings += self._past_and_notes[1]
         if not self._is_private:
             # An upgrade that starts to read a tool's dot-folder must not fail a strict build.
@@ -87,7 +88,7 @@ class Build:
 
     @cached_property
     def public_attachments(self) -> set[str]:
-        attached = self.linter.run(self.check_workers).attached.intersection(self.public.attachments)
+        attached = self._checked.attached.intersection(self.public.attachments)
         if attached and self._is_private and self.settings.redact:
             # `redact` may remove the only link to one, so the public's own text must be read.
             world, attached = World(self.public, replace(self.settings, audience="public")), set()
@@ -114,6 +115,10 @@ class Build:
         return read_past(
             self.root, self.survey, self._given, self.settings, self.skipped, self.cache.sources, self.config
         )
+
+    @cached_property
+    def _checked(self) -> Outcome:
+        return self.linter.run(self.workers, for_a_site=self.makes_a_site)
 
     def _errors(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.severity == "error"]

@@ -1,5 +1,6 @@
 """Runs every rule on a world."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -9,6 +10,7 @@ from ..privacy import credentials
 from ..privacy.selection import Selection
 from ..privacy.survey import Survey
 from ..progress import progress
+from ..site.written_links import pointers_in
 from ..source.sources import Source
 from ..workers import in_batches, in_parallel
 from ..world.assembly import World
@@ -32,6 +34,7 @@ _NOTE_RULES_ACROSS_FILES = (protocols.register, regards.regards, mail.sent_copie
 _STEP_SIZE = 100_000
 """In characters: short enough that a preview's request hardly waits for a step."""
 _SIZE_OF_A_FILE = 500
+_FEWEST_STEPS_TO_SHARE = 6
 
 
 @dataclass
@@ -40,6 +43,8 @@ class Outcome:
     attached: set[str] = field(default_factory=set)
     """The attachments that public pages link or embed."""
     attached_in_private: set[str] = field(default_factory=set)
+    documents: Sequence[Document] = ()
+    """Those that its step has read."""
 
     @property
     def linked(self) -> set[str]:
@@ -56,13 +61,32 @@ class Linter:
         self._is_private = world.settings.audience == "private"
         self._outcome = Outcome()
 
-    def run(self, workers: int = 1) -> Outcome:
-        """What a worker parses is lost when it ends, so a build that goes on to render pages uses none."""
+    def run(self, workers: int = 1, *, for_a_site: bool = False) -> Outcome:
+        """For a site, workers send back what they have parsed, so that its pages need not parse it again."""
         steps = list(self._steps)
-        with in_parallel(steps, workers) as outcomes:
-            for outcome in progress(outcomes, "Checking", len(steps)):
-                self._add(outcome)
+        if workers > 1 and len(steps) > _FEWEST_STEPS_TO_SHARE:
+            # The last step reads across files. For a site it waits until this process has them all.
+            steps, later = (steps[:-1], steps[-1:]) if for_a_site else ([steps[-1], *steps[:-1]], [])
+            documents = {document.path: document for document in self._world.documents}
+            tasks = [partial(self._in_any_process, step, os.getpid(), for_a_site) for step in steps]
+            with in_parallel(tasks, workers, here_too=True) as results:
+                for outcome, packed in progress(results, "Checking", len(tasks)):
+                    self._add(outcome)
+                    if packed:
+                        self._world.cache.adopt(packed, documents)
+            steps = later
+        for step in progress(steps, "Checking"):
+            self._add(step())
         return self._outcome
+
+    def _in_any_process(
+        self, step: Callable[[], Outcome], parent: int, for_a_site: bool
+    ) -> tuple[Outcome, bytes]:
+        outcome = step()
+        documents, outcome.documents = outcome.documents, ()
+        for document in documents if for_a_site else ():
+            pointers_in(self._world, document)
+        return outcome, self._world.cache.export(documents) if for_a_site and os.getpid() != parent else b""
 
     def run_one_step(self) -> bool:
         """False once none is left."""
@@ -91,7 +115,7 @@ class Linter:
 
     def _in_documents(self, documents: Sequence[Document], links: LinkCheck) -> Outcome:
         """Notes are looked for only in the private audience's world, as they need all of it."""
-        outcome, world = Outcome(), self._world
+        outcome, world = Outcome(documents=documents), self._world
         for document in documents:
             outcome.findings += world.findings_in(document)
             for rule in (

@@ -100,7 +100,7 @@ def _checked(project: Project) -> Build:
 
     with without_collecting():
         build = project.read("private", in_parallel=True)
-        build.linter.run(build.check_workers)
+        build.linter.run(build.workers)
     announce(build.survey.layout)
     return build
 

@@ -112,7 +112,19 @@ class AgenticPlugin(BasePlugin[Options]):
         settings = with_config_file(settings, config, root, is_a_copy=request.archive_date is not None)
         skipped = {Path(config.site_dir).resolve(), *filter(None, [docs_dir.own_folder(config, root)])}
         cache = self._cache or ParseCache()
-        return Build(root, settings, skipped, cache, config=config_files(config), on_demand=request.on_demand)
+        workers = request.workers or self.config.workers or default_workers()
+        files = config_files(config)
+        return Build(
+            root,
+            settings,
+            skipped,
+            cache,
+            None,
+            workers,
+            makes_a_site=True,
+            config=files,
+            on_demand=request.on_demand,
+        )
 
     def _audience(self, config: MkDocsConfig) -> Audience:
         is_local_preview = self._command == "serve" and guards.is_loopback(config.dev_addr.host)
@@ -243,8 +255,7 @@ class AgenticPlugin(BasePlugin[Options]):
     def _write(self, *, config: MkDocsConfig) -> None:
         if not self._is_on_demand:
             with _user_errors_abort(), without_collecting():
-                workers = self._request.workers or self.config.workers or default_workers()
-                write_site(self._artifacts, config.site_dir, workers, with_pages=self._is_alone)
+                write_site(self._artifacts, config.site_dir, self._build.workers, with_pages=self._is_alone)
 
     @event_priority(-100)
     def _list_files(self, *, config: MkDocsConfig) -> None:

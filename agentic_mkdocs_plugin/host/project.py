@@ -107,7 +107,8 @@ class Project:
             return replace(
                 build,
                 docs_dir=read_docs_dir(files, config, build),
-                check_workers=plugin.config.workers or default_workers() if in_parallel else 1,
+                workers=plugin.config.workers or default_workers() if in_parallel else 1,
+                makes_a_site=False,
             )
 
     def write_site(self, output: Path, site_url: str | None, strict: bool, **request: Any) -> int:

@@ -54,7 +54,7 @@ def choose_layout(paths: Sequence[str], settings: Settings) -> Layout:
     """It depends on `paths` alone, so a layout chosen from the public's files tells nothing of the others."""
     for name in set(settings.layout).difference(NAMES):
         raise UserError(f"No layout is named '{name}'. Choose from: {', '.join(NAMES)}.")
-    markdown = [path for path in paths if is_markdown(path)]
+    markdown = tuple(filter(is_markdown, paths))
     found = {
         Root(tool, folder)
         for tool in TOOLS
@@ -92,7 +92,8 @@ def _included(settings: Settings) -> tuple[str, ...]:
     return tuple(name for path in settings.include for name in path.split("/") if name.startswith("."))
 
 
-def _roots(tool: Convention, paths: Sequence[str], is_named: bool) -> set[str]:
+@lru_cache(maxsize=4 * len(TOOLS))
+def _roots(tool: Convention, paths: tuple[str, ...], is_named: bool) -> set[str]:
     sign = re.compile(tool.sign, re.IGNORECASE if is_named else 0)
     found = {match[1] for match in map(sign.fullmatch, paths) if match}
     if tool.root_is_a_pack and found and not is_named:

@@ -80,6 +80,7 @@ class Layout:
         conventions = (AGENTIC, *(root.convention for root in self.roots))
         return tuple(dict.fromkeys(name for each in conventions for name in each.identity_names))
 
+    @lru_cache(maxsize=2**16)  # noqa: B019
     def is_personal(self, path: str) -> bool:
         folded = fold(path)
         anywhere = {AGENTIC, *(root.convention for root in (*self.roots, *self.unread))}

@@ -107,9 +107,10 @@ def _asked_of_git(root: Path, paths: Sequence[str]) -> dict[str, set[str] | None
     return {prefix: answer and {prefix + path for path in answer} for prefix, answer in answers.items()}
 
 
-def _is_repository(folder: Path) -> bool:
+def _is_repository(folder: Path | str) -> bool:
     """A snapshot's copy has a `.git` that only marks its top."""
-    return os.path.isfile(folder / ".git/HEAD") or os.path.isfile(folder / ".git")
+    mark = os.path.join(folder, ".git")
+    return os.access(mark, os.F_OK) and (os.path.isfile(mark) or os.path.isfile(os.path.join(mark, "HEAD")))
 
 
 def _steps(path: str) -> Steps:

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,6 +34,15 @@ class Decision(NamedTuple):
     """Whether a copy of the world's folder would lose what withholds it."""
 
 
+@dataclass
+class DecisionCache:
+    """Lets a preview judge again only the files that changed."""
+
+    given: object = None
+    """All that a file's own decision depends on, beside its path and its source."""
+    decided: dict[str, tuple[Source | None, Decision, list[Finding]]] = field(default_factory=dict)
+
+
 def decide(
     root: Path,
     files: Sequence[Found],
@@ -39,9 +50,12 @@ def decide(
     layout: Layout,
     settings: Settings,
     findings: list[Finding],
+    cache: DecisionCache | None = None,
 ) -> dict[str, Decision]:
     rules = _Rules(root, files, sources, layout, settings, findings)
-    decisions = {found.path: rules.own(found.path) for found in files}
+    decided = _own_decisions(rules, files, sources, cache or DecisionCache())
+    decisions = {path: decision for path, (_, decision, _) in decided.items()}
+    findings += (finding for _, _, own in decided.values() for finding in own)
     by_name = {caseless(path): path for path in decisions}
 
     def is_public(path: str) -> bool:
@@ -70,6 +84,20 @@ def decide(
         decisions |= more
 
 
+def _own_decisions(
+    rules: "_Rules", files: Sequence[Found], sources: Mapping[str, Source], cache: DecisionCache
+) -> dict[str, tuple[Source | None, Decision, list[Finding]]]:
+    known, decided = cache.decided if cache.given == rules.given else {}, {}
+    for path in (found.path for found in files):
+        source, old = sources.get(path), known.get(path)
+        if not old or old[0] is not source:
+            findings: list[Finding] = []
+            old = source, rules.own(path, findings), findings
+        decided[path] = old
+    cache.given, cache.decided = rules.given, decided
+    return decided
+
+
 def _is_in(place: Place, packs: set[str]) -> bool:
     return bool(packs) and any(fold(pack) in packs for pack in place.packs)
 
@@ -82,6 +110,11 @@ def _copy_of(original: Original, decision: Decision) -> Decision:
     return decision._replace(reason=f"it is named like a copy of `{original.path}`, which is withheld")
 
 
+@lru_cache(maxsize=2**16)
+def _originals_of(path: str, may_start_with_a_date: bool) -> tuple[Original, ...]:
+    return tuple(originals(path, may_start_with_a_date=may_start_with_a_date))
+
+
 class _Rules:
     def __init__(
         self,
@@ -92,7 +125,7 @@ class _Rules:
         settings: Settings,
         findings: list[Finding],
     ) -> None:
-        self._sources, self._layout, self._settings, self._findings = sources, layout, settings, findings
+        self._sources, self._layout, self._settings = sources, layout, settings
         self._withhold = Patterns(settings.withhold)
         self._publish = Patterns(settings.publish)
         self._unexportable = UnexportableAgents(sources.values())
@@ -102,11 +135,15 @@ class _Rules:
         self.originals = {path: self._originals(path, place) for path, place in self._world.places.items()}
         absent = {path for some in self.originals.values() for original in some for path in original}
         self._ignored: Ignored = ignored_by_git(root, files, absent)
+        excludes = settings.config.excludes
+        excluded = excludes and set(filter(excludes, (*self._world.places, *absent)))
+        catalogs = [(view.way, view.catalogs) for view in self.views]
+        self.given = layout, settings, excluded, catalogs, self._unexportable.slugs, self._ignored
 
-    def own(self, path: str) -> Decision:
+    def own(self, path: str, findings: list[Finding]) -> Decision:
         """What the rules say of one file, whatever they say of the others."""
         source, place = self._sources.get(path), self._world.places[path]
-        if source and (reason := self._declared(source)):
+        if source and (reason := self._declared(source, findings)):
             return Decision(False, reason)
         if decision := self._by_path(path, source):
             return decision
@@ -120,21 +157,21 @@ class _Rules:
             return Decision(False, NO_CONSENT)
         return Decision(True, "nothing withholds it")
 
-    def _originals(self, path: str, place: Place) -> list[Original]:
+    def _originals(self, path: str, place: Place) -> Sequence[Original]:
         """A `publish` pattern that matches the file and not its original says that it is no copy."""
         if place.withheld_kinds - self._publish.kinds:
             return []
-        found = list(originals(path, may_start_with_a_date=place.kind is Kind.DOCUMENT))
+        found = _originals_of(path, place.kind is Kind.DOCUMENT)
         if found and self._publish.match(path, place):
             return [each for each in found if self._publish.match(each.path, place)]
         return found
 
-    def _declared(self, source: Source) -> str | None:
+    def _declared(self, source: Source, findings: list[Finding]) -> str | None:
         if not source.readable:
             return "it cannot be read"
         if source.is_garbled and (self._settings.redact or not as_text(source.fields).isascii()):
             return "it mixes two encodings, so a flag or a `redact` pattern could be missed"
-        return file_objection(source, Report(source.path, self._findings))
+        return file_objection(source, Report(source.path, findings))
 
     def _by_path(self, path: str, source: Source | None) -> Decision | None:
         """What withholds a path, even one at which there is no file."""

@@ -8,14 +8,13 @@ from pathlib import Path
 from ..findings import Finding, UserError
 from ..layouts.choice import find_files
 from ..layouts.layout import Layout, Place
-from ..progress import progress
 from ..settings import Settings
 from ..source.names import fold, is_markdown
 from ..source.scan import Found
 from ..source.sources import Source, SourceCache
 from .gitignore import as_exclude_file
 from .packs import place_of
-from .rules import Decision, decide
+from .rules import Decision, DecisionCache, decide
 from .unmatched import configuration_findings
 
 _MARKDOWN_COPY = re.compile(r"\.(?:md|markdown)(?:[-_.~x #(]|\d+\Z)", re.IGNORECASE)
@@ -57,18 +56,21 @@ class Survey:
 
 
 def survey(
-    root: Path, skipped: Collection[Path], settings: Settings, cache: SourceCache | None = None
+    root: Path,
+    skipped: Collection[Path],
+    settings: Settings,
+    cache: SourceCache | None = None,
+    decided: DecisionCache | None = None,
+    workers: int = 1,
 ) -> Survey:
     if not root.is_dir():
         problem = "is not a folder" if root.exists() else "does not exist"
         raise UserError(f"The world {root} {problem}. Give the folder that holds its Markdown files.")
     findings: list[Finding] = []
     layout, files = find_files(root, skipped, settings, findings)
-    sources = (cache or SourceCache()).read(
-        progress([found for found in files if is_markdown(found.path)], "Reading")
-    )
+    sources = (cache or SourceCache()).read([found for found in files if is_markdown(found.path)], workers)
     if not sources:
         raise UserError(f"The world {root} holds no Markdown file. Give the folder that holds its .md files.")
-    decisions = decide(root, files, sources, layout, settings, findings)
+    decisions = decide(root, files, sources, layout, settings, findings, decided)
     findings += configuration_findings(root, files, layout, settings)
     return Survey({found.path: found for found in files}, sources, decisions, layout, tuple(findings))

@@ -12,7 +12,7 @@ from ..source.scan import Found
 from .catalog import read_catalog
 from .patterns import matches_any
 
-RULES = ("duplicate-option", "unmatched-pattern")
+RULES = ("repeated-key", "unmatched-pattern")
 """Those that are about `mkdocs.yml`."""
 
 
@@ -22,7 +22,7 @@ def configuration_findings(
     paths = [found.path for found in files]
     for file, line, key in settings.config.repeated_keys:
         message = f"`{key}:` is given again, and only this one counts. Join the two."
-        yield Finding(file, line, "duplicate-option", message)
+        yield Finding(file, line, "repeated-key", message)
     for pattern, (file, line) in settings.config.withhold_lines.items():
         if not matches_any(pattern, chain(paths, _on_disk(root))):
             message = f"`{pattern}` in `withhold` matches no file. Write it from the world's folder."

@@ -2,11 +2,14 @@
 
 import os
 import time
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from ..findings import Finding, Report
+from ..progress import progress
+from ..workers import in_batches, in_parallel
 from .decoding import NotText, decode, decode_with_spaces, garbled_line
 from .fields import Field, Fields
 from .front_matter import split_front_matter
@@ -14,6 +17,7 @@ from .scan import Found
 from .stray_fields import stray_fields
 
 MAX_FILE_BYTES = 256 * 2**20
+_FILES_A_TASK = 100
 _ATTEMPTS = 20
 _SETTLING_SECONDS = 0.2
 _COARSEST_CLOCK_NS = 2 * 10**9
@@ -108,9 +112,17 @@ class SourceCache:
     def __init__(self) -> None:
         self._kept: dict[str, tuple[object, Source]] = {}
 
-    def read(self, files: Iterable[Found]) -> dict[str, Source]:
-        self._kept = {found.path: self._read(found) for found in files}
+    def read(self, files: Sequence[Found], workers: int = 1) -> dict[str, Source]:
+        # What a worker reads comes back as a copy, so a second reading, which keeps most sources, uses none.
+        batches = in_batches(files, lambda found: 1, _FILES_A_TASK)
+        tasks = [partial(self._read_all, batch) for batch in batches]
+        with in_parallel(tasks, 1 if self._kept or len(tasks) < 4 else workers, here_too=True) as results:
+            read = dict(item for result in progress(results, "Reading", len(tasks)) for item in result)
+        self._kept = {found.path: read[found.path] for found in files}
         return {path: source for path, (_, source) in self._kept.items()}
+
+    def _read_all(self, files: Sequence[Found]) -> list[tuple[str, tuple[object, Source]]]:
+        return [(found.path, self._read(found)) for found in files]
 
     def _read(self, found: Found) -> tuple[object, Source]:
         state = _settled_state(found)

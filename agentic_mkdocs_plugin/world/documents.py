@@ -90,7 +90,7 @@ class Document:
         return name or heading or (self.pack or self.stem).rpartition("/")[2]
 
     @cached_property
-    def _parsed(self) -> Parsed:
+    def parsed(self) -> Parsed:
         source, findings, dialect = self.source, list[Finding](), self.kind.dialect
         if earlier := self.earlier:
             if parsed := parse_appended(earlier.source, earlier.parsed, earlier.last_line, source, dialect):
@@ -104,23 +104,23 @@ class Document:
         """Lets a stream reuse what was read of its former text, whose entries are given if it was read."""
         if (old.place, old.given_label) == (self.place, self.given_label):
             self.earlier = (
-                Earlier(old.source, old._parsed, entries[-1].line, entries) if entries else old.earlier
+                Earlier(old.source, old.parsed, entries[-1].line, entries) if entries else old.earlier
             )
 
     @property
     def title(self) -> Node | None:
         """The `#` heading that opens the file."""
-        return self._parsed.title
+        return self.parsed.title
 
     @property
     def body(self) -> Nodes:
         """The blocks after the title."""
-        return self._parsed.blocks
+        return self.parsed.blocks
 
     @property
     def findings(self) -> Sequence[Finding]:
         """What is off in its Markdown."""
-        return self._parsed.findings
+        return self.parsed.findings
 
     @cached_property
     def heading(self) -> str:

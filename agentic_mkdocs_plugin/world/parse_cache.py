@@ -1,11 +1,15 @@
 """Caches what is computed from each file, until that file changes."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+import io
+import pickle
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from datetime import tzinfo
+from pathlib import PurePosixPath
 from typing import Any, TypeVar
 
 from ..layouts.kinds import STREAM_KINDS
 from ..layouts.layout import Place
+from ..privacy.rules import DecisionCache
 from ..source.sources import Source, SourceCache
 from ..source.times import Moment
 from .documents import Document
@@ -13,11 +17,16 @@ from .documents import Document
 _Value = TypeVar("_Value")
 
 
+_DOCUMENT_MARK = PurePosixPath
+"""A document is pickled as its path, as the parent has the document itself."""
+
+
 class ParseCache:
     """A preview keeps one from each world to the next, so that only what changed is read again."""
 
     def __init__(self) -> None:
         self.sources = SourceCache()
+        self.decisions = DecisionCache()
         self._zones: tuple[tzinfo, tzinfo] | None = None
         self._derived: dict[Document, dict[str, tuple[Hashable, Any]]] = {}
 
@@ -59,6 +68,28 @@ class ParseCache:
             derived[name] = given, make()
         value: _Value = derived[name][1]
         return value
+
+    def export(self, documents: Sequence[Document]) -> bytes:
+        """What a forked worker has worked out for these documents, for its parent to `adopt`."""
+        packed = io.BytesIO()
+        pickler = pickle.Pickler(packed, pickle.HIGHEST_PROTOCOL)
+        pickler.dispatch_table = {Document: lambda document: (_DOCUMENT_MARK, (document.path,))}
+        pickler.dump([(document, document.parsed, self._derived[document]) for document in documents])
+        return packed.getvalue()
+
+    def adopt(self, packed: bytes, documents: Mapping[str, Document]) -> None:
+        class Unpickler(pickle.Unpickler):
+            def find_class(self, module: str, name: str) -> Any:
+                return (
+                    documents.__getitem__
+                    if name == _DOCUMENT_MARK.__name__
+                    else super().find_class(module, name)
+                )
+
+        for document, parsed, derived in Unpickler(io.BytesIO(packed)).load():
+            # One that a link led to is parsed here too, and other objects already refer to that tree.
+            if "parsed" not in vars(document):
+                document.parsed, self._derived[document] = parsed, derived
 
 
 class ByDocument(Mapping[Document, _Value]):

@@ -89,7 +89,7 @@ def test_what_withholds_nothing_gets_a_warning(tmp_path):
     write(tmp_path, {"mkdocs.yml": config, "pages/i.md": "i"})
     found = json.loads(run("agentic-site", "check", "--format", "json", cwd=tmp_path).stdout)
     assert [(f["path"], f["line"], f["rule"]) for f in found if f["severity"] == "warning"] == [
-        ("../mkdocs.yml", 9, "unmatched-pattern"), ("../mkdocs.yml", 13, "duplicate-option"),
+        ("../mkdocs.yml", 9, "unmatched-pattern"), ("../mkdocs.yml", 13, "repeated-key"),
         ("agents/CATALOG.yml", 3, "unmatched-catalog-id"),
     ]  # fmt: skip
     write(tmp_path, {"world/agents/CATALOG.yml": ""})
