@@ -60,11 +60,7 @@ class Site:
             return self._exports[path]
         if path.endswith("index.html"):
             return None if self.page_at(path) else self._redirects.get(path)
-        page = (
-            self.page_at(posixpath.join(posixpath.dirname(path), "index.html"))
-            if path.endswith(".json")
-            else None
-        )
+        page = self.page_at(posixpath.join(posixpath.dirname(path), "index.html"))
         return page.files.get(path) if page else None
 
     def data_files(self) -> Files:

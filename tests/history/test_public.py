@@ -39,7 +39,9 @@ def test_no_old_text_and_no_trace_of_git(repository, tmp_path):
     site = read_site(tmp_path / "site")
     ids = git(repository.top, "log", "--format=%h").stdout.split()
     forbidden = re.compile("|".join(["zz[a-z]{4}", "Dupont", "essai@", *ids]).encode())
-    texts = [data for path, data in site.items() if not path.startswith(("assets/", "pagefind/"))]
+    texts = [
+        data for path, data in site.items() if not path.startswith("assets/") or "/search-index/text/" in path
+    ]
     assert not any(map(forbidden.search, [*texts, repository.changes("--audience", "public").encode()]))
     assert not any(path.startswith(("history/", "attention/", "seats/")) for path in site)
     assert "Document modifié: █████" in site["changes/atom.xml"].decode()
