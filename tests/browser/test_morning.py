@@ -74,7 +74,7 @@ def test_the_founder_finds_a_nights_work(browser, tmp_path):
 
         night.locator("li", has_text="Regard rewritten").get_by_text("what changed").click()
         expect(page.locator(".ag-steps > li").first).to_contain_text("@iris Veiller")
-        expect(page.locator(".ag-steps ins")).to_contain_text(["crois au", "Je doute", "crois au"])
+        expect(page.locator(".ag-steps ins")).to_have_text(["crois au", "crois au"])
         page.goto(f"{url}agents/iris/regards/")
         expect(page.locator("ins")).to_have_text("crois au")
         page.goto(f"{url}feed/")
