@@ -38,7 +38,7 @@ def in_parallel(
     `here_too` makes this process one of the workers, for results that are costly to send.
     """
     # A fork is not safe on macOS, nor beside another thread.
-    if workers < 2 or len(tasks) < 2 or sys.platform != "linux" or threading.active_count() > 1:
+    if workers < 2 or not tasks or sys.platform != "linux" or threading.active_count() > 1:
         yield (task() for task in tasks)
         return
     import multiprocessing
@@ -48,7 +48,7 @@ def in_parallel(
     next_task, processes, pipes = fork.Value("i", 0), [], []
     try:
         with _stop_signals_held():
-            for _ in range(workers - here_too):
+            for _ in range(min(workers - here_too, len(tasks))):
                 reader, writer = fork.Pipe(duplex=False)
                 with writer:
                     process = fork.Process(target=_work, args=(tasks, next_task, writer, os.getpid()))

@@ -15,11 +15,15 @@ _FILES_A_TASK = 50
 
 def write_site(artifacts: Artifacts, folder: str, workers: int, *, with_pages: bool) -> None:
     """Without pages where MkDocs has written them."""
-    site, every = artifacts.site, [*artifacts.data(), *(artifacts.pages() if with_pages else ())]
-    # The search index is the longest task, so it starts first.
-    tasks = [partial(_write, site, folder, batch) for batch in (artifacts.search(), *_batches(every))]
-    with in_parallel(tasks, workers) as results:
-        attached = site.prose.attached.union(*progress(results, "Writing", len(tasks)))
+    site = artifacts.site
+    # The search index is the longest task, so it starts while this process lists the pages.
+    indexing = [partial(_write, site, folder, artifacts.search())] if site.context.has_search else []
+    site.context.world.timeline  # noqa: B018 (Both need it, so it is made before the fork.)
+    with in_parallel(indexing, workers) as indexed:
+        every = [*artifacts.data(), *(artifacts.pages() if with_pages else ())]
+        tasks = [partial(_write, site, folder, batch) for batch in _batches(every)]
+        with in_parallel(tasks, workers) as results:
+            attached = site.prose.attached.union(*progress(results, "Writing", len(tasks)), *indexed)
     _write(site, folder, artifacts.attachments(attached))
 
 

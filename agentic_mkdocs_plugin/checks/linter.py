@@ -10,6 +10,7 @@ from ..privacy import credentials
 from ..privacy.selection import Selection
 from ..privacy.survey import Survey
 from ..progress import progress
+from ..site.anchors import spell_anchors
 from ..site.written_links import pointers_in
 from ..source.sources import Source
 from ..workers import in_batches, in_parallel
@@ -86,6 +87,8 @@ class Linter:
         documents, outcome.documents = outcome.documents, ()
         for document in documents if for_a_site else ():
             pointers_in(self._world, document)
+            if document in self._world.streams:
+                spell_anchors(self._world, document)
         return outcome, self._world.cache.export(documents) if for_a_site and os.getpid() != parent else b""
 
     def run_one_step(self) -> bool:

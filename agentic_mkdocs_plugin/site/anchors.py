@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import tzinfo
 from functools import cache, cached_property
 
@@ -48,8 +48,8 @@ class Anchors:
         shared: dict[str, list[Entry]] = {}
         # What the public gets comes first, so that a permalink is the same for both audiences.
         for document in sorted(family, key=lambda document: document.withheld):
-            for entry, anchor in self._plain(document):
-                self._anchors[entry] = anchor
+            for entry in spell_anchors(self._world, document):
+                anchor = self._anchors[entry] = entry.plain_anchor
                 if first.setdefault(anchor, entry) is not entry:
                     shared.setdefault(anchor, [first[anchor]]).append(entry)
         for anchor, entries in shared.items():
@@ -78,22 +78,6 @@ class Anchors:
             if _ROTATED.search(oldest.document.path):  # It will not move again.
                 self._anchors[oldest], self._aliases[oldest] = plain, self._anchors[oldest]
 
-    def _plain(self, document: Document) -> Iterable[tuple[Entry, str]]:
-        world = self._world
-        entries = (
-            world.streams[document].entries
-            if document in world.streams
-            else [world.whole_file_entries[document]]
-        )
-        zone = world.settings.entry_timezone
-        return zip(
-            entries,
-            world.cache.get(
-                document, "anchors", zone, lambda: _spelt(document, entries, world.settings.timezone)
-            ),
-            strict=True,
-        )
-
 
 def _family(document: Document) -> str:
     return slug(document.stem) if document.kind is Kind.REGISTER else document.kind
@@ -113,7 +97,12 @@ def _stated_time(entry: Entry, zone: tzinfo) -> Moment:
     return stated if stated.at else entry.moment
 
 
-def _spelt(document: Document, entries: Sequence[Entry], zone: tzinfo) -> list[str]:
+def spell_anchors(world: World, document: Document) -> Sequence[Entry]:
+    """A document's entries, each with its `plain_anchor`."""
+    if document in world.streams:
+        entries = world.streams[document].entries
+    else:
+        entries = (world.whole_file_entries[document],)
     family, owner = _family(document), slug_of(document.pack) if document.pack else ""
 
     @cache
@@ -122,9 +111,12 @@ def _spelt(document: Document, entries: Sequence[Entry], zone: tzinfo) -> list[s
         return names and f"-{names}"
 
     def when(entry: Entry) -> str:
-        at = _stated_time(entry, zone).at
+        at = _stated_time(entry, world.settings.timezone).at
         if at is None:
             return slug(entry.moment.written)
-        return at.isoformat()[:19].replace("-", "").replace(":", "").replace("T", "-")
+        return f"{at.year:04}{at.month:02}{at.day:02}-{at.hour:02}{at.minute:02}{at.second:02}"
 
-    return [f"{family}_{when(entry)}{suffix(entry.author.removeprefix('@'))}" for entry in entries]
+    for entry in entries:
+        if not entry.plain_anchor:
+            entry.plain_anchor = f"{family}_{when(entry)}{suffix(entry.author.removeprefix('@'))}"
+    return entries

@@ -1,10 +1,12 @@
 """Our own Jinja environment: unlike MkDocs', it escapes."""
 
-from collections.abc import Sequence
+from collections.abc import MutableMapping, Sequence
 from functools import cache
+from types import MethodType
 from typing import Any
 
 import jinja2
+from jinja2.runtime import Context, Macro
 
 from ..source.fields import as_text
 from ..source.names import fold, slug
@@ -17,6 +19,8 @@ from .views.citations import CITATIONS_ON_THE_PAGE
 from .word_diff import changed_passages, word_diff
 from .world_map import WorldMap
 
+_PLAIN_CALLABLES = {Macro, MethodType, type(cache(str))}
+
 
 def compiled_templates(environment_name: str) -> jinja2.BytecodeCache | None:
     """On disk, like Python's own bytecode: it holds nothing of a world, and Jinja checks each source."""
@@ -26,9 +30,30 @@ def compiled_templates(environment_name: str) -> jinja2.BytecodeCache | None:
         return None
 
 
+class _Context(Context):
+    def call(self, function: Any, /, *args: Any, **kwargs: Any) -> Any:
+        """Skips Jinja's costly search for `pass_context` marks, for the callables that have none."""
+        if type(function) not in _PLAIN_CALLABLES or hasattr(function, "jinja_pass_arg"):
+            return super().call(function, *args, **kwargs)
+        if kwargs:
+            kwargs.pop("_loop_vars", None)
+            kwargs.pop("_block_vars", None)
+        return function(*args, **kwargs)
+
+
+class _Environment(jinja2.Environment):
+    """docs/performance.md gives what its two changes save."""
+
+    context_class = _Context
+
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Jinja's own makes a ChainMap, which is slow to copy for each template that a page imports."""
+        return {**self.globals, **d} if d else self.globals
+
+
 def environment(context: SiteContext, prose: Prose, overrides: Sequence[str]) -> jinja2.Environment:
     ours = jinja2.FileSystemLoader(THEME)
-    env = jinja2.Environment(
+    env = _Environment(
         # `!agentic/home.html` is always ours, so that an override can extend what it replaces.
         loader=jinja2.ChoiceLoader(
             [jinja2.PrefixLoader({"": ours}, delimiter="!"), jinja2.FileSystemLoader(overrides), ours]

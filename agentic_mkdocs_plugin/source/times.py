@@ -1,6 +1,7 @@
 """Dates as a world writes them."""
 
 import re
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from functools import lru_cache
 from typing import NamedTuple
@@ -16,6 +17,8 @@ _MONTHS = (
 )  # fmt: skip
 _MONTH = f"(?i:{'|'.join(_MONTHS)})"
 ANY_DATE = rf"(?:{TIME_PATTERN}|{_MONTH}\.? \d\d?(?:st|nd|rd|th)?,? \d{{4}}|\d\d?(?:er)? {_MONTH} \d{{4}})"
+_USUAL = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d(?::\d\d)?")
+"""Nearly every stamp, and twice as quick to read."""
 _TIME = re.compile(TIME_PATTERN)
 _PARTS = re.compile(
     r"(\d+)[-/](\d+)[-/](\d+)(?:[T ]+(\d+)[:h](\d+)(?::(\d+)(?:[.,]\d+)?)? ?(Z|UTC|[+-][\d:]+)?)?"
@@ -45,6 +48,10 @@ NEVER = Moment("")
 
 
 def read_time(written: str, zone: tzinfo) -> Moment:
+    if _USUAL.fullmatch(written):
+        with suppress(ValueError, OverflowError):
+            at = datetime.fromisoformat(written).replace(tzinfo=zone)
+            return Moment(written, at, True, at.astimezone(UTC), *_calendar(at.year, at.month, at.day))
     parts = _PARTS.fullmatch(written) if _TIME.fullmatch(written) else None
     if not parts:
         return Moment(written)

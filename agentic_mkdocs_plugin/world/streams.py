@@ -106,7 +106,8 @@ def _stamped(
                     message = "this heading is no entry, as the others have a stamp. Write `[YYYY-MM-DD]`."
                     report("unstamped-heading", heading.line, message)
         if old := known.get(start.line):
-            yield Entry(document, old.line, old.moment, old.author, old.level, old.title, old.body)
+            old.document = document  # The same object, so that search sees that it has not changed.
+            yield old
         else:
             yield read_entry(document, start, following[:own], zone)
         yield from following[own:]
