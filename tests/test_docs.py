@@ -21,10 +21,12 @@ from .helpers import DEMO, PROJECT, command, eventually, fetch, free_port, git, 
 from .test_api import SURFACE
 
 PAGES = {page.name: page.read_text("utf-8") for page in (PROJECT / "README.md", *PROJECT.glob("docs/*.md"))}
-# The first is what runs this test, and tests/test_installed.py runs the second.
+# The first is what runs this test. tests/test_installed.py installs with pip and pipx.
 NOT_RUN = (
     "python3 run.py test",
     "pip install .",
+    "pipx install git+",
+    "uv tool install git+",
     ".venv/bin/python -m benchmarks",
     ".venv/bin/python benchmarks/",
 )
@@ -35,7 +37,8 @@ def blocks(text, language):
 
 
 def commands_in(text):
-    lines = "".join(blocks(text, "sh")).splitlines() + re.findall(r"^\$ (.*)", text, re.MULTILINE)
+    script = "".join(blocks(text, "sh")).replace("\\\n", "")
+    lines = script.splitlines() + re.findall(r"^\$ (.*)", text, re.MULTILINE)
     return [line.partition("  #")[0].strip() for line in lines if not line.startswith(NOT_RUN)]
 
 
@@ -46,6 +49,10 @@ def test_its_commands_work(tmp_path, name):
     origin = shutil.copytree(PROJECT / "site_src/world", tmp_path / "origin")
     for arguments in ("init -b main", "add .", "commit -m un"):
         git(origin, *arguments.split(), GIT_COMMITTER_DATE="2026-06-01T12:00:00Z")
+    for number in range(3):
+        write(origin, {"docs/note.md": f"Note {number}."})
+        for arguments in ("add .", "commit -m note"):
+            git(origin, *arguments.split(), GIT_COMMITTER_DATE="2026-06-01T12:00:00Z")
     git(tmp_path, "clone", "origin", "my-world")
     env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     for line in commands_in(PAGES[name]):
@@ -70,7 +77,7 @@ def test_links_lead_somewhere():
     for name, text in PAGES.items():
         folder = PROJECT if name == "README.md" else PROJECT / "docs"
         prose = re.sub(r"```.*?```|`[^`\n]*`", "", text, flags=re.DOTALL)
-        for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", prose):
+        for path, anchor in re.findall(r"\]\((?!https://)([^)#]*)#?([^)]*)\)", prose):
             assert (folder / path).exists(), (name, path)
             headings = (
                 re.findall("^#+ (.*)", PAGES[Path(path).name or name], re.MULTILINE) if anchor else [""]
@@ -86,8 +93,10 @@ def test_the_table_of_commands_is_complete_and_each_has_an_example():
     rows = dict(re.findall(r"^\| `(\w+)([^`…]*)` \|", PAGES["commands.md"], re.MULTILINE))
     assert set(rows) == set(main.commands)
     for name, each in main.commands.items():
-        options = {p.opts[0] for p in each.params if p.opts[0].startswith("-")} - {"-f", "-v"}
+        options = {p.opts[0] for p in each.params if p.opts[0].startswith("-")} - {"-f", "-v", "--layout"}
         assert set(re.findall(r"(?<![\w-])-[\w-]+", rows[name])) == options
+        takes = {p.opts[0] for p in each.params}
+        assert ("--layout" in takes) == ("world" in takes)
         assert f"agentic-site {name}" in each.help
 
 

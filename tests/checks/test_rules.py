@@ -136,7 +136,46 @@ CASES = [
     ("unlisted-agent", 1, "agents/index.md", "@a, `plume-bis`, un-fichier"),
     ("export-mismatch", 2, "agents/plume.md", scribe().replace("true", "false")),
     ("home-path", 1, "x.md", "`/home/camille/monde`"),
+    ("misplaced-privacy-flag", 4, "x.md", "# T\n\n---\nprivate: true\n---"),
+    ("misspelt-privacy-flag", 2, "x.md", front(privte="true")),
+    (
+        "unmatched-catalog-id",
+        3,
+        "agents/CATALOG.yml",
+        CLEAN["agents/CATALOG.yml"] + "\n- {id: b, export: false}",
+    ),
+    ("uncounted-ballot", 8, SESSION, session("### @a scoring:pour\nFinalement, je vote contre.")),
+    (
+        "duplicate-option",
+        10,
+        SESSION,
+        session("### @a\n`#1 lanterne`\n### @ego\n`#1 lantene`", type="ranking", participants=2),
+    ),
+    ("protocol-status-conflict", 1, "proto-p-002.md", f"**DÉPRÉCIÉ**\n\n{FACTS}"),
+    ("unknown-ally", 12, "agents/a/identity.md", front(**IDENTITY, allies="[b]")),
+    ("broken-fragment", 1, "x.md", "[x](#absent)"),
+    ("undrawn-diagram", 1, "x.md", "```mermaid\nrien\n```"),
+    ("link-to-skipped", 1, "x.md", "[x](node_modules/a.md)"),
+    ("no-entry", 1, "records/FEED.md", "## Hier\nx"),
+    ("unstamped-heading", 3, "records/FEED.md", f"### [{NOW}] x\na\n### 2026-07-23 — y\nb"),
+    (
+        "lfs-pointer",
+        1,
+        "x.md",
+        f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\nsize 9\n",
+    ),
 ]
+# In the cases above, these faults could change the result, so the verdict is reported as uncertain too.
+LEAVE_A_DOUBT = {
+    "invalid-ballot",
+    "missing-ballot",
+    "stray-ballot",
+    "hidden-by-comment",
+    "uncounted-ballot",
+    "duplicate-option",
+}
+# These need a configuration, a repository or a large site.
+TESTED_ELSEWHERE = {"unmatched-pattern", "repeated-key", "empty-submodule", "shallow-history", "host-limit"}
 
 
 def test_a_world_that_follows_the_format_gives_no_finding(load):
@@ -146,10 +185,11 @@ def test_a_world_that_follows_the_format_gives_no_finding(load):
 @pytest.mark.parametrize(("rule", "line", "path", "content"), CASES, ids=[case[0] for case in CASES])
 def test_a_fault_gives_its_finding_and_no_other(load, rule, line, path, content):
     files = {**CLEAN, path: content}
-    assert [(f.rule, f.path, f.line) for f in load(files, audience="private").findings] == [
-        (rule, path, line)
-    ]
-    assert load(files, audience="private", ignore_rules={rule}).findings == []
+    doubt = [("uncertain-verdict", path, 1)] if rule in LEAVE_A_DOUBT else []
+    found = load(files, audience="private").findings
+    assert [(f.rule, f.path, f.line) for f in found] == [*doubt, (rule, path, line)]
+    ignored = {rule, *(each[0] for each in doubt)}
+    assert load(files, audience="private", ignore_rules=ignored).findings == []
 
 
 def test_every_rule_is_tested_and_documented():
@@ -157,7 +197,8 @@ def test_every_rule_is_tested_and_documented():
         r"^\| `([a-z-]+)` \| (\w+) \|", (PROJECT / "docs/checks.md").read_text("utf-8"), re.MULTILINE
     )
     assert dict(table) == RULES
-    assert {case[0] for case in CASES} == set(RULES) - set(COMMIT_RULES)
+    tested = {case[0] for case in CASES} | {"uncertain-verdict", *TESTED_ELSEWHERE}
+    assert tested == set(RULES) - set(COMMIT_RULES)
 
 
 def test_a_public_build_tells_withheld_from_missing_and_is_silent_on_private_files(load):
