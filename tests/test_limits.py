@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from agentic_mkdocs_plugin.findings import UserError
+from agentic_mkdocs_plugin.site.views import votes
 from agentic_mkdocs_plugin.source import scan, sources
 
 from .helpers import build, read_site, write
@@ -61,12 +62,13 @@ GROWING = {
 
 
 @pytest.mark.parametrize("shape", GROWING)
-def test_work_grows_no_faster_than_the_world(load, shape):
+def test_work_grows_no_faster_than_the_world(load, shape, monkeypatch):
     """Each doubling may add twice what the last one added. A quadratic step adds four times as much."""
 
     def work(size):
         return lines_run(lambda: load(GROWING[shape](size), audience="private").output)
 
+    monkeypatch.setattr(votes, "MAX_CELLS", 0)  # Below that bound, the grid compares every pair of voters.
     work(2)  # Imports and caches.
     small, medium, large = map(work, (100, 200, 400))
     assert large - medium < 2.2 * (medium - small)
@@ -87,7 +89,7 @@ def test_a_hundred_levels_of_folders_and_lists(tmp_path):
     nested = "".join(f"{'  ' * depth}- niveau{depth}\n" for depth in range(100))
     build(write(tmp_path / "world", {"Dossier Long/" * 100 + "a.md": nested}), "-o", tmp_path / "out")
     (page,) = tmp_path.glob("out/files/*/a/index.html")
-    assert page.read_text("utf-8").count("<ul>") == 100
+    assert page.read_text("utf-8").partition("<article")[2].count("<ul>") == 100
 
 
 def test_past_a_limit_comes_a_clear_error(load, monkeypatch):

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..findings import UserError, printable
 from ..history.comparison import FIELDS, Change, changes
-from ..history.record import Item, gist, same_bars
+from ..history.record import Item, gist, with_equal_redactions
 from . import bag_paths
 from .reader import Snapshot
 
@@ -46,7 +46,9 @@ def _only_ends_elsewhere(change: Change) -> bool:
 def _read(snapshot: Snapshot) -> list[Item]:
     try:
         return list(
-            _checked(json.loads(same_bars(line.decode())) for line in snapshot.lines(bag_paths.RECORD))
+            _checked(
+                json.loads(with_equal_redactions(line.decode())) for line in snapshot.lines(bag_paths.RECORD)
+            )
         )
     except (ValueError, LookupError, TypeError, RecursionError):
         raise snapshot.damaged(bag_paths.RECORD) from None

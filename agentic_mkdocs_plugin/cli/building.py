@@ -69,7 +69,7 @@ def serve(project: Project, port: int, allow_host: tuple[str, ...]) -> None:
     from ..preview.server import HOST, serve
 
     with scratch_folder() as scratch:
-        serve(PreviewBuilder(project, Path(scratch), f"{HOST}:{port}"), Path(scratch), port, allow_host)
+        serve(PreviewBuilder(project, Path(scratch), f"{HOST}:{port}"), port, allow_host)
 
 
 COMMANDS = (build, serve)

@@ -34,7 +34,7 @@ def running(folder: Path, *arguments: str) -> Iterator[subprocess.Popen[bytes]]:
     pipe = subprocess.PIPE
     try:
         process = subprocess.Popen(command, env=env, stdin=pipe, stdout=pipe, stderr=pipe)
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError, PermissionError):
         raise UserError("This needs git, which is not on PATH. Install it.") from None
     with process:
         try:

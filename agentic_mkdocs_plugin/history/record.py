@@ -40,14 +40,14 @@ def write_record(world: World, file: Path) -> dict[str, int]:
     return {plural: counts[sort] for sort, plural in COUNTED_AS.items()}
 
 
-def same_bars(text: str) -> str:
+def with_equal_redactions(text: str) -> str:
     """A redaction's bar depends on what else is hidden, so it may differ from one snapshot to the next."""
     return _BAR.sub("█████", text) if "█" in text or "▉" in text else text
 
 
 def gist(text: str) -> str:
     """What must stay the same for a text to be unchanged."""
-    return "".join(same_bars(text).split())
+    return "".join(with_equal_redactions(text).split())
 
 
 def items(world: World) -> Iterator[Item]:

@@ -18,7 +18,7 @@ from .excerpts import without_common_entries
 from .news import News, Teller
 from .old_files import OldFiles
 from .past import Past
-from .record import Item, items, same_bars
+from .record import Item, items, with_equal_redactions
 
 _WORTH_CUTTING = 8_000
 """In bytes: a shorter stream is parsed whole."""
@@ -111,7 +111,7 @@ def _world_of(past: Past, sources: Sequence[Source]) -> World:
     if not past.is_private and past.settings.redact:
         sources = Redactor(past.settings.redact).sources(sources)
     shown = tuple(
-        replace(source, path=past.shown.get(path, path), body=same_bars(source.body or ""))
+        replace(source, path=past.shown.get(path, path), body=with_equal_redactions(source.body or ""))
         for path, source in zip(paths, sources, strict=True)
     )
     places = {past.shown.get(path, path): past.place(path) for path in paths}

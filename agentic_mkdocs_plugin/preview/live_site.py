@@ -40,7 +40,7 @@ class Builder(Protocol):
 
 
 class LiveSite:
-    def __init__(self, builder: Builder, scratch: Path) -> None:
+    def __init__(self, builder: Builder) -> None:
         self._builder = builder
         self._index = LiveIndex()
         self._watcher = Watcher(self._note_change)

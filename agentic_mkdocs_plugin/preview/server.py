@@ -10,7 +10,6 @@ from collections.abc import Collection
 from contextlib import closing, suppress
 from html import escape
 from http.server import BaseHTTPRequestHandler
-from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
 from ..build.guards import FOREIGN_HOST, is_allowed_host
@@ -40,10 +39,10 @@ _TYPES = {
 }
 
 
-def serve(builder: Builder, scratch: Path, port: int, allowed_hosts: Collection[str] = ()) -> None:
+def serve(builder: Builder, port: int, allowed_hosts: Collection[str] = ()) -> None:
     gc.disable()  # The site collects when no request is waiting.
     try:
-        with closing(LiveSite(builder, scratch)) as site:
+        with closing(LiveSite(builder)) as site:
             site.build()
             with closing(Server((HOST, port), site, allowed_hosts)):
                 log.info("Serving on %s", site.url)

@@ -216,7 +216,13 @@ def test_ten_thousand_commits_take_no_more_processes_than_one(tmp_path):
     (spy / "git").chmod(0o755)
     result = run("agentic-site", "check", root, "--commits", "HEAD", PATH=str(spy))
     assert "Read 10001 commits" in result.stderr and result.stdout.count("[append-only]") == 1
-    assert len(calls.read_text()) == 3
+    for_all = calls.read_text()
+    calls.unlink()
+    assert (
+        "Read 1 commit"
+        in run("agentic-site", "check", root, "--commits", "HEAD~1000..HEAD~999", PATH=str(spy)).stderr
+    )
+    assert for_all == calls.read_text()
 
 
 @pytest.mark.parametrize("day", [1, 2, 10, 19, 20])

@@ -147,11 +147,11 @@ CASES = [
     ("uncounted-ballot", 8, SESSION, session("### @a scoring:pour\nFinalement, je vote contre.")),
     (
         "duplicate-option",
-        10,
+        7,
         SESSION,
         session("### @a\n`#1 lanterne`\n### @ego\n`#1 lantene`", type="ranking", participants=2),
     ),
-    ("protocol-status-conflict", 1, "proto-p-002.md", f"**DÉPRÉCIÉ**\n\n{FACTS}"),
+    ("protocol-status-conflict", 3, "proto-p-002.md", f"**DÉPRÉCIÉ**\n\n{FACTS}"),
     ("unknown-ally", 12, "agents/a/identity.md", front(**IDENTITY, allies="[b]")),
     ("broken-fragment", 1, "x.md", "[x](#absent)"),
     ("undrawn-diagram", 1, "x.md", "```mermaid\nrien\n```"),
@@ -167,12 +167,11 @@ CASES = [
 ]
 # In the cases above, these faults could change the result, so the verdict is reported as uncertain too.
 LEAVE_A_DOUBT = {
-    "invalid-ballot",
-    "missing-ballot",
-    "stray-ballot",
-    "hidden-by-comment",
-    "uncounted-ballot",
-    "duplicate-option",
+    "invalid-ballot": 1,
+    "missing-ballot": 1,
+    "stray-ballot": 1,
+    "hidden-by-comment": 1,
+    "uncounted-ballot": 7,
 }
 # These need a configuration, a repository or a large site.
 TESTED_ELSEWHERE = {"unmatched-pattern", "repeated-key", "empty-submodule", "shallow-history", "host-limit"}
@@ -185,7 +184,8 @@ def test_a_world_that_follows_the_format_gives_no_finding(load):
 @pytest.mark.parametrize(("rule", "line", "path", "content"), CASES, ids=[case[0] for case in CASES])
 def test_a_fault_gives_its_finding_and_no_other(load, rule, line, path, content):
     files = {**CLEAN, path: content}
-    doubt = [("uncertain-verdict", path, 1)] if rule in LEAVE_A_DOUBT else []
+    # It is reported at the first counted ballot, or at the top where there is none.
+    doubt = [("uncertain-verdict", path, LEAVE_A_DOUBT[rule])] if rule in LEAVE_A_DOUBT else []
     found = load(files, audience="private").findings
     assert [(f.rule, f.path, f.line) for f in found] == [*doubt, (rule, path, line)]
     ignored = {rule, *(each[0] for each in doubt)}

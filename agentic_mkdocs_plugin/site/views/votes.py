@@ -12,8 +12,8 @@ from .agents import trail_below
 BALLOTS_A_PAGE = 150
 LARGEST_WHOLE_GRID = 40
 COLUMNS_A_PAGE = 15
-MAX_COLUMNS = 400
-"""Beyond the most active, a voter has a row only: the grid would grow with the square of the voters."""
+MAX_CELLS = 400 * 400
+"""Past it, only the most active have a column: the grid grows with the square of the voters."""
 
 
 def pages(context: SiteContext) -> Pages:
@@ -45,7 +45,8 @@ def _world_record(context: SiteContext) -> Pages:
             template="agreement.html",
             trail=page.below,
         )
-        yield from paginate(grid, sorted(voters[:MAX_COLUMNS]), COLUMNS_A_PAGE)
+        columns = max(COLUMNS_A_PAGE, MAX_CELLS // len(voters))
+        yield from paginate(grid, sorted(voters[:columns]), COLUMNS_A_PAGE)
 
 
 def _agent_record(context: SiteContext, agent: Agent) -> Pages:

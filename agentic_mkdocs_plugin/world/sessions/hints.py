@@ -27,8 +27,8 @@ _FIRST_PERSON = re.compile(
     r"|my (?:vote|choice|pick|ranking))\b"
 )
 _SAID = re.compile(
-    rf"(?:{_FIRST_PERSON.pattern}|\bje (?:suis|passe|bascule)|\bi(?: am|.m"
-    rf"| switch)|\bje m(?=.abs)|\bi(?= abs))"
+    rf"(?:{_FIRST_PERSON.pattern}|\bje (?:suis|passe|bascule)|\bi(?: am|.m| switch)"
+    r"|\bje m(?=.abs)|\bi(?= abs))"
     rf"\W*+(?:(?:donc|finalement|plutot|desormais|a|en|est|is|to|now)\W++)*+{_WORD}\b"
 )
 _WITHDRAWN = re.compile(r"\b(?:retire|annule|change|withdraw|retract)\w* (?:mon|my) (?:vote|bulletin|ballot)")

@@ -59,7 +59,7 @@ def by_named_voter(line: Line, kind: str, handles: Handles) -> dict[str, list[st
         (match.start(), handles.seat(match[1]))
         for match in HANDLE.finditer(line.text)
         if match[1].lower() not in EVERYONE
-        # The founder is named as the one who asks or decides, unless the line is his own.
+        # The founder is named as the one who asks or decides, unless the line is signed by that seat.
         and (
             match[1] not in FOUNDER_NAMES or re.fullmatch(r"\W*@\w+\W*(?:vote\W*)?(?:scoring|#).*", line.text)
         )

@@ -13,19 +13,18 @@ from .speakers import Speakers, holds_a_ballot, speakers_in
 
 ROUND = re.compile(
     r"\b(?:tours?|rounds?|re-?vot\w+|run-?off|ballott?age|correct\w+|rectifi\w+|revis\w+|chang\w+|updat\w+"
-    r"|mises? a jour|fina(?:l|le|ls|ux)|definiti\w+|apres|after|(?:second"
-    r"|nouveau|deuxieme|new) (?:vote|ballot))\b"
+    r"|mises? a jour|fina(?:l|le|ls|ux)|definiti\w+|apres|after"
+    r"|(?:second|nouveau|deuxieme|new) (?:vote|ballot))\b"
 )
 """Words, folded, which say that the same question is voted again."""
 _QUESTION = re.compile(
     r"\W*+(?:(?:question|motion|proposition|proposal|resolution|sujet|topic|point|item|scrutin|vote) "
-    r"(?:n[o°] ?|#)?(?:\d+|[a-d]|[ivx]+)\b(?! ?\w)|q\d|(?:premiere|deuxieme"
-    r"|seconde?|autre|first|next) question)"
+    r"(?:n[o°] ?|#)?(?:\d+|[a-d]|[ivx]+)\b(?! ?\w)|q\d"
+    r"|(?:premiere|deuxieme|seconde?|autre|first|next) question)"
 )
 _VERDICT = re.compile(
-    r"[^a-z@]*+(?:(?:le|the|final|vote) )?(?:(verdicts?)|resultats?|results?"
-    r"|decomptes?|depouillement|tally|outcome)"
-    r"\b(.*)"
+    r"[^a-z@]*+(?:(?:le|the|final|vote) )?"
+    r"(?:(verdicts?)|resultats?|results?|decomptes?|depouillement|tally|outcome)\b(.*)"
 )
 _OF_THE_VOTE = re.compile(r"\W*+(?:(?:du|des|of|the|votes?|scrutin|final|finaux)\b\W*+)*+")
 _OF_A_GUILD = re.compile(r"\bguilde?s?\b")

@@ -9,8 +9,8 @@ from ..handles import NAME_PATTERN
 
 EVERYONE = frozenset({"all", "tous", "toutes", "everyone", "here"})
 _HANDLES = re.compile(
-    rf"(?<![\w@])@{NAME_PATTERN}(?:(?:\s*+[,&+/·]\s*+(?:(?:et|and) )?"
-    rf"|\s++(?:(?:et|and)\s++)?)@{NAME_PATTERN})*+"
+    rf"(?<![\w@])@{NAME_PATTERN}"
+    rf"(?:(?:\s*+[,&+/·]\s*+(?:(?:et|and) )?|\s++(?:(?:et|and)\s++)?)@{NAME_PATTERN})*+"
 )
 _NAME = re.compile(f"@({NAME_PATTERN})")
 _ROLE = re.compile(

@@ -13,13 +13,13 @@ from .options import Options
 
 _UNIT = r"(?: (?:voix|votes?|votants?|bulletins?|ballots?|agents?|exprim\w+|participants?|premiers? choix))*+"
 _NUMBER = re.compile(
-    rf"(\d{{1,9}}+){_UNIT}(?: ?(?:/|sur|of"
-    rf"|out of) ?(\d{{1,9}}+){_UNIT})?+(?![.,]\d| ?%| ?\+| ?(?!dont|soit)[a-z])"
+    rf"(\d{{1,9}}+){_UNIT}(?: ?(?:/|sur|of|out of) ?(\d{{1,9}}+){_UNIT})?+"
+    r"(?![.,]\d| ?%| ?\+| ?(?!dont|soit)[a-z])"
 )
 _PERCENT = re.compile(r"(?<![\d.,])(\d{1,3}(?:[.,]\d{1,9})?) ?%")
 _NONE = re.compile(
-    r"(?:aucune?(?: voix| vote)?|personne|none|nobody|no one|neant|zero"
-    r"|[—–∅-])\W*$|(?:aucune?|personne|none) ?[—–(]"
+    r"(?:aucune?(?: voix| vote)?|personne|none|nobody|no one|neant|zero|[—–∅-])\W*$"
+    r"|(?:aucune?|personne|none) ?[—–(]"
 )
 _ALL = re.compile(r"(?:a l.)?unanim\w+\W*$|(?:tous|all|everyone)\W*$")
 _OTHERS = re.compile(r"(?:et|and|\+) ?(\d{1,9}) ?(?:autres?|others?|more)\b|\+ ?(\d{1,9})\W*$")
