@@ -32,7 +32,7 @@ ROWS = {
     "Files in the site": ("files", None),
     "Files that one new feed line changes, in %": ("changed", None),
     "Largest list page, in KB": ("list page", None),
-    "Build with 10,000 commits ÷ build with no repository": ("build", "build, no repository"),
+    "Build with history ÷ build with no repository": ("build", "build, no repository"),
     "`check` ÷ build without search": ("check", "build, no search"),
 }
 _MINUTE = 60
@@ -45,7 +45,7 @@ def measure(scale: int, runs: int, folder: Path) -> Figures:
     )
     world, plain, figures = folder / "world", folder / "plain", Figures()
     shutil.copytree(world, plain)
-    add_history(world)
+    add_history(world, commits=1000 * scale)
     for run in range(runs):
         click.echo(f"Scale {scale}, run {run + 1}", err=True)
         site = folder / f"site-{run}"

@@ -15,7 +15,7 @@ _MOST_WEIGHT = 600
 """Keeps the longest streams to about a tenth of the commits each, as every version must be hashed."""
 
 
-def add_history(world: Path, commits: int = 10_000, seed: int = 0) -> None:
+def add_history(world: Path, commits: int, seed: int = 0) -> None:
     """Makes `world` a repository whose last commit holds exactly its files. Each commit changes about two."""
     rng = random.Random(seed)
     texts = {f.relative_to(world).as_posix(): f.read_bytes() for f in sorted(world.rglob("*")) if f.is_file()}

@@ -88,11 +88,13 @@ def preview_times(world: Path) -> dict[str, float]:
         return time.perf_counter() - start
 
     def edit_time(file: Path, url: str, edited: Callable[[str, str], str]) -> float:
-        original, times = file.read_text(encoding="utf-8"), []
+        text = original = file.read_text(encoding="utf-8")
+        times = []
         fetch(url)
         for number in range(_EDITS):
             time.sleep(_PAUSE_SECONDS)
-            file.write_text(edited(original, f"témoin{number}"), encoding="utf-8")
+            text = edited(text, f"témoin{number}")
+            file.write_text(text, encoding="utf-8")
             times.append(seconds_until(url, f"témoin{number}", time.perf_counter()))
         file.write_text(original, encoding="utf-8")
         return statistics.median(times)

@@ -12,6 +12,7 @@ from ..checks.linter import Linter, Outcome
 from ..findings import Finding
 from ..history.config import ConfigFiles
 from ..history.past import Past, read_past
+from ..layouts.choice import find_files
 from ..privacy import credentials
 from ..privacy.audit import Exposure, audit
 from ..privacy.docs_dir import DocsDir
@@ -21,6 +22,7 @@ from ..settings import Settings
 from ..site.context import SiteContext
 from ..site.docs_links import linked_attachments
 from ..site.site import Site
+from ..source.names import is_markdown
 from ..world.assembly import World
 from ..world.parse_cache import ParseCache
 from .artifacts import Artifacts, Shell
@@ -97,6 +99,12 @@ class Build:
                 list(links.findings(document, attached))
         from_docs = linked_attachments(self.docs_dir, self.world, self.root) if self.docs_dir else ()
         return attached | set(from_docs).intersection(self.public.attachments)
+
+    def read_sources(self) -> None:
+        """Only fills the cache. A later build reads again whatever has changed since."""
+        if self.root.is_dir():
+            _, files = find_files(self.root, self.skipped, self.settings, [])
+            self.cache.sources.read([found for found in files if is_markdown(found.path)], self.workers)
 
     def site(self, context: SiteContext, overrides: Sequence[str] = ()) -> Site:
         context = replace(context, past=self.past, errors=self._errors, on_demand=self.on_demand)

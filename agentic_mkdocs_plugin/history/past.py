@@ -3,8 +3,8 @@
 import sys
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import AbstractContextManager
-from datetime import datetime
-from functools import cache, cached_property
+from datetime import datetime, tzinfo
+from functools import cached_property, lru_cache
 from itertools import takewhile
 from pathlib import Path
 
@@ -32,7 +32,6 @@ class Past:
         self.files, self.given, self.settings, self._config = files, given, settings, config
         self.is_private = settings.audience == "private"
         self.shown = {given.real_paths.get(source.path, source.path): source.path for source in given.sources}
-        self.moment = cache(self._moment)
         self._since: dict[str, int] = {}
         with self.reading() as old:
             if not self.is_private:
@@ -70,10 +69,15 @@ class Past:
             elif last and (self.is_private or old.was_public(path, last.new)):
                 yield path, last.commit.time
 
-    def _moment(self, time: int) -> Moment:
-        at = datetime.fromtimestamp(time, self.settings.timezone)
-        # The offset tells apart the two hours that bear one name when the clocks go back.
-        return read_time(at.isoformat(), self.settings.timezone)._replace(written=f"{at:%Y-%m-%d %H:%M:%S}")
+    def moment(self, time: int) -> Moment:
+        return _moment(time, self.settings.timezone)
+
+
+@lru_cache(maxsize=2**16)
+def _moment(time: int, zone: tzinfo) -> Moment:
+    at = datetime.fromtimestamp(time, zone)
+    # The offset tells apart the two hours that bear one name when the clocks go back.
+    return read_time(at.isoformat(), zone)._replace(written=f"{at:%Y-%m-%d %H:%M:%S}")
 
 
 def read_past(

@@ -71,6 +71,8 @@ class PreviewBuilder:
         if is_first:
             self._first_config = config
             config.plugins.on_startup(command="serve", dirty=False)
+            # Workers cannot be forked once the watcher's thread runs, so they fill the cache now.
+            loaded.plugin.make_build(config, loaded.request, "private").read_sources()
         inputs = self._inputs(loaded, watch)
         built = loaded.plugin.run(config, replace(loaded.request, on_demand=True), self.url)
         # A file written since the start may have been read before the write.

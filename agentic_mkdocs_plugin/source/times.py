@@ -65,6 +65,7 @@ def read_time(written: str, zone: tzinfo) -> Moment:
         return Moment(written)
 
 
+@lru_cache(maxsize=2**14)
 def time_in_name(name: str, zone: tzinfo) -> Moment:
     found = _IN_FILE_NAME.search(name)
     if not found:

@@ -3,7 +3,9 @@
 import io
 import pickle
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import fields
 from datetime import tzinfo
+from operator import attrgetter
 from pathlib import PurePosixPath
 from typing import Any, TypeVar
 
@@ -12,7 +14,11 @@ from ..layouts.layout import Place
 from ..privacy.rules import DecisionCache
 from ..source.sources import Source, SourceCache
 from ..source.times import Moment
+from ..source.tree import Node
 from .documents import Document
+from .entries import Entry
+from .sessions.model import Voice
+from .sessions.tokens import Rank
 
 _Value = TypeVar("_Value")
 
@@ -73,7 +79,10 @@ class ParseCache:
         """What a forked worker has worked out for these documents, for its parent to `adopt`."""
         packed = io.BytesIO()
         pickler = pickle.Pickler(packed, pickle.HIGHEST_PROTOCOL)
-        pickler.dispatch_table = {Document: lambda document: (_DOCUMENT_MARK, (document.path,))}
+        pickler.dispatch_table = {
+            Document: lambda document: (_DOCUMENT_MARK, (document.path,)),
+            **{kind: _by_arguments(kind) for kind in (Node, Entry, Voice, Rank)},
+        }
         pickler.dump([(document, document.parsed, self._derived[document]) for document in documents])
         return packed.getvalue()
 
@@ -90,6 +99,12 @@ class ParseCache:
             # One that a link led to is parsed here too, and other objects already refer to that tree.
             if "parsed" not in vars(document):
                 document.parsed, self._derived[document] = parsed, derived
+
+
+def _by_arguments(kind: Any) -> Callable[[Any], Any]:
+    """Pickles a dataclass as a call, which is twice as quick as a mapping of its fields."""
+    arguments = attrgetter(*(each.name for each in fields(kind)))
+    return lambda instance: (kind, arguments(instance))
 
 
 class ByDocument(Mapping[Document, _Value]):

@@ -22,18 +22,20 @@ SHAPES = {
 }
 NAV = "nav:\n  - Gens: [agents/index.md, agents/iris/index.md]\n  - files/notes/mien.md\n"
 FEATURES = "material, features: [toc.integrate, navigation.path, navigation.footer, navigation.indexes]"
-# The command, saying which process writes files and which pages come from a skeleton.
+# The command, saying which process writes files, fills a skeleton, or takes in what a worker parsed.
 TRACED = """
 import os
 from agentic_mkdocs_plugin.build import writer
 from agentic_mkdocs_plugin.cli import main
 from agentic_mkdocs_plugin.host.shell import MaterialShell
+from agentic_mkdocs_plugin.world.parse_cache import ParseCache
 
 def traced(step, function):
     return lambda *arguments: os.write(1, f"{step} {os.getpid()}\\n".encode()) and function(*arguments)
 
 writer._write = traced("wrote", writer._write)
 MaterialShell._from_skeleton = traced("filled", MaterialShell._from_skeleton)
+ParseCache.adopt = traced("adopted", ParseCache.adopt)
 main()
 """
 NO_HISTORY = "      history: false\n"
@@ -80,6 +82,25 @@ def test_one_worker_many_and_mkdocs_own_loop_agree(tmp_path, config, files):
     assert [
         path for path in {*one, *many, *hooked} if not one.get(path) == many.get(path) == hooked.get(path)
     ] == []
+
+
+def test_what_workers_read_and_parse_gives_the_same_site(tmp_path):
+    filler = "mot " * 30_000
+    nested = "".join(f"{'  ' * depth}- n{depth}\n" for depth in range(130))
+    files = {f"notes/{n}.md": front(f"[[{n + 1}]] @iris", title=f"Note {n}") for n in range(400)}
+    for n in range(1, 7):
+        files[f"sessions/2026-07-0{n}-x.md"] = f"### @iris\n`#1 a` `#2 b`[^1]\n\n[^1]: Note.\n\n{filler}"
+        files[f"records/FEED-2026-0{n}.md"] = f"- [2026-0{n}-01 10:00] @iris · pivot · [[1]] {filler}"
+        files[f"deep/{n}.md"] = f"{nested}\n{filler}"
+    write(tmp_path / "world", {**files, "agents/iris/identity.md": "Iris"})
+    traces = {}
+    for workers in ("1", "3"):
+        script = [sys.executable, "-c", TRACED, "build", "world", "-o", workers, "--workers", workers]
+        traces[workers] = subprocess.run(
+            script, cwd=tmp_path, capture_output=True, text=True, check=True
+        ).stdout
+    assert ("adopted" in traces["1"], "adopted" in traces["3"]) == (False, True)
+    assert read_site(tmp_path / "1") == read_site(tmp_path / "3")
 
 
 def test_a_broken_template_in_a_worker_gets_one_line(tmp_path):

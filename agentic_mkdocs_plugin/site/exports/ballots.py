@@ -54,18 +54,22 @@ def _table(context: SiteContext, separator: str, cast: Callable[[], _Cast]) -> s
     writer = csv.writer(text, delimiter=separator)
     writer.writerow(_COLUMNS)
     inert = cache(partial(_FORMULAS[separator].sub, "'"))
-    writer.writerows(map(inert, row) for row in _rows(cast(), Guilds(context.world.first_guild_of)))
+    writer.writerows(_rows(cast(), Guilds(context.world.first_guild_of), inert))
     # The byte order mark tells Excel that this is UTF-8.
     return f"\ufeff{text.getvalue()}"
 
 
-def _rows(cast: _Cast, guilds: Guilds) -> Iterator[tuple[str, ...]]:
+def _rows(cast: _Cast, guilds: Guilds, inert: Callable[[str], str]) -> Iterator[tuple[str | int, ...]]:
+    """`inert` stops a spreadsheet from reading a world's text as a formula."""
+
     @cache
     def about(session: Session) -> tuple[str, ...]:
-        return session.moment.iso or "", session.document.label, session.document.path, session.type
+        document = session.document
+        return session.moment.iso or "", inert(document.label), inert(document.path), session.type
 
     for session, voice in cast:
-        choices = [(rank.option, str(rank.number)) for rank in voice.ranks] or [
-            (voice.score or "abstention", "")
-        ]
-        yield from ((*about(session), voice.voter, guilds.of(voice), *choice) for choice in choices)
+        start = (*about(session), inert(voice.voter), inert(guilds.of(voice)))
+        for rank in voice.ranks:
+            yield *start, inert(rank.option), rank.number
+        if not voice.ranks:
+            yield *start, voice.score or "abstention", ""

@@ -6,7 +6,7 @@ from ..context import SiteContext
 from ..pages import Branch, Crumb, Page, Pages
 from .streams import TURNING_LEVELS
 
-LARGE_WORLD = 10_000_000
+LARGE_WORLD = 2_000_000
 """In characters. The preview of a larger world sums up only what is quick to find."""
 
 
