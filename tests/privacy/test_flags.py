@@ -16,6 +16,10 @@ FLAGS = [
     "status: private", "tags: [notes, private]", "portée: personnelle", "classification: Confidential",
     "metadata:\n  private: true", "a:\n  - b:\n      draft: yes", "params: {published: false}",
     "metadata: private: true", "hugo.draft: true", "metadata:\n  scope: personal", "published: flase",
+    "quartz-publish: false", "obsidian_publish: false", "publishToWeb: no", "private_note: true", "nda: true",
+    "usage_interne: oui", "marked private: yes", "exclude_from_site: true", "skip-publish: true",
+    "a_publier_sur_le_site: non", "make_public: false", "privacy: true", "confidentialité: élevée",
+    "sensitivity: High", "under_nda: true",
 ]  # fmt: skip
 MISSPELT = [
     "privte: true",
@@ -31,6 +35,9 @@ NO_FLAGS = [
     "confidence: 1", "publisher: no", "visibilité: 200 m", "audience: developers", "tags: [private-keys]",
     "password: false", "confidentiel: non", "user-invocable: false", "disable-model-invocation: true",
     "memory: local", "personnel: 12", "show_drafts: true", "title: private: true", "non_confidentiel: true",
+    "has_private_key: true", "private_repo: false", "internal_links: 12", "publish_date: 2026-03-01",
+    "share_image: false", "public_key: no", "sensitivity: low", "access: true", "exclude_from_site: false",
+    "not_a_draft: true", "obsidian_publish: true",
 ]  # fmt: skip
 BLOCK = "---\ntitle: x\nprivate: true\n---\n"
 DISPLACED = [
