@@ -57,7 +57,8 @@ class References:
                 passages = {number for pointer in pointers for number in citing.passages[pointer]}
                 url = partial(self._url, citer, citing.places[min(passages)])
                 found.append(Citation(citer.label, document, len(passages), url))
-        found.sort(key=lambda citation: citation.document.last_change.order, reverse=True)
+        # Not by git's date: one new line in the feed would reorder the lists of all that it ever cited.
+        found.sort(key=lambda c: max(c.document.date.order, c.document.updated.order), reverse=True)
         return sorted(found, key=lambda c: (*_FIRST_KINDS, c.document.kind).index(c.document.kind))
 
     def _url(self, citer: Protocol | Document, place: Entry | str) -> str:

@@ -78,3 +78,11 @@ def test_git_is_asked_again_only_when_head_moves(repository, tmp_path, monkeypat
     assert len(logs) == 1
     assert tree.commit(2, {}).days("private", cache=cache) == {"a.md": 2}
     assert len(logs) == 2
+
+
+def test_a_commit_does_not_reorder_who_cites_a_page(repository):
+    citers = {name: front("[[cible]]", date=f"2026-08-0{n}") for n, name in enumerate(("a.md", "b.md"), 1)}
+    repository.commit(1, {**citers, "cible.md": "x"})
+    before = repository.site().output["files/cible/index.html"]
+    repository.commit(2, {"a.md": f"{citers['a.md']}\nSuite."})
+    assert repository.site().output["files/cible/index.html"] == before
