@@ -1,3 +1,4 @@
+import base64
 import html
 import json
 import logging
@@ -11,6 +12,7 @@ import sys
 import time
 import urllib.error
 import urllib.request
+import zlib
 from contextlib import chdir, contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -29,7 +31,6 @@ from agentic_mkdocs_plugin.site import urls
 from agentic_mkdocs_plugin.site.context import SiteContext
 from agentic_mkdocs_plugin.site.language import THEME, Language
 from agentic_mkdocs_plugin.site.search.files import FOLDER as SEARCH_FOLDER
-from agentic_mkdocs_plugin.site.search.files import unpacked
 from agentic_mkdocs_plugin.site.site import Site
 from agentic_mkdocs_plugin.world.parse_cache import ParseCache
 
@@ -245,3 +246,8 @@ def program(name):
     if not path:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not on PATH")
     return path
+
+
+def unpacked(script):
+    """The content of a file of the search index."""
+    return zlib.decompress(base64.b64decode(script.split(b'"')[1]))

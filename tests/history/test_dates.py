@@ -84,5 +84,5 @@ def test_a_commit_does_not_reorder_who_cites_a_page(repository):
     citers = {name: front("[[cible]]", date=f"2026-08-0{n}") for n, name in enumerate(("a.md", "b.md"), 1)}
     repository.commit(1, {**citers, "cible.md": "x"})
     before = repository.site().output["files/cible/index.html"]
-    repository.commit(2, {"a.md": f"{citers['a.md']}\nSuite."})
+    repository.commit(2, {"b.md": f"{citers['b.md']}\nSuite."})
     assert repository.site().output["files/cible/index.html"] == before

@@ -6,11 +6,11 @@ from contextlib import closing
 
 import pytest
 
-from agentic_mkdocs_plugin.site.search.files import FOLDER, unpacked
+from agentic_mkdocs_plugin.site.search.files import FOLDER
 from agentic_mkdocs_plugin.site.search.index import Index
 from agentic_mkdocs_plugin.world.parse_cache import ParseCache
 
-from ..helpers import Loaded, broken_links, front, read_site, write
+from ..helpers import Loaded, broken_links, front, read_site, unpacked, write
 
 
 def prose(seed, count):

@@ -55,11 +55,6 @@ def packed_occurrences(terms: Mapping[str, Occurrences]) -> bytes:
     return _script(deflated + deflater.flush())
 
 
-def unpacked(script: bytes) -> bytes:
-    """The content of a file, for whoever wants to see which words it holds."""
-    return zlib.decompress(base64.b64decode(script.removeprefix(_START).removesuffix(_END)))
-
-
 def _line(value: object) -> bytes:
     text = json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
     return f"{text}\n".encode(errors="replace")
