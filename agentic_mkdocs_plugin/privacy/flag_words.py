@@ -104,8 +104,8 @@ def key_of(written: str, *, is_nested: bool = False) -> Key | None:
             if not prefix["negation"]:
                 return Key(sense)
             return Key(Sense.IF_YES) if sense is Sense.IF_NO else None
-    if sense := _sense_of_words(written):
-        return Key(sense)
+    if of_its_words := _sense_of_words(written):
+        return Key(of_its_words)
     close = [] if name in _OTHER_WORDS else get_close_matches(name, _OFTEN_MISSPELT, 1, 0.8)
     return Key(_SENSES[close[0]], close[0]) if close and close[0][0] == name[0] else None
 
