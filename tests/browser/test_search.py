@@ -1,3 +1,6 @@
+import random
+from itertools import accumulate, pairwise
+
 import pytest
 from playwright.sync_api import expect
 
@@ -203,6 +206,26 @@ def test_common_words_are_read_a_part_at_a_time(page, tmp_path):
             results(page, url, f"q={query}")
             assert len(set(page.evaluate(EVERY_URL, query))) == count
         assert len(page.evaluate(EVERY_URL, "vent mer lot3 ")) == 150
+
+
+def test_a_costly_phrase_pauses_and_goes_on_when_asked(page, tmp_path):
+    choose, words = random.Random(0).choice, ["vent", "mer", "feu", "nuit", "sel", "port"]
+    # No word is ever followed by the next of the list, so that the phrase is nowhere.
+    follow = {word: [each for each in words if each != after] for word, after in pairwise([*words, ""])}
+
+    def sentence():
+        return " ".join(accumulate(range(12), lambda word, _: choose(follow[word]), initial=choose(words)))
+
+    lines = (f"- [2026-{1 + n % 12:02}-{1 + n % 28:02} 10:00] {sentence()} x{n}\n" for n in range(30_000))
+    write(tmp_path, {"world/records/FEED.md": "".join(lines)})
+    build("world", "-o", "www", cwd=tmp_path)
+    with served(tmp_path / "www") as url:
+        assert results(page, url, f'q="{" ".join(words)}"') == []
+        expect(page.locator("#search-status")).to_contain_text("Rien pour l’instant")
+        while page.locator("#search-more").is_visible():
+            page.click("#search-more")
+            page.wait_for_selector("#search-more:visible, #search-status:text('Aucun résultat.')")
+        expect(page.locator("#search-status")).to_have_text("Aucun résultat.")
 
 
 def test_a_long_query_starts_with_its_rarest_words(page, tmp_path):

@@ -27,9 +27,10 @@
         const { hits, hasMore, corrected } = await next();
         if (turn !== latest) return;
         if (isFirst) list.replaceChildren();
+        const wasEmpty = !list.children.length;
         list.append(...hits.slice(0, limit).map(row));
-        if (isFirst) status.replaceChildren(...(corrected ? [`${box.dataset.corrected} `, element("b", "", corrected)] : []));
-        if (!list.children.length) status.textContent = words.none;
+        if (wasEmpty) status.replaceChildren(...(corrected ? [`${box.dataset.corrected} `, element("b", "", corrected)] : []));
+        if (!list.children.length) status.textContent = hasMore ? box.dataset.unfinished : words.none;
         if (more) Object.assign(more, { hidden: !hasMore, onclick: () => show(async () => next, false) });
       }
       async function show(start, isFirst) {

@@ -4,6 +4,8 @@ agentic.receive(({ words: { tokens }, files: { open, blockOf }, query: readQuery
   const MOST_BLOCKS = 10;
   /** Once a batch has a hit and has loaded this much, the rest waits to be asked for. */
   const MOST_BYTES = 200_000;
+  /** The same with no hit yet. Only a phrase of the commonest words gets this far. */
+  const MOST_BYTES_IN_VAIN = 250_000;
   const EXCERPT_WORDS = 32;
   const PROTOCOL = /^(?:protocole?|proto|p)(?:no?)?p?0*(\d+)$/;
 
@@ -97,8 +99,9 @@ agentic.receive(({ words: { tokens }, files: { open, blockOf }, query: readQuery
       const [hits, blocks] = [[], new Set()];
       const isFull = () => hits.length >= MOST_HITS || blocks.size > MOST_BLOCKS || index.loaded - start > MOST_BYTES;
       const first = named.splice(0).filter(isNew);
-      while (!isDone && !(hits.length && isFull())) {
+      for (let turn = 0; !isDone && !(hits.length && isFull()); turn++) {
         if (!waiting.length) {
+          if (turn > 1 && index.loaded - start > MOST_BYTES_IN_VAIN) break;
           const { value = [], done } = await lists.next();
           [waiting, isDone] = [value.filter(({ passage }) => !seen.has(passage)), done];
           if (value === COSTLY && hits.length) break;
