@@ -12,17 +12,15 @@ from ..checks.linter import Linter, Outcome
 from ..findings import Finding
 from ..history.config import ConfigFiles
 from ..history.past import Past, read_past
-from ..layouts.choice import find_files
 from ..privacy import credentials
 from ..privacy.audit import Exposure, audit
 from ..privacy.docs_dir import DocsDir
 from ..privacy.selection import Selection, select
-from ..privacy.survey import Survey, survey
+from ..privacy.survey import Survey, read_files, survey
 from ..settings import Settings
 from ..site.context import SiteContext
 from ..site.docs_links import linked_attachments
 from ..site.site import Site
-from ..source.names import is_markdown
 from ..world.assembly import World
 from ..world.parse_cache import ParseCache
 from .artifacts import Artifacts, Shell
@@ -102,9 +100,7 @@ class Build:
 
     def read_sources(self) -> None:
         """Only fills the cache. A later build reads again whatever has changed since."""
-        if self.root.is_dir():
-            _, files = find_files(self.root, self.skipped, self.settings, [])
-            self.cache.sources.read([found for found in files if is_markdown(found.path)], self.workers)
+        read_files(self.root, self.skipped, self.settings, self.cache.sources, self.workers, [])
 
     def site(self, context: SiteContext, overrides: Sequence[str] = ()) -> Site:
         context = replace(context, past=self.past, errors=self._errors, on_demand=self.on_demand)

@@ -47,7 +47,7 @@ _PREFIX = re.compile(r"(?:dg|is|est|can|should|keep|a)?(?P<negation>no[nt]?|un|d
 _SUFFIX = re.compile(r"(?:only|level)\Z")
 _ABOUT_A_PART = ("hidden", "hide", "visible", "local")
 """Nested, these are about a part of the page, as in `cover: {hidden: true}`."""
-# These three see the words of a key. `show_drafts` and `has_private_key` are about other things.
+# These four see the words of a key. `show_drafts` and `has_private_key` are about other things.
 _ABOUT_ANOTHER_THING = re.compile(
     r"(?:show|has|includes?|uses?|allow|with|enable|needs?|requires?|affich\w+) "
 )

@@ -63,14 +63,25 @@ def survey(
     decided: DecisionCache | None = None,
     workers: int = 1,
 ) -> Survey:
-    if not root.is_dir():
-        problem = "is not a folder" if root.exists() else "does not exist"
-        raise UserError(f"The world {root} {problem}. Give the folder that holds its Markdown files.")
     findings: list[Finding] = []
-    layout, files = find_files(root, skipped, settings, findings)
-    sources = (cache or SourceCache()).read([found for found in files if is_markdown(found.path)], workers)
+    layout, files, sources = read_files(root, skipped, settings, cache or SourceCache(), workers, findings)
     if not sources:
         raise UserError(f"The world {root} holds no Markdown file. Give the folder that holds its .md files.")
     decisions = decide(root, files, sources, layout, settings, findings, decided)
     findings += configuration_findings(root, files, layout, settings)
     return Survey({found.path: found for found in files}, sources, decisions, layout, tuple(findings))
+
+
+def read_files(
+    root: Path,
+    skipped: Collection[Path],
+    settings: Settings,
+    cache: SourceCache,
+    workers: int,
+    findings: list[Finding],
+) -> tuple[Layout, list[Found], dict[str, Source]]:
+    if not root.is_dir():
+        problem = "is not a folder" if root.exists() else "does not exist"
+        raise UserError(f"The world {root} {problem}. Give the folder that holds its Markdown files.")
+    layout, files = find_files(root, skipped, settings, findings)
+    return layout, files, cache.read([found for found in files if is_markdown(found.path)], workers)

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
+from urllib.parse import quote
 
 from ...world.sessions import Session, Voice
 from ...world.voting import Ballot, Guilds
@@ -39,10 +40,7 @@ def voter_files(context: SiteContext, folder: str, ballots: Sequence[Ballot]) ->
 def session_link(context: SiteContext, session: Session, separator: str) -> str:
     """A `data:` URL, as two more files for each session would outnumber its pages."""
     table = _table(context, separator, lambda: ((session, voice) for voice in session.counted))
-    # Browsers escape all other characters themselves, and `quote` took a tenth of a session's page.
-    for character in "%#\r\n\t \"'<>&":
-        table = table.replace(character, f"%{ord(character):02X}")
-    return f"data:text/csv;charset=utf-8,{table}"
+    return f"data:text/csv;charset=utf-8,{quote(table, safe=',;:/@')}"
 
 
 def _both_forms(context: SiteContext, folder: str, cast: Callable[[], _Cast]) -> Files:
