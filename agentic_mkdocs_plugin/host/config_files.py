@@ -3,6 +3,7 @@
 import os
 from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -65,6 +66,19 @@ def inheritance(file: Path, read: Reader = _from_disk) -> Iterator[tuple[Path, d
         if not content.get("INHERIT"):
             return
         file = Path(os.path.normpath(file.parent / str(content["INHERIT"])))
+
+
+def files_read_for(file: Path) -> list[Path]:
+    """It and those that it inherits, with the last one even if it is missing, empty or not valid."""
+    asked = []
+
+    def read(path: Path) -> bytes | None:
+        asked.append(path)
+        return _from_disk(path)
+
+    with suppress(UnreadableConfig):
+        list(inheritance(file, read))
+    return asked
 
 
 def plugin_options(file: Path, read: Reader = _from_disk) -> dict[str, Any] | None:

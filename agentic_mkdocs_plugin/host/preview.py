@@ -12,7 +12,6 @@ from urllib.parse import urlsplit
 from mkdocs.config.defaults import MkDocsConfig
 
 from ..findings import UserError
-from .config_files import inheritance
 from .plugin import Built
 from .project import Loaded, Project
 
@@ -46,6 +45,7 @@ class PreviewBuilder:
         self._scratch = scratch
         self._address = address
         self._first_config: MkDocsConfig | None = None
+        self._config_name = ""
         self._last: _LastRun | None = None
         """None if MkDocs must run again."""
         self.url = f"http://{address}/"
@@ -64,16 +64,15 @@ class PreviewBuilder:
         return False
 
     def _run_mkdocs(self, watch: _Watch, server: object) -> Built:
-        start = time.time_ns()
-        loaded = self._project.load(self._scratch, dev_addr=self._address)
-        config, is_first = loaded.config, self._first_config is None
-        config.site_url = self.url = f"http://{self._address}{urlsplit(config.site_url or '/').path}"
-        if is_first:
-            self._first_config = config
-            config.plugins.on_startup(command="serve", dirty=False)
-            # Workers cannot be forked once the watcher's thread runs, so they fill the cache now.
-            loaded.plugin.make_build(config, loaded.request, "private").read_sources()
-        inputs = self._inputs(loaded, watch)
+        is_first = self._first_config is None
+        # The configuration tells what to watch, so a save between its reading and the watch sends no event.
+        while True:
+            start, before = time.time_ns(), self._config_stamps()
+            loaded = self._load()
+            inputs = self._inputs(loaded, watch)
+            if self._config_stamps() == before:
+                break
+        config = loaded.config
         built = loaded.plugin.run(config, replace(loaded.request, on_demand=True), self.url)
         # A file written since the start may have been read before the write.
         if all(stamp.changed_ns < start - _CLOCK_TICK_NS for stamp in inputs.stamps):
@@ -82,16 +81,38 @@ class PreviewBuilder:
             config.plugins.on_serve(server, config=config, builder=lambda: None)  # type: ignore[arg-type]
         return built
 
+    def _load(self) -> Loaded:
+        loaded = self._project.load(self._scratch, dev_addr=self._address)
+        config = loaded.config
+        if not loaded.request.named_by_world:
+            self._config_name = os.path.basename(config.config_file_path)
+        elif self._config_name:
+            # A file is empty while it is saved. To go on without it would show what it withholds.
+            raise UserError(
+                f"{self._config_name} is gone or no longer names the plugin. "
+                "Put it back, or start the preview again to do without it."
+            )
+        config.site_url = self.url = f"http://{self._address}{urlsplit(config.site_url or '/').path}"
+        if self._first_config is None:
+            self._first_config = config
+            config.plugins.on_startup(command="serve", dirty=False)
+            # Workers cannot be forked once the watcher's thread runs, so they fill the cache now.
+            loaded.plugin.make_build(config, loaded.request, "private").read_sources()
+        return loaded
+
+    def _config_stamps(self) -> set[_Stamp]:
+        return {stamp for file in self._project.possible_configs() for stamp in _stamps(str(file), "")}
+
     def _inputs(self, loaded: Loaded, watch: _Watch) -> _Inputs:
         """Watches them before it looks at them, so that no change is missed."""
-        config, root, chosen = loaded.config, loaded.root, self._project.chosen_config()
-        inherited = (file for file, _ in inheritance(Path(config.config_file_path)))
-        named = (chosen, config.docs_dir, *inherited, config.theme.custom_dir, *config.watch)
+        config, root = loaded.config, loaded.root
+        named = (*self._project.possible_configs(), config.docs_dir, config.theme.custom_dir, *config.watch)
         own = {
             os.path.abspath(path) for path in named if path and not Path(path).is_relative_to(self._scratch)
         }
         watch([root, *(root / path for path in loaded.plugin.config.include), *own])
-        return _Inputs(root, chosen, {stamp for path in own for stamp in _stamps(path, str(root))})
+        stamps = {stamp for path in own for stamp in _stamps(path, str(root))}
+        return _Inputs(root, self._project.chosen_config(), stamps)
 
     def close(self) -> None:
         if self._first_config:

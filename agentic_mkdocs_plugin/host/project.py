@@ -23,10 +23,12 @@ from ..settings import Audience
 from ..source.scan import MANIFEST
 from ..workers import default_workers
 from .config_files import (
+    CONFIG_NAMES,
     check_is_its_world,
     check_is_the_only_one,
     check_none_is_passed_over,
     config_in,
+    files_read_for,
     options_in,
     ungrouped,
 )
@@ -77,6 +79,12 @@ class Project:
         else:
             check_none_is_passed_over(self.world or Path())
         return file
+
+    def possible_configs(self) -> list[Path]:
+        """Each file that would configure the site if it named the plugin, and those that it inherits."""
+        by_name = [(self.world or Path()) / name for name in CONFIG_NAMES]
+        named = [self.config_file] if self.config_file else by_name
+        return [each for file in named for each in files_read_for(file)]
 
     def load(self, scratch: Path, **overrides: object) -> Loaded:
         world, file = self.world or Path(), self.chosen_config()

@@ -6,7 +6,9 @@ import threading
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import Self
 
 from ..build.reporting import log
 from ..git.process import repository_of
@@ -18,6 +20,41 @@ from ..source.scan import is_skipped_name
 _QUIET_MS, _LONGEST_WAIT_MS = 15, 300
 _WORK_TREES = os.path.join("", ".claude", "worktrees")
 _TOOL_FOLDERS = dot_folders_to_scan(Settings())
+
+
+@dataclass(frozen=True)
+class _Watched:
+    folders: set[str]
+    """Any file in them counts."""
+    above: set[str]
+    """Only the `named` files in them count."""
+    named: set[str]
+    deciding: set[str]
+    """After a change of one of these, there are other folders to watch."""
+    skipped: Collection[Path]
+
+    @classmethod
+    def around(cls, paths: Collection[Path], skipped: Collection[Path]) -> Self:
+        # A folder's own watch ends when it is replaced, as by a `git checkout`; its parent sees that.
+        heads = {file for top in {*map(repository_of, paths)} if top for file in head_files(top)}
+        parents = {str(parent) for path in paths for parent in _parents(path)}
+        parents |= {str(folder) for file in heads for folder in _way_to(file)}
+        above = {parent for parent in parents if os.access(parent, os.R_OK)}
+        ignore_files = (os.path.join(folder, ".gitignore") for folder in above)
+        return cls(
+            folders={folder for path in paths for folder in _folders(path, skipped)},
+            above=above,
+            named={*map(str, (*paths, *heads)), *parents, *ignore_files},
+            deciding={*parents, *(str(file) for file in heads if file.name == "HEAD")},
+            skipped=skipped,
+        )
+
+    def holds(self, path: str) -> bool:
+        is_inside = os.path.dirname(path) in self.folders and not _is_skipped(path, self.skipped)
+        return is_inside or path in self.named
+
+    def is_outdated_by(self, path: str) -> bool:
+        return path in self.folders or path in self.deciding or os.path.isdir(path)
 
 
 class Watcher:
@@ -36,35 +73,20 @@ class Watcher:
         wanted = frozenset(Path(path).resolve() for path in paths)
         if wanted == self._paths:
             return
-        # A folder's own watch ends when it is replaced, as by a `git checkout`; its parent sees that.
-        heads = {file for top in {*map(repository_of, wanted)} if top for file in head_files(top)}
-        parents = {str(parent) for path in wanted for parent in _parents(path)}
-        parents |= {str(folder) for file in heads for folder in _way_to(file)}
-        around = {parent for parent in parents if os.access(parent, os.R_OK)}
-        named = {
-            *map(str, (*wanted, *heads)),
-            *parents,
-            *(os.path.join(each, ".gitignore") for each in around),
-        }
-        # After a change of one of these, there are other folders to watch.
-        deciding = {*parents, *(str(file) for file in heads if file.name == "HEAD")}
-        folders: set[str] = set()
-
-        def notice(changed: set[str]) -> None:
-            inside = (p for p in changed if os.path.dirname(p) in folders and not _is_skipped(p, skipped))
-            relevant = {*inside, *named.intersection(changed)}
-            if any(path in folders or path in deciding or os.path.isdir(path) for path in relevant):
-                self._paths = None
-            if relevant:
-                self._on_change()
-
-        # A folder that appears before the listener starts sends no event, so they are listed again after.
-        while True:
-            listed, folders = folders, {folder for path in wanted for folder in _folders(path, skipped)}
-            if listed == folders and self._paths == wanted:
-                return
+        # What changes before the listener starts sends no event, so the folders are listed again after.
+        watched = None
+        while watched != (listed := _Watched.around(wanted, skipped)):
             self.close()
-            self._paths, self._listener = wanted, _Listener(folders | around, notice)
+            # In this order, as the listener may clear `_paths` before it is returned.
+            self._paths, watched = wanted, listed
+            self._listener = _Listener(listed.folders | listed.above, partial(self._notice, listed))
+
+    def _notice(self, watched: _Watched, changed: set[str]) -> None:
+        relevant = set(filter(watched.holds, changed))
+        if any(map(watched.is_outdated_by, relevant)):
+            self._paths = None
+        if relevant:
+            self._on_change()
 
     def close(self) -> None:
         if self._listener:
@@ -90,11 +112,11 @@ class Relay:
 
 def _parents(path: Path) -> list[Path]:
     top = repository_of(path.parent) or path.parent
-    return [parent for parent in path.parents if parent.is_relative_to(top)]
+    return [*(parent for parent in path.parents if parent.is_relative_to(top)), *_way_to(path)]
 
 
 def _way_to(file: Path) -> Iterator[Path]:
-    """The folders above it, as far as the first that exists: git makes and removes a branch's folders."""
+    """The folders above it, as far as the first that exists, which sees the others come."""
     for parent in file.parents:
         yield parent
         if os.path.isdir(parent):

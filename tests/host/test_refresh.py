@@ -2,9 +2,11 @@
 
 import time
 import weakref
+from contextlib import suppress
 
 import pytest
 
+from agentic_mkdocs_plugin.findings import UserError
 from agentic_mkdocs_plugin.host import plugin
 from agentic_mkdocs_plugin.host.preview import PreviewBuilder
 from agentic_mkdocs_plugin.host.project import Project
@@ -109,3 +111,49 @@ def test_an_included_dot_folder_is_followed(tmp_path, program):
     with serving(program, cwd=tmp_path) as url:
         write(tmp_path, {"world/.notes/b.md": front(title="Après")})
         eventually(lambda: "Après" in fetch(f"{url}api/pages.json"))
+
+
+HIDING = f"{CONFIG}      withhold: [a.md]\n"
+INHERITING = "INHERIT: base.yml\nsite_name: Essai\ntheme: {name: material}"
+WORLD = {"docs/x.md": "", "world/a.md": "Caché", "world/b.md": "Bonjour"}
+
+
+@pytest.mark.parametrize(
+    ("files", "saved"),
+    [
+        ({"mkdocs.yml": CONFIG}, {"mkdocs.yml": HIDING}),
+        ({"mkdocs.yml": ""}, {"mkdocs.yml": HIDING}),
+        ({}, {"properdocs.yml": HIDING}),
+        ({"mkdocs.yml": INHERITING, "base.yml": CONFIG}, {"base.yml": HIDING}),
+        ({"mkdocs.yml": INHERITING, "base.yml": ""}, {"base.yml": HIDING}),
+    ],
+    ids=["edited", "empty", "new", "inherited", "inherited and empty"],
+)
+def test_a_configuration_saved_just_before_it_is_watched_is_obeyed(start, files, saved):
+    project, builder = start(WORLD | files)
+    saves = [saved]
+    _, artifacts = builder.rebuild(lambda paths: saves and write(project, saves.pop()), Server())
+    assert artifacts.at("files/b/index.html")
+    assert not artifacts.at("files/a/index.html")
+
+
+def test_an_inherited_file_is_watched_while_it_is_empty(start):
+    project, builder = start(WORLD | {"mkdocs.yml": f"INHERIT: ../base.yml\n{CONFIG}", "../base.yml": "{}"})
+    builder.rebuild(list, Server())
+    write(project, {"../base.yml": ""})
+    watched = []
+    with suppress(UserError):
+        builder.rebuild(watched.extend, Server())
+    assert str(project.parent / "base.yml") in watched
+
+
+@pytest.mark.parametrize("left", [None, "", "site_name: Essai\n", "site_name: ["], ids=repr)
+def test_a_preview_never_goes_on_without_its_configuration(start, left):
+    project, builder = start(WORLD | {"mkdocs.yml": HIDING})
+    builder.rebuild(list, Server())
+    (project / "mkdocs.yml").unlink()
+    write(project, {} if left is None else {"mkdocs.yml": left})
+    with pytest.raises(UserError, match=r"mkdocs\.yml is gone or no longer names the plugin\. Put it back"):
+        builder.rebuild(list, Server())
+    write(project, {"mkdocs.yml": HIDING})
+    assert builder.rebuild(list, Server()).artifacts.at("files/b/index.html")

@@ -4,6 +4,7 @@ import queue
 import subprocess
 import sys
 import tempfile
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -100,3 +101,22 @@ def test_head_is_followed_on_a_packed_branch_and_in_a_work_tree(tmp_path, notice
     git(top, "pack-refs", "--all")
     noticed(top / "world", lambda: git(top, "commit", "--allow-empty", "-m", "deux"))
     noticed(tmp_path / "tree/world", lambda: git(tmp_path / "tree", "commit", "--allow-empty", "-m", "trois"))
+
+
+def test_a_file_is_followed_whose_folders_come_late(tmp_path, noticed):
+    noticed(tmp_path / "a/b/base.yml", lambda: write(tmp_path, {"a/b/base.yml": "a"}))
+
+
+def test_a_folder_that_is_replaced_as_the_watch_starts_is_followed(tmp_path, monkeypatch):
+    def vanished(*arguments, **options):
+        monkeypatch.undo()
+        raise FileNotFoundError
+
+    monkeypatch.setattr(watchfiles, "watch", vanished)
+    changes = queue.SimpleQueue()
+    with closing(Watcher(lambda: changes.put(1))) as watcher:
+        watcher.watch([tmp_path])
+        changes.get(timeout=30)
+        watcher.watch([tmp_path])
+        write(tmp_path, {"a.md": "a"})
+        changes.get(timeout=30)
