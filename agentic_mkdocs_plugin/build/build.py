@@ -63,7 +63,7 @@ class Build:
 
     @cached_property
     def linter(self) -> Linter:
-        return Linter(self.world, self.survey, self.public)
+        return Linter(self.world, self.survey, lambda: self.public)
 
     @cached_property
     def findings(self) -> list[Finding]:

@@ -55,7 +55,7 @@ class Outcome:
 class Linter:
     """The work is cut into steps, so that workers can share it and a preview can answer between two."""
 
-    def __init__(self, world: World, survey: Survey, public: Selection) -> None:
+    def __init__(self, world: World, survey: Survey, public: Callable[[], Selection]) -> None:
         self._world = world
         self._survey = survey
         self._public = public
@@ -66,8 +66,10 @@ class Linter:
         """For a site, workers send back what they have parsed, so that its pages need not parse it again."""
         steps = list(self._steps)
         if workers > 1 and len(steps) > _FEWEST_STEPS_TO_SHARE:
-            # The last step reads across files. For a site it waits until this process has them all.
-            steps, later = (steps[:-1], steps[-1:]) if for_a_site else ([steps[-1], *steps[:-1]], [])
+            # Longest first, so that the workers end together.
+            steps.reverse()
+            # One step reads across files. For a site it waits until this process has them all.
+            later = [steps.pop(0)] if for_a_site else []
             documents = {document.path: document for document in self._world.documents}
             tasks = [partial(self._in_any_process, step, os.getpid(), for_a_site) for step in steps]
             with in_parallel(tasks, workers, here_too=True) as results:
@@ -105,6 +107,7 @@ class Linter:
 
     @cached_property
     def _steps(self) -> Iterator[Callable[[], Outcome]]:
+        """The longest come last, so that a preview seldom starts one between two edits."""
         links = LinkCheck(self._world, self._survey)
         largest_first = sorted(self._world.documents, key=_size, reverse=True)
         steps = [
@@ -112,9 +115,9 @@ class Linter:
         ]
         steps += (
             partial(self._leaks, some)
-            for some in in_batches(self._public.sources, _source_size, 10 * _STEP_SIZE)
+            for some in in_batches(self._public().sources, _source_size, 10 * _STEP_SIZE)
         )
-        return iter([*steps, self._across_files])
+        return iter([*reversed(steps), self._across_files])
 
     def _in_documents(self, documents: Sequence[Document], links: LinkCheck) -> Outcome:
         """Notes are looked for only in the private audience's world, as they need all of it."""

@@ -2,7 +2,7 @@
 
 import os
 from collections import ChainMap
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
@@ -13,7 +13,7 @@ import yaml
 from mkdocs.utils.yaml import get_yaml_loader
 
 from ..findings import UserError
-from ..source.scan import scan
+from ..source.scan import Found, scan
 
 CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "properdocs.yaml")
 _HIDING_OPTIONS = ("withhold", "explicit", "redact", "kinds", "exclude_docs", "draft_docs")
@@ -134,10 +134,14 @@ def _configs_in(folder: Path) -> Iterator[Path]:
                 yield file
 
 
-def check_none_is_passed_over(world: Path) -> None:
-    """Refuses a folder with no configuration of its own, if one above or below says what is private in it."""
+def check_none_is_passed_over(world: Path, files: Iterable[Found] | None = None) -> None:
+    """Refuses a folder with no configuration of its own, if one above or below says what is private in it.
+
+    `files` are the world's, where they are already listed.
+    """
     world = world.resolve()
-    for file in filter(None, map(config_in, chain(world.parents, _folders_with_a_config(world)))):
+    below = _folders_with_a_config(scan(world, (), []) if files is None else files)
+    for file in filter(None, map(config_in, chain(world.parents, below))):
         its_world = _world_of(file)
         flag = f"`-f {os.path.relpath(file)}`"
         if its_world == world and _hiding(file):
@@ -180,6 +184,7 @@ def _world_of(file: Path) -> Path:
     return (file.parent / Path(str(written)).expanduser()).resolve()
 
 
-def _folders_with_a_config(world: Path) -> list[Path]:
-    named = (found for found in scan(world, (), []) if found.path.rpartition("/")[2] in CONFIG_NAMES)
-    return [found.file.parent for found in named if found.file]
+def _folders_with_a_config(files: Iterable[Found]) -> list[Path]:
+    """Outside dot-folders, which only some listings enter."""
+    named = (found for found in files if found.path.rpartition("/")[2] in CONFIG_NAMES)
+    return [found.file.parent for found in named if found.file and "/." not in f"/{found.path}"]

@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 from mkdocs.config.defaults import MkDocsConfig
 
 from ..findings import UserError
+from .config_files import check_none_is_passed_over
 from .plugin import Built
 from .project import Loaded, Project
 
@@ -30,7 +31,6 @@ class _Inputs(NamedTuple):
     """What MkDocs reads, the world's own files aside."""
 
     world: Path
-    config_file: Path | None
     stamps: set[_Stamp]
 
 
@@ -53,15 +53,17 @@ class PreviewBuilder:
 
     def rebuild(self, watch: _Watch, server: object) -> Built:
         last, self._last = self._last, None
-        if last and self._is_unchanged(last, watch) and (built := last.loaded.plugin.refresh()):
+        if (
+            last
+            and self._inputs(last.loaded, watch) == last.inputs
+            and (built := last.loaded.plugin.refresh())
+        ):
             self._last = last
-            return built
-        return self._run_mkdocs(watch, server)
-
-    def _is_unchanged(self, last: _LastRun, watch: _Watch) -> bool:
-        with suppress(UserError):  # MkDocs tells better what is wrong with a configuration.
-            return self._inputs(last.loaded, watch) == last.inputs
-        return False
+        else:
+            built = self._run_mkdocs(watch, server)
+        if not self._config_name:
+            check_none_is_passed_over(built.build.root, built.build.survey.files.values())
+        return built
 
     def _run_mkdocs(self, watch: _Watch, server: object) -> Built:
         is_first = self._first_config is None
@@ -112,7 +114,7 @@ class PreviewBuilder:
         }
         watch([root, *(root / path for path in loaded.plugin.config.include), *own])
         stamps = {stamp for path in own for stamp in _stamps(path, str(root))}
-        return _Inputs(root, self._project.chosen_config(), stamps)
+        return _Inputs(root, stamps)
 
     def close(self) -> None:
         if self._first_config:

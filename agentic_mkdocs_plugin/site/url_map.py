@@ -102,6 +102,10 @@ class UrlMap:
         """The heading that a fragment names, however it was slugged; else the document."""
         return (fragment and self.fragments.url(document, fragment)) or self.document(document)
 
+    def has_folder_page(self, document: Document) -> bool:
+        """Only a version can lack one, so most pages need not list the folders."""
+        return document.kind is not Kind.VERSION or document.folder in self.folders
+
     @cached_property
     def folders(self) -> dict[str, list[Document]]:
         """Every folder with a document in or below it, and the documents directly in it."""

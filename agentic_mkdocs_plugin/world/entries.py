@@ -41,7 +41,7 @@ class Entry:
 def starts_entry(node: Node) -> bool:
     """Whether a heading or a list item opens with a stamp."""
     if node.children and node.children[0].kind == "text" and _STAMP.match(node.children[0].value):
-        return True  # Nearly every entry, and a long stream asks again after each new one.
+        return True  # Nearly every entry, and quicker than the general case.
     inlines = node.children if node.kind == "heading" else _split_item(node)[0]
     return bool(_STAMP.match(plain(inlines[:3])))
 

@@ -1,6 +1,6 @@
 """Cuts a stream's blocks into entries, and keeps whatever is no entry."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import tzinfo
 from itertools import groupby, pairwise, takewhile
@@ -61,9 +61,11 @@ def log_start(document: Document) -> int:
 
 def read(document: Document, handles: Handles, settings: Settings, report: Report) -> Stream:
     blocks = document.body[log_start(document) if document.kind is Kind.RELATIONAL else 0 :]
-    pieces, zone = list(_pieces(blocks, quotes_entries=document.kind is Kind.CHAT)), settings.entry_timezone
+    unchanged = {entry.line: entry for entry in document.earlier.entries[:-1]} if document.earlier else {}
+    pieces = list(_pieces(blocks, unchanged, quotes_entries=document.kind is Kind.CHAT))
+    zone = settings.entry_timezone
     if document.kind is not Kind.EVENT and any(starts for _, starts in pieces):
-        parts = list(_stamped(document, pieces, zone, report))
+        parts = list(_stamped(document, pieces, unchanged, zone, report))
     else:
         parts = list(entries_by_heading(document, blocks, zone))
     document.earlier = None  # Else each version would keep the one before it in memory.
@@ -89,12 +91,14 @@ def read(document: Document, handles: Handles, settings: Settings, report: Repor
 
 
 def _stamped(
-    document: Document, pieces: Sequence[tuple[Node, bool]], zone: tzinfo, report: Report
+    document: Document,
+    pieces: Sequence[tuple[Node, bool]],
+    unchanged: Mapping[int, Entry],
+    zone: tzinfo,
+    report: Report,
 ) -> Iterator[Entry | Node]:
     """The entries and the other blocks of a stream with bracketed stamps, in order."""
     starts = [index for index, (_, is_start) in enumerate(pieces) if is_start]
-    unchanged = document.earlier.entries[:-1] if document.earlier else ()
-    known = {entry.line: entry for entry in unchanged}
     yield from (node for node, _ in pieces[: starts[0]])
     for index, after in pairwise([*starts, len(pieces)]):
         start, following = pieces[index][0], [node for node, _ in pieces[index + 1 : after]]
@@ -105,7 +109,7 @@ def _stamped(
                 if (dated := date_in_heading(heading, zone)) and (dated.title or heading in following[:own]):
                     message = "this heading is no entry, as the others have a stamp. Write `[YYYY-MM-DD]`."
                     report("unstamped-heading", heading.line, message)
-        if old := known.get(start.line):
+        if old := unchanged.get(start.line):
             old.document = document  # The same object, so that search sees that it has not changed.
             yield old
         else:
@@ -131,12 +135,16 @@ def _length_of_last(start: Node, following: Nodes) -> int:
     return _length(start, list(takewhile(lambda block: not block.is_separator, following)))
 
 
-def _pieces(blocks: Nodes, *, quotes_entries: bool) -> Iterator[tuple[Node, bool]]:
-    """The blocks with stamped items taken out of their lists, and whether each starts an entry."""
+def _pieces(blocks: Nodes, known: Container[int], *, quotes_entries: bool) -> Iterator[tuple[Node, bool]]:
+    """The blocks with stamped items taken out of their lists, and whether each starts an entry.
+
+    `known` are lines at which an earlier reading of the same text found one.
+    """
     under_heading = False
 
     def is_entry(item: Node) -> bool:
-        return not (under_heading and (quotes_entries or item.level)) and starts_entry(item)
+        is_part_of_another = under_heading and (quotes_entries or item.level)
+        return not is_part_of_another and (item.line in known or starts_entry(item))
 
     for block in blocks:
         if block.kind != "list":

@@ -157,3 +157,12 @@ def test_a_preview_never_goes_on_without_its_configuration(start, left):
         builder.rebuild(list, Server())
     write(project, {"mkdocs.yml": HIDING})
     assert builder.rebuild(list, Server()).artifacts.at("files/b/index.html")
+
+
+@pytest.mark.parametrize("folder", ["site/", "../"])
+def test_a_configuration_that_appears_beside_a_bare_world_is_not_passed_over(start, folder):
+    project, builder = start(BARE)
+    builder.rebuild(list, Server())
+    write(project, {f"{folder}mkdocs.yml": HIDING.replace("world: world", f"world: {project}")})
+    with pytest.raises(UserError, match=r"mkdocs\.yml hides parts of this world"):
+        builder.rebuild(list, Server())
