@@ -231,7 +231,10 @@ def serving(program, *arguments, cwd):
         yield Address(url, process)
     finally:
         process.terminate()
-        process.wait(30)
+        try:
+            process.wait(30)
+        finally:
+            process.kill()
 
 
 def git(folder, *arguments, **environment):

@@ -8,17 +8,18 @@ import pytest
 
 # As in the command, SIGTERM unwinds like Ctrl-C. Workers start and end all the time, to meet it at any step.
 BUSY = """
-import signal, sys, time
+import sys, time
+from agentic_mkdocs_plugin.cli.stopping import stopping_on_signals
 from agentic_mkdocs_plugin.workers import in_parallel
-signal.signal(signal.SIGTERM, signal.default_int_handler)
 def work(count):
     with in_parallel([lambda: time.sleep(0.002)] * count, 2) as results:
         list(results)
 work(2)
 try:
-    print(flush=True)
-    while True:
-        work(int(sys.argv[1]))
+    with stopping_on_signals():
+        print(flush=True)
+        while True:
+            work(int(sys.argv[1]))
 except KeyboardInterrupt:
     pass
 """

@@ -1,7 +1,6 @@
 """The `agentic-site` command. A command imports what it needs when it runs, so that `--help` is quick."""
 
 import os
-import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +10,7 @@ import click
 
 from ..findings import UserError
 from . import archiving, building, changes, checking, starting
+from .stopping import stopping_on_signals
 
 
 @contextmanager
@@ -66,9 +66,5 @@ def main(context: click.Context) -> None:
         context.color = False
     if os.environ.get("SOURCE_DATE_EPOCH") == "":  # It means "unset", but MkDocs fails on it.
         del os.environ["SOURCE_DATE_EPOCH"]
-    # Unwinds like Ctrl-C, so that no temporary copy of a private site stays behind.
-    for name in ("SIGTERM", "SIGHUP"):
-        # Under nohup the signal is ignored, and stays so.
-        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) is signal.SIG_DFL:
-            signal.signal(getattr(signal, name), signal.default_int_handler)
+    context.with_resource(stopping_on_signals())
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]

@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from .. import edits
-from ..helpers import CONFIG, build, eventually, fetch, front, git, serving, write
+from ..helpers import CONFIG, build, eventually, fetch, free_port, front, git, serving, spawn, write
 
 RELOAD_SCRIPT = re.compile(r"<script>(?:(?!</script>).)*livereload.*?</script>(?=</body>)", re.DOTALL)
 PROGRAMS = pytest.mark.parametrize("program", ["agentic-site", "mkdocs"])
@@ -157,3 +157,33 @@ def test_a_signal_leaves_no_private_text_behind(project, monkeypatch, name):
     finally:
         signal.signal(number, inherited)
     assert list(project.glob("tmp/agentic*")) == []
+
+
+SIGNAL_IN_A_FINALIZER = """
+import signal, time
+
+class Garbage:
+    def __del__(self):
+        signal.raise_signal(signal.{name})
+
+def on_post_build(**_):
+    Garbage()
+    for _ in range(600):
+        time.sleep(0.1)
+    raise SystemExit("it went on")
+"""
+
+
+@pytest.mark.parametrize(
+    ("job", "name", "said"),
+    [("serve", "SIGTERM", "Stopped."), ("serve", "SIGINT", "Stopped."), ("build", "SIGTERM", "Aborted!")],
+)
+def test_a_signal_during_a_garbage_collection_is_not_lost(project, job, name, said):
+    hook = SIGNAL_IN_A_FINALIZER.format(name=name)
+    write(project, {"mkdocs.yml": f"hooks: [hook.py]\n{CONFIG}", "hook.py": hook})
+    options = ("--port", free_port()) if job == "serve" else ("-o", "site")
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)  # A child would inherit "ignore".
+    try:
+        assert spawn("agentic-site", job, *options, cwd=project).stderr.strip().endswith(said)
+    finally:
+        signal.signal(signal.SIGINT, inherited)
