@@ -15,10 +15,9 @@ from ..git.process import repository_of
 from ..git.revisions import head_files
 from ..layouts.choice import dot_folders_to_scan
 from ..settings import Settings
-from ..source.scan import is_skipped_name
+from ..source.scan import is_skipped_path
 
 _QUIET_MS, _LONGEST_WAIT_MS = 15, 300
-_WORK_TREES = os.path.join("", ".claude", "worktrees")
 _TOOL_FOLDERS = dot_folders_to_scan(Settings())
 
 
@@ -37,8 +36,8 @@ class _Watched:
     def around(cls, paths: Collection[Path], skipped: Collection[Path]) -> Self:
         # A folder's own watch ends when it is replaced, as by a `git checkout`; its parent sees that.
         heads = {file for top in {*map(repository_of, paths)} if top for file in head_files(top)}
-        parents = {str(parent) for path in paths for parent in _parents(path)}
-        parents |= {str(folder) for file in heads for folder in _way_to(file)}
+        parents = {str(parent) for path in paths for parent in _parents_in_repository(path)}
+        parents |= {str(folder) for file in (*paths, *heads) for folder in _way_to(file)}
         above = {parent for parent in parents if os.access(parent, os.R_OK)}
         ignore_files = (os.path.join(folder, ".gitignore") for folder in above)
         return cls(
@@ -110,9 +109,9 @@ class Relay:
         self._scratch.cleanup()
 
 
-def _parents(path: Path) -> list[Path]:
-    top = repository_of(path.parent) or path.parent
-    return [*(parent for parent in path.parents if parent.is_relative_to(top)), *_way_to(path)]
+def _parents_in_repository(path: Path) -> list[Path]:
+    top = repository_of(path.parent)
+    return [parent for parent in path.parents if top and parent.is_relative_to(top)]
 
 
 def _way_to(file: Path) -> Iterator[Path]:
@@ -124,8 +123,7 @@ def _way_to(file: Path) -> Iterator[Path]:
 
 
 def _is_skipped(path: str, skipped: Collection[Path]) -> bool:
-    by_name = is_skipped_name(os.path.basename(path), _TOOL_FOLDERS) or path.endswith(_WORK_TREES)
-    return (by_name and os.path.isdir(path)) or Path(path) in skipped
+    return (is_skipped_path(path, _TOOL_FOLDERS) and os.path.isdir(path)) or Path(path) in skipped
 
 
 def _folders(top: Path, skipped: Collection[Path]) -> Iterator[str]:

@@ -39,6 +39,10 @@ def is_skipped_name(folder: str, dot_folders: Collection[str] = ()) -> bool:
     return (folder.startswith(".") and folder not in dot_folders) or folder in _SKIPPED_FOLDERS
 
 
+def is_skipped_path(folder: str, dot_folders: Collection[str]) -> bool:
+    return folder.endswith(_WORK_TREES) or is_skipped_name(os.path.basename(folder), dot_folders)
+
+
 def scan(
     root: Path, skipped: Collection[Path], findings: list[Finding], dot_folders: Collection[str] = ()
 ) -> list[Found]:
@@ -117,12 +121,7 @@ class _Walk:
         return self._is_skipped_by_path(str(folder)) or any(map(os.path.exists, marks))
 
     def _is_skipped_by_path(self, folder: str) -> bool:
-        is_a_copy = folder.endswith(_WORK_TREES)
-        return (
-            is_a_copy
-            or is_skipped_name(os.path.basename(folder), self._dot_folders)
-            or folder in self._skipped
-        )
+        return is_skipped_path(folder, self._dot_folders) or folder in self._skipped
 
     def _path_of(self, file: Path) -> str:
         return "/".join(map(_printable, file.relative_to(self._root).parts))

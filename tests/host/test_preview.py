@@ -2,6 +2,7 @@ import re
 import shutil
 import signal
 import time
+from contextlib import contextmanager
 from pathlib import Path
 from random import Random
 
@@ -17,6 +18,16 @@ PROGRAMS = pytest.mark.parametrize("program", ["agentic-site", "mkdocs"])
 @pytest.fixture
 def project(tmp_path):
     return write(tmp_path, {"mkdocs.yml": CONFIG, "docs/x.md": "@iris P-001", "world/a.md": "Bonjour"})
+
+
+@contextmanager
+def not_ignored(number):
+    """A child would inherit "ignore"."""
+    inherited = signal.signal(number, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(number, inherited)
 
 
 def differences(url, site):
@@ -148,14 +159,10 @@ def test_it_follows_an_inherited_file_and_a_folder_that_comes_late(project):
 def test_a_signal_leaves_no_private_text_behind(project, monkeypatch, name):
     monkeypatch.setenv("TMPDIR", str(write(project / "tmp", {})))
     number = getattr(signal, name)
-    inherited = signal.signal(number, signal.default_int_handler)  # A child would inherit "ignore".
-    try:
-        with serving("agentic-site", cwd=project) as url:
-            assert fetch(f"{url}assets/agentic/search-index/manifest.js").startswith("agentic.receive(")
-            url.process.send_signal(number)
-            assert url.process.wait(30) == 0
-    finally:
-        signal.signal(number, inherited)
+    with not_ignored(number), serving("agentic-site", cwd=project) as url:
+        assert fetch(f"{url}assets/agentic/search-index/manifest.js").startswith("agentic.receive(")
+        url.process.send_signal(number)
+        assert url.process.wait(30) == 0
     assert list(project.glob("tmp/agentic*")) == []
 
 
@@ -182,8 +189,5 @@ def test_a_signal_during_a_garbage_collection_is_not_lost(project, job, name, sa
     hook = SIGNAL_IN_A_FINALIZER.format(name=name)
     write(project, {"mkdocs.yml": f"hooks: [hook.py]\n{CONFIG}", "hook.py": hook})
     options = ("--port", free_port()) if job == "serve" else ("-o", "site")
-    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)  # A child would inherit "ignore".
-    try:
+    with not_ignored(signal.SIGINT):
         assert spawn("agentic-site", job, *options, cwd=project).stderr.strip().endswith(said)
-    finally:
-        signal.signal(signal.SIGINT, inherited)

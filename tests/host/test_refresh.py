@@ -2,7 +2,6 @@
 
 import time
 import weakref
-from contextlib import suppress
 
 import pytest
 
@@ -142,8 +141,7 @@ def test_an_inherited_file_is_watched_while_it_is_empty(start):
     builder.rebuild(list, Server())
     write(project, {"../base.yml": ""})
     watched = []
-    with suppress(UserError):
-        builder.rebuild(watched.extend, Server())
+    builder.rebuild(watched.extend, Server())
     assert str(project.parent / "base.yml") in watched
 
 
