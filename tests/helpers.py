@@ -27,7 +27,7 @@ from agentic_mkdocs_plugin.build.build import Build
 from agentic_mkdocs_plugin.cli import main
 from agentic_mkdocs_plugin.privacy.attachments import served_suffix
 from agentic_mkdocs_plugin.settings import Settings
-from agentic_mkdocs_plugin.site import urls
+from agentic_mkdocs_plugin.site.addresses import urls
 from agentic_mkdocs_plugin.site.context import SiteContext
 from agentic_mkdocs_plugin.site.language import THEME, Language
 from agentic_mkdocs_plugin.site.search.files import FOLDER as SEARCH_FOLDER

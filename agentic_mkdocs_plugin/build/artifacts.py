@@ -10,7 +10,7 @@ from typing import NamedTuple, Protocol
 from ..checks.linter import Linter
 from ..findings import Finding
 from ..privacy.attachments import served_bytes, served_suffix
-from ..site import urls
+from ..site.addresses import urls
 from ..site.pages import Page
 from ..site.search.index import Index
 from ..site.search.records import Record

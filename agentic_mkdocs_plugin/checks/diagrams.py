@@ -1,7 +1,7 @@
 """Mermaid diagrams that cannot be drawn."""
 
 from ..layouts.kinds import FROZEN_KINDS
-from ..site.diagrams import drawing, is_diagram
+from ..site.markdown.diagrams import drawing, is_diagram
 from ..source.tree import walk_with_lines
 from ..world.assembly import World
 from ..world.documents import Document

@@ -9,9 +9,9 @@ from urllib.parse import unquote
 from ..findings import Finding
 from ..layouts.kinds import FROZEN_KINDS
 from ..privacy.survey import Survey
-from ..site.links import Links, Target
+from ..site.markdown.links import Links, Target
+from ..site.markdown.written_links import LINKING_KINDS, written_link
 from ..site.references import follow
-from ..site.written_links import LINKING_KINDS, written_link
 from ..source.names import caseless, without_suffix
 from ..source.paths import PathIndex
 from ..source.scan import is_skipped_name

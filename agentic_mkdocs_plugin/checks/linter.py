@@ -10,8 +10,8 @@ from ..privacy import credentials
 from ..privacy.selection import Selection
 from ..privacy.survey import Survey
 from ..progress import progress
-from ..site.anchors import spell_anchors
-from ..site.written_links import pointers_in
+from ..site.addresses.anchors import spell_anchors
+from ..site.markdown.written_links import pointers_in
 from ..source.sources import Source
 from ..workers import in_batches, in_parallel
 from ..world.assembly import World

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from ..findings import Finding
 from ..layouts.kinds import FROZEN_KINDS
-from ..site.links import PROTOCOL_NUMBER
+from ..site.markdown.links import PROTOCOL_NUMBER
 from ..source.names import fold
 from ..source.tree import walk_with_lines
 from ..world.assembly import World

@@ -12,9 +12,9 @@ from mkdocs.structure.files import Files
 from mkdocs.structure.pages import Page
 
 from ..build.reporting import log
-from ..site import urls
-from ..site.docs_links import path_in_docs, path_in_world
-from ..site.links import Target
+from ..site.addresses import urls
+from ..site.markdown.docs_links import path_in_docs, path_in_world
+from ..site.markdown.links import Target
 from ..site.site import Site
 from ..source.names import is_markdown
 from .world_page import WorldPage

@@ -28,7 +28,7 @@ from ..findings import UserError
 from ..preview.watching import Relay
 from ..privacy import credentials
 from ..settings import Audience
-from ..site import urls
+from ..site.addresses import urls
 from ..site.templating import compiled_templates
 from ..workers import collect_everything, default_workers, without_collecting
 from ..world.parse_cache import ParseCache

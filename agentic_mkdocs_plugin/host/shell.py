@@ -13,7 +13,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
 
-from ..site import urls
+from ..site.addresses import urls
 from ..site.pages import Heading, Page
 from ..site.search.records import Record
 from ..site.site import Site

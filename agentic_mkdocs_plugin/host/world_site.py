@@ -11,10 +11,10 @@ from mkdocs.structure.files import Files
 from ..build.build import Build
 from ..build.reporting import announce, log
 from ..build.request import Request
+from ..site.addresses.url_map import UNDATED
 from ..site.context import SiteContext
 from ..site.language import Language
 from ..site.site import Site
-from ..site.url_map import UNDATED
 from . import docs_dir
 from .source_links import source_links
 

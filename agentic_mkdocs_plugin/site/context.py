@@ -9,11 +9,11 @@ from ..history.past import Past
 from ..history.story import ON_THE_SITE, Story, tell
 from ..world.assembly import World
 from ..world.documents import Document
-from .history_pages import HistoryPages
+from .addresses.history_pages import HistoryPages
+from .addresses.url_map import UrlMap
 from .language import Language
-from .links import Links
+from .markdown.links import Links
 from .references import References
-from .url_map import UrlMap
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from ..history.news import News
 from ..history.story import Day
 from ..source.names import short_hash
 from ..world.assembly import World
+from .addresses.url_map import UrlMap
 from .language import Language
-from .url_map import UrlMap
 
 
 class Line(NamedTuple):

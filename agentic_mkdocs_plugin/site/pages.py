@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 from ..source.tree import Nodes, first_paragraph, one_line
 from ..world.documents import Document
 from ..world.protocols import Protocol
-from . import urls
+from .addresses import urls
 from .context import SiteContext
 from .references import Subject
 

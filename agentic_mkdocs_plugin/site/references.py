@@ -11,9 +11,9 @@ from ..world.assembly import World
 from ..world.documents import Document
 from ..world.entries import Entry
 from ..world.protocols import Protocol
-from .links import Links, Target
-from .url_map import UrlMap
-from .written_links import Form, Pointer, Pointers, pointers_in, pointers_in_statement
+from .addresses.url_map import UrlMap
+from .markdown.links import Links, Target
+from .markdown.written_links import Form, Pointer, Pointers, pointers_in, pointers_in_statement
 
 Subject = Agent | Protocol | Document
 _Citer = tuple[Protocol | Document, Document, Pointers]

@@ -6,12 +6,12 @@ from functools import cached_property
 from importlib import import_module
 
 from ..layouts.kinds import Kind
-from . import redirects, urls
+from .addresses import urls
 from .context import SiteContext
 from .entry_html import EntryHtml
-from .exports import Files, api, atom, ballots, cards, llms
+from .exports import Files, api, atom, ballots, cards, llms, redirects
+from .markdown.prose import Prose
 from .pages import Branch, Crumb, Page
-from .prose import Prose
 from .templating import environment
 from .views import changes, citations
 

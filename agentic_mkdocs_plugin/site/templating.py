@@ -13,11 +13,11 @@ from ..source.names import fold, slug
 from ..source.tree import plain
 from ..world.voting import by_guild
 from .context import SiteContext
+from .drawings.word_diff import changed_passages, word_diff
+from .drawings.world_map import WorldMap
 from .language import THEME
-from .prose import Prose
+from .markdown.prose import Prose
 from .views.citations import CITATIONS_ON_THE_PAGE
-from .word_diff import changed_passages, word_diff
-from .world_map import WorldMap
 
 _PLAIN_CALLABLES = {Macro, MethodType, type(cache(str))}
 

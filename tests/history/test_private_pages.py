@@ -1,4 +1,4 @@
-from agentic_mkdocs_plugin.site import history_pages
+from agentic_mkdocs_plugin.site.addresses import history_pages
 
 from ..helpers import broken_links, front, text_of
 

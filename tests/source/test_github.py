@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from agentic_mkdocs_plugin.site import diagrams
+from agentic_mkdocs_plugin.site.markdown import diagrams
 
 from ..helpers import broken_links, spawn, text_of, write
 

@@ -16,7 +16,7 @@ from ...world.entries import Entry
 from ...world.protocols import Protocol
 from ...world.sessions import Session
 from ...world.streams import newest_first
-from .. import urls
+from ..addresses import urls
 from ..context import SiteContext
 from ..pages import shortened
 from . import Files

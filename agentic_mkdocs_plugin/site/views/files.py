@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ...world.agents import Agent
 from ...world.documents import Document
 from ...world.regards import Regard
-from .. import urls
+from ..addresses import urls
 from ..context import SiteContext
 from ..folder_tree import FolderTree, ancestry
 from ..pages import (

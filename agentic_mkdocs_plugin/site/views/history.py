@@ -3,8 +3,8 @@
 from functools import partial
 
 from ...world.documents import Document
+from ..addresses.history_pages import HistoryPages
 from ..context import SiteContext
-from ..history_pages import HistoryPages
 from ..pages import Branch, Crumb, Page, Pages, document_crumb
 
 

@@ -15,10 +15,10 @@ from ...source.names import natural_order
 from ...world.chat import Chat, Reply, in_threads
 from ...world.entries import LEVELS
 from ...world.timeline import Event
-from .. import urls
+from ..addresses import urls
+from ..addresses.url_map import UNDATED
 from ..context import SiteContext
 from ..pages import Crumb, Page, Pager
-from ..url_map import UNDATED
 
 ENTRIES_A_PAGE = 100
 

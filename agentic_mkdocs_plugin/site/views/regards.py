@@ -5,7 +5,7 @@ from itertools import chain, groupby
 
 from ...world.agents import Agent
 from ...world.regards import Regard
-from .. import urls
+from ..addresses import urls
 from ..context import SiteContext
 from ..pages import Branch, Heading, Page, Pages, paginate, section
 from .agents import trail_below

@@ -2,8 +2,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from ..context import SiteContext
+from ..drawings.signal_chart import SignalChart
 from ..pages import Heading, Page
-from ..signal_chart import SignalChart
 
 
 def pages(context: SiteContext) -> Iterator[Page]:

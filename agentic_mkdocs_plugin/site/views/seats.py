@@ -10,7 +10,7 @@ from ...world.entries import Entry
 from ...world.seats import SIGNING_FIELDS, seats_without_a_pack, signed_as
 from ...world.streams import newest_first
 from ...world.timeline import Event
-from .. import urls
+from ..addresses import urls
 from ..context import SiteContext
 from ..pages import Branch, Crumb, Page, Pages, paginate
 

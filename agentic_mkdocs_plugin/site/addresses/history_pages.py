@@ -3,10 +3,10 @@
 from functools import cached_property
 from heapq import nlargest
 
-from ..history.document_history import DocumentHistories
-from ..history.past import Past
-from ..world.assembly import World
-from ..world.documents import Document
+from ...history.document_history import DocumentHistories
+from ...history.past import Past
+from ...world.assembly import World
+from ...world.documents import Document
 from . import urls
 
 PAGES_IN_A_BUILD = 500

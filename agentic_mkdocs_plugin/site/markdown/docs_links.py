@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
-from ..findings import Report
-from ..privacy.docs_dir import DocsDir
-from ..source.dialect import PROSE
-from ..source.markdown import parse
-from ..source.tree import walk_with_lines
-from ..world.assembly import World
+from ...findings import Report
+from ...privacy.docs_dir import DocsDir
+from ...source.dialect import PROSE
+from ...source.markdown import parse
+from ...source.tree import walk_with_lines
+from ...world.assembly import World
 from .links import Links
 from .written_links import written_link
 

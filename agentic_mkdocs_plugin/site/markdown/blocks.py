@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from html import escape
 from urllib.parse import unquote
 
-from ..source.tree import Node, Nodes, plain
-from ..world.documents import Document, is_amendment
+from ...source.tree import Node, Nodes, plain
+from ...world.documents import Document, is_amendment
 from .diagrams import drawing, is_diagram
 from .highlighting import highlighted, is_language
-from .inline_html import InlineHtml, attribute
+from .inlines import InlineHtml, attribute
 from .links import Target
 
 MAX_EMBED_DEPTH = 3

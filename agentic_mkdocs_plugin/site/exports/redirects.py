@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from functools import partial
 from html import escape
 
-from ..layouts.kinds import STREAM_KINDS, Kind
-from ..layouts.layout import Layout
-from ..source.names import fold, is_markdown
-from ..world.agents import slug_of
-from ..world.documents import Document
-from ..world.handles import FOUNDER_NAMES
-from . import urls
-from .context import SiteContext
-from .exports import Files
+from ...layouts.kinds import STREAM_KINDS, Kind
+from ...layouts.layout import Layout
+from ...source.names import fold, is_markdown
+from ...world.agents import slug_of
+from ...world.documents import Document
+from ...world.handles import FOUNDER_NAMES
+from ..addresses import urls
+from ..context import SiteContext
+from . import Files
 
 _OUR_FORMAT = Layout()
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
-from ..source.raw_html import PLAYERS
-from ..source.tree import Node, Nodes
-from ..world.assembly import World
-from ..world.documents import Document
-from ..world.entries import Entry
-from ..world.protocols import Statement
-from ..world.sessions import Voice
-from ..world.streams import newest_first
+from ...source.raw_html import PLAYERS
+from ...source.tree import Node, Nodes
+from ...world.assembly import World
+from ...world.documents import Document
+from ...world.entries import Entry
+from ...world.protocols import Statement
+from ...world.sessions import Voice
+from ...world.streams import newest_first
 from .links import mention_texts
 
 Form = Literal["link", "wikilink", "picture", "code"]

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from ..source.names import fold, short_hash, slug, without_suffix
+from ...source.names import fold, short_hash, slug, without_suffix
 
 ROOT = "\ufdd2"
 """A placeholder for the relative path to the site's root, so that one piece of HTML fits on any page."""

@@ -1,4 +1,4 @@
-"""Renders the inlines of one self-contained piece of HTML. `block_html.py` adds the blocks."""
+"""Renders the inlines of one self-contained piece of HTML. `blocks.py` adds the blocks."""
 
 from __future__ import annotations
 
@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING
 
 import nh3
 
-from ..privacy.attachments import IMAGES
-from ..source.decoding import with_no_break_spaces
-from ..source.names import short_hash
-from ..source.raw_html import HARMLESS_ATTRIBUTES, HARMLESS_TAGS, PLAYERS
-from ..source.tree import Node, Nodes, one_line, plain
-from ..world.documents import Document
+from ...privacy.attachments import IMAGES
+from ...source.decoding import with_no_break_spaces
+from ...source.names import short_hash
+from ...source.raw_html import HARMLESS_ATTRIBUTES, HARMLESS_TAGS, PLAYERS
+from ...source.tree import Node, Nodes, one_line, plain
+from ...world.documents import Document
+from .formulas import mathml
 from .links import Target
-from .mathml import mathml
 from .written_links import source_of
 
 if TYPE_CHECKING:

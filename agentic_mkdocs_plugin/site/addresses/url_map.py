@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache, cached_property
 
-from ..layouts.kinds import STREAM_KINDS, Kind
-from ..source.names import short_hash, slug
-from ..source.tree import Nodes
-from ..world.agents import Agent, Guild
-from ..world.assembly import World
-from ..world.documents import Document
-from ..world.entries import Entry
-from ..world.protocols import Protocol
-from ..world.regards import REGARD_KINDS, Regard
+from ...layouts.kinds import STREAM_KINDS, Kind
+from ...source.names import short_hash, slug
+from ...source.tree import Nodes
+from ...world.agents import Agent, Guild
+from ...world.assembly import World
+from ...world.documents import Document
+from ...world.entries import Entry
+from ...world.protocols import Protocol
+from ...world.regards import REGARD_KINDS, Regard
 from . import urls
 from .anchors import Anchors
 from .fragments import Fragments

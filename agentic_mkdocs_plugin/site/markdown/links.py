@@ -11,18 +11,18 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from urllib.parse import unquote
 
-from ..privacy.attachments import served_suffix
-from ..source.names import caseless, fold, is_markdown, without_suffix
-from ..source.paths import PathIndex
-from ..world.agents import Agent
-from ..world.assembly import World
-from ..world.documents import Document
-from ..world.handles import FOUNDER, FOUNDER_NAMES, NAME_PATTERN
-from ..world.protocols import Protocol
-from ..world.scribes.signals import ARROWS
-from ..world.seats import seats_without_a_pack
-from . import urls
-from .url_map import UrlMap
+from ...privacy.attachments import served_suffix
+from ...source.names import caseless, fold, is_markdown, without_suffix
+from ...source.paths import PathIndex
+from ...world.agents import Agent
+from ...world.assembly import World
+from ...world.documents import Document
+from ...world.handles import FOUNDER, FOUNDER_NAMES, NAME_PATTERN
+from ...world.protocols import Protocol
+from ...world.scribes.signals import ARROWS
+from ...world.seats import seats_without_a_pack
+from ..addresses import urls
+from ..addresses.url_map import UrlMap
 
 _EXTERNAL = re.compile(r"(?:https?|ftp)://|mailto:|tel:", re.IGNORECASE)
 _LAST_ENTITY = re.compile(r"&[A-Za-z0-9]++;$")

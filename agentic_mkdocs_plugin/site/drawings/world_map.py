@@ -8,9 +8,9 @@ import re
 import textwrap
 from dataclasses import dataclass
 
-from ..world.agents import Agent, Guild
-from ..world.assembly import World
-from .links import Links
+from ...world.agents import Agent, Guild
+from ...world.assembly import World
+from ..markdown.links import Links
 
 _LINE = 16
 _LONGEST_LABEL = 18

@@ -8,11 +8,11 @@ from functools import cache
 from itertools import combinations, takewhile
 from typing import TYPE_CHECKING
 
-from ..source.names import letters
-from ..source.targets import target_id
-from ..source.tree import Node, Nodes, one_line, walk
-from ..world.assembly import World
-from ..world.documents import Document
+from ...source.names import letters
+from ...source.targets import target_id
+from ...source.tree import Node, Nodes, one_line, walk
+from ...world.assembly import World
+from ...world.documents import Document
 
 if TYPE_CHECKING:
     from .url_map import UrlMap

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from datetime import tzinfo
 from functools import cache, cached_property
 
-from ..layouts.kinds import Kind
-from ..source.names import short_hash, slug
-from ..source.times import Moment, read_time
-from ..source.tree import one_line
-from ..world.agents import slug_of
-from ..world.assembly import World
-from ..world.documents import Document
-from ..world.entries import Entry
+from ...layouts.kinds import Kind
+from ...source.names import short_hash, slug
+from ...source.times import Moment, read_time
+from ...source.tree import one_line
+from ...world.agents import slug_of
+from ...world.assembly import World
+from ...world.documents import Document
+from ...world.entries import Entry
 
 _ROTATED = re.compile(r"\d{4}|archiv", re.IGNORECASE)
 

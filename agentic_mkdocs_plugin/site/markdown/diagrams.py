@@ -11,8 +11,8 @@ from functools import cache, lru_cache
 from importlib.machinery import PathFinder
 from importlib.util import find_spec, module_from_spec
 
-from ..privacy.attachments import inert_svg
-from ..source.tree import Node
+from ...privacy.attachments import inert_svg
+from ...source.tree import Node
 
 MAX_CHARACTERS = 20_000
 _VIEW_BOX = re.compile(r'<svg[^>]*? viewBox="\S+ \S+ ([\d.]+) ([\d.]+)"')

@@ -5,13 +5,13 @@ from html import escape
 
 from markupsafe import Markup
 
-from ..source.tree import Nodes
-from ..world.documents import Document
-from .block_html import BlockHtml
-from .inline_html import attribute
-from .language import Language
+from ...source.tree import Nodes
+from ...world.documents import Document
+from ..addresses.url_map import UrlMap
+from ..language import Language
+from .blocks import BlockHtml
+from .inlines import attribute
 from .links import Links, Target
-from .url_map import UrlMap
 
 # Neither `10:100:30` nor `std::x::y` holds a shortcode.
 _SHORTCODES = re.compile(r":(?<![\w:/]:)[a-z0-9_+-]++:(?::[a-z0-9_+-]++:)*+(?![\w:])")

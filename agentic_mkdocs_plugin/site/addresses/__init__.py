@@ -1,0 +1,1 @@
+"""Where each thing of a world is shown: URLs, anchors and fragments."""

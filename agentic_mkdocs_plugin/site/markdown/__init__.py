@@ -1,0 +1,1 @@
+"""From a parsed tree to HTML: blocks, inlines, links, diagrams and formulas."""
