@@ -24,12 +24,18 @@ TEMPLATE = """{% extends "agentic/page.html" %}{% block content %}
 
 def test_a_kind_takes_one_entry_a_reader_a_view_and_a_template(tmp_path):
     package = shutil.copytree(PROJECT / "agentic_mkdocs_plugin", tmp_path / "agentic_mkdocs_plugin")
-    table = (package / "layouts/kinds.py").read_text("utf-8")
-    entry = '    RECIPE = "recipe", N_("Recipe"), "recipes", PROSE, False, "recipes"\n'
+    additions = [
+        ("layouts/kinds.py", "    DOCUMENT = ", '    RECIPE = "recipe", N_("Recipe")\n'),
+        ("world/assembly.py", "_READERS: ", "from . import recipes\n"),
+        ("world/assembly.py", "    Kind.SESSION: ", "    Kind.RECIPE: recipes.read,\n"),
+        ("site/site.py", "_VIEWS: ", "from .views import recipes\n"),
+        ("site/site.py", "    files.pages,", "    recipes.pages,\n"),
+    ]
+    for path, before, line in additions:
+        write(package, {path: (package / path).read_text("utf-8").replace(before, line + before, 1)})
     write(
         package,
         {
-            "layouts/kinds.py": table.replace("    DOCUMENT = ", f"{entry}    DOCUMENT = "),
             "world/recipes.py": READER,
             "site/views/recipes.py": VIEW,
             "theme/agentic/recipes.html": TEMPLATE,

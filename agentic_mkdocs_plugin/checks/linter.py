@@ -10,7 +10,7 @@ from ..privacy import credentials
 from ..privacy.selection import Selection
 from ..privacy.survey import Survey
 from ..progress import progress
-from ..site.addresses.anchors import spell_anchors
+from ..site.addresses.anchors import plain_anchors
 from ..site.markdown.written_links import pointers_in
 from ..source.sources import Source
 from ..workers import in_batches, in_parallel
@@ -90,7 +90,7 @@ class Linter:
         for document in documents if for_a_site else ():
             pointers_in(self._world, document)
             if document in self._world.streams:
-                spell_anchors(self._world, document)
+                plain_anchors(self._world, document)
         return outcome, self._world.cache.export(documents) if for_a_site and os.getpid() != parent else b""
 
     def run_one_step(self) -> bool:

@@ -54,7 +54,7 @@ class Teller:
         stamps: dict[object, list[str]] = {}
         precise = {each.source for each in news if each.item != "file"}
         for each in news:
-            is_deleted_stream = each.change == "removed" and each.kind.reader == "streams"
+            is_deleted_stream = each.change == "removed" and each.kind.dialect.has_entries
             if each.item != "file" or each.source not in precise or is_deleted_stream:
                 key = each.item, each.change, each.source, each.label
                 found.setdefault(key, each)

@@ -86,7 +86,9 @@ def _news(
 ) -> Iterator[News]:
     texts = {edit.path: (edit.old or b"", edit.new or b"") for edit in edits if edit.old != edit.new}
     lists = {
-        e.path: texts[e.path] for e in edits if e.path in texts and e.kind.reader in ("streams", "protocols")
+        e.path: texts[e.path]
+        for e in edits
+        if e.path in texts and (e.kind.dialect.has_entries or e.kind == "protocol")
     }
     if any(len(old) + len(new) > _WORTH_CUTTING for old, new in lists.values()):
         texts |= without_common_entries(lists)

@@ -174,7 +174,7 @@ class AgenticPlugin(BasePlugin[Options]):
         if not self._is_on_demand:
             with _user_errors_abort(), without_collecting():
                 report(build.findings, build.settings)
-        self._maker.introduce(build)
+        self._maker.set_site_name(build)
         if self._is_alone:
             self._theme_folders = hide_material(config)
 

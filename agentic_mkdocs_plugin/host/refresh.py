@@ -43,7 +43,7 @@ class MkDocsRun:
 
     def follow(self, build: Build) -> Artifacts | None:
         """None where MkDocs must run again. The configuration and `docs_dir` must not have changed."""
-        self.maker.introduce(build)
+        self.maker.set_site_name(build)
         site = self.maker.site(build, has_users_home="index.html" in self.included)
         extras, taken = PageExtras(site, self.maker.config), taken_paths(site, self.included)
         if self._outline != self._outline_of(site, extras, taken) or not self._has_same_users_files(build):

@@ -28,7 +28,8 @@ class SiteMaker:
     language: Language
     has_search: bool
 
-    def introduce(self, build: Build) -> None:
+    def set_site_name(self, build: Build) -> None:
+        """Also tells what was found: the layout, or that nothing is left to show."""
         announce(build.survey.layout)
         if not build.world.documents:
             log.warning("Every file of the world is withheld or unreadable, so its site is empty.")

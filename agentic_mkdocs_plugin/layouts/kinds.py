@@ -15,48 +15,35 @@ def N_(message: str) -> str:
 
 class Kind(StrEnum):
     label: str
-    reader: str
-    """The module of `world/` whose `read` function gives a file its structure, if it has one."""
     dialect: Dialect
     is_private: bool
-    view: str
-    """The module of `site/views/` that shows it, if no standard section does."""
 
-    def __new__(
-        cls,
-        name: str,
-        label: str,
-        reader: str = "",
-        dialect: Dialect = PROSE,
-        private: bool = False,
-        view: str = "",
-    ) -> Kind:
+    def __new__(cls, name: str, label: str, dialect: Dialect = PROSE, private: bool = False) -> Kind:
         kind = str.__new__(cls, name)
-        kind._value_, kind.label, kind.reader, kind.dialect = name, label, reader, dialect
-        kind.is_private, kind.view = private, view
+        kind._value_, kind.label, kind.dialect, kind.is_private = name, label, dialect, private
         return kind
 
     IDENTITY = "identity", N_("Agent")
     REGARD = "regard", N_("Regard")
-    RELATIONAL = "relational", N_("Relational"), "streams", STREAM
-    EVOLUTION = "evolution", N_("Evolution"), "streams", STREAM
-    LOG = "log", N_("Log"), "streams", STREAM
-    FEED = "feed", N_("Feed"), "streams", STREAM
-    REGISTER = "register", N_("Register"), "streams", STREAM
-    JOURNAL = "journal", N_("Journal"), "streams", STREAM
-    EVENT = "event", N_("Event"), "streams", STREAM
-    SESSION = "session", N_("Session"), "sessions", SESSION
-    PROTOCOL = "protocol", N_("Protocol"), "protocols"
+    RELATIONAL = "relational", N_("Relational"), STREAM
+    EVOLUTION = "evolution", N_("Evolution"), STREAM
+    LOG = "log", N_("Log"), STREAM
+    FEED = "feed", N_("Feed"), STREAM
+    REGISTER = "register", N_("Register"), STREAM
+    JOURNAL = "journal", N_("Journal"), STREAM
+    EVENT = "event", N_("Event"), STREAM
+    SESSION = "session", N_("Session"), SESSION
+    PROTOCOL = "protocol", N_("Protocol")
     DOCUMENT = "document", N_("Document")
-    MAIL = "mail", N_("Mail"), "", PROSE, True
-    SCRATCHPAD = "scratchpad", N_("Scratchpad"), "streams", STREAM, True
-    META = "meta", N_("Runtime journal"), "streams", STREAM, True
-    CHAT = "chat", N_("Chat"), "streams", CHAT, True
-    VERSION = "version", N_("Old version"), "", PROSE, True
+    MAIL = "mail", N_("Mail"), PROSE, True
+    SCRATCHPAD = "scratchpad", N_("Scratchpad"), STREAM, True
+    META = "meta", N_("Runtime journal"), STREAM, True
+    CHAT = "chat", N_("Chat"), CHAT, True
+    VERSION = "version", N_("Old version"), PROSE, True
 
 
 KINDS = {kind.value: kind for kind in Kind}
-STREAM_KINDS = frozenset(kind for kind in Kind if kind.reader == "streams") - {Kind.RELATIONAL}
+STREAM_KINDS = frozenset(kind for kind in Kind if kind.dialect.has_entries) - {Kind.RELATIONAL}
 """A relational is prose, of which only the end is a stream."""
 FROZEN_KINDS = (Kind.VERSION, Kind.CHAT)
 """Records of the past, which nobody should edit."""

@@ -10,7 +10,6 @@ from ..source.names import short_hash
 from ..source.times import NEVER, Moment
 from ..source.tree import first_paragraph, one_line
 from ..verdicts.binary import BinaryVerdict
-from ..world.chat import Chat
 from ..world.documents import Document
 from ..world.entries import Entry
 from ..world.sessions import Session
@@ -101,7 +100,7 @@ class Attention:
         yield from newest_first(found)
 
     def _prompts(self) -> Iterator[Matter]:
-        return (self._entry(prompt, "") for prompt in Chat.of(self._world).unanswered)
+        return (self._entry(prompt, "") for prompt in self._world.chat.unanswered)
 
     def _votes(self) -> Iterator[Matter]:
         _ = self._

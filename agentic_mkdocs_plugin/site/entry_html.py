@@ -17,7 +17,7 @@ from ..world.documents import Document
 from ..world.entries import Entry
 from ..world.timeline import Event
 from .context import SiteContext
-from .markdown.prose import Prose
+from .markdown.blocks import Prose
 from .skeleton import HtmlSkeleton, hole
 
 _HOLES = ("anchor", "permalink", "stamp", "title", "body")

@@ -3,27 +3,51 @@
 import posixpath
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from importlib import import_module
 
-from ..layouts.kinds import Kind
 from .addresses import urls
 from .context import SiteContext
 from .entry_html import EntryHtml
 from .exports import Files, api, atom, ballots, cards, llms, redirects
-from .markdown.prose import Prose
+from .markdown.blocks import Prose
 from .pages import Branch, Crumb, Page
 from .templating import environment
-from .views import changes, citations
-
-_SECTIONS = (
-    "home attention changes agents sessions votes protocols regards scribes streams mail files "
-    "history seats search"
+from .views import (
+    agents,
+    attention,
+    changes,
+    citations,
+    files,
+    history,
+    home,
+    mail,
+    protocols,
+    regards,
+    scribes,
+    search,
+    seats,
+    sessions,
+    streams,
+    votes,
 )
-"""Modules of `views/`, in the order of the navigation."""
-_VIEWS = [
-    import_module(f".views.{name}", __package__)
-    for name in dict.fromkeys([*_SECTIONS.split(), *(kind.view for kind in Kind if kind.view)])
-]
+
+_VIEWS: tuple[Callable[[SiteContext], Iterable[Page | Branch]], ...] = (
+    home.pages,
+    attention.pages,
+    changes.pages,
+    agents.pages,
+    sessions.pages,
+    votes.pages,
+    protocols.pages,
+    regards.pages,
+    scribes.pages,
+    streams.pages,
+    mail.pages,
+    files.pages,
+    history.pages,
+    seats.pages,
+    search.pages,
+)
+"""In the order of the navigation."""
 _EXPORTS = (api, atom, ballots, cards, llms, changes)
 
 
@@ -37,7 +61,7 @@ class Site:
         self._environment = environment(context, self.prose, overrides)
         self._entries = EntryHtml(context, self.prose, self._environment)
         self._environment.globals.update(entry_html=self._entries.of, entries_html=self._entries.of_events)
-        self._top: list[Page | Branch] = [*(item for view in _VIEWS for item in view.pages(context)), *extra]
+        self._top: list[Page | Branch] = [*(item for view in _VIEWS for item in view(context)), *extra]
 
     @cached_property
     def pages(self) -> dict[str, Page]:

@@ -4,17 +4,16 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-_EDGE = "\ufdd5"
-"""A noncharacter, which decoding removes from a world's own text."""
+from ..source.marks import HOLE
 
 
 def hole(number: int) -> Markup:
-    return Markup(f"{_EDGE}{number}{_EDGE}")
+    return Markup(f"{HOLE}{number}{HOLE}")
 
 
 class HtmlSkeleton:
     def __init__(self, html: str) -> None:
-        self._parts = str.split(html, _EDGE)
+        self._parts = str.split(html, HOLE)
         self._holes = [int(number) for number in self._parts[1::2]]
 
     def filled(self, values: Sequence[str]) -> str:

@@ -16,7 +16,7 @@ from .context import SiteContext
 from .drawings.word_diff import changed_passages, word_diff
 from .drawings.world_map import WorldMap
 from .language import THEME
-from .markdown.prose import Prose
+from .markdown.blocks import Prose
 from .views.citations import CITATIONS_ON_THE_PAGE
 
 _PLAIN_CALLABLES = {Macro, MethodType, type(cache(str))}
@@ -72,7 +72,6 @@ def environment(context: SiteContext, prose: Prose, overrides: Sequence[str]) ->
     env.globals.update(
         world=context.world,
         url_map=context.url_map,
-        atlas=context.url_map,  # The name that users' templates know.
         language=context.language,
         links=prose.links,
         references=context.references,

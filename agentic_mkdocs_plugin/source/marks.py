@@ -1,6 +1,6 @@
-"""Marks put into Markdown to steer the parser, and taken out of all that it returns.
+"""The table of marks, and the marks that are put into Markdown to steer the parser.
 
-They are Unicode noncharacters, which decoding removes from a world's own text.
+A mark is a Unicode noncharacter, which decoding removes from a world's own text.
 """
 
 import re
@@ -8,6 +8,16 @@ import re
 from .dialect import STAMP, STAMPED_HEADING, Dialect
 from .raw_html import TAG, Tags
 
+ROOT = "\ufdd2"
+"""In HTML, the way to the site's root, so that one piece of HTML fits on any page."""
+HOLE = "\ufdd5"
+"""In HTML, on either side of the number of a placeholder."""
+HELD = "\ufdef"
+"""In HTML, on either side of the number of a piece that the cleaner must not see."""
+ANY_NAME = "\ufdd6"
+"""In a path, a name that no pattern spells out."""
+
+# The parser's marks are taken out of all that it returns.
 PLAIN = "\ufdd0"
 """Shows nothing, and stops what follows it from starting a block."""
 FORMULA_START, FORMULA_END = "\ufde0", "\ufde1"

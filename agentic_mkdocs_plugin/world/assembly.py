@@ -1,8 +1,7 @@
 """The world that one audience gets: its documents, and all that the readers find in them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
-from importlib import import_module
 from itertools import chain
 from typing import Any
 
@@ -12,7 +11,9 @@ from ..privacy.selection import Selection
 from ..settings import Settings
 from ..source.names import fold, without_suffix
 from ..source.times import NEVER, Moment
+from . import protocols, sessions, streams
 from .agents import Agent, Guild, gather_guilds, group_packs, read_agents, slug_of
+from .chat import Chat
 from .documents import Document
 from .entries import Entry
 from .handles import Handles
@@ -27,6 +28,13 @@ from .streams import Stream, log_start
 from .team import Member, read_team
 from .timeline import Event, merge, whole_file_entry
 from .voting import Votes
+
+_READERS: dict[Kind, Callable[[Document, Handles, Settings, Report], object]] = {
+    **{kind: streams.read for kind in Kind if kind.dialect.has_entries},
+    Kind.SESSION: sessions.read,
+    Kind.PROTOCOL: protocols.read,
+}
+"""What gives a file of each kind its structure."""
 
 
 class World:
@@ -123,6 +131,11 @@ class World:
             (e for document in self.of_kind(Kind.FEED) for e in self.streams[document].entries), self.handles
         )
 
+    @cached_property
+    def chat(self) -> Chat:
+        """Of all the chat's files, as a reply may come after a rotation."""
+        return Chat((e for d in self.of_kind(Kind.CHAT) for e in self.streams[d].entries), self.handles)
+
     @property
     def newest_day(self) -> str | None:
         moments = [*(event.moment for event in self.timeline[:1]), *(d.last_change for d in self.documents)]
@@ -139,7 +152,7 @@ class World:
     def findings_in(self, document: Document) -> Iterator[Finding]:
         """Parses and reads a document, and yields the problems met."""
         yield from document.findings
-        if document.kind.reader:
+        if document.kind in _READERS:
             yield from self._reading(document)[1]
 
     @property
@@ -152,13 +165,12 @@ class World:
 
     def _reading(self, document: Document) -> tuple[object, list[Finding]]:
         def make() -> tuple[object, list[Finding]]:
-            reader, findings = import_module(f".{document.kind.reader}", __package__), list[Finding]()
-            return reader.read(
-                document, self.handles, self.settings, Report(document.path, findings)
-            ), findings
+            findings: list[Finding] = []
+            report = Report(document.path, findings)
+            return _READERS[document.kind](document, self.handles, self.settings, report), findings
 
         # A long stream needs no handles, and must not be read again each time that an agent is added.
-        is_long = document.kind.reader == "streams" and document.kind is not Kind.EVENT
+        is_long = document.kind.dialect.has_entries and document.kind is not Kind.EVENT
         handles = None if is_long else self.handles.spellings
         return self.cache.get(document, "reading", handles, make)
 

@@ -2,21 +2,14 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING
-from weakref import WeakKeyDictionary
 
-from ..layouts.kinds import Kind
 from ..source.names import fold
 from ..source.tree import one_line
 from .entries import Entry
 from .handles import FOUNDER_NAMES, Handles
 from .timeline import Event
 
-if TYPE_CHECKING:
-    from .assembly import World
-
 _REPLY = re.compile(r"\W*(?:r[eé]p? ?: *)+", re.IGNORECASE)
-_CHATS: WeakKeyDictionary["World", "Chat"] = WeakKeyDictionary()
 _RECENT_PROMPTS = 20
 """How far back a subject that is only a part of a prompt is looked for."""
 
@@ -38,14 +31,6 @@ class Chat:
         self.replies: Mapping[Entry, Sequence[Entry]] = replies
         """For each prompt, its replies; both oldest first."""
         self.prompt_of = {reply: prompt for prompt, found in replies.items() for reply in found}
-
-    @classmethod
-    def of(cls, world: "World") -> "Chat":
-        """Of all the chat's files, as a reply may come after a rotation."""
-        if world not in _CHATS:
-            streams = (world.streams[document] for document in world.of_kind(Kind.CHAT))
-            _CHATS[world] = cls((entry for stream in streams for entry in stream.entries), world.handles)
-        return _CHATS[world]
 
     @property
     def unanswered(self) -> list[Entry]:

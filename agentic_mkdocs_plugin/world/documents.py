@@ -152,7 +152,8 @@ class Document:
     def tags(self) -> tuple[str, ...]:
         """Those of its front matter, then Obsidian's `#tag` in its prose."""
         listed = (tag for item in self.fields.list("tags") for tag in item.removeprefix("#").split(" #"))
-        has_inline = not self.kind.reader and _MAY_HOLD_A_TAG.search(self.source.body or "")
+        is_prose = not self.kind.dialect.boundary and self.kind is not Kind.PROTOCOL
+        has_inline = is_prose and _MAY_HOLD_A_TAG.search(self.source.body or "")
         return tuple(dict.fromkeys(filter(None, (*listed, *(_inline_tags(self.body) if has_inline else ())))))
 
     @property

@@ -34,8 +34,6 @@ class Entry:
     level: str
     title: Nodes
     body: Nodes
-    plain_anchor: str = ""
-    """Set by the site when it first needs it. It depends on this entry alone."""
 
 
 def starts_entry(node: Node) -> bool:

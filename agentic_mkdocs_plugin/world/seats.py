@@ -35,6 +35,6 @@ def signed_as(document: Document, field: str) -> list[str]:
 def _signers(document: Document) -> set[str]:
     """Any mention may ask for them, so no stream is parsed for it."""
     in_entries = (
-        _AFTER_A_STAMP.findall(document.source.body or "") if document.kind.reader == "streams" else ()
+        _AFTER_A_STAMP.findall(document.source.body or "") if document.kind.dialect.has_entries else ()
     )
     return {*in_entries, *(name for field in SIGNING_FIELDS for name in signed_as(document, field))}

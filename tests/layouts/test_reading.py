@@ -115,7 +115,7 @@ def test_naming_our_format_alone_reads_no_other_and_publishes_no_diary(load):
     )
 
 
-def test_a_page_that_moves_leaves_a_redirect(load):
+def test_an_alias_leaves_a_redirect(load):
     files = OPENCLAW | {
         "n/new.md": front(aliases="[old, a/b.md, README]", tags='["#port"]'),
         "t.md": "a #port",
@@ -126,9 +126,7 @@ def test_a_page_that_moves_leaves_a_redirect(load):
     }
     assert targets["files/old/index.html"] == "../../files/n/new/"
     assert targets["files/a/b/index.html"] == "../../../files/n/new/"
-    assert {"../../../../agents/ada/#soul", "../../../../agents/bob/", "../../tags/port/"} <= set(
-        targets.values()
-    )
+    assert set(targets.values()) == {"../../files/n/new/", "../../../files/n/new/"}
     assert not [path for path in targets if path.startswith("files/readme")]
     assert len(load(files).world.tags["port"][1]) == 2
 

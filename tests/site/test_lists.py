@@ -2,8 +2,6 @@
 
 import pytest
 
-from agentic_mkdocs_plugin.world.chat import Chat
-
 from ..helpers import broken_links, build, front, read_site, resolved, text_of, write
 
 ONE, TWO, THREE = (f"- [2026-07-22 10:00] @a · {word}\n" for word in ("Un", "Deux", "Trois"))
@@ -96,7 +94,7 @@ def test_a_reply_follows_its_prompt(load):
     page = loaded.page_of("records/chat/corpus.md")
     assert [time.text[-1] for time in page.select(".ag-entry time")] == list("56214037")
     assert [time.text[-1] for time in page.select(".ag-reply time")] == list("6437")
-    assert [prompt.line for prompt in Chat.of(loaded.world).unanswered] == [4]
+    assert [prompt.line for prompt in loaded.world.chat.unanswered] == [4]
 
 
 def test_a_reply_joins_its_prompt_in_an_earlier_month(load):

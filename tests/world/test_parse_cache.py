@@ -1,9 +1,11 @@
 import re
+import weakref
 from random import Random
 
 import pytest
 
 from agentic_mkdocs_plugin.source import sources
+from agentic_mkdocs_plugin.workers import collect_everything
 from agentic_mkdocs_plugin.world.parse_cache import ParseCache
 
 from .. import edits
@@ -33,4 +35,7 @@ def test_only_what_changed_is_read_and_nothing_old_is_kept(tmp_path, monkeypatch
     after = Loaded(write(tmp_path, {"b.md": "bb"}), cache)
     assert read == ["b.md"]
     assert after.document("a.md") is before.document("a.md")
-    assert list(cache._derived) == list(after.world.documents)
+    old = [weakref.ref(before.document(path)) for path in ("b.md", "c.md")]
+    del before
+    collect_everything()
+    assert [document() for document in old] == [None, None]

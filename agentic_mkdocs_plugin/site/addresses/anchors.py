@@ -48,8 +48,8 @@ class Anchors:
         shared: dict[str, list[Entry]] = {}
         # What the public gets comes first, so that a permalink is the same for both audiences.
         for document in sorted(family, key=lambda document: document.withheld):
-            for entry in spell_anchors(self._world, document):
-                anchor = self._anchors[entry] = entry.plain_anchor
+            for entry, anchor in plain_anchors(self._world, document).items():
+                self._anchors[entry] = anchor
                 if first.setdefault(anchor, entry) is not entry:
                     shared.setdefault(anchor, [first[anchor]]).append(entry)
         for anchor, entries in shared.items():
@@ -97,12 +97,15 @@ def _stated_time(entry: Entry, zone: tzinfo) -> Moment:
     return stated if stated.at else entry.moment
 
 
-def spell_anchors(world: World, document: Document) -> Sequence[Entry]:
-    """A document's entries, each with its `plain_anchor`."""
-    if document in world.streams:
-        entries = world.streams[document].entries
-    else:
-        entries = (world.whole_file_entries[document],)
+def plain_anchors(world: World, document: Document) -> dict[Entry, str]:
+    """For each entry of a document, its anchor where no other entry has the same time and author."""
+    if document not in world.streams:
+        return _spelt(world, document, [world.whole_file_entries[document]])
+    stream = world.streams[document]
+    return world.cache.get(document, "anchors", stream, lambda: _spelt(world, document, stream.entries))
+
+
+def _spelt(world: World, document: Document, entries: Sequence[Entry]) -> dict[Entry, str]:
     family, owner = _family(document), slug_of(document.pack) if document.pack else ""
 
     @cache
@@ -116,7 +119,4 @@ def spell_anchors(world: World, document: Document) -> Sequence[Entry]:
             return slug(entry.moment.written)
         return f"{at.year:04}{at.month:02}{at.day:02}-{at.hour:02}{at.minute:02}{at.second:02}"
 
-    for entry in entries:
-        if not entry.plain_anchor:
-            entry.plain_anchor = f"{family}_{when(entry)}{suffix(entry.author.removeprefix('@'))}"
-    return entries
+    return {entry: f"{family}_{when(entry)}{suffix(entry.author.removeprefix('@'))}" for entry in entries}

@@ -1,21 +1,16 @@
 """What the `#fragment` of a link names: a heading, a name that its author gave, a `^block` or an entry."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import cache
 from itertools import combinations, takewhile
-from typing import TYPE_CHECKING
 
 from ...source.names import letters
 from ...source.targets import target_id
 from ...source.tree import Node, Nodes, one_line, walk
 from ...world.assembly import World
 from ...world.documents import Document
-
-if TYPE_CHECKING:
-    from .url_map import UrlMap
+from .url_map import UrlMap
 
 # What a browser or GitHub understands on any page.
 _WHOLE_PAGE = re.compile(r"top|readme|L\d+(?:-L\d+)?|:~:.*")

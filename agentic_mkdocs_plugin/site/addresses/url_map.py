@@ -15,7 +15,6 @@ from ...world.protocols import Protocol
 from ...world.regards import REGARD_KINDS, Regard
 from . import urls
 from .anchors import Anchors
-from .fragments import Fragments
 
 UNDATED = "undated"
 
@@ -27,7 +26,6 @@ class UrlMap:
         self._directory_urls = directory_urls
         self._agents = _agent_urls(world.agents)
         self._home_of = cache(self._find_home)
-        self.fragments = Fragments(world, self)
         self.anchors = Anchors(world)
         self.anchor = self.anchors.of
 
@@ -97,10 +95,6 @@ class UrlMap:
         """What to put before the ids of its headings, where several documents share a page."""
         card = (self._home_of(document) or "").partition("#")[2]
         return card and f"{card}_"
-
-    def heading(self, document: Document, fragment: str) -> str:
-        """The heading that a fragment names, however it was slugged; else the document."""
-        return (fragment and self.fragments.url(document, fragment)) or self.document(document)
 
     def has_folder_page(self, document: Document) -> bool:
         """Only a version can lack one, so most pages need not list the folders."""

@@ -3,10 +3,8 @@
 import re
 from functools import lru_cache
 
+from ...source.marks import ROOT as ROOT
 from ...source.names import fold, short_hash, slug, without_suffix
-
-ROOT = "\ufdd2"
-"""A placeholder for the relative path to the site's root, so that one piece of HTML fits on any page."""
 
 _CLEAN = re.compile(r"[a-z0-9_](?:[a-z0-9._-]{0,78}[a-z0-9_])?")
 # `--` announces a hash; the rest are our own pages, and the names that Windows forbids.

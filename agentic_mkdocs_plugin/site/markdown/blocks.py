@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 from html import escape
 from urllib.parse import unquote
 
+from markupsafe import Markup
+
 from ...source.tree import Node, Nodes, plain
 from ...world.documents import Document, is_amendment
 from .diagrams import drawing, is_diagram
 from .highlighting import highlighted, is_language
-from .inlines import InlineHtml, attribute
+from .inlines import InlineHtml, TextHtml, attribute
 from .links import Target
 
 MAX_EMBED_DEPTH = 3
@@ -142,7 +144,7 @@ class BlockHtml(InlineHtml):
         if is_loop or len(embeds.open) >= MAX_EMBED_DEPTH or embeds.count >= MAX_EMBEDS:
             return ""
         embeds.count += 1
-        outline = self._prose.url_map.fragments.outline(document)
+        outline = self._prose.links.fragments.outline(document)
         blocks = outline.part(fragment) if fragment else document.body
         size = len(plain(blocks))
         if not blocks or embeds.characters + size > MAX_EMBEDDED_CHARACTERS:
@@ -198,3 +200,19 @@ class BlockHtml(InlineHtml):
     def _footnote(self, node: Node) -> str:
         """One that nothing calls stays where it was written."""
         return f'<div class="ag-footnotes"><sup>{escape(node.value)}</sup> {self._all(node.children)}</div>\n'
+
+
+class Prose(TextHtml):
+    """Renders a world's parsed Markdown as HTML in which its text stays text."""
+
+    def blocks(self, nodes: Nodes, origin: Document | None, top: int = 2, *, ids: bool = True) -> Markup:
+        """`top` is the highest heading level that the place on the page allows."""
+        prefix = self.url_map.id_prefix(origin) if ids and origin else None
+        return Markup(BlockHtml(self, origin, prefix).blocks(nodes, top))
+
+    def inline(self, nodes: Nodes, origin: Document | None) -> Markup:
+        return Markup(BlockHtml(self, origin, None).inline(nodes))
+
+    def text(self, text: str) -> Markup:
+        """Plain text, with its handles and protocol numbers linked."""
+        return Markup(self.linked(text))

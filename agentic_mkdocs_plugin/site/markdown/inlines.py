@@ -6,22 +6,21 @@ import re
 from collections.abc import Callable
 from html import escape
 from pathlib import PurePosixPath
-from typing import TYPE_CHECKING
 
 import nh3
 
 from ...privacy.attachments import IMAGES
 from ...source.decoding import with_no_break_spaces
+from ...source.marks import HELD
 from ...source.names import short_hash
 from ...source.raw_html import HARMLESS_ATTRIBUTES, HARMLESS_TAGS, PLAYERS
 from ...source.tree import Node, Nodes, one_line, plain
 from ...world.documents import Document
+from ..addresses.url_map import UrlMap
+from ..language import Language
 from .formulas import mathml
-from .links import Target
+from .links import Links, Target
 from .written_links import source_of
-
-if TYPE_CHECKING:
-    from .prose import Prose
 
 _WRAPPERS = {"emphasis": "em", "strong": "strong", "strike": "del", "highlight": "mark"}
 _PLAYER_FOR = dict.fromkeys((".mp3", ".m4a", ".ogg", ".opus", ".wav", ".flac"), "audio")
@@ -39,17 +38,65 @@ _CLEANER = nh3.Cleaner(
     },
     link_rel=None,
 )
-_HELD = "\ufdef"
-_HELD_PIECE = re.compile(rf"{_HELD}(\d+){_HELD}")
+_HELD_PIECE = re.compile(rf"{HELD}(\d+){HELD}")
 _FIRST_TAG = re.compile(r"<(?:p|li|table|[ou]l|blockquote|div|details)(?=[ >])")
+# Neither `10:100:30` nor `std::x::y` holds a shortcode.
+_SHORTCODES = re.compile(r":(?<![\w:/]:)[a-z0-9_+-]++:(?::[a-z0-9_+-]++:)*+(?![\w:])")
+# Neither `cli@0.8.2` nor `git@host.org:path` is an address.
+_ADDRESS = re.compile(r"(?<![\w.+/-])[\w.+-]++@(?!\dx\.)(?:[\w-]++\.)+[A-Za-z]++(?![\w-]|[.:/]\w)")
+_INSIDE_AN_ADDRESS = re.compile(r"@(?<=\S@)")
 
 
 def attribute(name: str, value: str) -> str:
     return f' {name}="{escape(value)}"' if value else ""
 
 
+class TextHtml:
+    """Renders plain text and the openings of links, for every page of a site."""
+
+    def __init__(self, url_map: UrlMap, links: Links, language: Language) -> None:
+        self.url_map = url_map
+        self.links = links
+        self.language = language
+        self.attached: set[str] = set()
+        """The attachments that the pages rendered so far link or embed."""
+
+    def linked(self, text: str) -> str:
+        html, position = "", 0
+        for start, end, target in self.links.mentions(text):
+            before = self._with_addresses(text[position:start])
+            html += f"{before}{self.opening(target)}{escape(text[start:end])}</a>"
+            position = end
+        return html + self._with_addresses(text[position:])
+
+    def unlinked(self, text: str) -> str:
+        return escape(_SHORTCODES.sub(_emoji, text) if ":" in text else text, False)
+
+    def href(self, target: Target) -> str:
+        if target.attachment:
+            self.attached.add(target.attachment)
+        return target.url if target.is_external else self.url_map.href(target.url)
+
+    def opening(self, target: Target, title: str = "") -> str:
+        return f'<a href="{escape(self.href(target))}"{attribute("title", title)}>'
+
+    def _with_addresses(self, text: str) -> str:
+        if ":" not in text and "@" not in text:
+            return escape(text, False)
+        html = self.unlinked(text)
+        if "@" in html and _INSIDE_AN_ADDRESS.search(html):
+            return _ADDRESS.sub(r'<a href="mailto:\g<0>">\g<0></a>', html)
+        return html
+
+
+def _emoji(shortcodes: re.Match[str]) -> str:
+    import emoji
+
+    return emoji.emojize(shortcodes[0], language="alias")
+
+
 class InlineHtml:
-    def __init__(self, prose: Prose, origin: Document | None, id_prefix: str | None) -> None:
+    def __init__(self, prose: TextHtml, origin: Document | None, id_prefix: str | None) -> None:
         """With no `id_prefix`, headings and named places get no id."""
         self._prose = prose
         self._origin = origin
@@ -67,7 +114,7 @@ class InlineHtml:
     def _hold(self, html: str) -> str:
         """Keeps HTML that is already safe away from the cleaner, which knows neither MathML nor `data:`."""
         self._held.append(html)
-        return f"{_HELD}{len(self._held) - 1}{_HELD}"
+        return f"{HELD}{len(self._held) - 1}{HELD}"
 
     def _finished(self, html: str) -> str:
         html = _CLEANER.clean(html) if self._has_raw_tags else html

@@ -22,6 +22,7 @@ from ...world.protocols import Protocol
 from ...world.scribes.signals import ARROWS
 from ...world.seats import seats_without_a_pack
 from ..addresses import urls
+from ..addresses.fragments import Fragments
 from ..addresses.url_map import UrlMap
 
 _EXTERNAL = re.compile(r"(?:https?|ftp)://|mailto:|tel:", re.IGNORECASE)
@@ -57,6 +58,7 @@ class Links:
         self._url_map = url_map
         by_depth = sorted(world.agents, key=lambda agent: agent.pack.count("/"), reverse=True)
         self._agents = {agent.slug: agent for agent in by_depth}
+        self.fragments = Fragments(world, url_map)
         self.handle = cache(self._handle)
 
     @classmethod
@@ -66,6 +68,10 @@ class Links:
 
     def agent(self, handle: str) -> Agent | None:
         return self._agents.get(self._world.handles.seat(handle))
+
+    def heading(self, document: Document, fragment: str) -> str:
+        """The URL of the heading that a fragment names, however it was slugged; else the document's."""
+        return self._in_document(document, fragment).url
 
     def mentions(self, text: str) -> Iterator[tuple[int, int, Target]]:
         """The handles, protocol numbers, signals and bare URLs of a text that lead somewhere."""
@@ -159,7 +165,7 @@ class Links:
         return Target(urls.attachment_url(path, served_suffix(path)), attachment=path)
 
     def _in_document(self, document: Document, fragment: str) -> Target:
-        if url := fragment and self._url_map.fragments.url(document, fragment):
+        if url := fragment and self.fragments.url(document, fragment):
             return Target(url, document)
         return Target(self._url_map.document(document), document, lost_fragment=fragment)
 

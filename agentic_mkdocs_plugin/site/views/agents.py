@@ -66,11 +66,7 @@ def _agent_page(context: SiteContext, agent: Agent, roster: Page) -> Page:
         contents.append(Heading(_("Latest entries"), "agent_entries"))
     if by_kind:
         contents.append(Heading(_("In its pack"), "agent_pack"))
-    variables: dict[str, object] = {
-        "agent": agent,
-        "by_kind": by_kind,
-        "shelves": by_kind,
-    }  # Users' templates know the last.
+    variables: dict[str, object] = {"agent": agent, "by_kind": by_kind}
     variables |= {"events": events, "title": () if is_ours else _title_beyond_the_card(agent)}
     url = context.url_map.agent(agent)
     return Page(

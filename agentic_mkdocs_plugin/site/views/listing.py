@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from ...layouts.kinds import Kind
 from ...source.names import natural_order
-from ...world.chat import Chat, Reply, in_threads
+from ...world.chat import Reply, in_threads
 from ...world.entries import LEVELS
 from ...world.timeline import Event
 from ..addresses import urls
@@ -52,7 +52,7 @@ def listing(
     is_long = len(events) > ENTRIES_A_PAGE
     groups = grouped(events, lambda event: event.moment.month)
     if page.document and page.document.kind is Kind.CHAT:
-        chat = Chat.of(context.world)
+        chat = context.world.chat
         if not is_long:  # With no page for each month, a reply may join its prompt in an earlier one.
             own = {
                 reply: prompt for reply, prompt in chat.prompt_of.items() if prompt.document is page.document
