@@ -1,7 +1,8 @@
 """The problems found in a world, and the error that stops a command."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeAlias
 
 Severity = Literal["error", "warning", "note"]
 
@@ -36,6 +37,8 @@ RULES: dict[str, Severity] = {
     **dict.fromkeys(_WARNINGS + COMMIT_RULES, "warning"),
     **dict.fromkeys(_NOTES, "note"),
 }
+Problems: TypeAlias = Iterator[tuple[str, int, str]]
+"""For each: the rule, the line, and what is wrong followed by the remedy."""
 
 
 @dataclass(frozen=True, order=True)

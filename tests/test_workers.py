@@ -9,7 +9,7 @@ import pytest
 # As in the command, SIGTERM unwinds like Ctrl-C. Workers start and end all the time, to meet it at any step.
 BUSY = """
 import sys, time
-from agentic_mkdocs_plugin.cli.stopping import stopping_on_signals
+from agentic_mkdocs_plugin.cli.options import stopping_on_signals
 from agentic_mkdocs_plugin.workers import in_parallel
 def work(count):
     with in_parallel([lambda: time.sleep(0.002)] * count, 2) as results:

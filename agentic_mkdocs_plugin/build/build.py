@@ -19,7 +19,7 @@ from ..privacy.selection import Selection, select
 from ..privacy.survey import Survey, read_files, survey
 from ..settings import Settings
 from ..site.context import SiteContext
-from ..site.markdown.docs_links import linked_attachments
+from ..site.markdown.written_links import linked_attachments
 from ..site.site import Site
 from ..world.assembly import World
 from ..world.parse_cache import ParseCache

@@ -1,11 +1,11 @@
 """Mermaid diagrams that cannot be drawn."""
 
+from ..findings import Problems
 from ..layouts.kinds import FROZEN_KINDS
 from ..site.markdown.diagrams import drawing, is_diagram
 from ..source.tree import walk_with_lines
 from ..world.assembly import World
 from ..world.documents import Document
-from .problem import Problems
 
 
 def undrawn(document: Document, world: World) -> Problems:

@@ -2,13 +2,14 @@
 
 import re
 
+from ..findings import Problems
 from ..layouts.kinds import Kind
 from ..source.names import caseless, fold, letters
 from ..source.times import read_time
 from ..source.tree import one_line
 from ..world.assembly import World
 from ..world.documents import Document, is_amendment
-from .problem import Problems
+from ..world.handles import FOUNDER_NAMES
 
 IDENTITY_FIELDS = (
     "name", "full_name", "path", "description", "section_type", "version", "lang", "date",
@@ -98,3 +99,18 @@ def identity(document: Document, world: World) -> Problems:
     for block in document.body:
         if block.kind == "heading" and letters(one_line(block.children)) == "histoire":
             yield "identity-form", block.line, "an identity has no history. Keep a short `Note historique`."
+
+
+def allies(document: Document, world: World) -> Problems:
+    """Only the private world can tell: for the public, a withheld agent is a missing one."""
+    is_checked = document.kind is Kind.IDENTITY and world.settings.audience == "private"
+    agent = world.owner_of.get(document) if is_checked else None
+    for name in agent.allies if agent else ():
+        seat = world.handles.seat(name)
+        if (
+            seat not in world.handles
+            and seat not in (*FOUNDER_NAMES, "all")
+            and fold(name) not in world.guilds
+        ):
+            message = f"`allies:` names {name}, which is no agent. Mend the name, or add the agent."
+            yield "unknown-ally", document.fields.line("allies"), message

@@ -12,8 +12,7 @@ from ..privacy.survey import Survey
 from ..site.markdown.links import Links, Target
 from ..site.markdown.written_links import LINKING_KINDS, written_link
 from ..site.references import follow
-from ..source.names import caseless, without_suffix
-from ..source.paths import PathIndex
+from ..source.names import PathIndex, caseless, without_suffix
 from ..source.scan import is_skipped_name
 from ..source.tree import walk_with_lines
 from ..world.assembly import World

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
-from ..findings import Finding
+from ..findings import Finding, Problems
 from ..privacy import credentials
 from ..privacy.selection import Selection
 from ..privacy.survey import Survey
@@ -16,13 +16,12 @@ from ..source.sources import Source
 from ..workers import in_batches, in_parallel
 from ..world.assembly import World
 from ..world.documents import Document
-from . import allies, diagrams, front_matter, mail, protocols, regards, scribes, sessions, streams
+from . import diagrams, front_matter, mail, protocols, regards, scribes, sessions, streams
 from .links import LinkCheck
-from .problem import Problems
 
 _Rule = Callable[[Document, World], Problems]
 _WARNING_RULES: tuple[_Rule, ...] = (
-    front_matter.dates, front_matter.chronology, sessions.turnout, mail.agreement, allies.unknown,
+    front_matter.dates, front_matter.chronology, sessions.turnout, mail.agreement, front_matter.allies,
     diagrams.undrawn,
 )  # fmt: skip
 _NOTE_RULES: tuple[_Rule, ...] = (

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..findings import Finding
+from ..findings import Finding, Problems
 from ..layouts.kinds import Kind
 from ..source.names import fold
 from ..source.times import time_in_name
@@ -10,7 +10,6 @@ from ..world.agents import slug_of
 from ..world.assembly import World
 from ..world.documents import Document
 from ..world.mail import box_of, named_in_file
-from .problem import Problems
 
 
 def sent_copies(world: World) -> Iterator[Finding]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ..findings import Finding
+from ..findings import Finding, Problems
 from ..layouts.kinds import FROZEN_KINDS
 from ..site.markdown.links import PROTOCOL_NUMBER
 from ..source.names import fold
@@ -12,7 +12,6 @@ from ..source.tree import walk_with_lines
 from ..world.assembly import World
 from ..world.documents import Document
 from ..world.protocols import Protocol
-from .problem import Problems
 
 _CITED = re.compile(PROTOCOL_NUMBER)
 _FACTS = {"source": "Source", "formalisepar": "Formalisé par", "date": "Date"}

@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
-from ..findings import Finding
+from ..findings import Finding, Problems
 from ..layouts.kinds import Kind
 from ..source.names import caseless, fold
 from ..source.tree import one_line, walk
 from ..world.assembly import World
 from ..world.entries import starts_entry
 from ..world.regards import Regard
-from .problem import Problems
 
 SENTENCES = range(2, 6)
 WORDS = range(30, 121)

@@ -2,10 +2,10 @@
 
 import re
 
+from ..findings import Problems
 from ..world.assembly import World
 from ..world.documents import Document
 from ..world.handles import FOUNDER_NAMES
-from .problem import Problems
 
 _NAME = re.compile(r"\d{4}-\d\d-\d\d-\d\d:\d\d:\d\d-.+")
 

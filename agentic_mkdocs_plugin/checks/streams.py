@@ -3,13 +3,13 @@
 import re
 from itertools import pairwise
 
+from ..findings import Problems
 from ..layouts.kinds import Kind
 from ..source.names import fold
 from ..source.tree import one_line, plain
 from ..world.assembly import World
 from ..world.documents import Document
 from ..world.entries import LEVELS, Entry
-from .problem import Problems
 
 _LABELLED_LEVEL = re.compile(r"^niveau ?: ?(\w+)", re.MULTILINE | re.IGNORECASE)
 _LEVEL_SLOT = re.compile(r"([^\W\d]{3,20}) [·—–] ")

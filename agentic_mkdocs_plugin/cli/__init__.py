@@ -10,7 +10,7 @@ import click
 
 from ..findings import UserError
 from . import archiving, building, changes, checking, starting
-from .stopping import stopping_on_signals
+from .options import stopping_on_signals
 
 
 @contextmanager

@@ -1,7 +1,12 @@
-"""What the commands share: options, the log and printing."""
+"""What the commands share: options, the log, printing, and stopping on a signal."""
 
+import _thread
 import logging
-from collections.abc import Callable, Iterable
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import fields
 from functools import wraps
 from pathlib import Path
@@ -10,6 +15,11 @@ from typing import Any, TypeVar, cast
 import click
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
+language_option = click.option(
+    "--language", type=click.Choice(["fr", "en"]), help="The interface's language. [default: by layout]"
+)
+_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+_RETRY_SECONDS = 0.02
 
 
 class _Log(logging.Handler):
@@ -50,11 +60,6 @@ def reads_a_world(command: Callable[..., None]) -> Callable[..., None]:
     return decorated
 
 
-language_option = click.option(
-    "--language", type=click.Choice(["fr", "en"]), help="The interface's language. [default: by layout]"
-)
-
-
 def audience_option(default: str) -> Callable[[_Command], _Command]:
     choice = click.Choice(["public", "private"])
     return click.option("--audience", type=choice, help=f"Who the site is for. [default: {default}]")
@@ -67,3 +72,38 @@ def format_option(*names: str) -> Callable[[_Command], _Command]:
 def print_lines(lines: Iterable[str]) -> None:
     for line in lines:
         click.echo(line)
+
+
+@contextmanager
+def stopping_on_signals() -> Iterator[None]:
+    """A request to stop unwinds the command, so that no temporary copy of a private site stays behind."""
+    for number in _SIGNALS:
+        # Under nohup the signal is ignored, and stays so.
+        if signal.getsignal(number) is signal.SIG_DFL:
+            signal.signal(number, signal.default_int_handler)
+    handled = [number for number in _SIGNALS if signal.getsignal(number) is signal.default_int_handler]
+    report = sys.unraisablehook
+
+    def interrupt_again(dropped: "sys.UnraisableHookArgs") -> None:
+        """Python drops an exception that is raised in a finalizer, as during a garbage collection."""
+        if dropped.exc_type is KeyboardInterrupt and handled:
+            # Later, as it would be dropped here too.
+            timer = threading.Timer(_RETRY_SECONDS, _send_to_main_thread, handled[:1])
+            timer.daemon = True
+            timer.start()
+        else:
+            report(dropped)
+
+    sys.unraisablehook = interrupt_again
+    try:
+        yield
+    finally:
+        sys.unraisablehook = report
+
+
+def _send_to_main_thread(number: signal.Signals) -> None:
+    if sys.platform == "win32":
+        _thread.interrupt_main(number)
+    else:
+        # A real signal ends a wait, and is held back while workers start or stop.
+        signal.pthread_kill(threading.main_thread().ident or 0, number)

@@ -15,7 +15,7 @@ from ..layouts.kinds import Kind
 from ..privacy.docs_dir import DocsDir, DocsFile, withheld_files
 from ..site.search.records import Record
 from ..site.site import Site
-from .world_page import WorldPage
+from .pages import WorldPage
 
 _THEME_SUFFIXES = (".css", ".js", ".mjs", ".woff", ".woff2", ".ttf", ".otf")
 

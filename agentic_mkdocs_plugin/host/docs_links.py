@@ -13,11 +13,11 @@ from mkdocs.structure.pages import Page
 
 from ..build.reporting import log
 from ..site.addresses import urls
-from ..site.markdown.docs_links import path_in_docs, path_in_world
 from ..site.markdown.links import Target
+from ..site.markdown.written_links import path_in_docs, path_in_world
 from ..site.site import Site
 from ..source.names import is_markdown
-from .world_page import WorldPage
+from .pages import WorldPage
 
 # MkDocs leaves alone a link with a scheme; `finish` then makes it relative.
 _SCHEME = "agentic-world:"

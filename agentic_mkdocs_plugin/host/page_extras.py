@@ -15,9 +15,9 @@ from mkdocs.structure.pages import Page as MkDocsPage
 from ..site.exports.atom import agent_feed, world_feeds
 from ..site.pages import Page
 from ..site.site import Site
-from ..site.skeleton import HtmlSkeleton, hole
+from ..site.templating import HtmlSkeleton, hole
 from ..world.agents import Agent
-from .world_page import WorldPage, template_errors
+from .pages import WorldPage, template_errors
 
 _BODY = re.compile(r"<body\b[^>]*>")
 _NAVIGATION = re.compile(r"md-nav--primary.*?<ul\b[^>]*>", re.DOTALL)

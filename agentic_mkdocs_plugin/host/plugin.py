@@ -35,14 +35,12 @@ from ..world.parse_cache import ParseCache
 from . import docs_dir
 from .config_facts import with_config_file
 from .docs_links import DocsLinks
-from .navigation import add_pages, add_sections
 from .options import Options
 from .page_extras import PageExtras
+from .pages import WorldPage, add_pages, add_sections, template_errors
 from .past_config import config_files
 from .refresh import MkDocsRun
-from .theme_files import hide_material, restore_material
-from .theme_setup import set_up_theme, silence_other_search
-from .world_page import WorldPage, template_errors
+from .theme import hide_material, restore_material, set_up_theme, silence_other_search
 from .world_site import SiteMaker
 
 

@@ -12,10 +12,9 @@ from ..build.build import Build
 from ..site.site import Site
 from .docs_dir import taken_paths
 from .docs_links import DocsLinks
-from .navigation import named_pages
 from .page_extras import PageExtras
+from .pages import WorldPage, named_pages
 from .shell import MaterialShell
-from .world_page import WorldPage
 from .world_site import SiteMaker
 
 

@@ -17,12 +17,19 @@ from ..site.addresses import urls
 from ..site.pages import Heading, Page
 from ..site.search.records import Record
 from ..site.site import Site
-from ..site.skeleton import HtmlSkeleton, hole
+from ..site.templating import HtmlSkeleton, hole
 from . import sitemap
 from .docs_dir import search_records
-from .navigation import named_in, put_under_its_section
 from .page_extras import PageExtras
-from .world_page import WorldPage, content_of, contents_label, table_of_contents, template_errors
+from .pages import (
+    WorldPage,
+    content_of,
+    contents_label,
+    named_in,
+    put_under_its_section,
+    table_of_contents,
+    template_errors,
+)
 
 _TITLE, _DESCRIPTION, _CANONICAL, _CONTENT, _HEAD, _SIDEBAR, _CONTENTS = range(7)
 _CONTENTS_TEMPLATE = (

@@ -17,7 +17,7 @@ from mkdocs.structure.nav import Navigation
 from ..layouts.kinds import STREAM_KINDS
 from ..site.pages import Page
 from ..site.site import Site
-from .world_page import WorldPage
+from .pages import WorldPage
 
 MAX_URLS = 50_000
 _MAIN = "sitemap.xml"

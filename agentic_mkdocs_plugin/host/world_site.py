@@ -1,9 +1,14 @@
 """Makes a world's site, with the settings of a MkDocs configuration."""
 
+import os
+import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cache
 from html import escape, unescape
-from urllib.parse import urlsplit
+from pathlib import Path
+from urllib.parse import quote, urljoin, urlsplit
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import Files
@@ -11,12 +16,14 @@ from mkdocs.structure.files import Files
 from ..build.build import Build
 from ..build.reporting import announce, log
 from ..build.request import Request
+from ..git.process import repository_of
 from ..site.addresses.url_map import UNDATED
 from ..site.context import SiteContext
 from ..site.language import Language
 from ..site.site import Site
+from ..world.documents import Document
 from . import docs_dir
-from .source_links import source_links
+from .theme import as_written
 
 
 @dataclass(frozen=True)
@@ -75,3 +82,45 @@ class SiteMaker:
 
     def not_found(self, site: Site) -> str:
         return site.render_template("not_found.html", self.absolute_root, sections=site.sections)
+
+
+def source_links(config: MkDocsConfig, build: Build) -> Callable[[Document], str] | None:
+    """Gives a file's address on its repository's host.
+
+    None unless the user wrote the option: MkDocs guesses an `edit_uri`, with a branch named master.
+    """
+    if not config.repo_url or not any(
+        each.get("edit_uri") or each.get("edit_uri_template") for each in as_written(config)
+    ):
+        return None
+    project = Path(config.config_file_path or "mkdocs.yml").resolve().parent
+    top = repository_of(build.root) or (project if build.root.is_relative_to(project) else build.root)
+    template = str(config.edit_uri_template or f"{config.edit_uri}{{path}}")
+    before, *after = re.split(r"\{path(?:!q)?\}", template)
+    world, docs = (_prefix(folder, top) for folder in (build.root, Path(config.docs_dir).resolve()))
+    if len(after) != 1 or (docs.startswith("../") and before.endswith(f"/{Path(config.docs_dir).name}/")):
+        return None  # It names no file, or it names the docs_dir of another repository than the world's.
+    # It may end with docs_dir, as MkDocs has it, or with the world's folder, or at the repository's top.
+    ending = max((each for each in ("", world, docs) if before.endswith(f"/{each}")), key=len, default="")
+    start = before.removesuffix(ending) + world
+    is_query = start.startswith(("?", "#"))
+    start = config.repo_url + start if is_query else urljoin(f"{config.repo_url.rstrip('/')}/", start)
+    hidden = build.settings.redact if build.settings.audience == "public" else ()
+    if any(pattern.search(build.root.relative_to(top).as_posix()) for pattern in hidden):
+        return None
+    on_disk, root = frozenset(build.survey.sources), build.root
+
+    @cache
+    def is_in_submodule(folder: str) -> bool:
+        return repository_of(root / folder) not in (top, None)
+
+    def url(document: Document) -> str:
+        """A redacted path is not one that the disk has."""
+        is_linked = document.path in on_disk and not is_in_submodule(document.folder)
+        return start + quote(document.path) + after[0] if is_linked else ""
+
+    return url
+
+
+def _prefix(folder: Path, top: Path) -> str:
+    return "" if folder == top else f"{quote(Path(os.path.relpath(folder, top)).as_posix())}/"

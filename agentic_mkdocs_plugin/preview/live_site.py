@@ -16,7 +16,7 @@ from ..build.reporting import log, report
 from ..findings import Finding, UserError
 from ..site.markdown.written_links import pointers_in
 from ..site.search.files import FOLDER as SEARCH_FOLDER
-from .search import LiveIndex
+from ..site.search.index import Index
 from .watching import Watcher
 
 _REST_SECONDS = 0.1
@@ -175,3 +175,41 @@ class LiveSite:
             gc.collect()
             self._collect_at = start + (time.monotonic() - start) / _COLLECTING_SHARE
             self._collected_epoch = self.epoch
+
+
+class LiveIndex:
+    """The search index. It follows each change in the background, and catches up before it answers."""
+
+    def __init__(self) -> None:
+        self._index = Index()
+        self._steps: Iterator[None] = iter(())
+        self._has_search = False
+        self._files: dict[str, Callable[[], bytes]] | None = None
+
+    def leave(self) -> None:
+        """Lets go of the last site. What is indexed stays, for the next one to reuse."""
+        self._steps, self._has_search, self._files = iter(()), False, None
+
+    def follow(self, artifacts: Artifacts) -> None:
+        self.leave()
+        if artifacts.site.context.has_search:
+            self._steps = self._index.update(artifacts.site.context, artifacts.shell.records())
+            self._has_search = True
+
+    def close(self) -> None:
+        self._index.close()
+
+    def run_one_step(self) -> bool:
+        """False once none is left."""
+        try:
+            return next(self._steps, False) is None
+        except Exception:
+            self.leave()  # A half-updated index may hold a file that is now withheld.
+            raise
+
+    def file(self, path: str) -> bytes | None:
+        while self.run_one_step():
+            pass
+        if self._files is None:
+            self._files = self._index.files() if self._has_search else {}
+        return self._files[path]() if path in self._files else None

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 from xml.etree import ElementTree
 
-from ..source.decoding import NotText, decode, garbled_line
-from ..source.mixed_encodings import as_utf8
+from ..source.decoding import NotText, as_utf8, decode, garbled_line
 from ..source.sources import read_bytes
 from .pictures import is_picture, without_metadata
 from .redaction import Redactor

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..source.mixed_encodings import without_mojibake
+from ..source.decoding import without_mojibake
 from ..source.names import fold, letters
 
 

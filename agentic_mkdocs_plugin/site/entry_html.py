@@ -18,7 +18,7 @@ from ..world.entries import Entry
 from ..world.timeline import Event
 from .context import SiteContext
 from .markdown.blocks import Prose
-from .skeleton import HtmlSkeleton, hole
+from .templating import HtmlSkeleton, hole
 
 _HOLES = ("anchor", "permalink", "stamp", "title", "body")
 _FOLD = '<details class="ag-more ag-rest"'

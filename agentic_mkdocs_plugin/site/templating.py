@@ -1,4 +1,4 @@
-"""Our own Jinja environment: unlike MkDocs', it escapes."""
+"""Our own Jinja environment, which escapes, unlike MkDocs'; and HTML that is rendered once for many uses."""
 
 from collections.abc import MutableMapping, Sequence
 from functools import cache
@@ -7,8 +7,10 @@ from typing import Any
 
 import jinja2
 from jinja2.runtime import Context, Macro
+from markupsafe import Markup
 
 from ..source.fields import as_text
+from ..source.marks import HOLE
 from ..source.names import fold, slug
 from ..source.tree import plain
 from ..world.voting import by_guild
@@ -93,3 +95,21 @@ def environment(context: SiteContext, prose: Prose, overrides: Sequence[str]) ->
     )
     env.filters.update(as_text=as_text, fold=fold, slug=slug)
     return env
+
+
+def hole(number: int) -> Markup:
+    return Markup(f"{HOLE}{number}{HOLE}")
+
+
+class HtmlSkeleton:
+    """HTML that is rendered once with numbered placeholders, and then filled in many times."""
+
+    def __init__(self, html: str) -> None:
+        self._parts = str.split(html, HOLE)
+        self._holes = [int(number) for number in self._parts[1::2]]
+
+    def filled(self, values: Sequence[str]) -> str:
+        """Each value is HTML, and replaces the placeholders of its index."""
+        parts = self._parts.copy()
+        parts[1::2] = [values[number] for number in self._holes]
+        return "".join(parts)

@@ -23,6 +23,8 @@ _COLOUR_CODES = re.compile("\x1b\\[[0-9;]*+[mK]")
 _CONTROLS = re.compile("\0+|[\x01-\x08\x0e-\x19]")
 # NULs, byte order marks, DOS's end of file, and the noncharacters that we use as marks.
 _NOT_TEXT = re.compile("[\0\ufeff\x1a\ufdd0-\ufdef]")
+_UNDECODED = {0xDC00 + byte: bytes([byte]).decode("cp1252", errors="replace") for byte in range(128, 256)}
+_MISREAD_ACCENT = re.compile("Ã[\xa1-\xbf‰]|Â(?= )")
 
 
 class NotText(ValueError):
@@ -76,3 +78,15 @@ def garbled_line(data: bytes) -> int | None:
         if not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and _MISREAD_UTF8.search(data):
             return data.count(b"\n", 0, error.start) + 1
     return None
+
+
+def as_utf8(data: bytes) -> bytes:
+    """Each byte that is not UTF-8 is taken for Windows-1252."""
+    return data.decode(errors="surrogateescape").translate(_UNDECODED).encode()
+
+
+def without_mojibake(text: str) -> str:
+    """`privÃ©` becomes `privé`."""
+    if "Ã" not in text and "Â" not in text:
+        return text
+    return _MISREAD_ACCENT.sub(lambda match: match[0].encode("cp1252").decode(errors="ignore"), text)

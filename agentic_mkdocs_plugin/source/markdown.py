@@ -2,26 +2,26 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import Counter
-from collections.abc import Callable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
 from itertools import accumulate
-from typing import Any
+from operator import attrgetter
+from typing import Any, NamedTuple
 
-from ..findings import Report
+from ..findings import Finding, Report
 from . import marks
 from .comments import without_comments
-from .definitions import keep_unused_definitions
 from .dialect import Dialect
 from .engine import events
-from .footnotes import with_footnotes_attached
 from .formulas import mark_formulas, may_hold_formulas, with_formulas
-from .marks import unmarked
+from .marks import keep_unused_definitions, unmarked
 from .names import slug
 from .obsidian import may_hold_highlights, read_callout, read_size, with_highlights
 from .open_markup import close_open_markup
 from .raw_html import Tags, with_players
+from .sources import Source
 from .targets import may_name_blocks, take_name, target_id
-from .tree import Node, NodeKind, plain, walk
+from .tree import Node, NodeKind, Nodes, plain, walk
 
 MAX_DEPTH = 220
 """Deeper containers are flattened into their parent. A level of a list takes two."""
@@ -36,6 +36,8 @@ _QUOTED_LINE = re.compile(rb"(?:[ \t]|[-*+][ \t]|\d{1,9}[.)][ \t])*+>")
 _NOTHING_TO_CLOSE = frozenset({"strong", "emphasis", "link", "list"})
 _OWN_BLOCK = marks.OWN_BLOCK.encode()
 _INDENT = re.compile(rb"[ \t]*")
+# Markup that may open or close something in another entry.
+_FAR_REACHING = re.compile(r"<|-->|%%|```|~~~|\$\$|\[\^|\]:")
 
 
 def parse(text: str, first_line: int, dialect: Dialect, report: Report) -> list[Node]:
@@ -223,3 +225,78 @@ def _drop_repeated_targets(blocks: list[Node]) -> None:
         if node.target in seen:
             node.target = ""
         seen.add(node.target)
+
+
+def with_footnotes_attached(blocks: list[Node], find_boundaries: Callable[[], Sequence[int]]) -> list[Node]:
+    """Moves each footnote to its calls, so that it follows an entry to whatever page shows it.
+
+    `find_boundaries` gives the lines where voices or entries start, as each may reuse a label.
+    """
+    notes: defaultdict[str, list[Node]] = defaultdict(list)
+    calls: defaultdict[str, list[Node]] = defaultdict(list)
+    for block in blocks:
+        if block.kind == "footnote":
+            notes[block.value.casefold()].append(block)
+    for node in walk([block for block in blocks if block.kind != "footnote"]):
+        if node.kind == "footnote_call":
+            calls[node.value.casefold()].append(node)
+    boundaries = find_boundaries() if any(len(same) > 1 for same in notes.values()) else ()
+    for label, same in notes.items():
+        _attach(calls[label], same, boundaries)
+    moved = {call.footnote for same in calls.values() for call in same}
+    return [block for block in blocks if block not in moved]
+
+
+def _attach(calls: list[Node], notes: list[Node], boundaries: Sequence[int]) -> None:
+    """A call takes the next note of its own part; else the next one of a part that does not call it."""
+    by_part: defaultdict[int, list[Node]] = defaultdict(list)
+    for note in notes:
+        by_part[bisect_right(boundaries, note.line)].append(note)
+    calling = {bisect_right(boundaries, call.line) for call in calls}
+    shared = [note for part, own in by_part.items() if part not in calling or len(notes) == 1 for note in own]
+    for call in calls:
+        if choice := by_part.get(bisect_right(boundaries, call.line)) or shared:
+            following = bisect_left(choice, call.line, key=attrgetter("line"))
+            call.footnote = choice[min(following, len(choice) - 1)]
+
+
+class Parsed(NamedTuple):
+    title: Node | None
+    blocks: Nodes
+    findings: Sequence[Finding]
+
+
+def parse_appended(old: Source, parsed: Parsed, line: int, new: Source, dialect: Dialect) -> Parsed | None:
+    """Parses only the end of a stream that has grown; None where the rest could read differently.
+
+    `line` is where the last entry of `old` starts. All above it is taken from `parsed`.
+    """
+    old_text, new_text = old.body or "", new.body or ""
+    old_tail = "\n".join(old_text.split("\n")[line - old.body_line :])
+    head = old_text[: len(old_text) - len(old_tail)]
+    tail = new_text[len(head) :]
+    if old.body_line != new.body_line or not new_text.startswith(head) or "]:" in head:
+        return None
+    if not tail.startswith(old_tail.partition("\n")[0]) or not (
+        dialect.boundary and dialect.boundary.match(tail)
+    ):
+        return None
+    if _FAR_REACHING.search(old_tail + tail):
+        return None
+    findings = [finding for finding in parsed.findings if finding.line < line]
+    added = parse(tail, line, dialect, Report(new.path, findings))
+    kept = [block for block in parsed.blocks if block.line < line]
+    anchors = {block.value for block in (*kept, *filter(None, [parsed.title])) if block.kind == "heading"}
+    if any(node.kind == "heading" and node.value in anchors for node in walk(added)):
+        return None  # A repeated heading is numbered.
+    if kept and kept[-1].kind == "list" and kept[-1].children[-1].line >= line:
+        if added[0].kind != "list" or _is_loose(added[0]) != _is_loose(kept[-1]):
+            return None
+        items = [item for item in kept[-1].children if item.line < line]
+        kept[-1] = kept[-1].holding([*items, *added.pop(0).children])
+    return Parsed(parsed.title, [*kept, *added], findings)
+
+
+def _is_loose(items: Node) -> bool:
+    """One blank line between two items wraps the text of every item in a paragraph."""
+    return any(child.kind == "paragraph" for child in items.children[0].children)

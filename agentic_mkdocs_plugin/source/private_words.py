@@ -6,7 +6,7 @@ A label says that and nothing else: `Notes privées` is one, and `Private method
 import re
 from functools import lru_cache
 
-from .mixed_encodings import without_mojibake
+from .decoding import without_mojibake
 from .names import fold
 
 # All three see folded words, with one space between them.

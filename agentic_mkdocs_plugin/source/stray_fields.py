@@ -6,8 +6,8 @@ They are only searched for privacy flags, so they are read line by line and need
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from .decoding import without_mojibake
 from .fields import Field
-from .mixed_encodings import without_mojibake
 
 _DELIMITER = r"-{3,}(?:ya?ml|toml|json)?|[—–]-*|\+{3,}|;{3}|={7}|[<>|]{7}(?: .*)?"
 _DELIMITER_LINE = re.compile(rf"\n[ \t]*+(?:<!-- *|%% *)?(?:{_DELIMITER})(?: *-->| *%%)?(?=\n)")

@@ -1,15 +1,19 @@
 """The world that one audience gets: its documents, and all that the readers find in them."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 from typing import Any
 
 from ..findings import Finding, Report
 from ..layouts.kinds import STREAM_KINDS, Kind
+from ..layouts.layout import ROOT_PACK, Place
 from ..privacy.selection import Selection
 from ..settings import Settings
-from ..source.names import fold, without_suffix
+from ..source.names import fold, slug, without_suffix
+from ..source.sources import Source
 from ..source.times import NEVER, Moment
 from . import protocols, sessions, streams
 from .agents import Agent, Guild, gather_guilds, group_packs, read_agents, slug_of
@@ -19,7 +23,6 @@ from .entries import Entry
 from .handles import Handles
 from .mail import Letter, conversations
 from .parse_cache import ByDocument, ParseCache
-from .places import final_places
 from .protocols import Protocol, gather_protocols
 from .regards import Regard, subject_order
 from .scribes import Scribes
@@ -35,6 +38,8 @@ _READERS: dict[Kind, Callable[[Document, Handles, Settings, Report], object]] = 
     Kind.PROTOCOL: protocols.read,
 }
 """What gives a file of each kind its structure."""
+_NAMELESS_FOLDERS = (ROOT_PACK, "workspace", "agent")
+_NAME_LINE = re.compile(r"\*\*Name:?\*\*:?\s+([^\W_][^\n(]*)")
 
 
 class World:
@@ -267,3 +272,36 @@ class World:
                 for key, tag in {fold(tag): tag for tag in document.tags}.items():
                     found.setdefault(key, (tag, []))[1].append(document)
         return dict(sorted(found.items()))
+
+
+def final_places(selection: Selection) -> dict[str, Place]:
+    """The identity with the layout's best name stays one; the others become documents."""
+    names = selection.layout.identity_names
+
+    def preference(source: Source) -> list[bool]:
+        stem = fold(without_suffix(source.path)).rpartition("/")[2]
+        return [stem != name for name in names]
+
+    places, packs = dict(selection.places), dict[str | None, str | None]()
+    for source in sorted(
+        (s for s in selection.sources if places[s.path].kind is Kind.IDENTITY), key=preference
+    ):
+        place = places[source.path]
+        if place.pack in packs:
+            places[source.path] = replace(place, kind=Kind.DOCUMENT)
+        else:
+            packs[place.pack] = _named(place, source)
+    for path, place in places.items() if any(packs.values()) else ():
+        if renamed := packs.get(place.pack):
+            places[path] = replace(place, packs=(*place.packs[:-1], renamed))
+    return places
+
+
+def _named(place: Place, identity: Source) -> str | None:
+    """A pack's last name is its agent's slug. The world's own folder is named differently on each machine."""
+    above, _, folder = (place.pack or "").rpartition("/")
+    if place.is_in_our_format or folder not in _NAMELESS_FOLDERS:
+        return None
+    line = _NAME_LINE.search(identity.body or "")
+    name = slug(identity.fields.text("name") or (line[1] if line else ""))[:60]
+    return f"{place.pack}/{name or above.rpartition('/')[2] or 'main'}"

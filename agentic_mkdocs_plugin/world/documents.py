@@ -14,10 +14,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..findings import Finding, Report
 from ..layouts.kinds import Kind
 from ..layouts.layout import Place
-from ..source.appended import Parsed, parse_appended
 from ..source.dialect import STAMPED_HEADING
 from ..source.fields import Field, Fields
-from ..source.markdown import parse
+from ..source.markdown import Parsed, parse, parse_appended
 from ..source.names import fold, natural_order, without_suffix
 from ..source.sources import Source
 from ..source.times import ANY_DATE, NEVER, Moment, read_time, time_in_name, time_in_words

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import cache
 from html import escape
 from urllib.parse import unquote
 
 from markupsafe import Markup
+from pygments.lexer import Lexer
+from pygments.lexers import get_lexer_by_name
+from pygments.token import STANDARD_TYPES
+from pygments.util import ClassNotFound
 
 from ...source.tree import Node, Nodes, plain
 from ...world.documents import Document, is_amendment
 from .diagrams import drawing, is_diagram
-from .highlighting import highlighted, is_language
 from .inlines import InlineHtml, TextHtml, attribute
 from .links import Target
 
@@ -32,6 +36,8 @@ _CALLOUT_STYLES = {
     }.items()
     for name in names.split()
 }  # fmt: skip
+# Some lexers are quadratic on long input.
+_MAX_HIGHLIGHTED_CHARACTERS = 10_000
 
 
 @dataclass
@@ -216,3 +222,27 @@ class Prose(TextHtml):
     def text(self, text: str) -> Markup:
         """Plain text, with its handles and protocol numbers linked."""
         return Markup(self.linked(text))
+
+
+@cache
+def _lexer(language: str) -> Lexer | None:
+    try:
+        return get_lexer_by_name(language, stripnl=False, ensurenl=False)
+    except ClassNotFound:
+        return None
+
+
+def is_language(info: str) -> bool:
+    return _lexer(info.lower()) is not None
+
+
+def highlighted(code: str, language: str) -> str:
+    lexer = _lexer(language.lower()) if language and len(code) <= _MAX_HIGHLIGHTED_CHARACTERS else None
+    tokens = list(lexer.get_tokens(code)) if lexer else []
+    if "".join(text for _, text in tokens) != code:  # A lexer may drop text; a page must not.
+        return escape(code, quote=False)
+    parts = []
+    for kind, text in tokens:
+        name, safe = STANDARD_TYPES.get(kind, ""), escape(text, quote=False)
+        parts.append(f'<span class="{name}">{safe}</span>' if name not in ("", "w", "err") else safe)
+    return "".join(parts)

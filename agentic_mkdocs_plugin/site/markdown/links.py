@@ -12,8 +12,7 @@ from functools import cache, cached_property
 from urllib.parse import unquote
 
 from ...privacy.attachments import served_suffix
-from ...source.names import caseless, fold, is_markdown, without_suffix
-from ...source.paths import PathIndex
+from ...source.names import PathIndex, caseless, fold, is_markdown, without_suffix
 from ...world.agents import Agent
 from ...world.assembly import World
 from ...world.documents import Document

@@ -1,16 +1,21 @@
 """Adds our templates and defaults to Material, and leaves alone whatever the user has set."""
 
+import os
 import warnings
 from pathlib import Path
 from typing import Any
 
+import jinja2
+import material  # type: ignore[import-untyped]
 from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import Files
 
 from ..findings import UserError
 from ..site.language import THEME, Language
 from .config_files import inheritance
 
 _OFFLINE_SEARCH_SCRIPT = "https://unpkg.com/iframe-worker/shim"
+_MATERIAL = os.path.join(material.__path__[0], "templates")
 
 
 def set_up_theme(config: MkDocsConfig, default_language: str, asked_language: str | None) -> Language:
@@ -77,3 +82,17 @@ def _defaults(language: Language) -> dict[str, Any]:
             scheme("dark", "slate", "white-balance-sunny", _("Switch to light mode")),
         ],
     }
+
+
+def hide_material(config: MkDocsConfig) -> list[str]:
+    """Spares MkDocs the listing of Material's 14,000 icons. Returns the folders, for `restore_material`."""
+    folders = config.theme.dirs
+    config.theme.dirs = [folder for folder in folders if folder != _MATERIAL]
+    return folders
+
+
+def restore_material(config: MkDocsConfig, folders: list[str], files: Files) -> None:
+    config.theme.dirs = folders
+    if _MATERIAL in folders:
+        assets = jinja2.PrefixLoader({"assets": jinja2.FileSystemLoader(os.path.join(_MATERIAL, "assets"))})
+        files.add_files_from_theme(jinja2.Environment(loader=assets), config)
