@@ -16,7 +16,10 @@ _MONTHS = (
     "nov(?:ember|embre)?", "dec(?:ember)?|d[ée]cembre",
 )  # fmt: skip
 _MONTH = f"(?i:{'|'.join(_MONTHS)})"
-ANY_DATE = rf"(?:{TIME_PATTERN}|{_MONTH}\.? \d\d?(?:st|nd|rd|th)?,? \d{{4}}|\d\d?(?:er)? {_MONTH} \d{{4}})"
+# For a file's name, which may hold no colon: `20260302T091500Z`, `2026-03-02T09-15-00-123Z`.
+_COMPACT = r"\d{4}-?\d\d-?\d\dT\d\d-?\d\d(?:-?\d\d(?:[-.]\d{3})?)?Z?"
+_IN_WORDS = rf"{_MONTH}\.? \d\d?(?:st|nd|rd|th)?,? \d{{4}}|\d\d?(?:er)? {_MONTH} \d{{4}}"
+ANY_DATE = rf"(?:{_COMPACT}|{TIME_PATTERN}|{_IN_WORDS})"
 _USUAL = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d(?::\d\d)?")
 """Nearly every stamp, and twice as quick to read."""
 _TIME = re.compile(TIME_PATTERN)
@@ -67,6 +70,8 @@ def read_time(written: str, zone: tzinfo) -> Moment:
 
 @lru_cache(maxsize=2**14)
 def time_in_name(name: str, zone: tzinfo) -> Moment:
+    if (stamp := re.search(_COMPACT, name)) and (moment := _compact_time(stamp[0], zone)).at:
+        return moment
     found = _IN_FILE_NAME.search(name)
     if not found:
         return NEVER
@@ -77,12 +82,20 @@ def time_in_name(name: str, zone: tzinfo) -> Moment:
 
 def time_in_words(written: str, zone: tzinfo) -> Moment:
     """Also reads "March 20, 2026" and "20 mars 2026". `written` matches ANY_DATE."""
+    if re.fullmatch(_COMPACT, written):
+        return _compact_time(written, zone)
     word = re.search(r"[^\W\d]{3,}", written.replace("UTC", ""))
     if not word:
         return read_time(written, zone)
     day, year = re.findall(r"\d+", written)
     month = next(n for n, names in enumerate(_MONTHS, 1) if re.fullmatch(names, word[0], re.IGNORECASE))
     return read_time(f"{year}-{month}-{day}", zone)._replace(written=written)
+
+
+def _compact_time(written: str, zone: tzinfo) -> Moment:
+    n = re.sub(r"\D", "", written)
+    clock = ":".join(filter(None, (n[8:10], n[10:12], n[12:14])))
+    return read_time(f"{n[:4]}-{n[4:6]}-{n[6:8]} {clock}", UTC if written.endswith("Z") else zone)
 
 
 def _offset(written: str | None) -> tzinfo | None:

@@ -2,21 +2,28 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import tzinfo
+from itertools import pairwise
 from typing import NamedTuple
 
 from ..layouts.kinds import Kind
+from ..source.names import letters
 from ..source.times import ANY_DATE, Moment, read_time, time_in_words
-from ..source.tree import Node, Nodes, cut, plain, trim, without_outer_rules
+from ..source.tree import Node, Nodes, cut, join_lines, lines, plain, trim, without_outer_rules
 from .documents import Document
 from .entries import Entry
 from .labelled_lines import labelled
 
+_DEEPEST = 7
 _GAP = " :—–·|,-"
-_AT_THE_START = re.compile(rf"[^\w(]*+\(?({ANY_DATE})(?!\w)\)?(?:-\d\d)*Z?")
+_AT_THE_START = re.compile(rf"[^\w(]*+\(?({ANY_DATE})(?!\w)[)\]]?(?:-\d\d)*Z?")
 _AT_THE_END = re.compile(
-    rf"\(({ANY_DATE})\)[^\w(]*$|\(({ANY_DATE})[ ,—–-][^()]*\)$|(?<![\w(-])({ANY_DATE})\W*$"
+    rf"\(({ANY_DATE})\)[^\w(]*$|\((?:[^()]*, )?({ANY_DATE})(?:[ ,—–-][^()]*)?\)$"
+    rf"|(?<![\w(-])({ANY_DATE})\W*$"
 )
+_UPDATE = re.compile(rf"(📌[^(\n]{{0,40}}?|(?i:\W*team update) *)\(({ANY_DATE})([^()\n]*)\)[ :—–-]*")
+"""Squad's "📌 Team update (date — remark): text"."""
 _CLOCK = re.compile(
     r"[(\[~]*(?<![\w:.])(\d\d?)[:h](\d\d)(?::(\d\d))?(?: ?([ap])\.?m\b\.?)?(?![\w:])( ?(?:UTC|Z)\b)?[)\]]?",
     re.I,
@@ -45,40 +52,95 @@ def date_in_heading(heading: Node, zone: tzinfo) -> _Start | None:
 
 
 def entries_by_heading(document: Document, blocks: Nodes, zone: tzinfo) -> Iterator[Entry | Node]:
-    """A file's entries and its other blocks, in order. An entry ends at a heading as high as its own."""
-    if document.kind is Kind.JOURNAL and document.date.at:
-        levels = [block.level for block in blocks if block.kind == "heading"]
-        top = min(levels, default=1)
-        starts = {
-            b: _section_of_day(b, document, zone) for b in blocks if b.kind == "heading" and b.level == top
-        }
-        is_titled_entry = top == 1
-    else:
-        starts = {} if document.kind is Kind.EVENT else dict(_dated(blocks, document, zone))
-        is_titled_entry = _is_one_entry(document, blocks, starts, zone)
-    sections: list[tuple[Node, list[Node]] | Node] = []
+    """A file's entries and its other blocks, in order."""
+    starts: dict[Node, _Start] = {}
+    is_day = document.kind is Kind.JOURNAL and document.date.at
+    if is_day:
+        headings = [block for block in blocks if block.kind == "heading"]
+        top = min((heading.level for heading in headings), default=1)
+        starts = {each: _section_of_day(each, document, zone) for each in headings if each.level == top}
+    elif document.kind is not Kind.EVENT:
+        starts = dict(_dated(blocks, document, zone))
+        if document.kind is not Kind.REGISTER:  # An update in a decision is no other decision.
+            blocks = list(_with_updates_apart(blocks, starts, zone))
+    is_titled_entry = top == 1 if is_day else _is_one_entry(document, blocks, starts, zone)
     if is_titled_entry and (opening := _titled_entry(document, zone)):
         top_heading = document.title or Node("heading", line=document.source.body_line, level=1)
         starts[top_heading], blocks = opening, [top_heading, *blocks]
+    indexes = [index for index, block in enumerate(blocks) if block in starts]
+    loose = blocks[: indexes[0]] if indexes else blocks
+    yield from loose
+    group = _DEEPEST
+    for index, after in pairwise([*indexes, len(blocks)]):
+        group = min([group, *(block.level for block in loose if block.kind == "heading")])
+        start, following = blocks[index], blocks[index + 1 : after]
+        if document.kind is Kind.EVENT:
+            own = len(following)
+        else:
+            own = _length(start, following, group, is_last=after == len(blocks))
+        (moment, title), body, loose = starts[start], without_outer_rules(following[:own]), following[own:]
+        if title or body:
+            yield Entry(document, start.line, moment, _author(body), "", title, body)
+        elif start.children and start is not document.title:
+            yield start  # A bare date above other entries only groups them.
+        yield from loose
+
+
+def _length(start: Node, following: Nodes, group: int, *, is_last: bool) -> int:
+    """How many of the blocks before the next entry are this one's.
+
+    `group` is the highest level of the headings above it that are no entry's.
+    """
+    if start.kind != "heading":
+        ends = (n for n, block in enumerate(following) if block.kind in ("heading", "rule"))
+        return next(ends, len(following)) if start.kind == "paragraph" else 1
+    has_sections = False
+    # Squad pastes a whole record under a dated heading, with the levels that it had in its own file.
+    is_pasted = not is_last and following and following[-1].kind != "heading" and _author(following)
+    for index, block in enumerate(following):
+        if block.kind != "heading" or block.level > start.level:
+            continue
+        above, below = following[:index], following[index + 1 :]
+        only_groups = all(each.kind in ("heading", "rule") for each in below)
+        is_a_record = index and (block.level == 1 or _author(below[:1]))
+        is_section = has_sections or _is_only_a_byline(above)
+        is_section |= block.level < start.level and bool(is_pasted or block.level < group)
+        if only_groups or is_a_record or not is_section:
+            return index
+        has_sections = True
+    return len(following)
+
+
+def _is_only_a_byline(blocks: Nodes) -> bool:
+    """Whether they say who and when, and not yet what."""
+    rows = filter(None, plain(blocks).split("\n"))
+    return all(letters(row.partition(":")[0]) in (*_AUTHOR_LABELS, "date", "status") for row in rows)
+
+
+def _with_updates_apart(blocks: Nodes, starts: dict[Node, _Start], zone: tzinfo) -> Iterator[Node]:
+    """The blocks, cut so that each update starts one. An empty mark, added to `starts`, stands before it."""
     for block in blocks:
-        last = sections[-1] if sections else None
-        ends = block.kind == "heading" and document.kind is not Kind.EVENT
-        if block in starts:
-            sections.append((block, []))
-        elif isinstance(last, tuple) and not (ends and block.level <= last[0].level):
-            last[1].append(block)
-        else:
-            sections.append(block)
-    for section in sections:
-        if isinstance(section, Node):
-            yield section
-        else:
-            heading, (moment, title), body = section[0], starts[section[0]], without_outer_rules(section[1])
-            # A bare date above other entries only groups them.
-            if title or body:
-                yield Entry(document, heading.line, moment, _author(body), "", title, body)
-            elif heading.children and heading is not document.title:
-                yield heading
+        if block.kind not in ("paragraph", "list") or not _UPDATE.search(plain([block])):
+            yield block
+            continue
+        is_list = block.kind == "list"
+        rows = [item.children for item in block.children] if is_list else lines(block.children)
+        found = [_UPDATE.match(plain(row)) for row in rows]
+        cuts = {n + step for n, update in enumerate(found) if update for step in (0, is_list)}
+        for first, after in pairwise(sorted({0, *cuts, len(rows)})):
+            line = block.children[first].line if is_list else block.line + first
+            inside = rows[first] if is_list else join_lines(rows[first:after])
+            if update := found[first]:
+                mark = Node("item" if is_list else "paragraph", line=line)
+                remark = update[3].partition(" ")[2].strip(_GAP) or update[1].strip("📌 ")
+                starts[mark] = _Start(time_in_words(update[2], zone), [Node("text", remark)])
+                yield mark
+                inside = cut(inside, 0, update.end())
+            if is_list:
+                items = [block.children[first].holding(inside)] if update else block.children[first:after]
+                yield replace(block, children=items, line=line)
+            else:
+                yield replace(block, children=inside, line=line)
 
 
 def _dated(blocks: Nodes, document: Document, zone: tzinfo) -> Iterator[tuple[Node, _Start]]:
@@ -136,6 +198,6 @@ def _section_of_day(heading: Node, document: Document, zone: tzinfo) -> _Start:
 
 
 def _author(body: Nodes) -> str:
-    lines = labelled([block for block in body[:2] if block.kind != "quote"])
-    name = _FIRST_NAME.match(next(filter(None, map(lines.get, _AUTHOR_LABELS)), ""))
+    found = labelled([block for block in body[:2] if block.kind != "quote"])
+    name = _FIRST_NAME.match(next(filter(None, map(found.get, _AUTHOR_LABELS)), ""))
     return name[0] if name else ""

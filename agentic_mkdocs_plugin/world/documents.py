@@ -79,7 +79,11 @@ class Document:
             return self.given_label
         if self.kind is Kind.IDENTITY and (not self.place.is_in_our_format or self.folder == self.pack):
             return self.agent_name
-        return self.stem if self.place.is_in_our_format else self.heading or self.stem
+        if self.place.is_in_our_format:
+            return self.stem
+        # In a register with no title, the first heading is only its first entry's.
+        is_untitled = self.kind in (Kind.REGISTER, Kind.EVOLUTION) and not self.title
+        return self.stem.capitalize() if is_untitled else self.heading or self.stem
 
     @cached_property
     def agent_name(self) -> str:

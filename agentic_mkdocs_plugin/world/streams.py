@@ -68,14 +68,14 @@ def read(document: Document, handles: Handles, settings: Settings, report: Repor
         parts = list(_stamped(document, pieces, unchanged, zone, report))
     else:
         parts = list(entries_by_heading(document, blocks, zone))
+    if document.kind is Kind.EVENT:
+        named = next((word for word in document.stem.split("-") if handles.seat(word) in handles), "")
+        parts = [replace(p, author=p.author or named) if isinstance(p, Entry) else p for p in parts]
     document.earlier = None  # Else each version would keep the one before it in memory.
     entries = tuple(part for part in parts if isinstance(part, Entry))
     for entry in entries:
         if entry.moment.at is None:
             report("invalid-date", entry.line, "this date does not exist, so the entry is undated. Mend it.")
-        if document.kind is Kind.EVENT and not entry.author:
-            named = (word for word in document.stem.split("-") if handles.seat(word) in handles)
-            entry.author = next(named, "")
     first = parts.index(entries[0]) if entries else len(parts)
     preamble, notes = ([p for p in side if isinstance(p, Node)] for side in (parts[:first], parts[first:]))
     if (
@@ -110,8 +110,7 @@ def _stamped(
                     message = "this heading is no entry, as the others have a stamp. Write `[YYYY-MM-DD]`."
                     report("unstamped-heading", heading.line, message)
         if old := unchanged.get(start.line):
-            old.document = document  # The same object, so that search sees that it has not changed.
-            yield old
+            yield Entry(document, old.line, old.moment, old.author, old.level, old.title, old.body)
         else:
             yield read_entry(document, start, following[:own], zone)
         yield from following[own:]

@@ -214,3 +214,52 @@ def test_beside_stamps_a_dated_heading_gets_a_note(load):
         2,
         [("unstamped-heading", 3)],
     )
+
+
+def squad_stream(load, text, path="decisions.md"):
+    loaded = load({".squad/team.md": "x", f".squad/{path}": text}, audience="private")
+    return loaded.world.streams[loaded.document(f".squad/{path}")]
+
+
+A, B = "### 2026-04-02: A\n**By:** Ada\n", "### 2026-04-05: B\nb\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "own", "loose"),
+    [
+        (f"{A}## Why\nw\n### More\nm\n## Ruling\nr\n{B}", "Why w More m Ruling r", ""),
+        (f"## Active\n{A}## Why\nw\n", "Why w", "Active"),
+        (f"## Active\n{A}\na\n## Why\nw\n{B}", "a Why w", "Active"),
+        (f"{A}\na\n## Why\nw\n## May\n{B}", "a Why w", "May"),
+        (f"{A}### Why\nw\n{B}", "Why w", ""),
+        (f"## Active\n{A}\na\n## Governance\ng\n", "a", "Active Governance g"),
+        (f"{A}\na\n### Undated\nu\n{B}", "a", "Undated u"),
+        (f"{A}## Why\nw\n# Another\nu\n{B}", "Why w", "Another u"),
+        (f"{A}## Why\nw\n### Another\n**By:** Bob\n{B}", "Why w", "Another By: Bob"),
+    ],
+)
+def test_a_dated_entry_keeps_its_sections_and_no_other(load, text, own, loose):
+    found = squad_stream(load, text)
+    assert (bodies(found)[0], one_line(found.outside_entries)) == (f"By: Ada {own}", loose)
+    assert found.document.label == "Decisions"
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n", "\n- "])
+def test_a_team_update_is_an_entry(load, gap):
+    updates = ("📌 **Team update (2026-03-23T23-15Z — Wave 1):** One.", "📌 Team update (2026-03-24): Two.")
+    text = gap.join(("### Old (2025-07-25)\nGate.", *updates)) + "\n## Notes\nLoose."
+    found = squad_stream(load, text, "agents/ada/history.md")
+    assert [(e.moment.iso[:16], one_line(e.title), one_line(e.body)) for e in found.entries] == [
+        ("2025-07-25", "Old", "Gate."),
+        ("2026-03-23T23:15", "Wave 1", "One."),
+        ("2026-03-24", "Team update", "Two."),
+    ]
+    assert one_line(found.notes) == "Notes Loose."
+
+
+@pytest.mark.parametrize("stamp", ["20260302T091500Z", "2026-03-02T09-15-00-123Z", "2026-03-02T0915Z"])
+def test_a_stamp_without_colons_dates_a_file_or_a_heading(load, stamp):
+    for found in (squad_stream(load, "# T", f"log/{stamp}-ada.md"), squad_stream(load, f"### {stamp}: T")):
+        assert [(e.moment.iso, one_line(e.title)) for e in found.entries] == [
+            ("2026-03-02T09:15:00+00:00", "T")
+        ]

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from ...layouts.kinds import Kind
 from ...source.tree import BLOCK_KINDS, Node, Nodes, one_line, plain
 from ...world.documents import Document
-from ...world.entries import Entry
 from ...world.protocols import Statement
 from ...world.sessions import Session, Voice
 from ..context import SiteContext
@@ -83,7 +82,9 @@ def _entries(context: SiteContext) -> Iterator[Text]:
             url = url_map.address(url_map.permalink(entry))
             group, order = f"{document.path} {entry.moment.day}", (1, entry.moment.order, url)
             agents = (world.seat_of(entry),)
-            yield Text(group, order, document.kind, agents, document.tags, _read_entry, (url, entry))
+            # Not the entry itself, which is a new object each time that its file grows.
+            arguments = (url, entry.moment.written, entry.author, entry.level, entry.title, entry.body)
+            yield Text(group, order, document.kind, agents, document.tags, _read_entry, arguments)
 
 
 def _protocols(context: SiteContext) -> Iterator[Text]:
@@ -112,11 +113,11 @@ def _document(context: SiteContext, document: Document) -> Text:
     return Text(url, (0, url, document.path), document.kind, agents, document.tags, _read_document, arguments)
 
 
-def _read_entry(url: str, entry: Entry) -> list[Passage]:
-    title, written = " ".join(_text(entry.title).split()), entry.moment.written
-    label = " · ".join(filter(None, (written, entry.author, entry.level, title)))
-    byline = f"{written.partition(' ')[0]} {entry.author} {entry.level}"
-    return [Passage(url, label, _text(entry.body), heading=title, byline=byline)]
+def _read_entry(url: str, stamp: str, author: str, level: str, title: Nodes, body: Nodes) -> list[Passage]:
+    heading = " ".join(_text(title).split())
+    label = " · ".join(filter(None, (stamp, author, level, heading)))
+    byline = f"{stamp.partition(' ')[0]} {author} {level}"
+    return [Passage(url, label, _text(body), heading=heading, byline=byline)]
 
 
 def _read_protocol(url: str, label: str, name: str, statement: Statement) -> Iterator[Passage]:
