@@ -31,6 +31,9 @@ class Settings:
     publish: tuple[str, ...] = ()
     withhold: tuple[str, ...] = ()
     explicit: bool = False
+    reviewed: tuple[str, ...] | None = None
+    public_fields: tuple[str, ...] = ()
+    mask: bool = True
     redact: tuple[re.Pattern[str], ...] = ()
     allow_credentials: frozenset[str] = frozenset()
     timezone: ZoneInfo = field(default_factory=lambda: ZoneInfo(TIMEZONE))

@@ -16,7 +16,7 @@ from ..findings import UserError
 from ..source.scan import Found, scan
 
 CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "properdocs.yaml")
-_HIDING_OPTIONS = ("withhold", "explicit", "redact", "kinds", "exclude_docs", "draft_docs")
+_HIDING_OPTIONS = ("withhold", "explicit", "reviewed", "redact", "kinds", "exclude_docs", "draft_docs")
 _GROUPS = ("group", "material/group")
 
 Reader = Callable[[Path], bytes | None]

@@ -28,6 +28,9 @@ class Options(Config):
     publish = _texts()
     withhold = _texts()
     explicit = option.Type(bool, default=False)
+    reviewed = option.Optional(option.ListOfItems(option.Type(str)))
+    public_fields = _texts()
+    mask = option.Type(bool, default=True)
     redact = _texts()
     allow_credentials = _texts()
     timezone = option.Type(str, default=TIMEZONE)
@@ -64,6 +67,9 @@ class Options(Config):
             publish=_patterns("publish", self.publish),
             withhold=_patterns("withhold", self.withhold),
             explicit=self.explicit,
+            reviewed=None if self.reviewed is None else _patterns("reviewed", self.reviewed),
+            public_fields=tuple(self.public_fields),
+            mask=self.mask,
             redact=tuple(map(_expression, self.redact)),
             allow_credentials=frozenset(self.allow_credentials),
             timezone=_zone("timezone", self.timezone),
