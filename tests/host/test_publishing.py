@@ -1,5 +1,7 @@
 import gzip
 import os
+import re
+import resource
 import subprocess
 import sys
 from pathlib import Path
@@ -13,7 +15,20 @@ from bs4 import BeautifulSoup
 from agentic_mkdocs_plugin import load
 from agentic_mkdocs_plugin.host import sitemap
 
-from ..helpers import CONFIG, build, eventually, fetch, free_port, front, git, program, read_site, run, write
+from ..helpers import (
+    CONFIG,
+    build,
+    command,
+    eventually,
+    fetch,
+    free_port,
+    front,
+    git,
+    program,
+    read_site,
+    run,
+    write,
+)
 
 WORLD = {"README.md": '# L\'île "A" <b>: #1', "a.md": "Bonjour", "b.md": front("zzsecret", private="true")}
 WORKFLOW = ".github/workflows/pages.yml"
@@ -23,6 +38,32 @@ http {
   client_body_temp_path t; proxy_temp_path t; fastcgi_temp_path t; uwsgi_temp_path t; scgi_temp_path t;
   server { listen 127.0.0.1:%d; root www; location /monde/ { error_page 404 /monde/404.html; } }
 }"""
+
+# Stands for GitHub: it takes one key, and serves the repositories of a local folder.
+SSH = """#!/bin/sh
+[ "$(cat "$2")" = "the key" ] && [ "$(ls -l "$2" | cut -c1-10)" = -rw------- ] || exit 255
+for last; do :; done
+cd "$(dirname "$0")/../github" && eval "$last"
+"""
+
+
+def run_workflow(clone, temporary, **secrets):
+    """Runs the shell steps that follow the installation, as GitHub would. Names one that fails."""
+    job = yaml.safe_load((clone / WORKFLOW).read_text())["jobs"]["build"]
+    known = {f"secrets.{name}": value for name, value in secrets.items()}
+    known["steps.pages.outputs.base_url"] = "https://example.org/monde"
+    ssh = write(clone.parent / "bin", {"ssh": SSH}) / "ssh"
+    ssh.chmod(0o755)
+    temporary.mkdir(exist_ok=True)
+    path = os.pathsep.join([str(ssh.parent), str(Path(sys.executable).parent), os.environ["PATH"]])
+    for step in (step for step in job["steps"] if "run" in step and step["name"] != "Install"):
+        env = os.environ | {"RUNNER_TEMP": str(temporary), "PATH": path, "GIT_CONFIG_GLOBAL": os.devnull}
+        for name, value in (job.get("env", {}) | step.get("env", {})).items():
+            env[name] = re.sub(r"\$\{\{ (.*) }}", lambda found: known.get(found[1], ""), value)
+        where = clone / job["defaults"]["run"]["working-directory"]
+        if subprocess.run(["bash", "-e", "-c", step["run"]], cwd=where, env=env).returncode:
+            return step["name"]
+    return None
 
 
 @pytest.mark.parametrize("folder", [".", "mon monde"])
@@ -37,20 +78,74 @@ def test_the_workflow_of_init_builds_the_public_site(tmp_path, folder):
     job = workflow["jobs"]["build"]
     assert workflow[True]["push"]["branches"] == ["tronc"]
     assert job["steps"][0]["with"] == {"fetch-depth": 0, "lfs": True, "submodules": "recursive"}
-    env = os.environ | {"SITE_URL": "https://example.org/monde", "RUNNER_TEMP": str(tmp_path)}
-    env["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{env['PATH']}"
-    for step in (step for step in job["steps"] if step.get("name") in ("Check", "Build")):
-        where = tmp_path / "clone" / job["defaults"]["run"]["working-directory"]
-        subprocess.run(step["run"], shell=True, check=True, cwd=where, env=env)
+    assert job["steps"][-1]["with"]["include-hidden-files"] is True
+    assert run_workflow(tmp_path / "clone", tmp_path) is None
     site = read_site(tmp_path / "site")
     assert b"L'\xc3\xaele &quot;A&quot; &lt;b&gt;: #1</title>" in site["files/a/index.html"]
     assert b"https://example.org/monde/files/a/" in site["sitemap.xml"]
     assert not any(b"zzsecret" in content for content in site.values())
 
 
-@pytest.mark.parametrize("options", [(), ("--install", "git+https://example.org/p.git@v1")])
-def test_actionlint_accepts_the_workflow(tmp_path, options):
-    run("agentic-site", "init", *options, cwd=write(tmp_path, WORLD))
+def test_the_workflow_pushes_only_the_site_to_another_repository(tmp_path):
+    dotted = {"site_src/pages/.well-known/security.txt": "Contact"}
+    world, target = write(tmp_path / "world", WORLD | dotted), tmp_path / "github/Ada/site.git"
+    git(tmp_path, "init", "--bare", target)
+    git(world, "init")
+    run("agentic-site", "init", "--to", "Ada/site", cwd=world)
+    assert run_workflow(world, tmp_path / "no key") == "Push"
+    assert git(target, "branch").stdout == ""
+    for turn in ("first", "second"):
+        write(world, {"a.md": f"The {turn} text"})
+        assert run_workflow(world, tmp_path / turn, AGENTIC_DEPLOY_KEY="the key") is None
+        assert not (tmp_path / turn / "deploy-key").exists()
+    assert git(target, "rev-list", "--all", "--count").stdout == "1\n"
+    git(tmp_path, "clone", "--branch", "gh-pages", target, "deployed")
+    site = read_site(tmp_path / "deployed")
+    assert b"The second text" in site["files/a/index.html"]
+    assert b"https://ada.github.io/site/files/a/" in site["sitemap.xml"]
+    assert {".nojekyll", ".well-known/security.txt"} <= set(site)
+    assert not any(path.endswith(".md") or b"zzsecret" in content for path, content in site.items())
+
+
+@pytest.mark.parametrize(
+    "to", ["", "site", "a/b/c", "a/..", "a/$(id)", "a/${{ x }}", "https://github.com/a/b"]
+)
+def test_init_takes_only_a_repositorys_name(tmp_path, to):
+    result = run("agentic-site", "init", "--to", to, cwd=write(tmp_path, WORLD))
+    assert (result.returncode, "OWNER/REPO" in result.stderr) == (1, True)
+    assert not (tmp_path / "mkdocs.yml").exists()
+
+
+@pytest.mark.parametrize(("default", "is_cloned"), [("master", False), ("vrai/tronc", True)])
+def test_init_names_the_default_branch_and_the_tracked_withheld_files(tmp_path, default, is_cloned):
+    world = write(tmp_path / "world", WORLD)
+    for arguments in (f"init -b {default}", "add .", "commit -m un"):
+        git(world, *arguments.split())
+    if is_cloned:
+        git(tmp_path, "clone", world, world := tmp_path / "clone")
+    git(world, "switch", "-c", "essai")
+    said = run("agentic-site", "init", cwd=write(world, {"todo/untracked.md": "x"})).stdout
+    assert yaml.safe_load((world / WORKFLOW).read_text())[True]["push"]["branches"] == [default]
+    assert "git tracks 1 of the withheld files, such as b.md." in said
+    git(world, "rm", "--cached", "b.md")
+    assert "git tracks" not in run("agentic-site", "init", cwd=world).stdout
+
+
+def test_init_leaves_no_part_of_a_file(tmp_path):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+
+    arguments, world = command("agentic-site", "init"), write(tmp_path, WORLD)
+    env = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
+    failed = subprocess.run(arguments, cwd=world, env=env, preexec_fn=limit, capture_output=True, text=True)
+    assert (failed.returncode, f"{WORKFLOW} cannot be written" in failed.stderr) == (1, True)
+    assert not (world / WORKFLOW).exists()
+
+
+@pytest.mark.parametrize("to", [(), ("--to", "ada/ada.github.io")])
+@pytest.mark.parametrize("options", [(), ("--encrypt", "--install", "git+https://example.org/p.git@v1")])
+def test_actionlint_accepts_the_workflow(tmp_path, options, to):
+    run("agentic-site", "init", *options, *to, cwd=write(tmp_path, WORLD))
     result = subprocess.run([program("actionlint"), WORKFLOW], cwd=tmp_path, capture_output=True, text=True)
     assert (result.returncode, result.stdout) == (0, "")
     assert ("example.org/p.git@v1" in (tmp_path / WORKFLOW).read_text()) == bool(options)
@@ -61,6 +156,7 @@ def test_init_overwrites_nothing(tmp_path):
     said = run("agentic-site", "init", cwd=write(tmp_path, WORLD | mine)).stdout
     assert {path: (tmp_path / path).read_text() for path in mine} == mine
     assert ("Kept mkdocs.yml" in said, "does not use the plugin" in said) == (True, True)
+    assert "changed nothing" in run("agentic-site", "init", "--encrypt", cwd=tmp_path).stdout
     assert run("agentic-site", "init", "absent", cwd=tmp_path).returncode == 1
     assert not (tmp_path / "absent").exists()
 
