@@ -3,18 +3,22 @@
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
-from ..source.names import fold
-from ..source.tree import BLOCK_KINDS, Node, Nodes, join_lines, lines, one_line, plain, unstruck
+from ..source.names import fold, letters
+from ..source.tree import BLOCK_KINDS, Node, Nodes, cut, join_lines, lines, one_line, plain, trim, unstruck
 from .documents import is_amendment
-from .protocol_pairs import KEYS, bold_key, key_of, read_pairs
-from .protocol_status import STATUSES, read_status, status_in_banner, status_in_remark, status_in_title
+from .protocol_status import STATUSES, names_another_status, opening_status, read_status, status_in_banner
 
+KEYS = ("statut", "niveau", "date", "source", "formalisepar", "validepar", "implementepar")
+_SAME_KEY = {"status": "statut", "etat": "statut", "nouveaustatut": "statut", "statutactuel": "statut"}
+_UNPARSED_KEY = re.compile(r"\*\*([^*:]{1,40}:)\*\*")
+_PLAIN_KEY = re.compile(r"\W*([^\W\d][\w ]{2,20}?)(?: ?:|(?<=Statut) [—–=])")
 _AMENDS = re.compile(
     r"\W*(?:p.\d+\W+)?(?:amend(?:\.|e?ments?\b|e le\b)|(?:mise a jour|revision|addendum) \W*(?:du )?\d)"
 )
+_ITSELF = re.compile(r"\b(?:ce|this|present) protocole?\b")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
@@ -23,12 +27,25 @@ class StatedStatus(NamedTuple):
     line: int
 
 
+class Remark(NamedTuple):
+    """A line that speaks of the protocol, and decides nothing."""
+
+    line: int
+    text: str
+    words: str
+    """The part of it in which another status would cast doubt."""
+
+    def contradicts(self, status: str) -> bool:
+        return names_another_status(self.words, status)
+
+
 class Facts(NamedTuple):
     pairs: dict[str, Nodes]
     body: list[Node]
     """The blocks without the lines that the pairs first came from."""
     statuses: list[StatedStatus]
     """That of the pairs, or of the last amendment to give one; then the others."""
+    remarks: list[Remark]
 
 
 @dataclass(eq=False)
@@ -59,21 +76,44 @@ def read_facts(blocks: Nodes, number: int) -> Facts:
     main = max(original[::-1] or stating, key=lambda line: len(line.pairs), default=None)
     first = _around(main, every) if main else [e for e in every if _is_only_facts(e) and len(e.pairs) > 1]
     pairs = {name: value for line in first for name, value in line.pairs.items()}
-    current = _stated(main) if main else []
+    # A `Statut` that other words precede, such as the date in a history, is only a remark.
+    repeats = [line for line in original if line is not main and not letters(plain(line.before))]
+    later = [line for line in repeats if main and line.number > main.number]
     # A sheet may recall that it was first proposed, or show `**Statut :** …` as an example.
-    others = [s for line in original if line is not main for s in _stated(line) if s.status in STATUSES]
-    others = [each for each in others if each.status != "proposé"]
-    later = [line for line in original if main and line.number > main.number]
-    for line in (*later, *_by_date([line for line in every if line.amendment and line not in first])):
+    others = [s for line in repeats for s in _stated(line) if s.status in STATUSES and s.status != "proposé"]
+    deciding, current = main, [*_stated(main), *others] if main else []
+    amending = _by_date([line for line in every if line.amendment and line not in first])
+    for line in (*later, *amending):
         _amend(pairs, line.pairs if line in stating or line.value("statut") is None else {})
         if line in stating and line.amendment:
-            current, others = _stated(line), []
-        elif line.amendment and (announced := _announced(line, number)):
-            current, others = announced, []
-            _amend(pairs, {"Statut": [Node("text", announced[0].status)]})
+            deciding, current = line, _stated(line)
+        elif line.amendment and (banner := _banners([line], number)):
+            deciding, current = line, banner
+            _amend(pairs, {"Statut": [Node("text", banner[0].status)]})
     unread = [s for line in later for s in _stated(line) if s.status not in STATUSES]
     banners = _banners([line for line in every if not line.amendment], number)
-    return Facts(pairs, _without(blocks, first), [*unread, *current, *others, *banners])
+    # An amendment that gives a status settles all that came before it.
+    notes = [line for line in every if not line.amendment and _is_a_note(line, main)]
+    notes = amending[amending.index(deciding) :] if deciding in amending else [*notes, *amending]
+    remarks = [_remark(line, deciding) for line in notes]
+    return Facts(pairs, _without(blocks, first), [*unread, *current, *banners], remarks)
+
+
+def _is_a_note(line: _Line, main: _Line | None) -> bool:
+    """Whether the line speaks of the protocol: the rule's own text may use a status word freely."""
+    text = fold(unstruck(line.inlines))
+    is_set_apart = line.block.kind == "quote" or (main and line.number >= main.number)
+    return bool(is_set_apart or (line.may_be_banner and opening_status(text)) or _ITSELF.search(text))
+
+
+def _remark(line: _Line, deciding: _Line | None) -> Remark:
+    """Of the line that decides, only what follows its status can cast doubt."""
+    if line is not deciding or (value := line.value("statut")) is None:
+        return Remark(line.number, one_line(line.inlines), unstruck(line.inlines))
+    following = dropwhile(lambda pair: pair[1] is not value, line.pairs.items())
+    stated, *others = (f"{name} : {' '.join(unstruck(words).split())}" for name, words in following)
+    words = " ".join([read_status(unstruck(value))[1], *others])
+    return Remark(line.number, " · ".join([stated, *others]), words)
 
 
 def _states(line: _Line) -> bool:
@@ -81,7 +121,7 @@ def _states(line: _Line) -> bool:
     value = line.value("statut")
     if value is None or any(node.kind == "strong" or "**" in node.value for node in line.inlines):
         return value is not None
-    return read_status(unstruck(value)) in STATUSES
+    return read_status(unstruck(value))[0] in STATUSES
 
 
 def _is_only_facts(line: _Line) -> bool:
@@ -100,13 +140,7 @@ def _around(main: _Line, every: Sequence[_Line]) -> list[_Line]:
     return [*reversed(above), main, *takewhile(goes_with, every[index + 1 :])]
 
 
-def _announced(line: _Line, number: int) -> list[StatedStatus]:
-    """The status in an amendment's heading, or in a banner under it."""
-    status = status_in_title(plain(line.inlines)) if line.block is line.amendment else ""
-    return [StatedStatus(status, line.number)] if status else _banners([line], number)
-
-
-def _by_date(amending: Sequence[_Line]) -> Sequence[_Line]:
+def _by_date(amending: list[_Line]) -> list[_Line]:
     dates = {line: line.amendment and _DATE.search(one_line([line.amendment])) for line in amending}
     days = {line: date[0] for line, date in dates.items() if date}
     return sorted(amending, key=days.__getitem__) if len(days) == len(amending) else amending
@@ -123,15 +157,15 @@ def _amend(pairs: dict[str, Nodes], changes: Mapping[str, Nodes]) -> None:
 def _stated(line: _Line) -> list[StatedStatus]:
     value = line.value("statut") or ()
     written = " ".join(unstruck(value).split())
-    found = (read_status(written) or (value and f"~~{one_line(value)}~~"), status_in_remark(written))
-    return [StatedStatus(status, line.number) for status in found if status]
+    status = read_status(written)[0] or (value and f"~~{one_line(value)}~~")
+    return [StatedStatus(status, line.number)] if status else []
 
 
 def _banners(candidates: Sequence[_Line], number: int) -> list[StatedStatus]:
     found = [
         StatedStatus(status, line.number)
         for line in candidates
-        if line.may_be_banner and (status := status_in_banner(unstruck(line.inlines), number))
+        if line.may_be_banner and (status := status_in_banner(line.inlines, number))
     ]
     defines_the_statuses = len({each.status for each in found}) > 2
     return [] if defines_the_statuses else found
@@ -146,9 +180,9 @@ def _lines(blocks: Nodes) -> Iterator[_Line]:
         if starts_amendment(block) and not (amendment and amendment.level and block.kind != "heading"):
             amendment = block
         for number, inlines, opens in _inline_lines(block):
-            if under_status and not read_pairs(inlines)[1]:
-                inlines = [bold_key("Statut"), *inlines]
-            before, pairs = read_pairs(inlines)
+            if under_status and not _read_pairs(inlines)[1]:
+                inlines = [_bold_key("Statut"), *inlines]
+            before, pairs = _read_pairs(inlines)
             under_status = key_of(one_line(inlines)) == "statut"
             if under_status:  # Its value is on the next line.
                 pairs = {}
@@ -175,7 +209,7 @@ def _table_lines(table: Node) -> Iterator[Nodes]:
     across = list(zip(*rows, strict=False)) if len(rows) == 2 else []
     for cells in (*across, *rows[1:]):
         if len(cells) == 2 and key_of(name := one_line(cells[0])) in KEYS:
-            yield [bold_key(name.rstrip(" :")), *cells[1]]
+            yield [_bold_key(name.rstrip(" :")), *cells[1]]
 
 
 def _without(blocks: Nodes, taken: Collection[_Line]) -> list[Node]:
@@ -192,3 +226,54 @@ def _without(blocks: Nodes, taken: Collection[_Line]) -> list[Node]:
 
     changed = {line.block for line in taken}
     return [each for block in blocks for each in (kept(block) if block in changed else [block])]
+
+
+def key_of(name: str) -> str:
+    key = letters(name)
+    return _SAME_KEY.get(key, key)
+
+
+def _bold_key(name: str) -> Node:
+    return Node("strong", children=[Node("text", f"{name} :")])
+
+
+def _read_pairs(line: Nodes) -> tuple[list[Node], dict[str, Nodes]]:
+    """What comes before a line's first key, and its pairs."""
+    before: list[Node] = []
+    pairs: dict[str, list[Node]] = {}
+    value = before
+    nodes = [part for node in _with_plain_keys_bold(line) for part in _with_keys_parsed(node)]
+    for node, following in zip(nodes, [*nodes[1:], Node("text")], strict=False):
+        key = one_line(node.children) if node.kind == "strong" else ""
+        # In "**Statut :** **SUSPENDU** : voir P-009", the second bold word is the value.
+        is_value = pairs and not letters(plain(value)) and opening_status(key) and " par" not in key
+        if key and not is_value and (key.endswith(":") or following.value.lstrip().startswith(":")):
+            value = pairs.setdefault(key.rstrip(" :"), [])
+        else:
+            value.append(node)
+    return trim(before, " ·"), {key: trim(value, " ·:") for key, value in pairs.items()}
+
+
+def _with_plain_keys_bold(line: Nodes) -> Nodes:
+    """For `Statut : actif` and `**Statut : actif**`, at the start of a line or after a `·`."""
+    text = plain(line)
+    parts: list[Node] = []
+    done = 0
+    for start in (
+        (0, *(dot.end() for dot in re.finditer("·", text))) if ":" in text or "Statut" in text else ()
+    ):
+        key = _PLAIN_KEY.match(text, start)
+        if key and key.start(1) >= done and key_of(key[1]) in KEYS and "**" not in key[0]:
+            parts += [*cut(cut(line, key.start(1), len(text)), 0, done), _bold_key(key[1])]
+            done = key.end()
+    return [*parts, *cut(line, 0, done)] if parts else line
+
+
+def _with_keys_parsed(node: Node) -> list[Node]:
+    """Markdown sees no bold in `**Statut :**actif`, and no key in `**Statut : actif**`."""
+    if node.kind == "strong" and len(parts := _with_plain_keys_bold(node.children)) > len(node.children):
+        return list(parts)
+    if node.kind != "text" or "**" not in node.value:
+        return [node]
+    parts = [Node("text", part) for part in _UNPARSED_KEY.split(node.value)]
+    return [Node("strong", children=[part]) if index % 2 else part for index, part in enumerate(parts)]

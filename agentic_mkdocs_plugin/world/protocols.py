@@ -14,12 +14,11 @@ from ..source.tree import Node, Nodes, one_line, unstruck, without_outer_rules
 from .documents import Document
 from .entries import LEVELS
 from .handles import Handles
-from .protocol_facts import StatedStatus, read_facts, starts_amendment
-from .protocol_pairs import key_of
+from .protocol_facts import Remark, StatedStatus, key_of, read_facts, starts_amendment
 from .protocol_status import STATUSES, latest_value, read_status, status_in_title
 
 _HEADING = re.compile(r"\W*+P[-‑–](\d{1,6})\b[ :—–·-]*(.*)", re.IGNORECASE)
-_SHEET = re.compile(r"proto-p-(\d{1,6})")
+_SHEET = re.compile(r"proto-p-(\d{1,6})(?:[-_ ].*)?")
 _ROMAN = re.compile(r"[IVXLC]+(?:[.)]| [—–-]) ")
 _NUMBER = re.compile(r"\bP[-‑–](\d{1,6})\b")
 
@@ -41,6 +40,7 @@ class Statement:
     """The blocks that it takes up in a register."""
     statuses: Sequence[StatedStatus] = ()
     """Each that it gives: in its facts, a banner, its title or its front matter."""
+    remarks: Sequence[Remark] = ()
 
     def fact(self, key: str) -> Nodes:
         return next((value for name, value in self.facts.items() if key_of(name) == key), ())
@@ -88,6 +88,16 @@ class Protocol:
         deciding = [self.best] if self.best.is_sheet else self.statements
         return next((statement.status for statement in deciding if statement.status), "")
 
+    @cached_property
+    def doubts(self) -> list[Remark]:
+        """The lines that name another status than the one shown."""
+        deciding = next((each for each in self.statements if each.status), self.best)
+        return [each for each in deciding.remarks if self.status and each.contradicts(self.status)]
+
+    @property
+    def certain(self) -> bool:
+        return self.status in STATUSES and not self.doubts
+
     @property
     def level(self) -> str:
         written = latest_value(" ".join(unstruck(self.best.fact("niveau")).split()))
@@ -112,10 +122,11 @@ def read(document: Document, handles: Handles, settings: Settings, report: Repor
     return list(_statements(document))
 
 
-def _authority(statement: Statement) -> tuple[bool, bool, bool, int]:
+def _authority(statement: Statement) -> tuple[bool, bool, bool, int, int]:
     path = statement.document.path
     in_manual = statement.is_sheet and "manuel" in fold(path).split("/")
-    return not statement.is_sheet, not in_manual, statement.document.pack is not None, path.count("/")
+    in_pack, name = statement.document.pack is not None, statement.document.stem * statement.is_sheet
+    return not statement.is_sheet, not in_manual, in_pack, path.count("/"), len(name)
 
 
 def _check(protocol: Protocol, findings: list[Finding]) -> None:
@@ -135,6 +146,10 @@ def _check(protocol: Protocol, findings: list[Finding]) -> None:
             shown = next(each for each in statement.statuses if each.status == statement.status)
             message = f"{protocol.id} is {other.status} here, but {shown.status} on line {shown.line}."
             report("protocol-status-conflict", other.line, f"{message} Make them agree.")
+        elif doubt := next((each for each in protocol.doubts if each in statement.remarks), None):
+            message = f"{protocol.id} is shown as {protocol.status}, but this line names another status."
+            remedy = "If it changed, write `**Statut :** old → new`, or a `**Statut :**` under an amendment."
+            report("protocol-status-conflict", doubt.line, f"{message} {remedy}")
         seen.add(statement.document)
 
 
@@ -186,10 +201,10 @@ def _statements(document: Document) -> Iterator[Statement]:
         else:
             current = None
     for heading, number, name, section, blocks in spans:
-        facts, body, statuses = read_facts(blocks, number)
+        facts, body, statuses, remarks = read_facts(blocks, number)
         statuses += _in_title(heading, name)
         body, span = without_outer_rules(body), [heading, *blocks]
-        yield Statement(document, number, name, heading, section, body, facts, False, span, statuses)
+        yield Statement(document, number, name, heading, section, body, facts, False, span, statuses, remarks)
 
 
 def _amended(block: Node, spans: Sequence[_Span], above: _Span | None) -> _Span | None:
@@ -210,7 +225,7 @@ def _in_front_matter(document: Document) -> list[StatedStatus]:
     keys = filter(fields.text, ("status", "statut"))
     flagged = fold(fields.text("deprecated")) in ("true", "yes", "oui")
     return [
-        *(StatedStatus(read_status(fields.text(key)), fields.line(key)) for key in keys),
+        *(StatedStatus(read_status(fields.text(key))[0], fields.line(key)) for key in keys),
         *[StatedStatus("déprécié", fields.line("deprecated"))] * flagged,
     ]
 
@@ -225,7 +240,7 @@ def _sheet(document: Document, number: int) -> Statement:
     repeats = [block for block, other_name in own if letters(other_name) in ("", letters(name))]
     if not document.title and not letters(document.given_label or name).endswith(letters(name)):
         repeats = repeats[1:]  # The label does not tell this name, so one heading must.
-    facts, body, statuses = read_facts([block for block in document.body if block not in repeats], number)
+    facts, body, statuses, remarks = read_facts([b for b in document.body if b not in repeats], number)
     statuses += [*_in_title(heading, name), *_in_front_matter(document)]
     body = without_outer_rules(body)
-    return Statement(document, number, name, heading, "", body, facts, True, statuses=statuses)
+    return Statement(document, number, name, heading, "", body, facts, True, (), statuses, remarks)

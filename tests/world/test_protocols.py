@@ -125,16 +125,14 @@ def rules(loaded):
         ("### Statut : suspendu", "suspendu"),
         ("**Statut :**\ndéprécié", "déprécié"),
         ("**Statut — déprécié**", "déprécié"),
-        (f"{FOOTER}\n\n## Amend. 2026-05-01 — suspendu\n\nTrop cher.", "suspendu"),
+        ("**Statut :** **SUSPENDU** : voir P-009", "suspendu"),
+        ("**Statut :** ⛔ **Déprécié :** remplacé par P-009", "déprécié"),
+        (f"{FOOTER} (§2 abrogé)\n\n## Amend. 2026-05-01\n**Statut :** suspendu", "suspendu"),
         (f"{FOOTER}\n\n## Mise à jour du 3 mai\n\nLe protocole est suspendu.", "suspendu"),
-        (f"{FOOTER}\n\n## Amend. 2026-05-01\n\nSuspendu, un agent ne vote plus.", "actif"),
         (f"{FOOTER}\n\n### Gabarit\n\nStatut : en cours", "actif"),
         (f"Le protocole déprécié reste au registre.\n\n{FOOTER}", "actif"),
         ("**DÉPRÉCIÉ** : remplacé par P-002", "déprécié"),
-        ("**Statut :** actif (remplace P-002, déprécié)", "actif"),
-        ("**Statut :** actif (anciennement suspendu)", "actif"),
         (f"- **déprécié** : reste au registre\n- **suspendu** : attend\n\n{FOOTER}", "actif"),
-        (f"> P-002 est déprécié.\n\nDéprécié ne veut pas dire effacé.\n\n{FOOTER}", "actif"),
         (f"**Proposé par :** @a\n\nUn agent reste\nsuspendu le temps du vote.\n\n{FOOTER}", "actif"),
         (f"> ~~SUSPENDU~~\n\n{FOOTER}", "actif"),
     ],
@@ -142,6 +140,29 @@ def rules(loaded):
 def test_a_status_is_read_in_any_form(load, text, status):
     loaded = sheet(load, f"# P-001 — Un\nRègle.\n\n{text}")
     assert (loaded.api("protocols")[0]["status"], loaded.problems) == (status, [])
+    assert loaded.world.protocols[1].certain
+
+
+@pytest.mark.parametrize(
+    ("text", "quoted"),
+    [
+        (f"{FOOTER} (§2 abrogé)", "Statut : actif (§2 abrogé)"),
+        (f"{FOOTER} — §2 → abrogé", "Statut : actif — §2 → abrogé"),
+        (f"{FOOTER} du 27 juin au 20 août — déprécié", "Statut : actif du 27 juin au 20 août — déprécié"),
+        (f"{FOOTER} · **Remplacé par :** P-002", "Statut : actif · Remplacé par : P-002"),
+        (f"> Depuis mai, il est déprécié.\n\n{FOOTER}", "Depuis mai, il est déprécié."),
+        (f"Obsolète : se dit d’un fichier.\n\n{FOOTER}", "Obsolète : se dit d’un fichier."),
+        (f"{FOOTER}\n\n## Amend. 2026-05-01 — Dépréciation", "Amend. 2026-05-01 — Dépréciation"),
+        (f"{FOOTER}\n\n## Amend. 2026-05-01\n@ego le suspend.", "@ego le suspend."),
+        (f"{FOOTER}\n\n## Historique\n- 1er mai — **Statut :** suspendu", "1er mai — Statut : suspendu"),
+    ],
+)
+def test_any_other_status_word_is_quoted_and_not_guessed_at(load, text, quoted):
+    loaded = sheet(load, f"# P-001 — Un\nRègle.\n\n{text}")
+    protocol = loaded.world.protocols[1]
+    assert (protocol.status, protocol.certain) == ("actif", False)
+    assert rules(loaded) == ["protocol-status-conflict"]
+    assert text_of(loaded.page("protocols/p-001/").select_one(".ag-doubts q")) == quoted
 
 
 @pytest.mark.parametrize(
@@ -156,7 +177,6 @@ def test_a_status_is_read_in_any_form(load, text, status):
         (f"**Statut : déprécié**\n\n{ACTIVE}", "déprécié"),
         (f"{ACTIVE}\n**Remplacé par :** P-002", "déprécié"),
         (ACTIVE.replace("Un", "Un (déprécié)"), "déprécié"),
-        (ACTIVE.replace("actif", "actif — suspendu depuis mai"), "suspendu"),
         (front(ACTIVE, status="deprecated"), "déprécié"),
         (front(ACTIVE.replace("actif", "suspendu"), statut="actif"), "suspendu"),
     ],
