@@ -18,6 +18,7 @@ from ..source.times import NEVER, Moment
 from . import protocols, sessions, streams
 from .agents import Agent, Guild, gather_guilds, group_packs, read_agents, slug_of
 from .chat import Chat
+from .decisions import Decision, gather_decisions
 from .documents import Document
 from .entries import Entry
 from .handles import Handles
@@ -120,6 +121,10 @@ class World:
         return gather_protocols(chain.from_iterable(stated), self._protocol_findings)
 
     @cached_property
+    def decisions(self) -> Sequence[Decision]:
+        return gather_decisions(self)
+
+    @cached_property
     def timeline(self) -> Sequence[Event]:
         """Newest first."""
         entries = [entry for stream in self.streams.values() for entry in stream.entries]
@@ -202,6 +207,11 @@ class World:
         """The one at the root."""
         found = self.shallowest("readme")
         return found if found and not found.folder and found.kind is Kind.DOCUMENT else None
+
+    @cached_property
+    def status(self) -> Document | None:
+        found = (self.shallowest("records/status"), self.shallowest("status"))
+        return next((d for d in found if d and (d is found[0] or not d.folder)), None)
 
     @property
     def name(self) -> str:

@@ -33,6 +33,10 @@ _PROVENANCE = {
 }  # fmt: skip
 _DATE_LINE = re.compile(rf"\*\*Date ?(?::\*\*|\*\* ?:) *({ANY_DATE})")
 _PAST_THE_TOP = re.compile(r"[^\n]\n+(?:##|```|~~~)")
+INDEX_NAMES = ("readme", "index", "_index")
+_TEMPLATE = re.compile(
+    r"(?:^|/)[_.]?templates?/|(?<![a-z0-9])_template|(?:^|/)(?:adr-template.*|(?:[a-z0]+[-_.]){0,2}template)$"
+)
 _BLOCKS_NEAR_THE_TOP = 8
 _MAY_HOLD_A_TAG = re.compile(r"#(?<!\S#)[^\W\d]")
 _INLINE_TAG = re.compile(r"(?<!\S)#(?![0-9a-fA-F]{6}\b|([a-fA-F])\1\1\b)([^\W\d][\w/-]*\w)")
@@ -163,6 +167,16 @@ class Document:
     def aliases(self) -> tuple[str, ...]:
         """Its other names, and the paths that it had."""
         return self.fields.list("aliases") or self.fields.list("alias")
+
+    @property
+    def is_index(self) -> bool:
+        """Whether it presents its folder."""
+        return self.stem.lower() in INDEX_NAMES
+
+    @property
+    def is_template(self) -> bool:
+        """Whether it is a form to fill in, which only its folder's page lists."""
+        return bool(_TEMPLATE.search(fold(without_suffix(self.path))))
 
     @cached_property
     def labelled(self) -> dict[str, str]:

@@ -1,0 +1,306 @@
+"""Decisions: the entries of registers and the one-file records, and which of them still hold."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from os.path import commonpath
+from typing import TYPE_CHECKING
+from urllib.parse import unquote
+
+from ..findings import Report
+from ..layouts.kinds import Kind
+from ..source.names import fold, letters, natural_order, without_suffix
+from ..source.times import ANY_DATE, NEVER, Moment, time_in_words
+from ..source.tree import Node, Nodes, one_line, plain, unstruck, without_outer_rules
+from . import streams
+from .documents import Document
+from .entries import Entry
+
+if TYPE_CHECKING:
+    from .assembly import World
+
+STATUSES = {
+    "accepted": "accepte[ed]?",
+    "proposed": "propose[ed]?",
+    "superseded": "super[sc]eded|remplacee?|replaced",
+    "rejected": "rejected|rejetee?",
+}
+"""Each with its spellings, folded. Any other status stays as written."""
+_RETIRED = re.compile("superseded|rejected|deprec.*|obsolete")
+_FACTS = {
+    "status": "status|statut",
+    "date": "date",
+    "author": "by|par|agent|authors?|auteur|deciders?|decisionmakers?|decideurs?|(?:decided|created)by",
+    "successor": "(?:super[sc]eded|replaced)by|remplacee?par",
+    "replaces": "super[sc]edes|replaces|remplace",
+    "more": "links|metadata",  # Sections that may hold the others.
+}
+_FOLDER = re.compile(r"(?:^|[/ ._-])(?:decisions|adrs?|decision[ _-](?:records|log))/")
+_REGISTER = re.compile(r"(?:[a-z]+[ _-])?(?:decisions|decision[ _-]?log)\b.*")
+_NUMBER = re.compile(rf"(?!{ANY_DATE})(?:[^\W\d]{{1,9}}[ _#-]{{0,2}}|#)?(\d{{1,6}})(?![^\W_]|\.\d)")
+_NUMBERED_HEADING = re.compile(r"[A-Z]{1,4}[ -]?\d+\b|(?i:d[eé]cision)(?: ?:| #?\d)")
+_SUPERSESSION = re.compile(
+    r"\W*(?:(?:this|cette) \w+ (?:is|was|has been|est|a été) )?"
+    r"(?:(?:super[sc]eded|replaced|remplacée?)(?: \(?(?:on |le )?[\d-]{10}\)?)? (?:by|par)"
+    r"|(?P<replaces>super[sc]edes|replaces|remplace))\b(?! ?:)(?P<other>.*)",
+    re.IGNORECASE,
+)
+_IN_PART = re.compile(r"§|\b(?:part(?:s|ly|ial\w*|ie\w*)?|sections?|only)\b", re.IGNORECASE)
+_A_DETAIL = re.compile(r" *[a-z](?:(?!d[eé]cision|entr)[^<“\"«])*? (?:in|of|dans|de) ")
+"""As in "Supersedes: the timeout in ADR-0025"."""
+_Facts = dict[str, str]
+
+
+@dataclass(eq=False)
+class Decision:
+    document: Document
+    line: int
+    label: str
+    body: Nodes
+    facts: _Facts
+    """As written, by the keys of `_FACTS`."""
+    moment: Moment
+    authors: tuple[str, ...]
+    status: str
+    number: int | None
+    entry: Entry | None
+    is_whole_file: bool
+    successor: Decision | None = None
+
+    @property
+    def author(self) -> str:
+        return ", ".join(self.authors)
+
+    @property
+    def is_retired(self) -> bool:
+        return bool(_RETIRED.fullmatch(fold(self.status)))
+
+
+def holds_decisions(document: Document) -> bool:
+    """Whether its name says so. The index and the template of a folder of records count too."""
+    stem = fold(document.stem)
+    is_named = _FOLDER.search(fold(document.path)) or _REGISTER.fullmatch(stem) or re.match(r"adr.?\d", stem)
+    return document.kind in (Kind.DOCUMENT, Kind.REGISTER, Kind.JOURNAL) and bool(is_named)
+
+
+def gather_decisions(world: World) -> list[Decision]:
+    """Newest first; the undated last, by file."""
+    files = [d for d in filter(holds_decisions, world.documents) if not (d.is_template or d.is_index)]
+    numbered_folders = {document.folder for document in files if _number(document.stem) is not None}
+    found: dict[object, Decision] = {}
+    for document in sorted(files, key=lambda each: (each.withheld, natural_order(without_suffix(each.path)))):
+        stream = world.streams.get(document)
+        for each in world.cache.get(document, "decisions", stream, partial(_read, world, document)):
+            # Among numbered records, a file with neither number nor facts is a guide.
+            is_bare = each.is_whole_file and each.number is None and not (each.facts or each.moment.at)
+            if not (is_bare and document.folder in numbered_folders):
+                found.setdefault((each.moment.order, each.label, plain(each.body)), replace(each))
+    decisions = list(found.values())
+    for each in decisions:
+        if each.status == "superseded":
+            each.successor = each.successor or _named(each.facts.get("successor", ""), each, decisions)
+        if each.status not in ("proposed", "rejected") and fold(each.status) != "draft":
+            for name in re.split(
+                r"[,;] |\. (?=\D*\d)| (?:and|et) (?=\D{0,9}\d)", each.facts.get("replaces", "")
+            ):
+                if not (_IN_PART.search(name) or _A_DETAIL.match(name)) and (
+                    old := _named(name, each, decisions)
+                ):
+                    old.status, old.successor = "superseded", old.successor or each
+    return streams.newest_first(decisions)
+
+
+def facts_in(document: Document, blocks: Nodes, *, is_whole_file: bool = True) -> _Facts:
+    """What the front matter says, then the lines above the first section, then a section such as `Status`."""
+    fields = document.fields if is_whole_file else ()
+    pairs = [(field.key, document.fields.text(fold(field.key))) for field in fields]
+    section, is_wanted = "status", True
+    for index, block in enumerate(blocks):
+        rows = list(_rows(block)) if is_wanted or block.kind == "heading" else []
+        if block.kind == "heading":
+            section = _key("".join(rows[:1]).partition(":")[0])
+            is_wanted = bool(section) or (
+                is_whole_file and not (index or document.title or document.given_label)
+            )
+        elif section and rows and index and blocks[index - 1].kind == "heading" and ":" not in rows[0][:12]:
+            pairs.append((section, rows[0]))
+        for row in rows if is_wanted else ():
+            if said := _SUPERSESSION.match(row):
+                pairs.append(("supersedes" if said["replaces"] else "superseded by", said["other"]))
+            pairs.append(row.partition(":")[::2])
+    facts: _Facts = {}
+    for label, written in pairs:
+        key, value = _key(label), written.strip()
+        if key and not re.fullmatch(r"\W*|\{.*\}|\W*(?:none|null|n/a|aucune?)\b.*", value, re.IGNORECASE):
+            facts[key] = (
+                f"{facts[key]}; {value}" if key == "replaces" and key in facts else facts.get(key, value)
+            )
+    return facts
+
+
+def read_status(written: str) -> str:
+    """One of STATUSES, else its opening words. `Proposed → Accepted` is the last of them."""
+    steps = [step for step in re.split("→|->", written) if not _NUMBER.match(step.strip())] or [written]
+    clauses = [each for each in re.split(r"[,;:(\[—–]|\. | - ", steps[-1]) if letters(each)] or [""]
+    known = [_known_status(clause) for clause in clauses]
+    words = re.sub(r"^\W+|\W+$| (?:by|par) .*", "", clauses[0]).split()
+    is_phrase = len(words) <= 3 and "".join(words).isalpha()
+    return "superseded" if "superseded" in known else known[0] or " ".join(words if is_phrase else words[:1])
+
+
+def _known_status(clause: str) -> str:
+    """A decision that is superseded only in part still holds."""
+    found = (name for name, spellings in STATUSES.items() if re.match(rf"\W*(?:{spellings})\b", fold(clause)))
+    return next((name for name in found if name != "superseded" or not _IN_PART.search(clause)), "")
+
+
+def _key(label: str) -> str:
+    name = letters(label[:40])
+    return next((key for key, spellings in _FACTS.items() if re.fullmatch(spellings, name)), "")
+
+
+def _rows(block: Node) -> Iterator[str]:
+    """Its lines, cut where several facts share one. A link is followed by its `<destination>`."""
+    if block.kind == "table":
+        head, *rest = ([_spelt(cell.children) for cell in row.children] for row in block.children)
+        is_across = len(rest) == 1 and sum(bool(_key(cell)) for cell in head) > 1
+        yield from map(": ".join, zip(head, rest[0], strict=False) if is_across else [head, *rest])
+    elif block.kind in ("list", "quote"):
+        yield from (row for child in block.children for row in _rows(child))
+    elif block.kind != "code_block":
+        yield from filter(None, re.split(r"\n| [·|•] (?=[^:]{1,20}:)", _spelt(block.children)))
+
+
+def _spelt(nodes: Nodes) -> str:
+    def text(node: Node) -> str:
+        if node.kind in ("link", "wikilink"):
+            return f"{plain(node.children)} <{unquote(node.value)}>"
+        is_label = node.kind == "strong" and ":" in (own := plain(node.children)) and _key(own)
+        if node.kind in ("strong", "emphasis", "paragraph"):
+            return "\n" * bool(is_label or node.kind == "paragraph") + _spelt(node.children)
+        return unstruck([node])
+
+    return "".join(map(text, nodes))
+
+
+def _read(world: World, document: Document) -> list[Decision]:
+    """A file is one record unless it holds several, or is named like a register."""
+    facts, is_register = facts_in(document, document.body), _REGISTER.fullmatch(fold(document.stem))
+    is_record = _number(document.stem) is not None or (
+        document.title and facts.keys() & {"status", "author"} and document.kind is not Kind.REGISTER
+    )
+    sections = [] if is_record and not is_register else list(_sections(world, document))
+    if sections or (is_register and not _FOLDER.search(fold(document.path))) or not document.body:
+        return sections
+    title = document.title or document.body[0]
+    name = title.children if title.kind == "heading" else [Node("text", document.stem)]
+    return [_decision(world, document, name, 1, document.body, None, is_whole_file=True)]
+
+
+def _sections(world: World, document: Document) -> Iterator[Decision]:
+    """A register's entries, and the undated headings that are signed or numbered."""
+    stream = world.streams.get(document)
+    stream = stream or streams.read(document, world.handles, world.settings, Report(document.path, []))
+    levels = {block.line: block.level for block in document.body if block.kind == "heading"}
+    make = partial(_decision, world, document)
+    for entry, blocks in [
+        (None, stream.preamble),
+        (None, stream.notes),
+        *((e, e.body) for e in stream.entries),
+    ]:
+        depth = levels.get(entry.line, 1) if entry else 7
+        # A bare date only groups the headings, or the plain items, right under it.
+        first = blocks[0] if entry and not entry.title and blocks and entry.line in levels else Node("rule")
+        if first.kind == "list" and len(blocks) == 1 and not re.match(r"[^:\n]{1,20}:", plain(blocks)):
+            yield from (make((), item.line, [first.holding([item])], entry) for item in first.children)
+            continue
+        starts: list[int] = []
+        for index, block in enumerate(blocks):
+            if block.kind == "heading" and not _key(one_line(block.children)):
+                stated = facts_in(document, blocks[index + 1 : index + 2], is_whole_file=False)
+                is_marked = "status" in stated or _NUMBERED_HEADING.match(one_line(block.children))
+                is_grouped = first.kind == "heading" and block.level == first.level
+                if is_grouped or stated.keys() & {"author", "date"} or (is_marked and block.level <= depth):
+                    starts.append(index)
+                    depth = block.level
+        if entry and starts[:1] != [0]:
+            yield make(entry.title, entry.line, blocks[: starts[0]] if starts else blocks, entry)
+        for index, after in zip(starts, [*starts[1:], len(blocks)], strict=False):
+            heading, *below = blocks[index:after]
+            ends = (n for n, b in enumerate(below) if b.kind == "heading" and b.level <= heading.level)
+            own = below[: next(ends, None)]
+            yield make(heading.children, heading.line, own, entry if first.kind == "heading" else None)
+
+
+def _decision(
+    world: World,
+    document: Document,
+    title: Nodes,
+    line: int,
+    body: Nodes,
+    entry: Entry | None,
+    *,
+    is_whole_file: bool = False,
+) -> Decision:
+    facts = facts_in(document, body, is_whole_file=is_whole_file)
+    opening = next(filter(None, plain(title or body[:1]).split("\n")), document.label)
+    label = (is_whole_file and document.given_label) or re.sub(r"(?i)^d[eé]cision ?: *", "", opening).strip()
+    asides = (aside for aside in re.findall(r"[(\[]([^()\[\]]*)", label) if read_status(aside) in STATUSES)
+    above = [each for each in document.folder.split("/")[-1:] if read_status(each) in STATUSES]
+    written = next(iter([*filter(None, [facts.get("status")]), *asides, *above]), "")
+    status = read_status(written)
+    if "successor" in facts and not _IN_PART.search(facts["successor"]):
+        status = "superseded"
+    elif status == "superseded":
+        facts["successor"] = re.split(r"(?i)\b(?:by|par|see|voir)\b|→|->|^\w+$", written)[-1]
+    day = re.search(ANY_DATE, facts.get("date", ""))
+    stated = time_in_words(day[0], world.settings.timezone) if day else NEVER
+    moment = entry.moment if entry else stated if stated.at or not is_whole_file else document.date
+    owner = world.owner_of.get(document)
+    signed = entry.author if entry and entry.author.startswith("@") else facts.get("author", "")
+    authors = _names(signed or (entry.author if entry else "") or (f"@{owner.slug}" if owner else ""))
+    number = _number(document.stem) if is_whole_file else None
+    number = _number(label) if number is None and _NUMBERED_HEADING.match(label) else number
+    body = without_outer_rules(body)
+    return Decision(document, line, label, body, facts, moment, authors, status, number, entry, is_whole_file)
+
+
+def _names(written: str) -> tuple[str, ...]:
+    """Without roles and remarks: "Ada (Lead) and Bob, as asked" gives Ada and Bob."""
+    bare = re.split(r" [—–-] |;|,? (?:via|for|with|on behalf) ", re.sub(r"\(.*?\)|<.*?>", "", written))[0]
+    names = [name.strip(" .") for name in re.split(r"[,+&]| (?:and|et|/) ", bare) if letters(name)]
+    return tuple(name for name in names if name[0].islower() == names[0][0].islower())
+
+
+def _number(name: str) -> int | None:
+    found = _NUMBER.match(name)
+    return int(found[1]) if found else None
+
+
+def _named(written: str, origin: Decision, decisions: Sequence[Decision]) -> Decision | None:
+    """The decision that a text opens with: by its file, its number, its title or its day. Never a guess."""
+    text = re.sub(r"^\W+", "", written)
+    if not text:
+        return None
+    others = [each for each in decisions if each is not origin]
+    opening = re.match(r"([^<]{0,80})<(.*?)>|([\w./-]+\.md)", text)
+    file, _, anchor = (
+        (opening[2] or opening[3] or "").rpartition("/")[2].partition("#") if opening else ("",) * 3
+    )
+    words, day, number = letters(text), re.search(r"\d{4}-\d\d-\d\d", text), _number(text)
+    of_the_day = [each for each in others if not day or each.moment.day == day[0]]
+    for found in (
+        [each for each in others if each.is_whole_file and each.document.stem == file.removesuffix(".md")],
+        [each for each in others if anchor and letters(anchor).endswith(letters(each.label))],
+        [each for each in others if number is not None and each.number == number],
+        [each for each in of_the_day if len(title := letters(each.label)) > 5 and title in words],
+        [each for each in of_the_day if day and each.entry and each.moment.written in text],
+        of_the_day if day else [],
+    ):
+        nearness = [len(commonpath([each.document.folder, origin.document.folder])) for each in found]
+        if found and nearness.count(max(nearness)) == 1:
+            return found[nearness.index(max(nearness))]
+    return None
