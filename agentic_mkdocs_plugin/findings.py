@@ -15,7 +15,7 @@ _WARNINGS = (
     "export-mismatch", "front-matter-slip", "hidden-by-comment", "home-path", "host-limit", "invalid-ballot",
     "invalid-date", "lfs-pointer", "link-to-withheld", "mail-mismatch", "misplaced-privacy-flag",
     "missing-ballot", "missing-scope", "misspelt-privacy-flag", "protocol-duplicate",
-    "protocol-sources-differ", "protocol-status", "protocol-status-conflict", "repeated-key", "scope-overlap",
+    "protocol-sources-differ", "protocol-status", "protocol-status-conflict", "scope-overlap",
     "session-type", "stray-ballot", "too-many-ballots", "uncertain-verdict", "unclosed-fence",
     "uncounted-ballot", "undrawn-diagram", "unknown-ally", "unknown-signal", "unmatched-catalog-id",
     "unmatched-pattern", "updated-before-created", "updated-out-of-scope", "verdict-differs",

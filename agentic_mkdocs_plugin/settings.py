@@ -1,12 +1,16 @@
 """The plugin's options, validated, in a form that needs no MkDocs."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 from zoneinfo import ZoneInfo
 
+from pathspec import GitIgnoreSpec
+
 Audience = Literal["public", "private"]
+Exclusions = tuple[tuple[str, GitIgnoreSpec], ...]
+"""`exclude_docs` and `draft_docs`, each with what to put before a path of the world in order to ask it."""
 
 TIMEZONE = "Europe/Paris"
 NODES = ("hwk", "hrf", "flc", "hob", "gyr")
@@ -17,12 +21,9 @@ RUNTIMES = {"s46": "@sonnet-4.6", "g25": "@grok-composer-2.5-fast", "c25": "@com
 class ConfigFile:
     """What `mkdocs.yml` says of privacy beyond the plugin's options, and where it says things."""
 
-    excludes: Callable[[str], bool] | None = None
-    """Whether `exclude_docs` or `draft_docs` names a path of the world."""
+    excluded: Exclusions = ()
     withhold_lines: Mapping[str, tuple[str, int]] = field(default_factory=dict)
     """For each `withhold` pattern that should match a file, the file and line that give it."""
-    repeated_keys: tuple[tuple[str, int, str], ...] = ()
-    """The file, line and name of each key that is given again."""
 
 
 @dataclass(frozen=True)

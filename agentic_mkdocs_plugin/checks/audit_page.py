@@ -9,7 +9,6 @@ from pathlib import Path
 from ..findings import Finding
 from ..privacy.audit import Exposure, by_kind
 from ..privacy.review import Review, review
-from ..privacy.unmatched import RULES as CONFIGURATION_RULES
 from ..site.context import SiteContext
 from ..site.pages import Branch, Page, paginate, section
 from ..world.assembly import World
@@ -38,7 +37,7 @@ def review_of(world: World, files: Sequence[Exposure], others: Iterable[tuple[st
 def _pages(context: SiteContext, results: _Results, audit: Page) -> Iterator[Page]:
     _, (files, findings) = context.language.gettext, results()
     # A snapshot's sources have another mkdocs.yml, and must give the same pages.
-    findings = [finding for finding in findings if finding.rule not in CONFIGURATION_RULES]
+    findings = [finding for finding in findings if finding.rule != "unmatched-pattern"]
     variables = {
         "review": review_of(context.world, files),
         "files_a_topic": FILES_A_TOPIC,

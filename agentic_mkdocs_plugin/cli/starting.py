@@ -29,7 +29,7 @@ def init(world: Path, install: str | None, layout: tuple[str, ...], to: str | No
     from ..git.process import repository_of
     from ..host.config_files import config_in
     from ..host.project import Project
-    from ..layouts.agentic import AGENTIC
+    from ..layouts.conventions import AGENTIC
 
     if to is not None and not _REPOSITORY.fullmatch(to := to.removesuffix(".git")):
         raise UserError("--to takes a GitHub repository as OWNER/REPO, such as ada/site.")

@@ -11,8 +11,7 @@ from weakref import WeakKeyDictionary
 
 from ..git.process import repository_of
 from ..git.revisions import Log, Revision, read_log
-from ..privacy.gitignore import ignored_paths
-from ..privacy.survey import Survey
+from ..privacy.survey import Survey, ignored_paths
 from ..source.names import is_markdown
 from ..source.scan import is_skipped_name
 from ..source.sources import Source, SourceCache

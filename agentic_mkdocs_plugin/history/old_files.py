@@ -9,7 +9,7 @@ from pathlib import Path
 from ..findings import Report
 from ..git.blobs import Blobs
 from ..privacy.flags import file_objection
-from ..privacy.rules import decide
+from ..privacy.survey import decide
 from ..settings import Settings
 from ..source.scan import Found
 from ..source.sources import Source, source_from

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..findings import UserError
 from ..layouts.kinds import Kind
-from ..privacy.scribe_map import UnexportableAgents, may_hold_a_map
+from ..privacy.scribe_map import may_hold_a_map, unexportable_agents
 from ..settings import Settings
 from ..source.names import fold
 from ..source.sources import Source, source_from
@@ -129,7 +129,7 @@ class _Rules:
         return (
             then and (then.publish, then.withhold, then.explicit, then.kinds),
             tuple(self._content(name, state[name]) for name in self._lists),
-            frozenset(UnexportableAgents(maps).slugs),
+            unexportable_agents(maps),
         )
 
     def _states(self) -> Iterator[tuple[int, _State]]:

@@ -4,19 +4,23 @@ import os
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import yaml
+from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.utils.yaml import get_yaml_loader
 
 from ..findings import UserError
+from ..settings import ConfigFile, Settings
 from ..source.scan import Found, scan
 
 CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "properdocs.yaml")
 _HIDING_OPTIONS = ("withhold", "explicit", "reviewed", "redact", "kinds", "exclude_docs", "draft_docs")
+_ONLY_OURS = ("withhold", "reviewed", "redact")
+"""No other plugin has these options."""
 _GROUPS = ("group", "material/group")
 
 Reader = Callable[[Path], bytes | None]
@@ -188,3 +192,60 @@ def _folders_with_a_config(files: Iterable[Found]) -> list[Path]:
     """Outside dot-folders, which only some listings enter."""
     named = (found for found in files if found.path.rpartition("/")[2] in CONFIG_NAMES)
     return [found.file.parent for found in named if found.file and "/." not in f"/{found.path}"]
+
+
+def check_as_written(file: Path) -> dict[str, int]:
+    """Refuses what MkDocs would load without some of its rules. Returns each `withhold` pattern's line."""
+    try:
+        top = yaml.compose(file.read_bytes(), yaml.SafeLoader)
+    except (yaml.YAMLError, OSError):
+        return {}  # MkDocs reports it, if it is ours.
+    if not isinstance(top, yaml.MappingNode) or not top.value:
+        raise UserError(f"{file} holds no option, so what is private is unknown. Restore it, or delete it.")
+    pairs = list(_pairs(top, "", set()))
+    own = [value for parent, _, key, value in pairs if (parent, key.value) == ("plugins", "agentic")]
+    ours = {id(key) for options in own for _, _, key, _ in _pairs(options, "", set())}
+    given = set()
+    for parent, mapping, key, value in pairs:
+        name, where = key.value, f"{file}:{key.start_mark.line + 1}: `{key.value}:`"
+        is_again = (mapping, name) in given or (len(own) > 1 and value is own[-1])
+        if is_again and name != "<<":
+            raise UserError(f"{where} is given again, and only one would count. Join the two.")
+        given.add((mapping, name))
+        is_near = parent in ("", "plugins") and (name in ("explicit", "kinds") or "agentic" in name.lower())
+        if (is_near or name in _ONLY_OURS) and id(key) not in ours and value not in own:
+            raise UserError(f"{where} would be ignored here. Our options go under `plugins:`, `- agentic:`.")
+    lists = (value.value for _, _, key, value in pairs if key.value == "withhold")
+    return {
+        each.value: each.start_mark.line + 1
+        for items in lists
+        for each in items
+        if isinstance(each, yaml.ScalarNode)
+    }
+
+
+def _pairs(node: yaml.Node, parent: str, seen: set[int]) -> Iterator[tuple[str, int, yaml.Node, yaml.Node]]:
+    """Each key at any depth outside `nav`: its parent's name, its mapping's id, itself and its value."""
+    if isinstance(node, yaml.CollectionNode) and id(node) not in seen and parent != "nav":
+        seen.add(id(node))
+        for child in node.value:
+            if not isinstance(child, tuple):
+                yield from _pairs(child, parent, seen)
+            elif isinstance(child[0], yaml.ScalarNode):
+                yield parent, id(node), child[0], child[1]
+                yield from _pairs(child[1], child[0].value, seen)
+
+
+def with_config_file(settings: Settings, config: MkDocsConfig, root: Path, *, is_a_copy: bool) -> Settings:
+    """`is_a_copy` is for a snapshot, which may hold only a part of the world and so is warned of nothing."""
+    lines: dict[str, tuple[str, int]] = {}
+    for file, _ in () if is_a_copy else inheritance(Path(config.config_file_path)):
+        name = Path(os.path.relpath(file.parent.resolve() / file.name, root)).as_posix()
+        lines = {pattern: (name, line) for pattern, line in check_as_written(file).items()} | lines
+    whole_file = (Path(config.config_file_path).name, 1)
+    patterns = {each: lines.get(each, whole_file) for each in (() if is_a_copy else settings.withhold)}
+    # MkDocs' exclusions are written from `docs_dir`, so they concern a world that is or lies in that folder.
+    docs_dir = Path(config.docs_dir).resolve()
+    specs = filter(None, (config.exclude_docs, config.draft_docs) if root.is_relative_to(docs_dir) else ())
+    before = "".join(f"{name}/" for name in root.parts[len(docs_dir.parts) :])
+    return replace(settings, config=ConfigFile(tuple((before, spec) for spec in specs), patterns))

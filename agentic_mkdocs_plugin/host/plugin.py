@@ -33,7 +33,7 @@ from ..site.templating import compiled_templates
 from ..workers import collect_everything, default_workers, without_collecting
 from ..world.parse_cache import ParseCache
 from . import docs_dir
-from .config_facts import with_config_file
+from .config_files import with_config_file
 from .docs_links import DocsLinks
 from .options import Options
 from .page_extras import PageExtras

@@ -24,6 +24,7 @@ from ..source.scan import MANIFEST
 from ..workers import default_workers
 from .config_files import (
     CONFIG_NAMES,
+    check_as_written,
     check_is_its_world,
     check_is_the_only_one,
     check_none_is_passed_over,
@@ -70,6 +71,8 @@ class Project:
 
     def chosen_config(self) -> Path | None:
         """The configuration to use, if any. Raises UserError where another one would be passed over."""
+        for each in self.possible_configs():
+            check_as_written(each)
         if self.config_file:
             if self.world:
                 check_is_its_world(self.config_file, self.world)

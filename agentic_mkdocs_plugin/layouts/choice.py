@@ -9,16 +9,11 @@ from ..findings import Finding, UserError
 from ..settings import Settings
 from ..source.names import caseless, is_markdown, without_suffix
 from ..source.scan import Found, scan
-from .agentic import AGENTIC
-from .claude_code import CLAUDE_CODE
-from .convention import Convention
+from .conventions import AGENTIC, TOOLS, Convention
 from .kinds import Kind
 from .layout import Layout, Root, path_spec
-from .openclaw import OPENCLAW
-from .squad import SQUAD
 
-TOOLS = (OPENCLAW, SQUAD, CLAUDE_CODE)
-NAMES = tuple(convention.name for convention in (AGENTIC, *TOOLS))
+NAMES = tuple(dict.fromkeys(convention.name for convention in (AGENTIC, *TOOLS)))
 _TOOL_FOLDERS = tuple(folder for tool in TOOLS for folder in tool.dot_folders)
 # Our format allows `IDENTITY.md` in capitals too; these files then tell its pack from a workspace.
 _IN_OUR_PACK = re.compile(r"(.*/)(?:user/.+|mail/.+|memory/(?:core|regard|profile|relational)[^/]*)", re.I)
@@ -55,11 +50,8 @@ def choose_layout(paths: Sequence[str], settings: Settings) -> Layout:
     for name in set(settings.layout).difference(NAMES):
         raise UserError(f"No layout is named '{name}'. Choose from: {', '.join(NAMES)}.")
     markdown = tuple(filter(is_markdown, paths))
-    found = {
-        Root(tool, folder)
-        for tool in TOOLS
-        for folder in _roots(tool, markdown, tool.name in settings.layout)
-    }
+    signs = (*markdown, *(path for path in paths if path.endswith((".json", ".toml"))))
+    found = {Root(tool, at) for tool in TOOLS for at in _roots(tool, signs, tool.name in settings.layout)}
     roots = tuple(sorted(found, key=lambda root: (-len(root.folder), root.folder, root.convention.name)))
     if settings.layout == (AGENTIC.name,):
         return _layout(

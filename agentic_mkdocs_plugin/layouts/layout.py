@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -10,9 +10,9 @@ from typing import NamedTuple
 from pathspec import GitIgnoreSpec
 
 from ..source.names import caseless, fold, is_markdown, without_suffix
-from . import agentic
-from .agentic import AGENTIC
-from .convention import Convention
+from ..source.sources import Source
+from . import conventions
+from .conventions import AGENTIC, DAILY_NOTE, OURS_IN_A_CLOSED_PLACE, TOOLS, Convention
 from .kinds import KINDS, Kind
 
 ROOT_PACK = "."
@@ -62,10 +62,9 @@ class Layout:
     unnamed: tuple[str, ...] = ()
     """Those of them that are withheld, as the user has not named their layout."""
 
-    paths = AGENTIC.paths
-    agents_folder = agentic.AGENTS_FOLDER
-    catalog_names = agentic.CATALOG_NAMES
-    home, feed, groups = agentic.HOME, agentic.FEED, agentic.GROUPS
+    agents_folder = conventions.AGENTS_FOLDER
+    catalog_names = conventions.CATALOG_NAMES
+    home, feed, groups = conventions.HOME, conventions.FEED, conventions.GROUPS
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -80,14 +79,56 @@ class Layout:
         conventions = (AGENTIC, *(root.convention for root in self.roots))
         return tuple(dict.fromkeys(name for each in conventions for name in each.identity_names))
 
-    @lru_cache(maxsize=2**16)  # noqa: B019
-    def is_personal(self, path: str) -> bool:
-        folded = fold(path)
-        anywhere = {AGENTIC, *(root.convention for root in (*self.roots, *self.unread))}
-        return any(_either(each.personal).search(folded) for each in anywhere) or any(
-            _either(root.convention.personal_inside).match(inside)
-            for root, inside in _under((*self.roots, *self.unread), folded)
-        )
+    @lru_cache(maxsize=8)  # noqa: B019
+    def seen_from(self, way: str) -> "Layout":
+        """For paths that have the world's own folders, `way`, before them."""
+        if not way:
+            return self
+        first = way.partition("/")[0]
+        roots = [Root(root.convention, way + root.folder) for root in (*self.roots, *self.unread)]
+        roots += (Root(tool, f"{first}/") for tool in TOOLS if first in tool.dot_folders)
+        return replace(self, roots=tuple(roots), unread=(), own_packs=frozenset())
+
+    def personal_places(self, path: str) -> Iterator[int]:
+        """The steps of a path, counted from 0, that are a folder or a file of the personal layer."""
+        roots, folded = (*self.roots, *self.unread), _folded(path)
+        for pattern in {each for tool in (AGENTIC, *(r.convention for r in roots)) for each in tool.personal}:
+            yield from (folded.count("/", 0, m.end() - 1) for m in _either((pattern,)).finditer(folded))
+        for root, inside in _under(roots, folded):
+            if match := _either(root.convention.personal_inside).match(inside):
+                yield root.folder.count("/") + inside.count("/", 0, match.end() - 1)
+
+    def closed_place(self, path: str) -> str | None:
+        """The folder around a file in which only what is listed is public, if the file is not listed."""
+        place, folded = self.locate(path), _folded(without_suffix(path))
+        if place.withheld_kinds or (place.convention is None and place.kind is not Kind.DOCUMENT):
+            return None  # A private kind has a rule of its own, and the user's `kinds` are a list too.
+        around = [root for root, _ in _under((*self.roots, *self.unread), folded) if root.convention.closed]
+        if not (tools := [root for root in around if root.convention.dot_folders]):
+            around += (Root(AGENTIC, f"{pack}/") for pack in place.packs if path.startswith(f"{pack}/"))
+        # A tool's folder decides for all that it holds. Else the innermost place does.
+        depths = [root.folder.count("/") for root in tools or around]
+        depth = min(depths) if tools else max(depths, default=None)
+        deciding = tuple(root for root in tools or around if root.folder.count("/") == depth)
+        is_ours = not tools and _is_listed(_kinds(AGENTIC.paths, folded))
+        for root, inside in _under(deciding, folded) if is_markdown(path) else ():
+            is_its_own = root.convention is not AGENTIC and _is_listed(_kinds(root.convention.paths, inside))
+            listed = (*root.convention.public, *[OURS_IN_A_CLOSED_PLACE] * is_ours)
+            if is_its_own or _either(listed).fullmatch(inside):
+                return None
+        return deciding[0].folder if deciding else None
+
+    def diary(self, path: str, section_type: str = "") -> str | None:
+        """For a daily note, the folder that keeps it."""
+        kind, folded = self.locate(path, section_type).kind, _folded(without_suffix(path))
+        named = _either((DAILY_NOTE,)).fullmatch(folded) if is_markdown(path) else None
+        if kind is Kind.JOURNAL or (named and self.locate(path).kind is Kind.DOCUMENT):
+            depth = ((named[1] or named[2] or "") if named else path).count("/")
+            return "".join(f"{name}/" for name in path.split("/")[:depth])
+        return None
+
+    def place_of(self, source: Source) -> Place:
+        return self.locate(source.path, source.fields.text("section_type"))
 
     def unnamed_folder(self, path: str) -> str | None:
         return next((name for name in self.unnamed if f"/{name}/" in f"/{path}"), None)
@@ -99,7 +140,7 @@ class Layout:
     @lru_cache(maxsize=2**16)  # noqa: B019
     def locate(self, path: str, section_type: str = "") -> Place:
         bare = without_suffix(path)
-        folded = "/".join(fold(part).replace("/", "_") for part in bare.split("/"))
+        folded = _folded(bare)
         name, under = folded.rpartition("/")[2], list(_under(self.roots, folded))
         chosen = [
             KINDS[kind] for pattern, kind in self.kinds if path_spec(pattern).match_file(caseless(path))
@@ -150,10 +191,19 @@ class Layout:
         return (*(pack for pack in packs if pack != own), own)
 
 
+def _folded(path: str) -> str:
+    """It keeps its steps, although some signs fold to a slash."""
+    return path.lower() if path.isascii() else "/".join(fold(n).replace("/", "_") for n in path.split("/"))
+
+
+def _is_listed(kinds: list[Kind]) -> bool:
+    return bool(kinds) and kinds[0] not in (Kind.DOCUMENT, Kind.JOURNAL)
+
+
 def _under(roots: tuple[Root, ...], folded: str) -> Iterator[tuple[Root, str]]:
     """Each root that holds a path, with the path from there."""
     for root in roots:
-        if folded.startswith(folder := fold(root.folder)):
+        if folded.startswith(folder := _folded(root.folder)):
             yield root, folded[len(folder) :]
 
 

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..findings import Report
+from ..git.tree import Tree
 from ..source.decoding import decode, garbled_line
 from ..source.fields import Fields, UnreadableYaml, Value, load_yaml
 from ..source.names import fold, without_suffix
-from ..source.scan import Found
-from ..source.sources import read_bytes
 from ..source.yaml_repair import repair
 from .flags import own_objection
 
@@ -28,6 +27,7 @@ class Catalog:
     refused: frozenset[str] | None
     """None where it cannot be read: it then withholds its whole folder."""
     entries: tuple[Entry, ...] = ()
+    file: str = ""
 
     def withholds(self, path: str) -> bool:
         names = self._names_of(path)
@@ -44,19 +44,20 @@ class Catalog:
         return (inside, inside.partition("/")[0], inside.rpartition("/")[2]) if inside != bare else ()
 
 
-def read_catalog(found: Found, report: Report) -> Catalog:
-    folder = fold(found.path).rpartition("/")[0] + "/"
+def read_catalog(tree: Tree, file: str, path: str, report: Report) -> Catalog:
+    """`file` is its path in the tree, and `path` the one from which its agents are named."""
+    folder = fold(path).rpartition("/")[0] + "/"
     try:
-        if found.file is None:
+        if (data := tree.read(file)) is None:
             raise UnreadableYaml(1, "it is a symbolic link that cannot be followed")
-        data = read_bytes(found.file)
         if line := garbled_line(data):
             raise UnreadableYaml(line, "it mixes two encodings")
         content = load_yaml(repair(decode(data))[0])
         if isinstance(content, str) and content:
             raise UnreadableYaml(1, "it is not a list of agents")
         entries = tuple(_refused(content, "", report))
-        return Catalog(folder, frozenset(_slug(name) for entry in entries for name in entry.names), entries)
+        refused = frozenset(_slug(name) for entry in entries for name in entry.names)
+        return Catalog(folder, refused, entries, path)
     except (ValueError, OSError) as error:
         problem = error.strerror if isinstance(error, OSError) else error
         message = f"the catalogue cannot be read ({problem}), so every agent is withheld. Mend its YAML."

@@ -7,6 +7,7 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from ..layouts.kinds import Kind
+from ..source.marks import ANY_NAME
 from ..source.names import without_suffix
 
 _WORD = (
@@ -35,7 +36,9 @@ _BEGINNING = re.compile(
 _FILE_BEGINNING = re.compile(r"[.~#_$]+")
 _DATE_BEGINNING = re.compile(rf"\d{{4}}-?\d\d(?:-?\d\d)?{_SEPARATOR}")
 _DATE = re.compile(r"\d+(?:[._-]\d+){,2}")
-_ANY_NAME = "\ufdd0"
+_ARCHIVE = re.compile(
+    r"(?<![^/])(?<!agents/)[\d_. -]*(?:archiv\w*|old|backups?)[\d_ -]*/(?:[\dq_-]+/)*", re.I
+)
 _MOST_NAMES, _MOST_PATHS = 24, 96
 
 
@@ -46,20 +49,32 @@ class Original(NamedTuple):
     the original."""
 
 
-def originals(path: str, *, may_start_with_a_date: bool) -> Iterator[Original]:
+@lru_cache(maxsize=2**16)
+def originals(path: str, may_start_with_a_date: bool) -> tuple[Original, ...]:
+    """A file under `archive/` stands for the one at its former place too."""
+    found = list(_by_name(path, may_start_with_a_date))
+    if (former := _ARCHIVE.sub("", path)) != path:
+        found += (
+            Original(former, _ARCHIVE.sub(f"{ANY_NAME}/", path)),
+            *_by_name(former, may_start_with_a_date),
+        )
+    return tuple(found)
+
+
+def _by_name(path: str, may_start_with_a_date: bool) -> Iterator[Original]:
     """`a/mail copy/x (1).md` gives `a/mail copy/x.md`, `a/mail/x (1).md` and `a/mail/x.md`."""
     written = path.split("/")
     choices = [*map(_folder_names, written[:-1]), _file_names(written[-1], may_start_with_a_date)]
     for names in islice(product(*choices), 1, _MOST_PATHS):
-        other = [name if name == own else _ANY_NAME for name, own in zip(names, written, strict=True)]
-        if other[-1] == _ANY_NAME and "." in names[-1]:
+        other = [name if name == own else ANY_NAME for name, own in zip(names, written, strict=True)]
+        if other[-1] == ANY_NAME and "." in names[-1]:
             other[-1] += "." + names[-1].rpartition(".")[2]
         yield Original("/".join(names), "/".join(other))
     # `chat-2026-07.md` gathers what `chat/` holds.
     folder = path.removesuffix(written[-1])
     for name in choices[-1]:
         if (stem := without_suffix(name)).lower() in (Kind.CHAT, Kind.MAIL):
-            yield Original(f"{folder}{stem}/{written[-1]}", f"{folder}{_ANY_NAME}/{written[-1]}")
+            yield Original(f"{folder}{stem}/{written[-1]}", f"{folder}{ANY_NAME}/{written[-1]}")
 
 
 @lru_cache(maxsize=2**14)

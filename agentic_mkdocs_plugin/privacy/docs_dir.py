@@ -13,8 +13,9 @@ from ..source.sources import Source, read_source
 from . import credentials
 from .attachments import public_bytes
 from .audit import Exposure
-from .rules import NO_CONSENT, decide
-from .survey import Survey, is_markdown_backup
+from .flags import Marks, marks_of
+from .rules import Rules
+from .survey import Survey, inputs_on_disk, is_markdown_backup
 
 
 class DocsFile(NamedTuple):
@@ -74,12 +75,21 @@ def withheld_files(
     """Judges them among the world's files, whose catalogue, identities and `.gitignore` may concern them."""
     own = {file: _found(root, f"{in_world}/{file.path}", file.on_disk) for file in files}
     sources = {found.path: read_source(found) for file, found in own.items() if file.is_page}
-    every = [*survey.files.values(), *own.values()]
-    decisions = decide(root, every, {**survey.sources, **sources}, survey.layout, settings, [])
+    marks = {
+        found.path: (
+            marks_of(sources[found.path]) if file.is_page else Marks(consents=file.is_for_the_theme)
+        )._replace(target=found.target, is_in_docs_dir=True)
+        for file, found in own.items()
+    }
+    every = (
+        [*survey.files.values(), *own.values()],
+        {**survey.sources, **sources},
+        {**survey.inputs.files, **marks},
+    )
+    rules = Rules(inputs_on_disk(root, *every, survey.layout, settings, []))
     withheld = {}
     for file, found in own.items():
-        decision = decisions[found.path]
-        if not decision.public and not (file.is_for_the_theme and decision.reason == NO_CONSENT):
+        if not (decision := rules.decide(found.path)).public:
             withheld[file.path] = decision.reason
         elif not file.is_page and is_markdown_backup(file.path):
             withheld[file.path] = "copies of Markdown files are never published"

@@ -1,54 +1,178 @@
-"""What a file, or the agents' catalogue, says about its own privacy."""
+"""What a file, or an entry of the agents' catalogue, says about its own privacy."""
 
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from difflib import get_close_matches
 from functools import lru_cache
+from typing import Literal, NamedTuple
 
-from ..findings import Report
+from ..findings import Finding, Report
+from ..source.decoding import without_mojibake
 from ..source.fields import Field, Fields, Value, as_text
-from ..source.names import fold
+from ..source.names import fold, letters
+from ..source.private_words import is_private_label, names_secrets, words_of
 from ..source.sources import Source
-from .flag_words import Key, key_of, withholds
+from ..source.stray_fields import banners
 
-_BOOLEANS = dict.fromkeys(("true", "yes", "on", "oui"), True) | dict.fromkeys(
-    ("false", "no", "off", "non"), False
-)
-_WITHHOLDING = {"export": False, "publish": False, "draft": True, "private": True}
+_OURS = {"export": False, "publish": False, "draft": True, "private": True}
+_TRUE, _FALSE = ("true", "yes", "on", "oui"), ("false", "no", "off", "non")
 _ANY_FLAG = re.compile(r"\b(?:export|publish|draft|private|scope|visibility) *:")
 _PERSONAL = re.compile(r"(?<![\w/-])(?:perso|personn?[ae]l(?:le)?|private|privee?)\b")
+
+_Question = Literal["private", "public", "level"]
+_QUESTIONS: dict[_Question, re.Pattern[str]] = {
+    "public": re.compile(
+        r"export(?:e[dr]?|able)?|publi(?:sh(?:ed|able)?|e[er]?|able|c(?:ation)?|que)|shar(?:e|ed|eable|ing)"
+        r"|partage(?:r|able)?|diffus(?:er|able)|visible"
+    ),
+    "level": re.compile(
+        "visibilit[ye]|classification|access?|audience|diffusion|scope|portee|statu[st]|state|etat|tags?"
+    ),
+    "private": re.compile(
+        "hide|masquer?|cacher|encrypted|protected|local|passphrase|motdepasse|privacy|confidentialit[ye]"
+        "|sensitivity|sensibilite"
+    ),
+}
+"""What a key asks, by its letters. Each private label asks "private" too."""
+_PREFIXES = ("", "dg", "is", "est", "can", "should", "keep", "a", "contains")
+_NEGATIONS = ("", "no", "non", "not", "un", "dont", "donot", "never", "nepas", "pas")
+_ANY_VALUE = re.compile(
+    "priv(?:ate|ee?)|draft|brouillon|confidenti[ae]l(?:le)?|.*pass(?:word|phrase|e)|mdp|embargo"
+)
+_ABOUT_A_PART = ("hidden", "hide", "visible", "local")
+"""Nested, these are about a part of the page, as in `cover: {hidden: true}`."""
+# These four see the words of a key. `show_drafts` and `has_private_key` are about other things.
+_ABOUT_ANOTHER_THING = re.compile(
+    r"(?:show|has|includes?|uses?|allow|with|enable|needs?|requires?|affich\w+) "
+)
+_NEGATED = re.compile(r"\b(?:no[nt]?|never|pas|dont|skip|exclu[dr]e|hide|disable)\b")
+_SAYS_PRIVATE = re.compile(
+    r"\b(?:private|privee?|confidenti[ae]l(?:le)?|draft|brouillon|intern(?:al|e)|nda)\b"
+)
+_SAYS_PUBLISH = re.compile(
+    r"\b(?:publi(?:sh|er)\b|publi(?:shed|c|ee?)$|(?:from|du|on|sur) (?:le )?(?:web)?site$)"
+)
+_OFTEN_MISSPELT = (
+    *_OURS,
+    "prive",
+    "brouillon",
+    "published",
+    "public",
+    "visibility",
+    "confidential",
+    "confidentiel",
+)
+_OTHER_WORDS = re.compile("drift|expert|exports|publisher|primate|pri[cmd]e|confidence|publickey")
+
+_YES = re.compile(
+    r"(?:true|yes|oui|vrai)\b|(?:on|y|1)\Z|[✅✔✓]|(?:very |tres )?(?:high|haut|eleve|fort|strict|max|criti)"
+)
+_NO = re.compile(
+    r"(?:false|faux|never|jamais|not yet|pas encore)\b|(?:no|non|off|n|0)(?:\Z| ?[,(!.—])|[❌✗✘🚫⛔]"
+)
+_EVERYONE = re.compile(r"publi(?:c|que)|tous|all|everyone|true|yes|oui|.*\d.*|")
 _PROSE_KEYS = ("title", "name", "subject", "description", "summary")
 _INLINE_FIELD = re.compile(r"([\w-]+) ?: (\w+)")
 _PASSWORD = re.compile("pass|mdp")
 _LONGEST_QUOTE = 40
 
 
+class Marks(NamedTuple):
+    """All that the rules read of one file, beside its path."""
+
+    flag: str = ""
+    """What withholds it whatever the options say."""
+    label: str = ""
+    """What withholds it unless `publish` names it."""
+    is_readable: bool = True
+    is_garbled: bool = False
+    consents: bool = False
+    section_type: str = ""
+    target: str | None = None
+    """The path of the real file, where this one is reached through a symbolic link."""
+    is_in_docs_dir: bool = False
+
+    @property
+    def withhold(self) -> bool:
+        return bool(self.flag or self.label) or not self.is_readable
+
+
+def marks_of(source: Source, findings: list[Finding] | None = None) -> Marks:
+    if not source.readable:
+        return Marks("" if source.body is None else "front matter that cannot be read", is_readable=False)
+    flag = _flag_in(source, Report(source.path, [] if findings is None else findings))
+    if source.is_garbled and not as_text(source.fields).isascii():
+        flag = flag or "front matter in two encodings"
+    agrees, kind = source.is_yaml and consents(source.fields), source.fields.text("section_type")
+    return Marks(
+        flag or "", "" if flag else next(_labels_in(source), ""), True, source.is_garbled, agrees, kind
+    )
+
+
 def file_objection(source: Source, report: Report) -> str | None:
     """What withholds a file in its own text, wherever that stands."""
-    if reason := objection(source.fields, report):
-        return reason
+    said = _flag_in(source, report) or next(_labels_in(source), None)
+    return said and f"it says {said}"
+
+
+def _flag_in(source: Source, report: Report) -> str | None:
+    if flag := objection(source.fields, report):
+        return flag
     for field in source.stray_fields:
-        if _is_a_stray_flag(field):
+        # With a capital or a bullet it may be prose, as in `- export: CSV`, so its value must leave no doubt.
+        if (
+            field.value
+            and _question(field.key, False)
+            and (
+                objection(Fields((field,)), Report("", []))
+                if field.key[0].islower()
+                else _is_flag(field, False, True)
+            )
+        ):
             message = (
                 f"{_quoted(field)} is outside the front matter, and withholds the file from the public. "
                 "Move it to the block at the top, or put an example in a code block."
             )
             report("misplaced-privacy-flag", field.line, message)
-            return f"it says {_quoted(field)} at line {field.line}"
+            return f"{_quoted(field)} at line {field.line}"
     return None
 
 
-def _is_a_stray_flag(field: Field) -> bool:
-    """With a capital or a bullet it may be prose, as in `- export: CSV`, so its value must leave no doubt."""
-    if not field.value or not (key := key_of(field.key)):
-        return False
-    if field.key[0].islower():
-        return bool(objection(Fields((field,)), Report("", [])))
-    return _is_flag(field, key, only_if_plain=True)
+def _labels_in(source: Source) -> Iterator[str]:
+    for field, _ in _every_field(source.fields, is_nested=False):
+        if _has_a_label(field):
+            yield _quoted(field)
+    for line in banners(source.body or "", source.body_line):
+        if _is_flag(line, False, True) if line.key else _is_a_banner(as_text(line.value)):
+            yield f"so at line {line.line}"
+
+
+def _is_a_banner(text: str) -> bool:
+    """`Private: no` is none."""
+    key, _, value = text.partition(":")
+    said = Field(key.strip(), value.strip(" *_"), 0)
+    return _is_flag(said, False, True) or (
+        is_private_label(text) and not _NO.match(fold(as_text(said.value)))
+    )
+
+
+def _has_a_label(field: Field) -> bool:
+    """In its value, an item of its list, or a part of a tag such as `status/private`."""
+    items = [
+        each
+        for each in (field.value if isinstance(field.value, tuple) else [field.value])
+        if isinstance(each, str)
+    ]
+    if _question(field.key, False):
+        items += (part for item in items[:] for part in re.split("[,/]| (?=#)", item))
+    elif field.key.lower() == "tlp":
+        items = [f"tlp {item}" for item in items]
+    return any(is_private_label(item) and (field.key == "title" or not names_secrets(item)) for item in items)
 
 
 def objection(fields: Fields, report: Report) -> str | None:
-    """The first declaration that withholds a file."""
+    """The first flag that withholds a file."""
     return _documented_objection(fields, report) or _among(_every_field(fields, is_nested=False), report)
 
 
@@ -60,23 +184,64 @@ def own_objection(fields: Fields, report: Report) -> str | None:
 def _among(fields: Iterable[tuple[Field, bool]], report: Report) -> str | None:
     """Each field comes with whether it is nested."""
     for field, is_nested in fields:
-        if not (key := key_of(field.key, is_nested=is_nested)):
-            continue
-        only_if_plain = bool(key.meant) or (is_nested and not _PASSWORD.search(fold(field.key)))
-        if _is_flag(field, key, only_if_plain=only_if_plain):
-            if key.meant:
-                message = f"`{field.key}:` was read as `{key.meant}:`, and withholds the file. Respell it."
+        if _is_flag(field, is_nested, is_nested and not _PASSWORD.search(fold(field.key))):
+            if (asked := _question(field.key, is_nested)) and asked.is_misspelt:
+                message = f"`{field.key}:` was read as `{asked.word}:`, and withholds the file. Respell it."
                 report("misspelt-privacy-flag", field.line, message)
-            return f"it says {_quoted(field)}"
+            return _quoted(field)
     return None
 
 
-def _is_flag(field: Field, key: Key, *, only_if_plain: bool) -> bool:
-    if isinstance(field.value, Fields):
+class _Key(NamedTuple):
+    question: _Question
+    word: str = ""
+    is_misspelt: bool = False
+
+
+@lru_cache(maxsize=4096)
+def _question(written: str, is_nested: bool) -> _Key | None:
+    """What a key asks, if it is about privacy."""
+    written = without_mojibake(written).rpartition(".")[2]
+    name, words = re.sub(r"(?:only|level)\Z", "", letters(written)), words_of(written)
+    if is_nested and name in _ABOUT_A_PART:
+        return None
+    if written.lower() in ("caché", "cachée"):  # Without its accent it is a cache.
+        return _Key("private")
+    for before, negation in ((prefix + no, no) for no in _NEGATIONS for prefix in _PREFIXES):
+        if name.startswith(before) and (question := _asked_by(word := name.removeprefix(before))):
+            return (_Key("private") if question == "public" else None) if negation else _Key(question, word)
+    if not _ABOUT_ANOTHER_THING.match(words):
+        is_negated = bool(_NEGATED.search(words))
+        if _SAYS_PUBLISH.search(words):
+            return _Key("private" if is_negated else "public")
+        if _SAYS_PRIVATE.search(words) and not is_negated:
+            return _Key("private")
+    close = [] if _OTHER_WORDS.fullmatch(name) else get_close_matches(name, _OFTEN_MISSPELT, 1, 0.8)
+    question = _asked_by(close[0]) if close and close[0][0] == name[0] else None
+    return question and _Key(question, close[0], True)
+
+
+def _asked_by(word: str) -> _Question | None:
+    known = (question for question, words in _QUESTIONS.items() if words.fullmatch(word))
+    return next(known, "private" if is_private_label(word) else None)
+
+
+def _is_flag(field: Field, is_nested: bool, only_if_plain: bool) -> bool:
+    """`only_if_plain` is for a line that may be no flag at all, so that its value must leave no doubt."""
+    if isinstance(field.value, Fields) or not (key := _question(field.key, is_nested)):
         return False
-    value = as_text(field.value)
-    is_personal = fold(field.key) in ("scope", "portee") and bool(_PERSONAL.fullmatch(fold(value)))
-    return is_personal or withholds(key, value, only_if_plain=only_if_plain)
+    value = fold(without_mojibake(as_text(field.value)))
+    takes_any_value = not only_if_plain and not key.is_misspelt
+    # With its letters in any order, as in `flase`.
+    is_no = bool(_NO.match(value)) or sorted(value) == sorted("false")
+    if _has_a_label(field):
+        return True
+    if key.question == "private":
+        is_yes = bool(_YES.match(value)) or sorted(value) == sorted("true")
+        return is_yes or (takes_any_value and bool(value and _ANY_VALUE.fullmatch(key.word)) and not is_no)
+    if key.question == "public":
+        return is_no
+    return takes_any_value and key.word.startswith("visib") and not _EVERYONE.fullmatch(value)
 
 
 def _quoted(field: Field) -> str:
@@ -102,40 +267,29 @@ def _every_field(value: Value, *, is_nested: bool) -> Iterator[tuple[Field, bool
 def _documented_objection(fields: Fields, report: Report) -> str | None:
     """Our own keys, which withhold even where their value is not understood."""
     for field in _declarations(fields):
-        key, value = fold(field.key), fold(as_text(field.value))
-        if key in _WITHHOLDING:
-            is_unclear, objects = value not in _BOOLEANS, _BOOLEANS.get(value) == _WITHHOLDING[key]
-        else:
-            is_unclear = key == "brain" and bool(_ANY_FLAG.search(value))
-            objects = (key == "visibility" and value != "public") or (
-                key == "scope" and bool(_PERSONAL.search(value))
-            )
-        if is_unclear:
+        key, value = field.key, fold(as_text(field.value))
+        if (key in _OURS and value not in _TRUE + _FALSE) or (key == "brain" and _ANY_FLAG.search(value)):
             message = f"`{key}:` is not understood, and withholds from the public. Write `true` or `false`."
             report("unclear-privacy-flag", field.line, message)
-            return f"its `{key}:` is not understood"
-        if objects:
-            return f"it says `{key}: {value}`"
+            return f"`{key}:` with a value that is not understood"
+        is_closed = (key == "visibility" and value != "public") or (
+            key == "scope" and _PERSONAL.search(value)
+        )
+        if is_closed or _OURS.get(key) == (value in _TRUE):
+            return f"`{key}: {value}`"
     return None
 
 
 def consents(fields: Fields) -> bool:
-    return any(
-        fold(field.key) in ("export", "publish") and _BOOLEANS.get(fold(as_text(field.value)))
-        for field in _declarations(fields)
-    )
+    keys = ("export", "publish")
+    return any(field.key in keys and fold(as_text(field.value)) in _TRUE for field in _declarations(fields))
 
 
 def _declarations(fields: Fields) -> Iterator[Field]:
+    """Those at the top or right under `brain`, with their keys folded."""
     for field in fields:
-        if key := _privacy_key(field.key):
-            if fold(field.key) == "brain" and isinstance(field.value, Fields):
-                yield from field.value
-            else:
-                yield replace(field, key=key)
-
-
-@lru_cache(maxsize=1024)
-def _privacy_key(written: str) -> str | None:
-    key = fold(written).removeprefix("brain.")
-    return key if key in _WITHHOLDING or key in ("brain", "visibility", "scope") else None
+        key = fold(field.key).removeprefix("brain.")
+        if key == "brain" and isinstance(field.value, Fields):
+            yield from (replace(each, key=fold(each.key)) for each in field.value)
+        elif key in _OURS or key in ("brain", "visibility", "scope"):
+            yield replace(field, key=key)

@@ -11,8 +11,7 @@ from ..settings import Settings
 from ..source.scan import Found
 from ..source.sources import source_from
 from .flags import file_objection
-from .rules import decide
-from .survey import Survey
+from .survey import Survey, decide
 
 
 @dataclass(frozen=True)

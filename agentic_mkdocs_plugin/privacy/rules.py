@@ -1,209 +1,225 @@
-"""The rules that decide whether the public gets a file. The first that applies decides."""
+"""The rules that decide whether the public gets a file. They read a `RuleInputs`, and nothing else."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import lru_cache
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from posixpath import split
 from typing import NamedTuple
 
-from ..findings import Finding, Report
 from ..layouts.kinds import Kind
-from ..layouts.layout import Layout, Place
-from ..settings import Settings
-from ..source.fields import as_text
-from ..source.names import caseless, fold
-from ..source.scan import Found
-from ..source.sources import Source
+from ..layouts.layout import Place
+from ..source.marks import ANY_NAME
+from ..source.names import caseless, fold, is_markdown, without_suffix
+from ..source.private_words import is_private_name
 from .copies import Original, originals
-from .flags import consents, file_objection
-from .gitignore import Ignored, ignored_by_git
-from .packs import Viewpoint, way_from_above
+from .flags import Marks
+from .inputs import RuleInputs
 from .patterns import Patterns
-from .scribe_map import UnexportableAgents
 
-NO_CONSENT = "`explicit` is on, and it does not say `publish: true`"
 _SECRETS = re.compile(r"/\.*mysecrets")
-_LOCAL = re.compile(r"\.local\.(?:md|markdown)\Z", re.IGNORECASE)
+_UNMARKED = Marks()
 
 
 class Decision(NamedTuple):
     public: bool
-    reason: str
-    rests_on_the_machine: bool = False
+    rule: str
+    """The same words for all the files that one rule decides, so that they can be counted."""
+    detail: str = ""
+    depends_on_the_machine: bool = False
     """Whether a copy of the world's folder would lose what withholds it."""
 
-
-@dataclass
-class DecisionCache:
-    """Lets a preview judge again only the files that changed."""
-
-    given: object = None
-    """All that a file's own decision depends on, beside its path and its source."""
-    decided: dict[str, tuple[Source | None, Decision, list[Finding]]] = field(default_factory=dict)
+    @property
+    def reason(self) -> str:
+        return f"{self.rule}: {self.detail}" if self.detail else self.rule
 
 
-def decide(
-    root: Path,
-    files: Sequence[Found],
-    sources: Mapping[str, Source],
-    layout: Layout,
-    settings: Settings,
-    findings: list[Finding],
-    cache: DecisionCache | None = None,
-) -> dict[str, Decision]:
-    rules = _Rules(root, files, sources, layout, settings, findings)
-    decided = _own_decisions(rules, files, sources, cache or DecisionCache())
-    decisions = {path: decision for path, (_, decision, _) in decided.items()}
-    findings += (finding for _, _, own in decided.values() for finding in own)
-    by_name = {caseless(path): path for path in decisions}
-
-    def is_public(path: str) -> bool:
-        return path in decisions and decisions[path].public
-
-    def through_others(found: Found, closed: Mapping[Viewpoint, set[str]]) -> Decision | None:
-        for view, packs in closed.items():
-            if _is_in(view.places[found.path], packs):
-                return _withheld_from(view, "its agent's identity is withheld")
-        if found.target and not is_public(found.target):
-            return Decision(False, "it is a symbolic link to a withheld file")
-        for original in rules.originals[found.path]:
-            decision = decisions.get(by_name.get(caseless(original.path), ""))
-            if decision and not decision.public and decision.reason != NO_CONSENT:
-                return _copy_of(original, decision)
-            if any(packs and _is_in(view.place(original.path), packs) for view, packs in closed.items()):
-                return _copy_of(original, Decision(False, "its agent's identity is withheld"))
-        return None
-
-    # An identity may be a copy, or a symbolic link into another pack, so this repeats until nothing changes.
-    while True:
-        closed = {view: view.closed_packs(is_public) for view in rules.views}
-        more = {f.path: new for f in files if is_public(f.path) and (new := through_others(f, closed))}
-        if not more:
-            return decisions
-        decisions |= more
+CLOSED = "it is not listed in a closed place"
+UNREVIEWED = Decision(False, "it is outside `reviewed`")
+_NO_CONSENT = Decision(False, "`explicit` is on, and it does not say `publish: true`")
+_WAITING = (UNREVIEWED, _NO_CONSENT)
+_BY_IDENTITY = Decision(False, "its agent's identity is withheld")
 
 
-def _own_decisions(
-    rules: "_Rules", files: Sequence[Found], sources: Mapping[str, Source], cache: DecisionCache
-) -> dict[str, tuple[Source | None, Decision, list[Finding]]]:
-    known, decided = cache.decided if cache.given == rules.given else {}, {}
-    for path in (found.path for found in files):
-        source, old = sources.get(path), known.get(path)
-        if not old or old[0] is not source:
-            findings: list[Finding] = []
-            old = source, rules.own(path, findings), findings
-        decided[path] = old
-    cache.given, cache.decided = rules.given, decided
-    return decided
+class Rules:
+    def __init__(self, inputs: RuleInputs, earlier: "Rules | None" = None) -> None:
+        """With the `earlier` rules of the same world, only the files that changed are judged again."""
+        self.inputs, self._settings = inputs, inputs.settings
+        self._withhold, self._publish = Patterns(self._settings.withhold), Patterns(self._settings.publish)
+        self._reviewed = None if self._settings.reviewed is None else Patterns(self._settings.reviewed)
+        self._views = {way: inputs.layout.seen_from(way) for way in ("", inputs.way)}
+        self._alone: dict[tuple[str, Marks], Decision] = {}
+        if earlier and replace(earlier.inputs, files={}) == replace(inputs, files={}):
+            self._alone = earlier._alone
 
+    def decide(self, path: str, marks: Marks | None = None) -> Decision:
+        """`marks` are those of another text of the file, or of a file that the inputs leave out."""
+        return self._decide(path, marks or self.inputs.files.get(path, _UNMARKED), {path})
 
-def _is_in(place: Place, packs: set[str]) -> bool:
-    return bool(packs) and any(fold(pack) in packs for pack in place.packs)
+    def _decide(self, path: str, marks: Marks, seen: set[str]) -> Decision:
+        if (path, marks) not in self._alone:
+            self._alone[path, marks] = self._decide_alone(path, marks)
+        own = self._alone[path, marks]
+        for other, then in self._depends_on(path, marks) if own.public else ():
+            if other not in seen:  # An identity may be a copy, or a symbolic link into another pack.
+                seen.add(other)
+                decision = self._decide(other, self.inputs.files.get(other, _UNMARKED), seen)
+                if not decision.public:
+                    is_local = then.depends_on_the_machine or decision.depends_on_the_machine
+                    return then._replace(depends_on_the_machine=is_local)
+        return own
 
+    def _depends_on(self, path: str, marks: Marks) -> Iterator[tuple[str, Decision]]:
+        """The files with which this one is withheld, each with what is then said of this one."""
+        copied = self._originals(path, marks)
+        for original, as_a_copy in ((path, None), *((each.path, _copy_of(each)) for each in copied)):
+            for way, identities in self._identities.items():
+                for pack in self._place(way, original).packs if identities else ():
+                    then = as_a_copy or _seen_from(way, _BY_IDENTITY)
+                    yield from ((identity, then) for identity in identities.get(fold(pack), ()))
+            for folder, readme in self._marked_readmes.items():
+                if original.startswith(folder):
+                    yield readme, as_a_copy or Decision(False, "its folder's README is marked", f"`{readme}`")
+            # An original that only lacks consent, or a review, says nothing of its copies.
+            known = self._by_name.get(caseless(original)) if as_a_copy else None
+            if as_a_copy and known and self._decide_alone(known, self.inputs.files[known]) not in _WAITING:
+                yield known, as_a_copy
+        if marks.target:
+            yield marks.target, Decision(False, "it is a symbolic link to a withheld file")
 
-def _withheld_from(view: Viewpoint, reason: str) -> Decision:
-    return Decision(False, f"the world is in {view.way}, so {reason}" if view.way else reason, bool(view.way))
-
-
-def _copy_of(original: Original, decision: Decision) -> Decision:
-    return decision._replace(reason=f"it is named like a copy of `{original.path}`, which is withheld")
-
-
-@lru_cache(maxsize=2**16)
-def _originals_of(path: str, may_start_with_a_date: bool) -> tuple[Original, ...]:
-    return tuple(originals(path, may_start_with_a_date=may_start_with_a_date))
-
-
-class _Rules:
-    def __init__(
-        self,
-        root: Path,
-        files: Sequence[Found],
-        sources: Mapping[str, Source],
-        layout: Layout,
-        settings: Settings,
-        findings: list[Finding],
-    ) -> None:
-        self._sources, self._layout, self._settings = sources, layout, settings
-        self._withhold = Patterns(settings.withhold)
-        self._publish = Patterns(settings.publish)
-        self._unexportable = UnexportableAgents(sources.values())
-        ways = dict.fromkeys(("", way_from_above(root, layout)))
-        self.views = [Viewpoint(root, way, files, sources, layout, findings) for way in ways]
-        self._world = self.views[0]
-        self.originals = {path: self._originals(path, place) for path, place in self._world.places.items()}
-        absent = {path for some in self.originals.values() for original in some for path in original}
-        self._ignored: Ignored = ignored_by_git(root, files, absent)
-        excludes = settings.config.excludes
-        excluded = excludes and set(filter(excludes, (*self._world.places, *absent)))
-        catalogs = [(view.way, view.catalogs) for view in self.views]
-        self.given = layout, settings, excluded, catalogs, self._unexportable.slugs, self._ignored
-
-    def own(self, path: str, findings: list[Finding]) -> Decision:
-        """What the rules say of one file, whatever they say of the others."""
-        source, place = self._sources.get(path), self._world.places[path]
-        if source and (reason := self._declared(source, findings)):
-            return Decision(False, reason)
-        if decision := self._by_path(path, source):
+    def _decide_alone(self, path: str, marks: Marks) -> Decision:
+        """What the rules say of one file, whatever they say of the others. The first that applies decides."""
+        if not marks.is_readable:
+            return Decision(False, "it cannot be read")
+        if marks.flag:
+            return Decision(False, "it has a private flag", marks.flag)
+        if marks.is_garbled and self._settings.redact:
+            return Decision(False, "it mixes two encodings, so a `redact` pattern could be missed")
+        if marks.label and not self._publish.name(path):
+            return Decision(False, "it has a private label", marks.label)
+        if decision := self._by_path(path, marks):
             return decision
-        for original in self.originals[path]:
-            decision = self._by_path(original.path, None)
-            if decision and decision != self._by_path(original.neighbour, None):
-                return _copy_of(original, decision)
+        for original in self._originals(path, marks):
+            elsewhere = Marks(is_in_docs_dir=marks.is_in_docs_dir)
+            decision = self._by_path(original.path, elsewhere)
+            if decision and decision.rule != getattr(
+                self._by_path(original.neighbour, elsewhere), "rule", ""
+            ):
+                return _copy_of(original)._replace(depends_on_the_machine=decision.depends_on_the_machine)
+        place = self._place("", path, marks)
+        if self._reviewed and not self._reviewed.match(path, place):
+            return UNREVIEWED
         if self._publish.match(path, place):
             return Decision(True, "it matches `publish`")
-        if self._settings.explicit and not (source and source.is_yaml and consents(source.fields)):
-            return Decision(False, NO_CONSENT)
-        return Decision(True, "nothing withholds it")
+        return (
+            _NO_CONSENT
+            if self._settings.explicit and not marks.consents
+            else Decision(True, "nothing withholds it")
+        )
 
-    def _originals(self, path: str, place: Place) -> Sequence[Original]:
+    def _by_path(self, path: str, marks: Marks) -> Decision | None:
+        """What withholds a path, even one at which there is no file."""
+        inputs = self.inputs
+        if _SECRETS.search(f"/{fold(path)}"):
+            return Decision(False, "it is MYSECRETS")
+        for way, catalog in inputs.catalogs:
+            if catalog.withholds(way + path):
+                return _seen_from(way, Decision(False, "the catalogue withholds it"))
+        if folder := inputs.layout.unnamed_folder(path):
+            return Decision(False, f"it is in {folder}/, and no `layout` is named")
+        if self._withhold.match(path, self._place("", path, marks)):
+            return Decision(False, "it matches `withhold`")
+        if any(spec.match_file(before + path) for before, spec in inputs.excluded):
+            return Decision(False, "`exclude_docs` or `draft_docs` names it")
+        for way in self._views:
+            if decision := next(self._by_place(way, path, marks), None):
+                return _seen_from(way, decision)
+        if inputs.is_in_a_withheld_pack:
+            return _seen_from(inputs.way, _BY_IDENTITY)
+        if self._is_ignored(path, by_git=False):
+            return Decision(False, "a .gitignore ignores it")
+        return Decision(False, "git ignores it", "", True) if self._is_ignored(path, by_git=True) else None
+
+    def _by_place(self, way: str, path: str, marks: Marks) -> Iterator[Decision]:
+        """`publish` lifts each of these rules only where it names that kind or place, or something in it."""
+        layout, place, steps = self._views[way], self._place(way, path, marks), path.split("/")
+        if kinds := place.withheld_kinds - self._publish.kinds:
+            yield Decision(False, f"its kind is {min(kinds)}")
+        if any(fold(pack.rpartition("/")[2]) in self.inputs.unexportable for pack in place.packs):
+            yield Decision(False, "the scribe map says that its agent is not exportable")
+        for step in layout.personal_places(way + path):
+            if not self._publish.name(path, max(step - way.count("/"), 0)):
+                yield Decision(False, "it belongs to the personal layer")
+        for step, name in enumerate(steps):
+            if is_private_name(name) and not self._publish.name(path, step):
+                yield Decision(False, "its name or its folder's is a private label", f"`{name}`")
+        if marks.is_in_docs_dir or (place.kind is not Kind.DOCUMENT and place.kind in self._publish.kinds):
+            return
+        if way and not self.inputs.is_closed_from_above:
+            return
+        diary, closed = layout.diary(way + path, marks.section_type), layout.closed_place(way + path)
+        for rule, folder in (("it is a daily note", diary), (CLOSED, closed)):
+            if folder is not None and not self._publish.reach_into(folder[len(way) :], path):
+                yield Decision(False, rule, f"`{folder[len(way) :] or './'}`")
+
+    def _is_ignored(self, path: str, *, by_git: bool) -> bool:
+        ignores = self.inputs.ignored_here.__contains__ if by_git else self.inputs.gitignore.ignores
+        if not ignores(path):
+            return False
+        steps = path.split("/")
+        folders = (
+            step for step in range(len(steps) - 1) if ignores("/".join([*steps[: step + 1], ANY_NAME]))
+        )
+        return not self._publish.name(path, next(folders, -1))
+
+    def _place(self, way: str, path: str, marks: Marks = _UNMARKED) -> Place:
+        return self._views[way].locate(way + path, marks.section_type)
+
+    def _originals(self, path: str, marks: Marks) -> Sequence[Original]:
         """A `publish` pattern that matches the file and not its original says that it is no copy."""
-        if place.withheld_kinds - self._publish.kinds:
-            return []
-        found = _originals_of(path, place.kind is Kind.DOCUMENT)
+        place = self._place("", path, marks)
+        found = originals(path, place.kind is Kind.DOCUMENT)
         if found and self._publish.match(path, place):
             return [each for each in found if self._publish.match(each.path, place)]
         return found
 
-    def _declared(self, source: Source, findings: list[Finding]) -> str | None:
-        if not source.readable:
-            return "it cannot be read"
-        if source.is_garbled and (self._settings.redact or not as_text(source.fields).isascii()):
-            return "it mixes two encodings, so a flag or a `redact` pattern could be missed"
-        return file_objection(source, Report(source.path, findings))
+    @cached_property
+    def _by_name(self) -> dict[str, str]:
+        return {caseless(path): path for path in self.inputs.files}
 
-    def _by_path(self, path: str, source: Source | None) -> Decision | None:
-        """What withholds a path, even one at which there is no file."""
-        place = self._world.place(path, source)
-        if _SECRETS.search(f"/{fold(path)}"):
-            return Decision(False, "it is MYSECRETS")
-        if self._world.is_refused_by_a_catalog(path):
-            return Decision(False, "the catalogue withholds it")
-        if folder := self._layout.unnamed_folder(path):
-            return Decision(False, f"it is in {folder}/, and no `layout` is named")
-        if self._withhold.match(path, place):
-            return Decision(False, "it matches `withhold`")
-        if (excludes := self._settings.config.excludes) and excludes(path):
-            return Decision(False, "`exclude_docs` or `draft_docs` names it")
-        for view in self.views:
-            if reason := self._by_place(view, path, view.place(path, source) if view.way else place):
-                return _withheld_from(view, reason)
-        return None if self._publish.match(path, place) else self._by_default(path)
+    @cached_property
+    def _marked_readmes(self) -> dict[str, str]:
+        """By their folder. The world's own counts only with a flag, as a title would withhold every file."""
+        marked = (
+            path for path, marks in self.inputs.files.items() if marks.flag or (marks.label and "/" in path)
+        )
+        return {path[: path.rfind("/") + 1]: path for path in marked if is_readme(path)}
 
-    def _by_place(self, view: Viewpoint, path: str, place: Place) -> str | None:
-        if kinds := place.withheld_kinds - self._publish.kinds:
-            return f"its kind is {min(kinds)}"
-        if self._unexportable.withholds(path, place):
-            return "the scribe map says that its agent is not exportable"
-        return "the catalogue withholds it" if view.way and view.is_refused_by_a_catalog(path) else None
+    @cached_property
+    def _identities(self) -> dict[str, dict[str, list[str]]]:
+        """For each way, those of each pack. A charter is one only where no `identity.md` is beside it."""
+        by_way: dict[str, dict[str, list[str]]] = {way: {} for way in self._views}
+        for way, by_pack in by_way.items():
+            names = self._views[way].identity_names
+            places = ((path, self._place(way, path, marks)) for path, marks in self.inputs.files.items())
+            packs = {path: place.pack for path, place in places if place.kind is Kind.IDENTITY and place.pack}
+            spelt = {path: split(fold(without_suffix(path))) for path in packs}
+            present = set(spelt.values())
+            for path, (folder, name) in spelt.items():
+                if name not in names or present.isdisjoint((folder, n) for n in names[: names.index(name)]):
+                    by_pack.setdefault(fold(packs[path]), []).append(path)
+        return by_way
 
-    def _by_default(self, path: str) -> Decision | None:
-        """The rules that `publish` overrides."""
-        if self._layout.is_personal(path):
-            return Decision(False, "it belongs to the personal layer")
-        if _LOCAL.search(path):
-            return Decision(False, "it is a `*.local.md`")
-        if path in self._ignored.by_gitignore:
-            return Decision(False, "a .gitignore ignores it")
-        return Decision(False, "git ignores it", True) if path in self._ignored.otherwise else None
+
+def is_readme(path: str) -> bool:
+    return is_markdown(path) and fold(split(path)[1]).partition(".")[0] in ("readme", "lisezmoi", "_index")
+
+
+def _seen_from(way: str, decision: Decision) -> Decision:
+    return (
+        decision._replace(detail=f"the world is in {way}", depends_on_the_machine=True) if way else decision
+    )
+
+
+def _copy_of(original: Original) -> Decision:
+    return Decision(False, "it is named like a copy of a withheld file", f"`{original.path}`")

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from ..findings import Report
-from ..layouts.layout import Place
 from ..source.dialect import PROSE
 from ..source.markdown import parse
 from ..source.names import fold, without_suffix
@@ -59,15 +58,10 @@ def is_refused(row: Row) -> bool:
     return bool(_REFUSAL.search(fold(written)) or _GARBLED_SIGN.match(written))
 
 
-class UnexportableAgents:
-    """A map counts wherever it is, even in a withheld file."""
-
-    def __init__(self, sources: Iterable[Source]) -> None:
-        texts = (source.body for source in sources if source.body and may_hold_a_map(source.body))
-        self.slugs = {slug for text in texts for slug in _refused_in(text)}
-
-    def withholds(self, path: str, place: Place) -> bool:
-        return bool(self.slugs) and any(fold(pack.rpartition("/")[2]) in self.slugs for pack in place.packs)
+def unexportable_agents(sources: Iterable[Source]) -> frozenset[str]:
+    """Their slugs. A map counts wherever it is, even in a withheld file."""
+    texts = (source.body for source in sources if source.body and may_hold_a_map(source.body))
+    return frozenset(slug for text in texts for slug in _refused_in(text))
 
 
 @lru_cache(maxsize=128)

@@ -8,7 +8,6 @@ from ..layouts.choice import choose_layout
 from ..layouts.layout import Layout, Place
 from ..settings import Audience, Settings
 from ..source.sources import Source
-from .packs import place_of
 from .redaction import Redactor
 from .survey import Survey
 
@@ -47,7 +46,7 @@ def select(survey: Survey, audience: Audience, settings: Settings) -> Selection:
     if audience == "public" and (layout.roots or layout.unread or layout.own_packs):
         # A withheld file must not change the public site's language, labels or packs.
         layout = choose_layout(given, settings)
-    places = {new.path: place_of(old.path, old, layout) for old, new in zip(sources, redacted, strict=True)}
+    places = {new.path: layout.place_of(old) for old, new in zip(sources, redacted, strict=True)}
     if patterns:
         places = {path: replace(p, packs=tuple(map(redactor.text, p.packs))) for path, p in places.items()}
     real_paths = {n.path: o.path for o, n in zip(sources, redacted, strict=True) if n.path != o.path}

@@ -1,21 +1,29 @@
 """Every file of a world, and whether the public gets it. No public page is made from this."""
 
+import os
 import re
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import accumulate, chain
 from pathlib import Path
 
 from ..findings import Finding, UserError
+from ..git.ignore import as_exclude_file, ignored_on_disk
+from ..git.process import repository_of
+from ..git.tree import DiskTree
 from ..layouts.choice import find_files
-from ..layouts.layout import Layout, Place
+from ..layouts.kinds import Kind
+from ..layouts.layout import Layout, Place, path_spec
 from ..settings import Settings
-from ..source.names import fold, is_markdown
+from ..source.marks import ANY_NAME
+from ..source.names import caseless, fold, is_markdown
 from ..source.scan import Found
-from ..source.sources import Source, SourceCache
-from .gitignore import as_exclude_file
-from .packs import place_of
-from .rules import Decision, DecisionCache, decide
-from .unmatched import configuration_findings
+from ..source.sources import Source, SourceCache, read_bytes
+from .copies import originals
+from .flags import Marks, marks_of
+from .inputs import RuleInputs, read_inputs
+from .patterns import nearly_matched
+from .rules import Decision, Rules
 
 _MARKDOWN_COPY = re.compile(r"\.(?:md|markdown)(?:[-_.~x #(]|\d+\Z)", re.IGNORECASE)
 
@@ -30,11 +38,15 @@ class Survey:
     files: Mapping[str, Found]
     sources: Mapping[str, Source]
     decisions: Mapping[str, Decision]
-    layout: Layout
+    inputs: RuleInputs
     findings: tuple[Finding, ...]
 
+    @property
+    def layout(self) -> Layout:
+        return self.inputs.layout
+
     def place(self, path: str) -> Place:
-        return place_of(path, self.sources.get(path), self.layout)
+        return self.layout.place_of(self.sources[path]) if path in self.sources else self.layout.locate(path)
 
     @property
     def public(self) -> set[str]:
@@ -42,7 +54,7 @@ class Survey:
 
     def exclude_file(self, world: tuple[str, ...]) -> bytes:
         """A `.git/info/exclude` with which a copy of the world, at that path, withholds the same files."""
-        return as_exclude_file(world, (p for p, each in self.decisions.items() if each.rests_on_the_machine))
+        return as_exclude_file(world, (p for p, d in self.decisions.items() if d.depends_on_the_machine))
 
     def never_attached(self, path: str) -> str | None:
         """Why a file that is no Markdown is copied for no audience."""
@@ -53,6 +65,15 @@ class Survey:
             if name.startswith(".") or fold(name) in self.layout.catalog_names or is_markdown_backup(name):
                 return "dotfiles, catalogues and copies of Markdown files are never published"
         return None
+
+
+@dataclass
+class DecisionCache:
+    """Lets a preview judge again only the files that changed."""
+
+    marks: dict[str, tuple[Source, Marks, list[Finding]]] = field(default_factory=dict)
+    rules: Rules | None = None
+    decisions: dict[str, Decision] = field(default_factory=dict)
 
 
 def survey(
@@ -67,9 +88,119 @@ def survey(
     layout, files, sources = read_files(root, skipped, settings, cache or SourceCache(), workers, findings)
     if not sources:
         raise UserError(f"The world {root} holds no Markdown file. Give the folder that holds its .md files.")
-    decisions = decide(root, files, sources, layout, settings, findings, decided)
-    findings += configuration_findings(root, files, layout, settings)
-    return Survey({found.path: found for found in files}, sources, decisions, layout, tuple(findings))
+    decided = decided or DecisionCache()
+    marks = _marks(files, sources, decided, findings)
+    inputs = inputs_on_disk(root, files, sources, marks, layout, settings, findings)
+    if not decided.rules or decided.rules.inputs != inputs:
+        decided.rules = rules = Rules(inputs, decided.rules)
+        decided.decisions = {path: rules.decide(path) for path in marks}
+    findings += _unmatched(root, inputs)
+    return Survey({found.path: found for found in files}, sources, decided.decisions, inputs, tuple(findings))
+
+
+def decide(
+    root: Path,
+    files: Sequence[Found],
+    sources: Mapping[str, Source],
+    layout: Layout,
+    settings: Settings,
+    findings: list[Finding],
+) -> dict[str, Decision]:
+    marks = _marks(files, sources, DecisionCache(), findings)
+    rules = Rules(inputs_on_disk(root, files, sources, marks, layout, settings, findings))
+    return {path: rules.decide(path) for path in marks}
+
+
+def _marks(
+    files: Sequence[Found], sources: Mapping[str, Source], cache: DecisionCache, findings: list[Finding]
+) -> dict[str, Marks]:
+    known, cache.marks, marks = cache.marks, {}, {}
+    for path, source in sources.items():
+        if path not in known or known[path][0] is not source:
+            own: list[Finding] = []
+            known[path] = source, marks_of(source, own), own
+        cache.marks[path] = known[path]
+        findings += known[path][2]
+    for found in files:
+        said = known[found.path][1] if found.path in sources else Marks()
+        marks[found.path] = said._replace(target=found.target) if found.target else said
+    return marks
+
+
+class _ScannedTree:
+    """The disk, with the world's files as they were found: a link that leaves the world is not read."""
+
+    def __init__(self, root: Path, files: Sequence[Found]) -> None:
+        self.top = repository_of(root) or root
+        self.world = "".join(f"{name}/" for name in root.relative_to(self.top).parts)
+        self._files = {self.world + found.path: found.on_disk for found in files}
+
+    def paths(self, folder: str = "") -> list[str]:
+        return [path for path in self._files if path.startswith(folder)]
+
+    def read(self, path: str) -> bytes | None:
+        if path not in self._files:
+            return DiskTree(self.top).read(path)
+        return read_bytes(file) if (file := self._files[path]) else None
+
+
+def inputs_on_disk(
+    root: Path,
+    files: Sequence[Found],
+    sources: Mapping[str, Source],
+    marks: Mapping[str, Marks],
+    layout: Layout,
+    settings: Settings,
+    findings: list[Finding],
+) -> RuleInputs:
+    """With what git ignores on this machine. It is asked about the originals and folders of the files too."""
+    tree, paths = _ScannedTree(root, files), [found.path for found in files]
+    inputs = read_inputs(tree, tree.world, layout, settings, sources, findings, marks)
+    copied = (originals(path, layout.locate(path, "").kind is Kind.DOCUMENT) for path in paths)
+    absent = {path for some in copied for original in some for path in original}
+    folders = {folder for path in paths for folder in folders_of(path)}
+    ignored = ignored_on_disk(tree, tree.world, paths, absent | {folder + ANY_NAME for folder in folders})
+    return replace(inputs, ignored_here=frozenset(ignored))
+
+
+def folders_of(path: str) -> tuple[str, ...]:
+    """`a/b/c.md` gives `a/` and `a/b/`."""
+    return tuple(accumulate(f"{name}/" for name in path.split("/")[:-1]))
+
+
+def ignored_paths(root: Path, files: Sequence[Found]) -> set[str]:
+    tree = _ScannedTree(root, files)
+    return ignored_on_disk(tree, tree.world, [found.path for found in files])
+
+
+def _unmatched(root: Path, inputs: RuleInputs) -> Iterator[Finding]:
+    """What was written to withhold, and withholds nothing. Raises UserError where it looks like a slip."""
+    for pattern, (file, line) in inputs.settings.config.withhold_lines.items():
+        paths = map(caseless, chain(inputs.files, _on_disk(root)))
+        if not pattern.strip().lower().startswith(("kind:", "!")) and not any(
+            path_spec(pattern).match_files(paths)
+        ):
+            problem = f"`{pattern}` in `withhold` matches no file"
+            if near := nearly_matched(
+                pattern, {at for path in inputs.files for at in (path, *folders_of(path))}
+            ):
+                raise UserError(
+                    f"{file}:{line}: {problem}, but nearly matches `{near}`. Mend it, or remove it."
+                )
+            yield Finding(file, line, "unmatched-pattern", f"{problem}. Write it from the world's folder.")
+    for catalog in (catalog for way, catalog in inputs.catalogs if not way):
+        for entry in catalog.unmatched(inputs.files):
+            message = f"`{entry.names[0]}` names no agent, so it withholds none. Write the agent's file name."
+            yield Finding(catalog.file, entry.line, "unmatched-catalog-id", message)
+
+
+def _on_disk(root: Path) -> Iterator[str]:
+    """A pattern may name `docs_dir`, an empty folder, or one that is not read."""
+    for folder, folders, names in os.walk(root):
+        folders[:] = [name for name in folders if name != ".git"]
+        prefix = Path(folder).relative_to(root)
+        yield from ((prefix / name).as_posix() for name in names)
+        yield from (f"{(prefix / name).as_posix()}/" for name in folders)
 
 
 def read_files(

@@ -9,48 +9,70 @@ from functools import lru_cache
 from .decoding import without_mojibake
 from .names import fold
 
-# All three see folded words, with one space between them.
+# The patterns in lower case see folded words, with one space between them.
 _PRIVATE = (
-    r"(?:priv(?:ate?|ee?|ad[oa]|ato)|confiden[tc]i[ae]l(?:le)?|vertraulich|secret[eo]?|geheim|perso"
-    r"|personal|personn?el(?:le)?|intern(?:al|e|o)|restricted|restreinte?|sensitive|sensible|classified|hidden"
-    r"|draft|brouillon|entwurf|borrador|unpublished|unlisted|embargo(?:ed)?|nda|pii"
-    r"|password|credential|identifiant)s?|mots? de passe|mdp|tlp (?:red|amber|rouge)|off the record"
-    r"|(?:team|staff|eyes|members?|employees?|admins?|owner|me|family) only|entre nous|huis clos"
-    r"|(?:equipe|moi) (?:seule(?:ment)?|uniquement)|reservee?s? (?:a l equipe|aux membres|a la direction)"
+    r"(?:(?:priv(?:ate?|ee?|ad[oa]|ato)|confiden[tc]i[ae]l(?:le)?|vertraulich|geheim|perso|personal|personn?el(?:le)?"
+    r"|intern(?:al|e|o)|restricted|restreinte?|sensitive|sensible|classified|hidden|draft|brouillon|entwurf"
+    r"|borrador|unpublished|unlisted)(?:(?<!internal)s)?|secret[eo]?s?|embargo(?:ed)?|nda|pii|wip"
+    r"|tlp (?:red|amber|rouge)|off the record|entre nous|huis clos|reservee?s? (?:a l equipe|aux membres)"
+    r"|(?:team|staff|eyes|members?|employees?|owner|me|family|equipe|moi) (?:only|seulement|uniquement))"
 )
-_PROHIBITION = (
-    r"(?:do ?not|don ?t|never|not|non?|pas|jamais|nicht)"
-    r"(?: (?:for|to|be|meant|pour|a|destinee?|la|le|etre))*"
-    r" ?(?:publi|shar|distribu|diffus|partag|divulg|disclos|circulat|forward|export|external|veroffentl)\w*"
-    r"|(?:publication|diffusion|partage) interdite?"
-)
-_FILLER = (
+_NOTE = (
     r"(?:note|doc|document|file|fichier|page|section|part|partie|content|contenu|info|information|data|donnee"
     r"|memo|comment|commentaire|remark|remarque|thought|stuff|folder|dossier|journal|diary|version|copy)s?"
 )
-_QUALIFIER = (
+_SMALL_WORD = (
     r"strict(?:ly|ement)?|highly|hautement|very|tres|top|only|uniquement|seulement|use|usage|for|company|my|mes"
-    r"|and|et|under|sous|keep|garder|this|ce|cette|ceci|is|est|a|an|un|une|please|merci|de|streng|yet|encore"
+    r"|and|et|under|sous|keep|this|these|ce|cette|ceci|is|are|est|a|please|merci|de|diffusion|yet|v?\d+"
+)
+_PLAIN = rf"(?:{_NOTE}|{_SMALL_WORD})"
+_PUBLISH = r"(?:publi|shar|distribu|diffus|partag|divulg|disclos|circulat|forward|export|extern|transm)\w*"
+_PROHIBITION = (
+    r"(?:do ?not|don ?t|never|(?:must |should )?not (?:for|to be|be|(?:meant|intended) for)"
+    r"|(?:ne )?(?:doit )?(?:pas|jamais)(?: pour| destinee? a| etre)?(?: l[ae])?) ?"
+    + _PUBLISH
+    + r"(?! (?:your|vos|votre|any|secret|password|credential))"
 )
 _LABEL = re.compile(
-    rf"(?:(?:{_FILLER}|{_QUALIFIER}) )*(?:{_PRIVATE})(?: (?:{_PRIVATE}|{_FILLER}|{_QUALIFIER}|v?\d+))*"
-    rf"|(?:{_FILLER} (?:{_PRIVATE})|(?:{_PRIVATE}) {_FILLER}) (?:on|about|for|from|sur|pour|de|du|des) .+"
-    rf"|(?:(?:{_PRIVATE}|{_FILLER}|{_QUALIFIER}|must|should|ne|doit) )*(?:{_PROHIBITION})(?: .+)?"
+    rf"(?:{_PLAIN} )*(?:{_PRIVATE}|(?:no[nt]?|nicht) ?{_PUBLISH}|{_PUBLISH} interdite?)"
+    rf"(?: {_PRIVATE}| {_PLAIN})*"
+    rf"|(?:{_NOTE} {_PRIVATE}|{_PRIVATE} {_NOTE}) (?:on|about|for|from|sur|pour|de|du|des) .+"
+    rf"|(?:{_PLAIN} )*{_NOTE} (?:is|est) (?:{_PLAIN} )*{_PRIVATE} (?:and|et) .+"
+    rf"|(?:{_PRIVATE} |{_PLAIN} )*{_PROHIBITION}(?: .+)?"
+    rf"|.+ (?:confidenti[ae]l(?:le)?|do not {_PUBLISH}|ne pas {_PUBLISH})"
 )
-_PARTS = re.compile(r"[()\[\]{}:;,.!|/·•—–]| -+ |--")
+_KEEPS_SECRETS = re.compile(
+    rf"(?:{_PLAIN} )*(?:secrets|passwords?|credentials|identifiants|mots? de passe|mdp)(?: {_PLAIN})*"
+)
+_PARTS = re.compile(r"[()\[\]{}|·•—–]|[:;.!](?!\d)|\s[-/]\s|--")
 _WORD = re.compile(r"[^\W_]+")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_SHOUTED_START = re.compile(r"\W*((?:[A-ZÉ]+[\s_-]+)+)(?=[A-ZÉ]?[a-zà-ÿ])")
+_SHOUTED_END = re.compile(
+    r"^\W*(?:[A-ZÉ]+[\s_-]+)+(?=[A-ZÉ]?[a-zà-ÿ])|(?<=[a-zà-ÿ\d])(?:[\s_-]+[A-ZÉ]+)+\W*$"
+)
 _LOCKS = ("🔒", "🔐")
+_LONGEST = 300
 
 
 @lru_cache(maxsize=2**14)
 def is_private_label(text: str) -> bool:
     """Whether a short text is a label, or sets one apart by punctuation or capitals: `Budget (privé)`."""
-    text = without_mojibake(text)
-    shouted = _SHOUTED_START.match(text)
-    parts = (text, *_PARTS.split(text), shouted[1] if shouted else "")
-    return text.strip() in _LOCKS or any(_LABEL.fullmatch(words_of(part)) for part in parts)
+    text = without_mojibake(text[:_LONGEST])
+    if (text.strip().startswith(_LOCKS) and not _WORD.search(text)) or names_secrets(text):
+        return True
+    parts = (text, *_PARTS.split(text), *_SHOUTED_END.findall(text))
+    return any(_LABEL.fullmatch(words_of(part)) and not names_secrets(part) for part in parts)
+
+
+def names_secrets(text: str) -> bool:
+    """`Passwords` holds some as a whole name or heading. As a tag, or beside other words, it is a topic."""
+    return bool(_KEEPS_SECRETS.fullmatch(words_of(text)))
+
+
+@lru_cache(maxsize=2**16)
+def is_private_name(name: str) -> bool:
+    """Of a file or a folder, whose dots set words apart: `budget.confidentiel.md`."""
+    return any(map(is_private_label, name.split(".")))
 
 
 def words_of(text: str) -> str:

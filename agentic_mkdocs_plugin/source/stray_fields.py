@@ -1,4 +1,4 @@
-"""Finds `key: value` lines that look like front matter, in a place where front matter is not read.
+"""Finds the lines of a body that may speak of the whole file: misplaced front matter, and banners.
 
 They are only searched for privacy flags, so they are read line by line and need not be valid.
 """
@@ -19,6 +19,11 @@ _FLOW_SEPARATOR = re.compile(r"[{},]")
 _VALUE_END = re.compile(r"\s#.*|,$")
 _HEADING = re.compile(r"^#{1,6} ", re.MULTILINE)
 _BLOCK_THEN_TEXT = re.compile(r"\n(?:---|\+\+\+)\n(?:.*\n)+?(?:---|\+\+\+)\n\s*+[^\s`~.…]")
+_MARKUP = re.compile(r"</?[a-z][^<>]*>|<!--|-->|%%|`[^`]*`|\[[^\]]*\]\([^)]*\)|\[\[[^\]]*\]\]|\w+://\S+")
+_ITEM = re.compile(r"(?:[-*+]|\d+[.)]) |\|")
+_PAIR = re.compile(r"(?:[-*+] |\|)([^:|]+)[:|]([^|]*)")
+_SHORT_FIELD = re.compile(r"\w+(?: \w+)? ?::? \S")
+_STANDS_OUT = re.compile(r"[*_]\S.*[*_]|(?:#[\w/-]+ *)+")
 _LONGEST_PREAMBLE = 400
 _LONGEST_OPENING = 4000
 
@@ -139,3 +144,30 @@ def _holds_the_file(text: str, fences: Sequence[re.Match[str]], has_front_matter
         return is_whole and not before and not after
     is_remark = len(before + after) < _LONGEST_PREAMBLE and not _HEADING.search(f"{before}\n{after}")
     return not before or (is_whole and is_remark)
+
+
+def banners(body: str, first_line: int) -> Iterator[Field]:
+    """The title and the lines around it, as far as the first sentence, and a last line that stands out.
+
+    Only an item of a list or a row of a table has a key: alone, `- Drafts` may be one subject among others.
+    """
+    titles, has_prose = 0, False
+    for number, line in enumerate(body[:_LONGEST_OPENING].split("\n"), first_line):
+        line = line.strip()
+        titles += bool(_HEADING.match(line))
+        if (
+            (has_prose and not line)
+            or titles > 1
+            or line.startswith(("```", "~~~"))
+            or (titles and line[:2] == "##")
+        ):
+            break
+        text = _MARKUP.sub(" ", line).strip(" >#")
+        if pair := _PAIR.match(text):
+            yield Field(pair[1].strip(" *_"), pair[2].strip(" *_"), number)
+        elif text and not _ITEM.match(text):
+            yield Field("", text, number)
+            has_prose |= line[0].isalpha() and not line.isupper() and not _SHORT_FIELD.match(line)
+    last = body[-_LONGEST_PREAMBLE:].rstrip().rpartition("\n")[2]
+    if _STANDS_OUT.fullmatch(last):
+        yield Field("", last, first_line + body.rstrip().count("\n"))

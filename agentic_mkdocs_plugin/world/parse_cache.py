@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from ..layouts.kinds import STREAM_KINDS
 from ..layouts.layout import Place
-from ..privacy.rules import DecisionCache
+from ..privacy.survey import DecisionCache
 from ..source.sources import Source, SourceCache
 from ..source.times import Moment
 from ..source.tree import Node

@@ -48,7 +48,7 @@ def test_a_workspace_may_be_the_whole_world(load, folder, name, slug):
 )
 def test_a_withheld_identity_at_the_root_withholds_its_own_files_alone(load, hidden, public):
     files = dict.fromkeys(["IDENTITY.md", "SOUL.md", "AGENTS.md", "doc.md"], "x")
-    assert load(files | {hidden: front(private="true")}).paths == public
+    assert load(files | {hidden: front(private="true")}, publish=("AGENTS.md", "doc.md")).paths == public
 
 
 @pytest.mark.parametrize("folder", [".squad/", ".ai-team/", "", "packages/a/.squad/"])
@@ -69,7 +69,7 @@ def test_squad(load, folder):
 
 
 def test_claude_code(load):
-    loaded = load(CLAUDE_CODE, layout=("claude-code",))
+    loaded = load(CLAUDE_CODE, layout=("claude-code",), publish=("notes/",))
     assert roster(loaded) == [("stylist", "", "active", "review"), ("Test runner", "", "active", "review")]
     assert timeline(loaded) == [("2026-04-01", "", "Warp"), ("2026-04-02", "", "Weft")]
     card = text_of(loaded.page("agents/style/").select_one(".ag-identity"))

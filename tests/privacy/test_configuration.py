@@ -82,15 +82,14 @@ def test_a_docs_dir_in_the_world_obeys_its_rules(tmp_path):
 
 
 def test_what_withholds_nothing_gets_a_warning(tmp_path):
-    options = "world: world\nredact: [x]\nwithhold:\n- world/a.md\n- .cache/\n- kind:log\n- b.md\nredact: []"
+    options = "world: world\nwithhold:\n- clients/\n- .cache/\n- kind:log\n- b.md"
     config = f"{HEAD}plugins:\n  agentic:\n    " + options.replace("\n", "\n    ")
     catalog = "- id: b\n  export: false\n- id: b.\n  export: false\n- id: gone\n  export: true"
     write(tmp_path / "world", {"a.md": "", "agents/b.md": "", ".cache/x": "", "agents/CATALOG.yml": catalog})
     write(tmp_path, {"mkdocs.yml": config, "pages/i.md": "i"})
     found = json.loads(run("agentic-site", "check", "--format", "json", cwd=tmp_path).stdout)
     assert [(f["path"], f["line"], f["rule"]) for f in found if f["severity"] == "warning"] == [
-        ("../mkdocs.yml", 9, "unmatched-pattern"), ("../mkdocs.yml", 13, "repeated-key"),
-        ("agents/CATALOG.yml", 3, "unmatched-catalog-id"),
+        ("../mkdocs.yml", 8, "unmatched-pattern"), ("agents/CATALOG.yml", 3, "unmatched-catalog-id"),
     ]  # fmt: skip
     write(tmp_path, {"world/agents/CATALOG.yml": ""})
     assert run("agentic-site", "build", "--strict", "-o", "out", cwd=tmp_path).returncode == 1

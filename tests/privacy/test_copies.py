@@ -59,7 +59,7 @@ def test_every_copy_of_a_withheld_file_or_folder_is_withheld(tmp_path):
 def test_other_names_are_no_copies(tmp_path):
     names = {
         "meta-analyse.md", "metal.md", "user-guide.md", "ok (1).md", "01-meta.md", "flagged-items.md",
-        "todo-app/x.md", "agents/a/mailing/x.md", "2026-07-22.md", "sessions/2026-07-01-meta.md", "local.md",
+        "todo-app/x.md", "mailing/x.md", "2026-07-a.md", "sessions/2026-07-01-meta.md", "local.md",
     }  # fmt: skip
     files = WORLD | dict.fromkeys(names, "x") | {"2026-07.md": front(draft="true")}
     assert public(tmp_path, files) >= names

@@ -31,10 +31,10 @@ MISSPELT = [
 ]
 NO_FLAGS = [
     "published: 2026-03-01", "published: true", "public: développeurs", "share: twitter", "cache: true",
-    "status: draft", "hide: [toc]", "cover:\n  hidden: true", "expert: false", "report: false", "drift: true",
+    "status: done", "hide: [toc]", "cover:\n  hidden: true", "expert: false", "report: false", "drift: true",
     "confidence: 1", "publisher: no", "visibilité: 200 m", "audience: developers", "tags: [private-keys]",
     "password: false", "confidentiel: non", "user-invocable: false", "disable-model-invocation: true",
-    "memory: local", "personnel: 12", "show_drafts: true", "title: private: true", "non_confidentiel: true",
+    "memory: local", "personnel: 12", "show_drafts: true", "non_confidentiel: true",
     "has_private_key: true", "private_repo: false", "internal_links: 12", "publish_date: 2026-03-01",
     "share_image: false", "public_key: no", "sensitivity: low", "access: true", "exclude_from_site: false",
     "not_a_draft: true", "obsidian_publish: true",

@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from agentic_mkdocs_plugin.privacy.gitignore import ignored_paths
+from agentic_mkdocs_plugin.privacy.survey import ignored_paths
 from agentic_mkdocs_plugin.source.scan import scan
 
 from ..helpers import Loaded, git, run, write

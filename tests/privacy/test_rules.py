@@ -33,10 +33,10 @@ def test_a_file_that_says_so_is_withheld(load, block):
 @pytest.mark.parametrize(
     "block",
     ["export: true", "draft: false", "private: no", "scope: kernel # ou personal", "visibility: Public",
-     "other:\n  export: csv", "description: |\n  private: true"],
+     "other:\n  export: csv", "description: |\n  export: false"],
 )  # fmt: skip
 def test_other_declarations_withhold_nothing(load, block):
-    assert is_public(load, "a.md", f"---\n{block}\n---\nexport: false")
+    assert is_public(load, "a.md", f"---\n{block}\n---\nTexte.\n\nexport: false")
 
 
 @pytest.mark.parametrize(
@@ -62,7 +62,7 @@ def test_withheld_paths(load, path):
         "docs/focus.md",
         "docs/system/MEMORY.md",
         "docs/memory/a.md",
-        "agents/a/memory/x.md",
+        "agents/a/memory/core.md",
         "todo.md",
     ],
 )
