@@ -6,19 +6,19 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from typing import NamedTuple
 
 from ..layouts.kinds import Kind
 from ..source.names import fold, letters, natural_order
+from ..source.tables import Row, columns_of
 from ..source.tree import Nodes, lines, one_line, plain
 from .agent_names import allies_in
 from .documents import Document
-from .groups import memberships
-from .guild_names import guild_name
+from .guilds import guild_name, memberships
 from .handles import FOUNDER_NAMES, Handles
 from .regards import Regard, read_regards
 from .sessions import Session
 from .streams import Stream
-from .team import Member
 
 _PACK_KINDS = {Kind.IDENTITY, Kind.REGARD, Kind.RELATIONAL, Kind.EVOLUTION, Kind.LOG, Kind.MAIL}
 _STATUSES = {
@@ -212,3 +212,29 @@ def _motto(body: Nodes) -> str:
             if inline := _INLINE_MOTTO.match(plain(line)):
                 return inline[1]
     return ""
+
+
+_COLUMNS = {
+    "name": re.compile("name|member|agent"),
+    "role": re.compile("role"),
+    "status": re.compile("status"),
+}
+
+
+class Member(NamedTuple):
+    role: str = ""
+    status: str = ""
+
+
+def read_team(document: Document) -> dict[str, Member]:
+    """By the folded letters of each name, and of the folder of each charter that a row names."""
+    members: dict[str, Member] = {}
+    for table in (block for block in document.body if block.kind == "table"):
+        columns = columns_of(table.children[0], _COLUMNS)
+        for row in (
+            Row(each.line, each.children, columns) for each in table.children[1:] if "role" in columns
+        ):
+            member = Member(one_line(row["role"]), re.sub(r"^\W+", "", one_line(row["status"])))
+            for name in (*re.findall(r"([^/\s]+)/charter\.md", one_line(row.cells)), one_line(row["name"])):
+                members.setdefault(letters(name), member)
+    return members

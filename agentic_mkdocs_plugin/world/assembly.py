@@ -16,7 +16,7 @@ from ..source.names import fold, slug, without_suffix
 from ..source.sources import Source
 from ..source.times import NEVER, Moment
 from . import protocols, sessions, streams
-from .agents import Agent, Guild, gather_guilds, group_packs, read_agents, slug_of
+from .agents import Agent, Guild, Member, gather_guilds, group_packs, read_agents, read_team, slug_of
 from .chat import Chat
 from .decisions import Decision, gather_decisions
 from .documents import Document
@@ -29,7 +29,6 @@ from .regards import Regard, subject_order
 from .scribes import Scribes
 from .sessions import Session
 from .streams import Stream, log_start
-from .team import Member, read_team
 from .timeline import Event, merge, whole_file_entry
 from .voting import Votes
 

@@ -8,7 +8,7 @@ from itertools import zip_longest
 
 from ...source.names import fold, letters
 from ...source.tree import BLOCK_KINDS, Node, Nodes, lines, one_line, plain, without_outer_rules
-from ..guild_names import guild_in_heading
+from ..guilds import guild_in_heading
 from .speakers import Speakers, holds_a_ballot, speakers_in
 
 ROUND = re.compile(
