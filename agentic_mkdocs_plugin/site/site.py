@@ -24,7 +24,6 @@ from .views import (
     regards,
     scribes,
     search,
-    seats,
     sessions,
     streams,
     votes,
@@ -44,7 +43,6 @@ _VIEWS: tuple[Callable[[SiteContext], Iterable[Page | Branch]], ...] = (
     mail.pages,
     files.pages,
     history.pages,
-    seats.pages,
     search.pages,
 )
 """In the order of the navigation."""

@@ -4,6 +4,7 @@ import json
 import re
 
 from .fields import UnreadableYaml, load_yaml
+from .private_words import is_private_label
 
 _PROSE_KEYS = {"title", "name", "subject", "description"}
 _KEYED = re.compile(r"( *(?:- +)?)(^\w+(?: \w+){1,2}|\w[\w.-]*|\"[^\"]+\"|'[^']+') *:(?!//)([ \t]*)(.*)")
@@ -12,6 +13,7 @@ _BLOCK_SCALAR = re.compile(r"[|>][-+\d]{0,2}(?: +#.*)?")
 _SURELY_FINE = re.compile(r"\"[^\"\\]*\"|\w[^:#]*|\[[\w ,.-]*\]")
 _LIST_ITEM = re.compile(r"(?:\"[^\"]*+\"|[^,])++")
 _ALIAS = re.compile(r"\*([\w-]+)")
+_DIALOGUE = re.compile(r"[ -]*(?:context|user|assistant|commentary|examples?):", re.IGNORECASE)
 _COMMENT = re.compile(r"(?:^|[ \t])#.*")
 
 
@@ -19,11 +21,34 @@ def repair(block: str) -> tuple[str, list[int]]:
     """The block as valid YAML where that is possible, and the indexes of the lines that were changed."""
     written = block.split("\n")
     lines = [_untabbed(line) for line in written]
+    _join_description(lines)
     anchors = set(re.findall(r"&([\w-]+)", block))
     index = 0
     while index < len(lines):
         index = _repair_statement(lines, index, anchors)
-    return "\n".join(lines), [n for n, line in enumerate(lines) if line != written[n]]
+    return "\n".join(lines), [n for n, line in enumerate(lines) if line and line != written[n]]
+
+
+def _join_description(lines: list[str]) -> None:
+    """Claude Code writes a description's `<example>` blocks below it, unindented.
+
+    A line among them that may be a privacy flag stays a field too, or leaves the block unreadable.
+    """
+    start = next((n for n, line in enumerate(lines) if re.match(r"description: *[^\s|>\"']", line)), None)
+    if start is None:
+        return
+    end, depth = start, 0
+    for line in lines[start:]:
+        if end > start and depth <= 0 and re.match(r"[a-z][\w-]*:", line) and not _DIALOGUE.match(line):
+            break
+        end, depth = end + 1, depth + line.count("<example") - line.count("</example")
+    text = "\n".join(lines[start:end]).removeprefix("description:").strip()
+    prose = [n for n in range(start + 1, end) if _DIALOGUE.match(lines[n]) or not _KEYED.fullmatch(lines[n])]
+    has_examples = "\n" in text and "<example" in text and depth <= 0
+    if has_examples and not any(is_private_label(lines[n]) for n in prose):
+        lines[start] = f"description: {json.dumps(text, ensure_ascii=False)}"
+        for n in range(start + 1, end):
+            lines[n] = "" if n in prose else lines[n].lstrip(" -")
 
 
 def _untabbed(line: str) -> str:

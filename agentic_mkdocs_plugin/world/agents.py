@@ -9,13 +9,14 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from ..layouts.kinds import Kind
-from ..source.names import fold, letters, natural_order
+from ..source.names import fold, letters, natural_order, slug
 from ..source.tables import Row, columns_of
-from ..source.tree import Nodes, lines, one_line, plain
-from .agent_names import allies_in
+from ..source.tree import Node, Nodes, lines, one_line, plain
+from .abilities import Skills, Tools, model_of, tools_of
 from .documents import Document
 from .guilds import guild_name, memberships
-from .handles import FOUNDER_NAMES, Handles
+from .handles import FOUNDER_NAMES, HANDLE, NAME_PATTERN, Handles
+from .labelled_lines import AFTER_A_NAME
 from .regards import Regard, read_regards
 from .sessions import Session
 from .streams import Stream
@@ -28,7 +29,20 @@ _STATUSES = {
     "inactif": "inactive",
     "inactive": "inactive",
 }
+_PICTURE = re.compile(r"[^:]+?\.(?:png|jpe?g|gif|webp|svg)\b", re.IGNORECASE)
 _INLINE_MOTTO = re.compile(r"phrase[- ]cl[ée]f? *: *(.+)", re.IGNORECASE)
+_NO_ALLY = re.compile(r"aucune?|personne|none|null|n|a|tbd|pas encore", re.IGNORECASE)
+_BETWEEN_ALLIES = re.compile(r"[,;·&/]| et | and ")
+_COLUMNS = {
+    "name": re.compile("name|member|agent"),
+    "role": re.compile("role"),
+    "status": re.compile("status"),
+}
+
+
+class Member(NamedTuple):
+    role: str = ""
+    status: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +57,7 @@ class Agent:
     member: Member
     """Its row in the file of its team."""
     _streams: Mapping[Document, Stream]
+    _skills: Skills
 
     @cached_property
     def regards(self) -> Sequence[Regard]:
@@ -57,19 +72,37 @@ class Agent:
         identity = self.identity
         if not identity or identity.place.is_in_our_format:
             return identity.fields.text(key) if identity else ""
-        stated = {
-            "full_name": self.role,
-            "description": identity.summary if "vibe" in identity.labelled else "",
-        }
-        value = identity.fields.text(key) or stated.get(key) or identity.labelled.get(key, "")
-        return _first_emoji(value) if key == "emoji" else value
+        value = identity.fields.text(key) or (
+            self.role if key == "full_name" else identity.labelled.get(key, "")
+        )
+        return _first_emoji(value or self.field("avatar")) if key == "emoji" else value
 
     @property
     def role(self) -> str:
         identity = self.identity
-        lines = identity.labelled if identity and not identity.place.is_in_our_format else {}
-        own = identity.fields.text("role") if identity else ""
-        return own or self.member.role or lines.get("role") or lines.get("creature", "")
+        own = (identity.fields.text("role") if identity else "") or self.member.role
+        if own or not identity or identity.place.is_in_our_format:
+            return own
+        stated = (identity.fields.text("title"), *map(identity.labelled.get, ("role", "theme", "creature")))
+        return next((role for role in stated if role and role != self.label), "")
+
+    @property
+    def picture(self) -> Node | None:
+        """OpenClaw's `Avatar`, where it is the path of an image."""
+        path = _PICTURE.match(self.field("avatar"))
+        return Node("image", path[0]) if path else None
+
+    @cached_property
+    def model(self) -> str:
+        return model_of(self.identity) if self.identity else ""
+
+    @cached_property
+    def tools(self) -> Tools:
+        return tools_of(self.identity) if self.identity else Tools()
+
+    @cached_property
+    def skills(self) -> Mapping[str, Document | None]:
+        return self._skills.of(self.identity) if self.identity else {}
 
     @cached_property
     def soul(self) -> Document | None:
@@ -85,6 +118,17 @@ class Agent:
     @property
     def label(self) -> str:
         return self.identity.agent_name if self.identity else f"@{self.slug}"
+
+    @cached_property
+    def plain_names(self) -> tuple[str, ...]:
+        """How prose names it without an `@`. One word in lower case may be any word, unless it is set off."""
+        found = []
+        for name in {self.slug, AFTER_A_NAME.sub("", self.label).removeprefix("@")}:
+            is_a_word = name.isalpha() and name.islower()
+            found += (
+                [name.capitalize(), f"`{name}`", f"{name} agent", f"{name} subagent"] if is_a_word else [name]
+            )
+        return tuple(sorted({name for name in found if len(letters(name)) > 1}))
 
     @property
     def is_alumnus(self) -> bool:
@@ -121,7 +165,9 @@ class Guild:
 
 
 def slug_of(pack: str) -> str:
-    return unicodedata.normalize("NFC", pack.rpartition("/")[2])
+    """Copilot's `planner.agent.md` is the agent `planner`."""
+    name = unicodedata.normalize("NFC", pack.rpartition("/")[2])
+    return name.removesuffix(".agent") or name
 
 
 def group_packs(documents: Iterable[Document]) -> dict[str, list[Document]]:
@@ -149,6 +195,7 @@ def read_agents(
     handles: Handles,
     groups: Document | None,
     team: Mapping[str, Member],
+    skills: Skills,
 ) -> list[Agent]:
     """`sessions` come newest first."""
 
@@ -158,21 +205,19 @@ def read_agents(
         return {voice.voter: voice.guild for voice in voices if voice.guild}
 
     listed: defaultdict[str, list[str]] = defaultdict(list)
-    for slug, guild in memberships(groups, handles) if groups else ():
-        listed[slug].append(guild)
-    for pack, guild in _guilds_by_folder(packs):
-        listed[slug_of(pack)].append(guild)
+    for seat, guild in memberships(groups, handles) if groups else ():
+        listed[seat].append(guild)
+    by_folder = dict(_guilds_by_folder(packs))
     agents = []
     for pack, documents in packs.items():
-        slug = slug_of(pack)
+        seat = slug_of(pack)
         identity = next((document for document in documents if document.kind is Kind.IDENTITY), None)
         declared = identity.fields.list("guildes") if identity else ()
-        names = [*map(guild_name, declared), *listed[slug]] or [spoke_under().get(slug, "")]
-        guilds = tuple({fold(name): name for name in names if name}.values())
-        allies = allies_in(identity.fields.text("allies"), handles) if identity else ()
-        agents.append(
-            Agent(slug, pack, identity, documents, guilds, allies, team.get(letters(slug), Member()), streams)
-        )
+        names = [*map(guild_name, declared), *listed[seat], *filter(None, [by_folder.get(pack)])]
+        guilds = tuple({fold(name): name for name in names or [spoke_under().get(seat, "")] if name}.values())
+        allies = _allies(identity.fields.text("allies"), handles) if identity else ()
+        member = team.get(letters(seat), Member())
+        agents.append(Agent(seat, pack, identity, documents, guilds, allies, member, streams, skills))
     return sorted(agents, key=lambda agent: (agent.is_alumnus, natural_order(agent.slug)))
 
 
@@ -184,14 +229,14 @@ def _guilds_by_folder(packs: Mapping[str, Sequence[Document]]) -> Iterator[tuple
         ):
             parents[pack.rpartition("/")[0]].append(pack)
     for parent, members in parents.items():
-        if len(members) > 1 and fold(slug_of(parent)) not in ("", ".", "agents"):
+        if len(members) > 1 and fold(slug_of(parent)) not in ("", ".", "agents", "agent"):
             yield from ((pack, slug_of(parent)) for pack in members)
 
 
 def _first_emoji(written: str) -> str:
     """From "🦊 (a fox)"; words alone are none."""
     first = written.partition(" ")[0]
-    return "" if first.isascii() else first
+    return "" if first.isascii() or _PICTURE.match(written) else first
 
 
 def gather_guilds(agents: Iterable[Agent]) -> dict[str, Guild]:
@@ -214,20 +259,8 @@ def _motto(body: Nodes) -> str:
     return ""
 
 
-_COLUMNS = {
-    "name": re.compile("name|member|agent"),
-    "role": re.compile("role"),
-    "status": re.compile("status"),
-}
-
-
-class Member(NamedTuple):
-    role: str = ""
-    status: str = ""
-
-
 def read_team(document: Document) -> dict[str, Member]:
-    """By the folded letters of each name, and of the folder of each charter that a row names."""
+    """Squad's `team.md`, by the letters of each name, and of the folder of each charter that a row names."""
     members: dict[str, Member] = {}
     for table in (block for block in document.body if block.kind == "table"):
         columns = columns_of(table.children[0], _COLUMNS)
@@ -238,3 +271,18 @@ def read_team(document: Document) -> dict[str, Member]:
             for name in (*re.findall(r"([^/\s]+)/charter\.md", one_line(row.cells)), one_line(row["name"])):
                 members.setdefault(letters(name), member)
     return members
+
+
+def _allies(written: str, handles: Handles) -> tuple[str, ...]:
+    """The names in `@iris @orso (depuis l'hiver), numa — parfois`, known or not."""
+    names = []
+    for part in _BETWEEN_ALLIES.split(re.sub(r"\([^()]*\)", "", written)):
+        name = AFTER_A_NAME.sub("", part).strip()
+        words = re.findall(NAME_PATTERN, name)
+        if "@" in name:
+            names += HANDLE.findall(name)
+        elif slug(name) in handles:
+            names.append(slug(name))
+        elif words and not _NO_ALLY.fullmatch(name):
+            names += [word for word in words if handles.seat(word) in handles] or [name]
+    return tuple(dict.fromkeys(names))

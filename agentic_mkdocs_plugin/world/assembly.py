@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 from typing import Any
 
@@ -16,6 +16,7 @@ from ..source.names import fold, slug, without_suffix
 from ..source.sources import Source
 from ..source.times import NEVER, Moment
 from . import protocols, sessions, streams
+from .abilities import Skills
 from .agents import Agent, Guild, Member, gather_guilds, group_packs, read_agents, read_team, slug_of
 from .chat import Chat
 from .decisions import Decision, gather_decisions
@@ -102,7 +103,28 @@ class World:
             self.handles,
             self.shallowest(self.layout.groups),
             self._team(),
+            self.skills,
         )
+
+    @cached_property
+    def skills(self) -> Skills:
+        return Skills(self.documents)
+
+    @cached_property
+    def has_map(self) -> bool:
+        return bool(self.guilds) or any(agent.allies for agent in self.agents)
+
+    @cached_property
+    def events_of(self) -> Mapping[str, Sequence[Event]]:
+        """For each seat, what it wrote and the sessions at which it spoke, newest first."""
+        found: dict[str, list[Event]] = {}
+        seat_in = cache(self.seat_in)
+        for event in self.timeline:
+            document = event.entry.document
+            voices = self.session_in[document].voices if document.kind is Kind.SESSION else ()
+            for seat in {voice.voter for voice in voices} or (seat_in(document, event.entry.author),):
+                found.setdefault(seat, []).append(event)
+        return found
 
     def _team(self) -> dict[str, Member]:
         names = (fold(r.folder) + r.convention.team_file for r in self.layout.roots if r.convention.team_file)

@@ -19,7 +19,7 @@ _DEEPEST = 7
 _GAP = " :—–·|,-"
 _AT_THE_START = re.compile(rf"[^\w(]*+\(?({ANY_DATE})(?!\w)[)\]]?(?:-\d\d)*Z?")
 _AT_THE_END = re.compile(
-    rf"\(({ANY_DATE})\)[^\w(]*$|\((?:[^()]*, )?({ANY_DATE})(?:[ ,—–-][^()]*)?\)$"
+    rf"\(({ANY_DATE})\)[^\w(]*$|\((?:[^()]* )?({ANY_DATE})(?:[ ,—–-][^()]*)?\)$"
     rf"|(?<![\w(-])({ANY_DATE})\W*$"
 )
 _UPDATE = re.compile(rf"(📌[^(\n]{{0,40}}?|(?i:\W*team update) *)\(({ANY_DATE})([^()\n]*)\)[ :—–-]*")

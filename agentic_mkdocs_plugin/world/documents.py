@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import tzinfo
 from functools import cached_property
 from operator import attrgetter
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ..findings import Finding, Report
 from ..layouts.kinds import Kind
@@ -21,11 +21,7 @@ from ..source.names import fold, natural_order, without_suffix
 from ..source.sources import Source
 from ..source.times import ANY_DATE, NEVER, Moment, read_time, time_in_name, time_in_words
 from ..source.tree import Node, Nodes, first_paragraph, one_line, walk
-from .agent_names import name_in_heading
-from .labelled_lines import labelled
-
-if TYPE_CHECKING:
-    from .entries import Entry
+from .labelled_lines import labelled, name_in_heading
 
 _PROVENANCE = {
     "date", "created_by", "updated_at", "updated_by", "written_by", "node", "version", "tags", "sources",
@@ -37,10 +33,15 @@ INDEX_NAMES = ("readme", "index", "_index")
 _TEMPLATE = re.compile(
     r"(?:^|/)[_.]?templates?/|(?<![a-z0-9])_template|(?:^|/)(?:adr-template.*|(?:[a-z0]+[-_.]){0,2}template)$"
 )
+_AFTER_A_SENTENCE = re.compile(r"(?<=[.!?])(?<!\.\w\.)(?<!\bvs\.)\s+(?![a-z])|(?<=。)|\n\s*\n|\s*<example>")
 _BLOCKS_NEAR_THE_TOP = 8
 _MAY_HOLD_A_TAG = re.compile(r"#(?<!\S#)[^\W\d]")
 _INLINE_TAG = re.compile(r"(?<!\S)#(?![0-9a-fA-F]{6}\b|([a-fA-F])\1\1\b)([^\W\d][\w/-]*\w)")
 """Neither an issue's number nor a colour."""
+
+
+EntryParts = tuple[Moment, str, str, Nodes, Nodes]
+"""An entry without its file: time, author, level, title and body."""
 
 
 class Earlier(NamedTuple):
@@ -48,7 +49,8 @@ class Earlier(NamedTuple):
     parsed: Parsed
     last_line: int
     """Where its last entry starts."""
-    entries: Sequence[Entry]
+    entries: Mapping[int, EntryParts]
+    """All but the last, by line."""
 
 
 class Document:
@@ -79,10 +81,10 @@ class Document:
 
     @cached_property
     def label(self) -> str:
-        if self.given_label:
-            return self.given_label
         if self.kind is Kind.IDENTITY and (not self.place.is_in_our_format or self.folder == self.pack):
             return self.agent_name
+        if self.given_label:
+            return self.given_label
         if self.place.is_in_our_format:
             return self.stem
         # In a register with no title, the first heading is only its first entry's.
@@ -92,9 +94,10 @@ class Document:
     @cached_property
     def agent_name(self) -> str:
         """What an identity calls its agent."""
-        name = self.given_label or self.labelled.get("name") or self.labelled.get("nom")
+        beside_a_job_title = "" if self.place.is_in_our_format else self.fields.text("name")
+        name = beside_a_job_title or self.given_label or self.labelled.get("name") or self.labelled.get("nom")
         heading = name_in_heading(self.heading) if self.title and not name else ""
-        return name or heading or (self.pack or self.stem).rpartition("/")[2]
+        return name or heading or (self.pack or self.stem).rpartition("/")[2].removesuffix(".agent")
 
     @cached_property
     def parsed(self) -> Parsed:
@@ -107,11 +110,11 @@ class Document:
         has_structure = self.kind in (Kind.PROTOCOL, Kind.SESSION)
         return Parsed(_take_title(blocks, "" if has_structure else self.given_label), blocks, findings)
 
-    def follow(self, old: Document, entries: Sequence[Entry]) -> None:
+    def follow(self, old: Document, entries: dict[int, EntryParts]) -> None:
         """Lets a stream reuse what was read of its former text, whose entries are given if it was read."""
         if (old.place, old.given_label) == (self.place, self.given_label):
             self.earlier = (
-                Earlier(old.source, old.parsed, entries[-1].line, entries) if entries else old.earlier
+                Earlier(old.source, old.parsed, entries.popitem()[0], entries) if entries else old.earlier
             )
 
     @property
@@ -140,9 +143,17 @@ class Document:
         """Its description, else its first paragraph."""
         if self.kind is Kind.IDENTITY and not self.place.is_in_our_format:
             epigraph = one_line([block for block in self.body[:1] if block.kind == "quote"])
-            if given := self.fields.text("description") or self.labelled.get("vibe") or epigraph:
+            opening = " ".join(_AFTER_A_SENTENCE.split(self.description, 1)[0].split())
+            if given := opening or self.labelled.get("vibe") or epigraph:
                 return given
         return self.fields.text("description") or first_paragraph(self.body)
+
+    @property
+    def description(self) -> str:
+        """With its line breaks, which Claude Code writes as `\\n` outside quotes."""
+        values = [field.value for field in self.fields if fold(field.key) == "description"]
+        text = values[-1] if values and isinstance(values[-1], str) else self.fields.text("description")
+        return re.sub(r"\\+n", "\n", text).strip() if re.search(r"[.:>]\\+n|\\n\\+n", text) else text.strip()
 
     @cached_property
     def subtitle(self) -> Nodes:

@@ -24,7 +24,7 @@ _ANY_SOURCE = re.compile(rf"{_SOURCE.pattern}|(?P<word>[^·\s]{{1,40}}) · ")
 _OLD_LEVEL = re.compile(rf"(?i:niveau) *: *{_LEVEL}\b(?: *[·—–-] *| *\.?$| +)")
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(frozen=True, eq=False, slots=True)
 class Entry:
     document: Document
     line: int

@@ -1,4 +1,4 @@
-"""A guild's name, however it is written."""
+"""A guild's name, and its members in `GROUPS.md`: a table, a list, or a section for each guild."""
 
 import re
 from collections.abc import Iterator
@@ -15,6 +15,10 @@ _HEADING = re.compile(
 )
 _REMARK = re.compile(r" ?\(.*| [—–·-] .*| ?:.*")
 _NAME = re.compile(r"[\w█▉](?:.*[\w█▉+#])?")
+_COLUMNS = {"guild": re.compile("guild|group"), "members": re.compile("membre|member|agent|handle")}
+_LISTING = re.compile(r"([^:—–→]{1,60}?) ?(?::|—|–|→) ?(.+)")
+_MEMBERS_LABEL = re.compile(r"\W*(?:membres?|members?|agents?)\b", re.IGNORECASE)
+_GENERAL_HEADING = re.compile(r"\W*(?:les )?(?:guilde?s|groupe?s|notes?|regles|rules|sans|histori|usage)")
 
 
 def guild_in_heading(text: str) -> str:
@@ -31,12 +35,6 @@ def guild_name(written: str) -> str:
 def _without_decoration(text: str) -> str:
     name = _NAME.search(_REMARK.sub("", text))
     return name[0] if name else ""
-
-
-_COLUMNS = {"guild": re.compile("guild|group"), "members": re.compile("membre|member|agent|handle")}
-_LISTING = re.compile(r"([^:—–→]{1,60}?) ?(?::|—|–|→) ?(.+)")
-_MEMBERS_LABEL = re.compile(r"\W*(?:membres?|members?|agents?)\b", re.IGNORECASE)
-_GENERAL_HEADING = re.compile(r"\W*(?:les )?(?:guilde?s|groupe?s|notes?|regles|rules|sans|histori|usage)")
 
 
 def memberships(document: Document, handles: Handles) -> Iterator[tuple[str, str]]:

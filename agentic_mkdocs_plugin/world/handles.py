@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 
 from ..privacy.redaction import BLOCKS
 from ..source.names import caseless
@@ -28,6 +29,8 @@ class Handles:
     def __init__(self, slugs: Iterable[str], nodes: Iterable[str]) -> None:
         self._slugs = sorted(slugs)
         self._exact = set(self._slugs)
+        self.shared = {slug for slug, following in pairwise(self._slugs) if slug == following}
+        """The slugs of several agents."""
         self._caseless = {caseless(slug): slug for slug in reversed(self._slugs)}
         self._nodes = {caseless(node) for node in nodes}
         self.signature = cache(self._signature)

@@ -1,4 +1,4 @@
-"""Lines such as `- **Name:** Ada`, which other tools' files have in the place of front matter."""
+"""What other tools' files have in the place of front matter: `- **Name:** Ada`, or a name in a heading."""
 
 import re
 from collections.abc import Iterator
@@ -9,6 +9,18 @@ from ..source.tree import Nodes, one_line, plain
 _LABELLED = re.compile(r"\W{0,4}([^\W\d][\w ]{0,30}?) ?: *(.*)")
 # A template's hint, such as "_(pick something you like)_".
 _UNFILLED = re.compile(r"\(.*\)|\{.*\}|\[.*\]|<.*>|[—–-]*")
+_FILE_WORDS = r"(?:identity|identité|charter|soul|agent)(?:\.md)?"
+_AROUND_A_NAME = re.compile(
+    rf"^\W*{_FILE_WORDS} *(?:[:—–|-]+ *|$)| +(?:identity|charter|soul)$", re.IGNORECASE
+)
+AFTER_A_NAME = re.compile(r" [—–|-] .*| ?: .*| \(.*")
+_NO_NAME = re.compile(rf"\W*(?:{_FILE_WORDS}|(?:who|qui) (?:am|are|i|you|suis|je)\b.*)?\W*|.*[{{<].*", re.I)
+
+
+def name_in_heading(heading: str) -> str:
+    """`Ada` for "Ada — Tester" or "IDENTITY.md - Ada"; nothing for "SOUL.md - Who You Are"."""
+    name = _AROUND_A_NAME.sub("", AFTER_A_NAME.sub("", _AROUND_A_NAME.sub("", heading[:200]))).strip()
+    return "" if _NO_NAME.fullmatch(name) else name
 
 
 def labelled(blocks: Nodes) -> dict[str, str]:

@@ -59,7 +59,8 @@ class ParseCache:
             new = Document(source, place, withheld, changed, zone)
             if old and new.kind in STREAM_KINDS:
                 _, (stream, _) = self._derived[old].get("reading", (None, (None, None)))
-                new.follow(old, stream.entries if stream else ())
+                entries = stream.entries if stream else ()
+                new.follow(old, {e.line: (e.moment, e.author, e.level, e.title, e.body) for e in entries})
             return new
 
         documents = [document(*each) for each in wanted]

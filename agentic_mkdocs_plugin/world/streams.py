@@ -14,7 +14,7 @@ from ..source.names import letters
 from ..source.times import Moment
 from ..source.tree import Node, Nodes, one_line, without_outer_rules
 from .dated_headings import date_in_heading, entries_by_heading
-from .documents import Document
+from .documents import Document, EntryParts
 from .entries import Entry, read_entry, starts_entry
 from .handles import Handles
 
@@ -61,7 +61,7 @@ def log_start(document: Document) -> int:
 
 def read(document: Document, handles: Handles, settings: Settings, report: Report) -> Stream:
     blocks = document.body[log_start(document) if document.kind is Kind.RELATIONAL else 0 :]
-    unchanged = {entry.line: entry for entry in document.earlier.entries[:-1]} if document.earlier else {}
+    unchanged = document.earlier.entries if document.earlier else {}
     pieces = list(_pieces(blocks, unchanged, quotes_entries=document.kind is Kind.CHAT))
     zone = settings.entry_timezone
     if document.kind is not Kind.EVENT and any(starts for _, starts in pieces):
@@ -93,7 +93,7 @@ def read(document: Document, handles: Handles, settings: Settings, report: Repor
 def _stamped(
     document: Document,
     pieces: Sequence[tuple[Node, bool]],
-    unchanged: Mapping[int, Entry],
+    unchanged: Mapping[int, EntryParts],
     zone: tzinfo,
     report: Report,
 ) -> Iterator[Entry | Node]:
@@ -110,7 +110,7 @@ def _stamped(
                     message = "this heading is no entry, as the others have a stamp. Write `[YYYY-MM-DD]`."
                     report("unstamped-heading", heading.line, message)
         if old := unchanged.get(start.line):
-            yield Entry(document, old.line, old.moment, old.author, old.level, old.title, old.body)
+            yield Entry(document, start.line, *old)
         else:
             yield read_entry(document, start, following[:own], zone)
         yield from following[own:]

@@ -20,6 +20,8 @@ VARIED = {
     "long.md": "Origine. " + "Du remplissage sans intérêt. " * 500 + "Terminus.",
     "agents/iris.md": "",
     "agents/orso.md": "",
+    "appel.md": "Call `fetchHarbourSchedule` daily, by HTTPRelay.",
+    "pain.md": front("Farine.", tags="[sourdough]", aliases="[Au levain]"),
     "sessions/a.md": "### @iris\nLa marée, le varech.\n### @orso\nLa marée, dit @iris.",
 }
 EVERY_URL = """async (query) => {
@@ -284,3 +286,27 @@ def test_with_instant_navigation(page, tmp_path):
         page.go_back()
         expect(page.locator("#search-results a")).to_have_count(1)
         assert page.evaluate("window.stays")
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [
+        *((words, "files/appel/") for words in ("harbour", "relay", '"call fetchHarbourSchedule daily"')),
+        *((word, "files/pain/") for word in ("sourdough", "levain")),
+        *((handle, "agents/orso/") for handle in ("@orso-hwk", "@orso-hwk-term")),
+    ],
+)
+def test_parts_of_words_other_names_and_signatures(page, varied, query, found):
+    assert results(page, varied, f"q={query}")[:1] == [found]
+
+
+def test_the_agent_filter_finds_a_letter_by_its_writer_and_knows_the_founder(page, tmp_path):
+    letter = "agents/orso/mail/inbox/{}.md".format
+    files = {
+        letter(name): front("Excuses.", **{"from": f'"@{name}"'}, to="orso") for name in ("iris-hwk", "ego")
+    }
+    write(tmp_path / "world", files | {"agents/iris/identity.md": "x"})
+    build("world", "-o", "www", "--audience", "private", cwd=tmp_path)
+    with served(tmp_path / "www") as site:
+        found = [results(page, site, f"q=excuses&agent={name}") for name in ("iris", "ego", "orso")]
+    assert [[url.split("/")[-2] for url in urls] for urls in found] == [["iris-hwk"], ["ego"], []]

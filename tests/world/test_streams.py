@@ -190,6 +190,7 @@ def test_a_quoted_level_stays_text(stream, body, path):
         ("## 1er août 2026 : Tabulations", "2026-08-01", "Tabulations"),
         ("## Use tabs - 22/07/2026", "2026-07-22", "Use tabs"),
         ("## Notes (2026-03-23 incident)", "2026-03-23", "Notes (2026-03-23 incident)"),
+        ("## Notes (captured 2026-03-23)", "2026-03-23", "Notes (captured 2026-03-23)"),
         ("## 2026-01-02", "2026-01-02", ""),
     ],
 )

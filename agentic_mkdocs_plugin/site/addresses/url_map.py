@@ -153,7 +153,7 @@ class UrlMap:
 def _agent_urls(agents: Iterable[Agent]) -> dict[Agent, str]:
     found, taken = {}, set()
     for agent in sorted(agents, key=lambda agent: (agent.pack.count("/"), agent.pack)):
-        name = agent.pack.rpartition("/")[2]
+        name = agent.pack.rpartition("/")[2].removesuffix(".agent") or agent.slug
         found[agent] = f"agents/{urls.segment(name, agent.pack if name in taken else None)}/"
         taken.add(name)
     return found

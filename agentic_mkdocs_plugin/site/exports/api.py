@@ -5,8 +5,10 @@ from collections.abc import Callable
 from functools import partial
 
 from ...verdicts.binary import BinaryVerdict
+from ...world.abilities import skill_name
 from ...world.sessions import Session
 from ..context import SiteContext
+from ..views.agents import users_of_skills
 from . import Files
 
 _Item = dict[str, object]
@@ -33,10 +35,25 @@ def files(context: SiteContext) -> Files:
                 "role": agent.role,
                 "status": agent.status,
                 "guilds": agent.guilds,
+                "model": agent.model or None,
+                "tools": agent.tools.named,
+                "all_tools": agent.tools.has_all,
+                "denied_tools": agent.tools.denied,
+                "skills": list(agent.skills),
                 "regards_url": address(url_map.regards(agent)) if agent.regards else None,
                 "regards": [regard.document.path for regard in agent.regards],
             }
             for agent in world.agents
+        ],
+        "skills": lambda: [
+            {
+                "name": skill_name(skill),
+                "description": skill.summary,
+                "source": skill.path,
+                "url": address(url_map.document(skill)),
+                "agents": [agent.slug for agent in users],
+            }
+            for skill, users in users_of_skills(world).items()
         ],
         "protocols": lambda: [
             {

@@ -74,7 +74,7 @@ def source_of(node: Node) -> str:
 
 def pointers_in(world: World, document: Document) -> Pointers:
     read = world.streams.get(document)
-    return world.cache.get(document, "pointers", read, lambda: Pointers(_passages(world, document)))
+    return world.cache.get(document, "pointers", read, lambda: Pointers(passages_of(world, document)))
 
 
 def pointers_in_statement(world: World, statement: Statement) -> Pointers:
@@ -86,7 +86,7 @@ def pointers_in_statement(world: World, statement: Statement) -> Pointers:
     return world.cache.get(statement.document, f"pointers of {statement.number}", None, make)
 
 
-def _passages(world: World, document: Document) -> Iterator[_Passage]:
+def passages_of(world: World, document: Document) -> Iterator[_Passage]:
     if session := world.session_in.get(document):
         yield "", session.context
         for part in session.parts:  # A voice's own heading cites no one.

@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 from ...layouts.kinds import Kind
 from ...source.tree import BLOCK_KINDS, Node, Nodes, one_line, plain
 from ...world.documents import Document
+from ...world.mail import named_in_file
 from ...world.protocols import Statement
+from ...world.seats import SIGNING_FIELDS, signed_as
 from ...world.sessions import Session, Voice
 from ..context import SiteContext
 
@@ -107,9 +109,13 @@ def _document(context: SiteContext, document: Document) -> Text:
         best = (protocol.best for protocol in world.protocols.values())
         stated = {block for statement in best if statement.document is document for block in statement.span}
         blocks = [block for block in blocks if block not in stated]
-    owner = world.owner_of.get(document)
     arguments = (url, document, blocks, url_map.id_prefix(document))
-    agents = [owner.slug] if owner else []
+    if document.kind is Kind.MAIL:  # It lies in its recipient's pack.
+        agents = [world.handles.seat(document.fields.text("from") or (named_in_file(document) or ("",))[0])]
+    elif owner := world.owner_of.get(document):
+        agents = [owner.slug]
+    else:
+        agents = [world.handles.seat(name) for key in SIGNING_FIELDS for name in signed_as(document, key)]
     return Text(url, (0, url, document.path), document.kind, agents, document.tags, _read_document, arguments)
 
 
@@ -125,16 +131,22 @@ def _read_protocol(url: str, label: str, name: str, statement: Statement) -> Ite
     title = label if name in label else f"{label} — {name}"
     subtitle = one_line(statement.document.subtitle) if statement.is_sheet else ""
     facts = " · ".join(f"{key} : {one_line(value)}" for key, value in statement.facts.items())
-    yield Passage(url, title, "\n".join((opening.text, facts, subtitle)), title)
+    names = _other_names(statement.document) if statement.is_sheet else ""
+    yield Passage(url, title, "\n".join((opening.text, facts, subtitle, names)), title)
     yield from sections
 
 
 def _read_document(url: str, document: Document, blocks: Nodes, id_prefix: str) -> Iterator[Passage]:
     opening, *sections = _sections(url, document.label, blocks, id_prefix)
     subtitle, full_name = _text(document.subtitle), document.fields.text("full_name")
-    text = "\n".join((subtitle, full_name, document.fields.text("description"), opening.text))
-    yield Passage(url, document.label, text, document.label, f"{subtitle} {full_name}")
+    names = _other_names(document)
+    text = "\n".join((subtitle, full_name, document.description, opening.text, names))
+    yield Passage(url, document.label, text, document.label, f"{subtitle} {full_name} {names}")
     yield from sections
+
+
+def _other_names(document: Document) -> str:
+    return " · ".join((*document.aliases, *document.fields.list("tags")))
 
 
 def _read_session(url: str, session: Session) -> Iterator[Passage]:

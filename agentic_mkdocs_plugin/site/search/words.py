@@ -12,6 +12,7 @@ _LIGATURES = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ß": "ss", "ς":
 _UNSPACED = re.compile(
     "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u30ff\u3400-\u9fff\U00020000-\U0003ffff]"
 )
+_HUMP = re.compile(r"(?<=[a-zà-ÿ])(?=[A-ZÀ-Þ])|(?<=[A-Z0-9])(?=[A-Z][a-z]{2})")
 _KANA_MARKS = "\u3099\u309a"
 """Unlike an accent, they make another sound."""
 
@@ -41,11 +42,26 @@ class Spelling:
     """Remembers each run of characters that it has met, so one should not outlive its index."""
 
     def __init__(self) -> None:
-        characters = _Memo(_fold_character)
-        self._runs = _Memo[str](
-            lambda run: " ".join([word[:_LONGEST_WORD] for word in run.translate(characters).split()])
-        )
+        self._characters = _Memo(_fold_character)
+        self._runs = _Memo(self._spell)
 
     def words(self, text: str) -> str:
-        """In lower case and without accents, with spaces between them."""
-        return " ".join(map(self._runs.__getitem__, text.split()))
+        """In lower case and without accents, with spaces between them.
+
+        The parts of `camelCaseWords` come last, where they break no phrase.
+        """
+        pieces = " ".join(map(self._runs.__getitem__, text.split())).split("\n")
+        return " ".join(pieces[::2] + pieces[1::2])
+
+    def _spell(self, run: str) -> str:
+        """Its words, then any parts of them between two line feeds."""
+        words = self._folded(run)
+        parts = (
+            [part for part in self._folded(_HUMP.sub(" ", run)) if part not in words]
+            if _HUMP.search(run)
+            else ()
+        )
+        return " ".join(words) + (f"\n{' '.join(parts)}\n" if parts else "")
+
+    def _folded(self, run: str) -> list[str]:
+        return [word[:_LONGEST_WORD] for word in run.translate(self._characters).split()]

@@ -1,23 +1,50 @@
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
-from itertools import islice
+from functools import cache, partial
 
 from ...layouts.kinds import Kind
 from ...source.names import slug
 from ...source.tree import Nodes, one_line
+from ...world.abilities import skill_name
 from ...world.agents import Agent
+from ...world.assembly import World
 from ...world.documents import Document
+from ...world.entries import Entry
+from ...world.seats import SIGNING_FIELDS, seats_without_a_pack, signed_as
+from ...world.streams import newest_first
+from ...world.timeline import Event
+from ..addresses import urls
 from ..context import SiteContext
-from ..pages import Crumb, Heading, Page, Pages, contents_of, in_sequence, paginate, section
+from ..pages import Branch, Crumb, Heading, Page, Pages, contents_of, in_sequence, paginate, section
 
 CARDS_A_PAGE = 240
 LATEST_ENTRIES = 5
+ROWS_A_PAGE = 100
+_BySeat = Mapping[str, Sequence[Entry]]
 
 
 def pages(context: SiteContext) -> Pages:
     if context.world.agents:
         label = context.language.gettext("Agents")
         yield section(label, "agents/", partial(_section, context), "agents.html", "map/", "guilds/")
+    if context.world.skills.files:
+        yield section(context.language.gettext("Skills"), "skills/", partial(_skills, context), "skills.html")
+    yield Branch("seats/", partial(_seats, context))
+
+
+def users_of_skills(world: World) -> dict[Document, list[Agent]]:
+    found: dict[Document, list[Agent]] = {skill: [] for skill in world.skills.files}
+    for agent in world.agents:
+        for skill in filter(None, agent.skills.values()):
+            found[skill].append(agent)
+    return found
+
+
+def _skills(context: SiteContext, page: Page) -> Pages:
+    skills = [(skill_name(skill), skill, users) for skill, users in users_of_skills(context.world).items()]
+    withheld = all(skill.withheld for skill in context.world.skills.files)
+    return paginate(replace(page, withheld=withheld), skills, ROWS_A_PAGE)
 
 
 def _section(context: SiteContext, roster: Page) -> Pages:
@@ -30,7 +57,8 @@ def _section(context: SiteContext, roster: Page) -> Pages:
         lambda a: Crumb(a.label, context.url_map.agent(a)),
         lambda a: _agent_page(context, a, roster),
     )
-    yield Page("map/", _("Map of the world"), "map.html", trail=roster.below, withheld=roster.withheld)
+    if world.has_map:
+        yield Page("map/", _("Map of the world"), "map.html", trail=roster.below, withheld=roster.withheld)
     if world.guilds:
         index = Page("guilds/", _("Guilds"), "guilds.html", trail=roster.below)
         yield index
@@ -54,20 +82,16 @@ def _agent_page(context: SiteContext, agent: Agent, roster: Page) -> Page:
     by_kind = _rest_by_kind(agent)
     contents = contents_of(agent.identity.body) if agent.identity else []
     is_ours = not agent.identity or agent.identity.place.is_in_our_format
-    own = (
-        event
-        for event in (() if is_ours else context.world.timeline)
-        if context.world.seat_of(event.entry) == agent.slug
-    )
-    events = list(islice(own, LATEST_ENTRIES))
+    own = context.world.events_of.get(agent.slug, ())
+    events = own[:LATEST_ENTRIES]
     if agent.soul:
         contents.append(Heading(_("Soul"), "soul"))
     if events:
         contents.append(Heading(_("Latest entries"), "agent_entries"))
     if by_kind:
         contents.append(Heading(_("In its pack"), "agent_pack"))
-    variables: dict[str, object] = {"agent": agent, "by_kind": by_kind}
-    variables |= {"events": events, "title": () if is_ours else _title_beyond_the_card(agent)}
+    title = () if is_ours else _title_beyond_the_card(agent)
+    variables = {"agent": agent, "by_kind": by_kind, "events": events, "title": title}
     url = context.url_map.agent(agent)
     return Page(
         url,
@@ -98,3 +122,40 @@ def _rest_by_kind(agent: Agent) -> dict[Kind, list[Document]]:
     for kind in (Kind.MAIL, Kind.VERSION, Kind.JOURNAL):
         by_kind[kind].sort(key=lambda document: document.date.order, reverse=True)
     return {kind: documents for kind, documents in by_kind.items() if documents}
+
+
+def _seats(context: SiteContext) -> Pages:
+    """A page of what it wrote, for each seat that has no pack."""
+    entries_in = cache(partial(_entries_by_seat, context.world))
+    for seat, documents in seats_without_a_pack(context.world).items():
+        url = f"seats/{urls.segment(seat)}/"
+        yield Branch(url, partial(_seat, context, seat, url, documents, entries_in))
+
+
+def _entries_by_seat(world: World, document: Document) -> _BySeat:
+    found = defaultdict(list)
+    for entry in world.streams[document].entries if document in world.streams else ():
+        found[world.handles.seat(entry.author)].append(entry)
+    return found
+
+
+def _seat(
+    context: SiteContext,
+    seat: str,
+    url: str,
+    documents: list[Document],
+    entries_in: Callable[[Document], _BySeat],
+) -> Pages:
+    world, _ = context.world, context.language.gettext
+    signed = [
+        document
+        for document in documents
+        if any(
+            world.handles.seat(name) == seat for key in SIGNING_FIELDS for name in signed_as(document, key)
+        )
+    ]
+    signed.sort(key=lambda document: document.last_change.order, reverse=True)
+    events = newest_first(Event([entry]) for d in documents for entry in entries_in(d).get(seat, ()))
+    parent = Crumb(_("Agents"), "agents/") if world.agents else Crumb(_("Documents"), "files/")
+    page = Page(url, f"@{seat}", "seat.html", trail=[parent], withheld=True)
+    return paginate(page, [*signed, *events], ROWS_A_PAGE)

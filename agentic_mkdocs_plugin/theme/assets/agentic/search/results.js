@@ -1,5 +1,5 @@
 // Answers a query: reads the passages that the index names, checks them, and makes their excerpts.
-agentic.receive(({ words: { tokens }, files: { open, blockOf }, query: readQuery, ranking: { candidates, COSTLY } }) => {
+agentic.receive(({ words: { tokens, partsOf }, files: { open, blockOf }, query: readQuery, ranking: { candidates, COSTLY } }) => {
   const MOST_HITS = 20;
   const MOST_BLOCKS = 10;
   /** Once a batch has a hit and has loaded this much, the rest waits to be asked for. */
@@ -9,14 +9,16 @@ agentic.receive(({ words: { tokens }, files: { open, blockOf }, query: readQuery
   const EXCERPT_WORDS = 32;
   const PROTOCOL = /^(?:protocole?|proto|p)(?:no?)?p?0*(\d+)$/;
 
+  const weightOf = (token, weights) => (token ? Math.max(weights.get(token.word) ?? 0, ...token.parts.map((part) => weights.get(part) ?? 0)) : 0);
+
   /** Where a clause is among the tokens of a text, each time as its first index, its last, and its weight. */
   const spansOf = ({ words }, found) => found.flatMap((_, first) => {
-    const weight = words.reduce((product, { weights }, step) => product && product * (weights.get(found[first + step]?.word) ?? 0), 1);
+    const weight = words.reduce((product, { weights }, step) => product && product * weightOf(found[first + step], weights), 1);
     return weight ? [[first, first + words.length - 1, weight]] : [];
   });
 
   function reading(text, clauses) {
-    const found = tokens(text);
+    const found = tokens(text).map((token) => ({ ...token, parts: partsOf(text.slice(token.start, token.end)) }));
     return { text, found, spans: clauses.map((clause) => spansOf(clause, found)) };
   }
 
@@ -58,8 +60,13 @@ agentic.receive(({ words: { tokens }, files: { open, blockOf }, query: readQuery
 
   /** The agents and protocols that the whole query names. */
   async function namedHits(query, clauses, filters, index) {
-    const letters = tokens(query).map(({ word }) => word).join("");
-    const cards = letters && !filters.agent && !filters.tag ? await agentic.cards(letters.replace(PROTOCOL, "p$1"), index.version) : [];
+    let cards = [];
+    // A handle may end with a node, or with a node and a channel.
+    const seats = query.trim().startsWith("@") ? [/-\w+\s*$/, /-\w+-(?:ui|term)\s*$/i].map((end) => query.replace(end, "")) : [];
+    for (const name of filters.agent || filters.tag ? [] : new Set([query, ...seats])) {
+      const letters = tokens(name).map(({ word }) => word).join("");
+      if (letters && !cards.length) cards = await agentic.cards(letters.replace(PROTOCOL, "p$1"), index.version);
+    }
     return cards.filter((card) => card.kind === (filters.kind ?? card.kind)).map((card) => ({
       ...card,
       label: pieces(reading(card.label, clauses)),

@@ -3,6 +3,7 @@ agentic.receive(({ snowball }) => {
   const LONGEST_WORD = 40;
   const LIGATURES = { œ: "oe", æ: "ae", ø: "o", ß: "ss", ς: "σ" };
   const UNSPACED = /[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u30ff\u3400-\u9fff\u{20000}-\u{3ffff}]/gu;
+  const HUMP = /(?<=[a-zà-ÿ])(?=[A-ZÀ-Þ])|(?<=[A-Z0-9])(?=[A-Z][a-z]{2})/;
   const folded = new Map();
 
   function fold(char) {
@@ -35,6 +36,9 @@ agentic.receive(({ snowball }) => {
     return found;
   }
 
+  /** The parts of a `camelCaseWord`; none for any other word. */
+  const partsOf = (written) => (HUMP.test(written) ? tokens(written.split(HUMP).join(" ")).map(({ word }) => word) : []);
+
   /** Its French stem and its English one: a world often mixes both languages. */
   function stems(word) {
     // The French stemmer needs the accents of these endings.
@@ -52,5 +56,5 @@ agentic.receive(({ snowball }) => {
     return isSwap || restsAgree(1, 1) || restsAgree(1, 0) || restsAgree(0, 1);
   }
 
-  return { edge, tokens, stems, isTypo };
+  return { edge, tokens, partsOf, stems, isTypo };
 });
