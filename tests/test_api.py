@@ -13,7 +13,7 @@ SURFACE = {
     "Agent": "slug label source status guilds regards role",
     "BinaryVerdict": "ballots dissenters matches_written counts outcome certain uncounted",
     "Entry": "source line date author level title text",
-    "Protocol": "id label source status level text",
+    "Protocol": "id label source status certain level text",
     "RankingVerdict": "ballots dissenters matches_written first borda winners pairwise condorcet "
     "certain uncounted",
     "Session": "source label date type verdict",

@@ -28,6 +28,7 @@ def as_values(world: World) -> values.World:
             label=protocol.label,
             source=protocol.best.document.path,
             status=protocol.status or None,
+            certain=protocol.certain,
             level=protocol.level or None,
             text=plain(protocol.best.body).strip(),
         )

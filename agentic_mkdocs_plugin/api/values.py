@@ -70,6 +70,7 @@ class Protocol:
     label: str
     source: str
     status: str | None
+    certain: bool
     level: str | None
     text: str
 

@@ -76,7 +76,7 @@ AGENTIC = Convention(
         (Kind.REGISTER, _IN_RECORDS + r"(?:decisions|ideas|bookmarks|solutions)"),
         (Kind.REGISTER, _IN_PACK + r"system/decisions"),
         (Kind.SESSION, r"(?:.*/)?sessions/.+"),
-        (Kind.PROTOCOL, r"(?:.*/)?(?:proto-p-\d+|protocols)"),
+        (Kind.PROTOCOL, r"(?:.*/)?(?:proto-p-\d+(?:[-_ ][^/]*)?|protocols)"),
     ),
     public=("readme", "identity|charter|soul", r"(?:.*/)?skill"),
     personal=(

@@ -163,6 +163,13 @@ def test_any_other_status_word_is_quoted_and_not_guessed_at(load, text, quoted):
     assert (protocol.status, protocol.certain) == ("actif", False)
     assert rules(loaded) == ["protocol-status-conflict"]
     assert text_of(loaded.page("protocols/p-001/").select_one(".ag-doubts q")) == quoted
+    assert text_of(loaded.page("protocols/").select_one(".ag-doubt")) == quoted
+    assert loaded.api("protocols")[0]["certain"] is False
+
+
+def test_a_sheet_may_have_words_after_its_number(load):
+    loaded = load({"PROTOCOLS.md": ACTIVE, "docs/proto-p-001-le-silence.md": "**Statut :** déprécié"})
+    assert loaded.api("protocols")[0]["status"] == "déprécié"
 
 
 @pytest.mark.parametrize(

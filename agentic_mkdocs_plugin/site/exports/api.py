@@ -61,6 +61,7 @@ def files(context: SiteContext) -> Files:
                 "label": protocol.label,
                 "url": address(url_map.protocol(protocol)),
                 "status": protocol.status or None,
+                "certain": protocol.certain,
                 "level": protocol.level or None,
                 "source": protocol.best.document.path,
             }
