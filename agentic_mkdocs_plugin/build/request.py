@@ -25,3 +25,5 @@ class Request:
     """Set for a snapshot: the date that its pages show."""
     on_demand: bool = False
     """Whether a preview will ask for each file, so that none need be written."""
+    save: Callable[[str, bytes], None] | None = None
+    """Takes each file of the world's site, by its path, in place of `site_dir`."""

@@ -25,6 +25,8 @@ def _one_line_errors() -> Iterator[None]:
         raise
     except UserError as error:
         raise click.ClickException(str(error)) from None
+    except MemoryError:
+        raise click.ClickException("The memory ran out. Free some, or set `workers: 1`.") from None
     except BrokenPipeError:
         raise  # Click ends quietly when a reader such as `head` has had enough.
     except OSError as error:

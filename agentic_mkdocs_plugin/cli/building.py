@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import os
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from ..findings import UserError
 from .options import audience_option, language_option, reads_a_world
 
 if TYPE_CHECKING:
@@ -29,6 +32,7 @@ if TYPE_CHECKING:
     help="Processes that render. [default: the cores, up to 4]",
 )
 @click.option("--no-search", is_flag=True, help="Leave the search index out.")
+@click.option("--encrypt", is_flag=True, help="Lock a private site with AGENTIC_PASSPHRASE, or ask for one.")
 def build(
     project: Project,
     output: Path,
@@ -36,15 +40,29 @@ def build(
     strict: bool,
     workers: int | None,
     no_search: bool,
+    encrypt: bool,
 ) -> None:
     """Write the site.
 
     \b
     agentic-site build my-world -o site --site-url https://example.org/monde/
     """
+    if encrypt and project.audience != "private":
+        raise click.UsageError("--encrypt locks the private site, so it needs --audience private.")
+    passphrase, search = _passphrase() if encrypt else None, False if no_search else None
+    pages = project.write_site(output, site_url, strict, passphrase, workers=workers, search=search)
+    click.echo(f"Wrote the locked site to {output}" if encrypt else f"Wrote {pages} pages to {output}")
 
-    pages = project.write_site(output, site_url, strict, workers=workers, search=False if no_search else None)
-    click.echo(f"Wrote {pages} pages to {output}")
+
+def _passphrase() -> str:
+    from ..build.lock import checked_passphrase
+
+    # It leaves the environment, which git, hooks and `!ENV` can read.
+    if passphrase := os.environ.pop("AGENTIC_PASSPHRASE", ""):
+        return checked_passphrase(passphrase)
+    if not (sys.stdin and sys.stdin.isatty()):
+        raise UserError("--encrypt needs a passphrase. Set AGENTIC_PASSPHRASE, or run this in a terminal.")
+    return checked_passphrase(click.prompt("Passphrase", hide_input=True, confirmation_prompt=True, err=True))
 
 
 @click.command()
@@ -69,7 +87,7 @@ def serve(project: Project, port: int, allow_host: tuple[str, ...]) -> None:
     from ..preview.server import HOST, serve
 
     with scratch_folder() as scratch:
-        serve(PreviewBuilder(project, Path(scratch), f"{HOST}:{port}"), port, allow_host)
+        serve(PreviewBuilder(project, scratch, f"{HOST}:{port}"), port, allow_host)
 
 
 COMMANDS = (build, serve)

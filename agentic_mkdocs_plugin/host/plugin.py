@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -23,7 +24,7 @@ from ..build.build import Build
 from ..build.output import write_manifest
 from ..build.reporting import log, report
 from ..build.request import Request
-from ..build.writer import write_site
+from ..build.writer import save_in, write_site
 from ..findings import UserError
 from ..preview.watching import Relay
 from ..privacy import credentials
@@ -253,7 +254,8 @@ class AgenticPlugin(BasePlugin[Options]):
     def _write(self, *, config: MkDocsConfig) -> None:
         if not self._is_on_demand:
             with _user_errors_abort(), without_collecting():
-                write_site(self._artifacts, config.site_dir, self._build.workers, with_pages=self._is_alone)
+                save = self._request.save or partial(save_in, config.site_dir)
+                write_site(self._artifacts, save, self._build.workers, with_pages=self._is_alone)
 
     @event_priority(-100)
     def _list_files(self, *, config: MkDocsConfig) -> None:

@@ -107,7 +107,7 @@ class Project:
     @contextmanager
     def loaded(self, **overrides: object) -> Iterator[Loaded]:
         with scratch_folder() as scratch:
-            yield self.load(Path(scratch).resolve(), **overrides)
+            yield self.load(scratch.resolve(), **overrides)
 
     def read(self, audience: Audience, *, in_parallel: bool = False) -> Build:
         """A build for the commands that make no site."""
@@ -122,7 +122,9 @@ class Project:
                 makes_a_site=False,
             )
 
-    def write_site(self, output: Path, site_url: str | None, strict: bool, **request: Any) -> int:
+    def write_site(
+        self, output: Path, site_url: str | None, strict: bool, passphrase: str | None = None, **request: Any
+    ) -> int:
         """Returns the number of pages."""
         output = output.resolve()
         with self.loaded(site_url=site_url, strict=strict or None) as loaded:
@@ -131,7 +133,11 @@ class Project:
                 raise UserError(f"The output folder {output} lies in docs_dir. Choose another folder.")
             audience = loaded.request.audience or loaded.plugin.config.audience
             try:
-                if audience == "private":
+                if passphrase:
+                    from .locked_site import write_locked_site
+
+                    write_locked_site(loaded, output, passphrase, request)
+                elif audience == "private":
                     _write_private_site(loaded, output, request)
                 else:
                     with replacing(output) as new:
