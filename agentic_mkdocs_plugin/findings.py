@@ -28,7 +28,8 @@ _NOTES = (
     "amendment-order", "chat-duplicate", "chat-separator", "date-form", "deprecated-profile", "entry-footer",
     "entry-length", "identity-fields", "identity-form", "link-to-skipped", "mail-fields", "mail-sent-copy",
     "no-entry", "path-mismatch", "protocol-fields", "protocol-gap", "regard-clone", "regard-length",
-    "regard-runtime", "regard-sections", "session-form", "shallow-history", "stream-order", "title-quotes",
+    "regard-runtime", "regard-sections", "repeats-withheld",
+    "session-form", "shallow-history", "stream-order", "title-quotes",
     "unknown-level", "unknown-protocol", "unknown-voter", "unlisted-agent", "unstamped-heading",
     "updated-by-form",
 )  # fmt: skip

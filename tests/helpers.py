@@ -23,7 +23,7 @@ from bs4 import BeautifulSoup
 from click.testing import CliRunner
 from mkdocs.__main__ import cli as mkdocs
 
-from agentic_mkdocs_plugin.build.build import Build
+from agentic_mkdocs_plugin.build.build import Build, Caches
 from agentic_mkdocs_plugin.cli import main
 from agentic_mkdocs_plugin.privacy.attachments import served_suffix
 from agentic_mkdocs_plugin.settings import Settings
@@ -32,7 +32,6 @@ from agentic_mkdocs_plugin.site.context import SiteContext
 from agentic_mkdocs_plugin.site.language import THEME, Language
 from agentic_mkdocs_plugin.site.search.files import FOLDER as SEARCH_FOLDER
 from agentic_mkdocs_plugin.site.site import Site
-from agentic_mkdocs_plugin.world.parse_cache import ParseCache
 
 PROJECT = Path(__file__).parent.parent
 DEMO = PROJECT / "mkdocs.yml"
@@ -63,7 +62,7 @@ class Loaded:
     """A world and its site, without MkDocs."""
 
     def __init__(self, root, cache=None, **options):
-        self.build = Build(root.resolve(), Settings(**options), cache=cache or ParseCache())
+        self.build = Build(root.resolve(), Settings(**options), cache=cache or Caches())
         self.world, self.findings = self.build.world, self.build.findings
         self.site = Site(SiteContext(self.world, Language("fr"), "Essai", has_search=True))
 

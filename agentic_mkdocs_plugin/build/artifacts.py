@@ -4,17 +4,21 @@ from collections import deque
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple, Protocol
 
-from ..checks.linter import Linter
 from ..findings import Finding
 from ..privacy.attachments import served_bytes, served_suffix
 from ..site.addresses import urls
+from ..site.markdown.links import Links
+from ..site.markdown.written_links import LINKING_KINDS, written_link
 from ..site.pages import Page
+from ..site.references import follow
 from ..site.search.index import Index
 from ..site.search.records import Record
 from ..site.site import Site
+from ..source.tree import walk
+from ..world.assembly import World
 from .reporting import report
 
 
@@ -40,9 +44,10 @@ class Shell(Protocol):
 
 @dataclass(frozen=True)
 class Artifacts:
+    """It holds only what its audience gets, so for the public nothing in it leads to a withheld file."""
+
     site: Site
     shell: Shell
-    linter: Linter
     taken: Collection[str]
 
     def pages(self) -> list[Artifact]:
@@ -66,15 +71,17 @@ class Artifacts:
     def at(self, path: str) -> Artifact | None:
         """Finds one without making the others."""
         if path.startswith("attachments/"):
-            return self._linked(path, self.site.prose.attached) or self._linked(
-                path, self.linter.run().linked
-            )
+            return self._linked(path, self.site.prose.attached) or self._linked(path, self._attached)
         if page := self.site.page_at(path):
             return self._page(page)
         if text := self.site.data_at(path):
             return _text(path, text)
         make = self.shell.files().get(path)
         return Artifact(path, make) if make else None
+
+    @cached_property
+    def _attached(self) -> set[str]:
+        return attachments_of(self.site.context.world)
 
     def _linked(self, url: str, paths: Collection[str]) -> Artifact | None:
         return next((each for each in self.attachments(paths) if each.path == url), None)
@@ -93,6 +100,18 @@ class Artifacts:
             )
             report([Finding(path, 1, "unreadable-file", message)], world.settings)
             return None
+
+
+def attachments_of(world: World) -> set[str]:
+    """Those that its documents link or embed."""
+    links = Links.within(world)
+    targets = (
+        follow(links, *link, document)
+        for document in world.documents
+        for node in walk([*filter(None, [document.title]), *document.body])
+        if node.kind in LINKING_KINDS and (link := written_link(node))
+    )
+    return {target.attachment for target in targets if target and target.attachment}
 
 
 def _text(path: str, make: Callable[[], str]) -> Artifact:

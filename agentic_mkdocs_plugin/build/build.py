@@ -7,23 +7,33 @@ from pathlib import Path
 
 from ..checks import checkout
 from ..checks.audit_page import audit_section
-from ..checks.links import LinkCheck
 from ..checks.linter import Linter, Outcome
 from ..findings import Finding
 from ..history.config import ConfigFiles
 from ..history.past import Past, read_past
 from ..privacy import credentials
-from ..privacy.audit import Exposure, audit
+from ..privacy.audit import Exposure, audit, repeated_passages, withheld_by_rule
 from ..privacy.docs_dir import DocsDir
 from ..privacy.selection import Selection, select
-from ..privacy.survey import Survey, read_files, survey
+from ..privacy.survey import DecisionCache, Survey, read_files, survey
 from ..settings import Settings
 from ..site.context import SiteContext
 from ..site.markdown.written_links import linked_attachments
 from ..site.site import Site
+from ..source.sources import SourceCache
 from ..world.assembly import World
 from ..world.parse_cache import ParseCache
-from .artifacts import Artifacts, Shell
+from .artifacts import Artifacts, Shell, attachments_of
+from .reporting import log
+
+
+@dataclass(frozen=True)
+class Caches:
+    """What a preview keeps between builds. A world gets `parsed` alone: the others know withheld files."""
+
+    sources: SourceCache = field(default_factory=SourceCache)
+    decisions: DecisionCache = field(default_factory=DecisionCache)
+    parsed: ParseCache = field(default_factory=ParseCache)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +44,7 @@ class Build:
     settings: Settings
     skipped: Collection[Path] = ()
     """Folders in `root` that are no part of the world."""
-    cache: ParseCache = field(default_factory=ParseCache)
+    cache: Caches = field(default_factory=Caches)
     docs_dir: DocsDir | None = None
     workers: int = 1
     makes_a_site: bool = False
@@ -54,7 +64,7 @@ class Build:
 
     @cached_property
     def world(self) -> World:
-        return World(self._given, self.settings, self.cache, self.past.dates if self.past else None)
+        return World(self._given, self.settings, self.cache.parsed, self.past.dates if self.past else None)
 
     @property
     def past(self) -> Past | None:
@@ -91,24 +101,39 @@ class Build:
         attached = self._checked.attached.intersection(self.public.attachments)
         if attached and self._is_private and self.settings.redact:
             # `redact` may remove the only link to one, so the public's own text must be read.
-            world, attached = World(self.public, replace(self.settings, audience="public")), set()
-            links = LinkCheck(world, self.survey)
-            for document in world.documents:
-                list(links.findings(document, attached))
+            attached = attachments_of(World(self.public, replace(self.settings, audience="public")))
         from_docs = linked_attachments(self.docs_dir, self.world, self.root) if self.docs_dir else ()
         return attached | set(from_docs).intersection(self.public.attachments)
+
+    @cached_property
+    def repeats(self) -> list[Finding]:
+        """Apart from `findings`, as it reads every withheld text and a build has no use for it."""
+        is_ignored = "repeats-withheld" in self.settings.ignore_rules
+        return [] if is_ignored else list(repeated_passages(self.survey, self.public.sources))
+
+    def report_withheld(self) -> None:
+        """How a public build ends."""
+        decisions = (self.survey.decisions[path] for path in self.survey.sources)
+        if not self._is_private and (reasons := [each.reason for each in decisions if not each.public]):
+            log.info("Markdown files withheld: %d. `agentic-site audit --verbose` names them.", len(reasons))
+            log.info("%s", "\n".join(withheld_by_rule(reasons)))
 
     def read_sources(self) -> None:
         """Only fills the cache. A later build reads again whatever has changed since."""
         read_files(self.root, self.skipped, self.settings, self.cache.sources, self.workers, [])
 
     def site(self, context: SiteContext, overrides: Sequence[str] = ()) -> Site:
-        context = replace(context, past=self.past, errors=self._errors, on_demand=self.on_demand)
-        return Site(context, overrides, audit_section(context, lambda: (self.audit, self.findings)))
+        context = replace(context, past=self.past, on_demand=self.on_demand)
+        if not self._is_private:
+            return Site(context, overrides)
+        context = replace(context, errors=self._errors)
+        return Site(
+            context, overrides, [audit_section(context, lambda: (self.audit, self.findings + self.repeats))]
+        )
 
     def artifacts(self, site: Site, shell: Shell, taken: Collection[str] = ()) -> Artifacts:
         """`taken` are the paths at which the user has a file of their own."""
-        return Artifacts(site, shell, self.linter, taken)
+        return Artifacts(site, shell, taken)
 
     @cached_property
     def _given(self) -> Selection:

@@ -10,11 +10,13 @@ from typing import TYPE_CHECKING
 
 import click
 
+from ..findings import printable
 from ..workers import without_collecting
 from .options import format_option, print_lines, reads_a_world
 
 if TYPE_CHECKING:
     from ..build.build import Build
+    from ..findings import Finding
     from ..host.project import Project
 
 
@@ -36,9 +38,7 @@ def check(project: Project, form: str, strict: bool, commits: str | None) -> Non
     from ..checks.commits import audit_commits
 
     build = _checked(project)
-    findings = list(build.findings)
-    if build.docs_dir:
-        findings += build.docs_dir.findings(build.settings)
+    findings = _every_finding(build)
     if commits is not None:
         history = audit_commits(build.root, commits, build.world)
         findings += history.findings
@@ -58,22 +58,22 @@ def check(project: Project, form: str, strict: bool, commits: str | None) -> Non
 @reads_a_world
 @format_option("text", "json")
 def audit(project: Project, form: str) -> None:
-    """List the files to look at first, then every file as public or withheld, with the rule that decided.
+    """List the public files, with those to look at first, and count the withheld ones.
 
     \b
     agentic-site audit my-world | grep ^public
     """
-    from ..checks import formats
-    from ..checks.audit_page import review_of
+    from ..checks.audit_page import audit_as_json, audit_as_text, review_of
 
     build = _checked(project)
     files = [*build.audit, *(build.docs_dir.exposures() if build.docs_dir else ())]
     review = review_of(build.world, files, build.docs_dir.public_files() if build.docs_dir else ())
     if form == "json":
-        print_lines(formats.audit_as_json(files, review))
+        print_lines(audit_as_json(files, review))
     else:
-        print_lines(formats.review_as_text(review, folds=not _is_verbose()))
-        print_lines(formats.audit_as_text(files))
+        print_lines(
+            map(printable, audit_as_text(files, review, _every_finding(build), folds=not _is_verbose()))
+        )
 
 
 @click.command()
@@ -103,6 +103,14 @@ def _checked(project: Project) -> Build:
         build.linter.run(build.workers)
     announce(build.survey.layout)
     return build
+
+
+def _every_finding(build: Build) -> list[Finding]:
+    return [
+        *build.findings,
+        *build.repeats,
+        *(build.docs_dir.findings(build.settings) if build.docs_dir else ()),
+    ]
 
 
 def _is_verbose() -> bool:

@@ -10,6 +10,7 @@ from pathlib import Path
 import click
 
 from ..findings import UserError, printable
+from .options import print_lines
 
 _REPOSITORY = re.compile(r"[A-Za-z0-9][\w-]*/(?!\.+\Z)[\w.-]+", re.ASCII)
 
@@ -30,6 +31,7 @@ def init(world: Path, install: str | None, layout: tuple[str, ...], to: str | No
     from ..host.config_files import config_in
     from ..host.project import Project
     from ..layouts.conventions import AGENTIC
+    from ..privacy.audit import public_places
 
     if to is not None and not _REPOSITORY.fullmatch(to := to.removesuffix(".git")):
         raise UserError("--to takes a GitHub repository as OWNER/REPO, such as ada/site.")
@@ -44,9 +46,11 @@ def init(world: Path, install: str | None, layout: tuple[str, ...], to: str | No
 
     config = next(filter(Path.exists, [root / "mkdocs.yaml"]), root / "mkdocs.yml")
     name = escape(build.world.name or root.name).replace("&#x27;", "'")  # Material does not escape it.
-    is_new = _create(
-        config, _render("mkdocs.yml", name=name, layout=layout[0] if len(layout) == 1 else layout)
-    )
+    places = public_places(build.audit)
+    named = layout[0] if len(layout) == 1 else layout
+    if is_new := _create(config, _render("mkdocs.yml", name=name, layout=named, reviewed=sorted(places))):
+        click.echo("Its `reviewed` lists what is public today. A new folder waits until you add it there.")
+        print_lines(printable(f"{places[pattern]:6}  {pattern}") for pattern in sorted(places))
     if layout:
         read = build.survey.layout
         opened = [each for each in detected.unnamed if each in read.dot_folders and each not in read.unnamed]

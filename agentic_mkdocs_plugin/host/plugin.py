@@ -20,7 +20,7 @@ from mkdocs.structure.pages import Page
 
 from ..build import guards
 from ..build.artifacts import Artifacts
-from ..build.build import Build
+from ..build.build import Build, Caches
 from ..build.output import write_manifest
 from ..build.reporting import log, report
 from ..build.request import Request
@@ -32,7 +32,6 @@ from ..settings import Audience
 from ..site.addresses import urls
 from ..site.templating import compiled_templates
 from ..workers import collect_everything, default_workers, without_collecting
-from ..world.parse_cache import ParseCache
 from . import docs_dir
 from .config_files import with_config_file
 from .docs_links import DocsLinks
@@ -69,7 +68,7 @@ class AgenticPlugin(BasePlugin[Options]):
     def __init__(self) -> None:
         self._command, self._dirty, self._is_first_build = "build", False, True
         self._request = Request()
-        self._cache: ParseCache | None = None
+        self._cache: Caches | None = None
         self._relay: Relay | None = None
         self._last_run: MkDocsRun | None = None
 
@@ -110,7 +109,7 @@ class AgenticPlugin(BasePlugin[Options]):
         settings = replace(settings, layout=request.layout or settings.layout)
         settings = with_config_file(settings, config, root, is_a_copy=request.archive_date is not None)
         skipped = {Path(config.site_dir).resolve(), *filter(None, [docs_dir.own_folder(config, root)])}
-        cache = self._cache or ParseCache()
+        cache = self._cache or Caches()
         workers = request.workers or self.config.workers or default_workers()
         files = config_files(config)
         return Build(
@@ -138,7 +137,7 @@ class AgenticPlugin(BasePlugin[Options]):
             return  # Material's `group` starts its plugins again at each build.
         self._command = "gh-deploy" if _is_deploying() else command
         self._dirty, self._is_first_build = dirty, True
-        self._cache = ParseCache() if command == "serve" else None
+        self._cache = Caches() if command == "serve" else None
 
     def on_config(self, config: MkDocsConfig) -> None:
         with _user_errors_abort():
@@ -261,6 +260,7 @@ class AgenticPlugin(BasePlugin[Options]):
     def _list_files(self, *, config: MkDocsConfig) -> None:
         if not self._dirty and not self._request.on_demand:
             write_manifest(Path(config.site_dir), self.config.ignore_rules)
+            self._build.report_withheld()
 
     on_post_build = CombinedEvent(_write, _list_files)
 

@@ -34,9 +34,9 @@ class Decision(NamedTuple):
         return f"{self.rule}: {self.detail}" if self.detail else self.rule
 
 
-CLOSED = "it is not listed in a closed place"
+CLOSED, DAILY = "its pack, workspace or tool's folder does not list it", "it is a daily note"
 UNREVIEWED = Decision(False, "it is outside `reviewed`")
-_NO_CONSENT = Decision(False, "`explicit` is on, and it does not say `publish: true`")
+_NO_CONSENT = Decision(False, "`explicit` is on, and its `publish` is not true")
 _WAITING = (UNREVIEWED, _NO_CONSENT)
 _BY_IDENTITY = Decision(False, "its agent's identity is withheld")
 
@@ -158,7 +158,7 @@ class Rules:
         if way and not self.inputs.is_closed_from_above:
             return
         diary, closed = layout.diary(way + path, marks.section_type), layout.closed_place(way + path)
-        for rule, folder in (("it is a daily note", diary), (CLOSED, closed)):
+        for rule, folder in ((DAILY, diary), (CLOSED, closed)):
             if folder is not None and not self._publish.reach_into(folder[len(way) :], path):
                 yield Decision(False, rule, f"`{folder[len(way) :] or './'}`")
 

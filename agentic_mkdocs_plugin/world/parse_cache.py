@@ -11,8 +11,7 @@ from typing import Any, TypeVar
 
 from ..layouts.kinds import STREAM_KINDS
 from ..layouts.layout import Place
-from ..privacy.survey import DecisionCache
-from ..source.sources import Source, SourceCache
+from ..source.sources import Source
 from ..source.times import Moment
 from ..source.tree import Node
 from .documents import Document
@@ -31,8 +30,6 @@ class ParseCache:
     """A preview keeps one from each world to the next, so that only what changed is read again."""
 
     def __init__(self) -> None:
-        self.sources = SourceCache()
-        self.decisions = DecisionCache()
         self._zones: tuple[tzinfo, tzinfo] | None = None
         self._derived: dict[Document, dict[str, tuple[Hashable, Any]]] = {}
 

@@ -174,7 +174,13 @@ LEAVE_A_DOUBT = {
     "uncounted-ballot": 7,
 }
 # These need a configuration, a repository or a large site.
-TESTED_ELSEWHERE = {"unmatched-pattern", "empty-submodule", "shallow-history", "host-limit"}
+TESTED_ELSEWHERE = {
+    "unmatched-pattern",
+    "repeats-withheld",
+    "empty-submodule",
+    "shallow-history",
+    "host-limit",
+}
 
 
 def test_a_world_that_follows_the_format_gives_no_finding(load):

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from agentic_mkdocs_plugin.world.parse_cache import ParseCache
+from agentic_mkdocs_plugin.build.build import Caches
 
 from ..helpers import Loaded, front, git, run, write
 from .repository import Repository
@@ -65,7 +65,7 @@ def test_git_is_asked_again_only_when_head_moves(repository, tmp_path, monkeypat
     repository.commit(1, {"a.md": "a"})
     git(repository.top, "worktree", "add", tmp_path / "tree")
     git(repository.top, "pack-refs", "--all")
-    tree, cache, logs, popen = Repository(tmp_path / "tree"), ParseCache(), [], subprocess.Popen
+    tree, cache, logs, popen = Repository(tmp_path / "tree"), Caches(), [], subprocess.Popen
 
     def counted(command, **options):
         logs.extend({"log"}.intersection(command))

@@ -6,9 +6,9 @@ from contextlib import closing
 
 import pytest
 
+from agentic_mkdocs_plugin.build.build import Caches
 from agentic_mkdocs_plugin.site.search.files import FOLDER
 from agentic_mkdocs_plugin.site.search.index import Index
-from agentic_mkdocs_plugin.world.parse_cache import ParseCache
 
 from ..helpers import Loaded, broken_links, front, read_site, unpacked, write
 
@@ -46,7 +46,7 @@ def test_a_new_line_changes_one_block_and_the_shards_of_its_words(index, tmp_pat
 
 
 def test_an_updated_index_redoes_little_and_equals_a_new_one(index, tmp_path):
-    cache = ParseCache()
+    cache = Caches()
     assert indexed(index, write(tmp_path, WORLD), cache)[0] == 32
     assert indexed(index, tmp_path, cache)[0] == 0
     write(tmp_path, {"notes/1.md": "Un fulmar", "notes/2.md": "Un albatros"})

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from agentic_mkdocs_plugin.build.build import Caches
 from agentic_mkdocs_plugin.source import markdown
-from agentic_mkdocs_plugin.world.parse_cache import ParseCache
 
 from ..helpers import Loaded, write
 
@@ -25,7 +25,7 @@ texts = st.lists(st.sampled_from(LINES), min_size=1, max_size=6).map(lambda line
 @settings(max_examples=max(20, settings().max_examples // 3))
 @given(additions=st.lists(texts, min_size=2, max_size=4))
 def test_it_reads_as_if_parsed_whole(path, additions):
-    cache, text = ParseCache(), ""
+    cache, text = Caches(), ""
     with tempfile.TemporaryDirectory() as folder:
         for addition in additions:
             root = write(Path(folder), {path: (text := text + addition)})
@@ -40,7 +40,7 @@ def test_it_reads_as_if_parsed_whole(path, additions):
     ["- [2026-07-01 10:00] @a · mot{}\n", "### [2026-07-01] @a — T{}\nx\n\n---\n\n", "- [2026-07-01] {}\n\n"],
 )
 def test_only_the_end_is_parsed(tmp_path, monkeypatch, entry):
-    cache, parsed, events = ParseCache(), [], markdown.events
+    cache, parsed, events = Caches(), [], markdown.events
     Loaded(write(tmp_path, {"records/FEED.md": "".join(map(entry.format, range(500)))}), cache)
     monkeypatch.setattr(markdown, "events", lambda text: parsed.append(len(text)) or events(text))
     grown = Loaded(write(tmp_path, {"records/FEED.md": "".join(map(entry.format, range(501)))}), cache)

@@ -4,9 +4,9 @@ from random import Random
 
 import pytest
 
+from agentic_mkdocs_plugin.build.build import Caches
 from agentic_mkdocs_plugin.source import sources
 from agentic_mkdocs_plugin.workers import collect_everything
-from agentic_mkdocs_plugin.world.parse_cache import ParseCache
 
 from .. import edits
 from ..helpers import Loaded, write
@@ -14,7 +14,7 @@ from ..helpers import Loaded, write
 
 @pytest.mark.parametrize("seed", range(6))
 def test_a_world_read_again_equals_one_read_afresh(tmp_path, seed):
-    random, cache = Random(seed), ParseCache()
+    random, cache = Random(seed), Caches()
     options = [{"audience": "private"}, {}, {"redact": (re.compile(r"mot\d*[05]\b"),)}][seed % 3]
     edits.start(tmp_path, random)
     for _ in range(12):
@@ -28,7 +28,7 @@ def test_a_world_read_again_equals_one_read_afresh(tmp_path, seed):
 
 def test_only_what_changed_is_read_and_nothing_old_is_kept(tmp_path, monkeypatch):
     monkeypatch.setattr(sources, "_COARSEST_CLOCK_NS", 0)
-    cache, read, read_source = ParseCache(), [], sources.read_source
+    cache, read, read_source = Caches(), [], sources.read_source
     before = Loaded(write(tmp_path, {"a.md": "a", "b.md": "b", "c.md": "c"}), cache)
     monkeypatch.setattr(sources, "read_source", lambda found: read.append(found.path) or read_source(found))
     (tmp_path / "c.md").unlink()

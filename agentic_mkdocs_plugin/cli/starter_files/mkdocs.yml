@@ -12,4 +12,9 @@ plugins:
 {% if layout %}
       layout: <<layout>>
 {% endif %}
+      reviewed:  # A file outside these is withheld. Read a new folder, then add it.
+{% for pattern in reviewed %}
+        - <<pattern>>
+{% endfor %}
+        - "/site_src/pages/"
       withhold: []  # Such as [brouillons/]. `agentic-site audit` lists what is public.
