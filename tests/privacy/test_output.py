@@ -88,5 +88,5 @@ def test_a_private_snapshots_sources_withhold_what_only_git_knew(tmp_path):
         shutil.unpack_archive(archive.extract(name, tmp_path), tmp_path / "sources")
     assert (
         "withheld  b [1].md  (git ignores it)"
-        in run("agentic-site", "audit", cwd=tmp_path / "sources").stdout
+        in run("agentic-site", "audit", "--verbose", cwd=tmp_path / "sources").stdout
     )
