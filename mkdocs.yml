@@ -11,4 +11,5 @@ theme:
 plugins:
   - agentic:
       world: site_src/world
+      publish: [agents/estran/laisse-de-mer.md]
       history: false # Its dates are fiction, so this repository's commits must not replace them.

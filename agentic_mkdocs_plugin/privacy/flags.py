@@ -72,6 +72,9 @@ _NO = re.compile(
     r"(?:false|faux|never|jamais|not yet|pas encore)\b|(?:no|non|off|n|0)(?:\Z| ?[,(!.—])|[❌✗✘🚫⛔]"
 )
 _EVERYONE = re.compile(r"publi(?:c|que)|tous|all|everyone|true|yes|oui|.*\d.*|")
+_SORTS = re.compile("cat[eé]gor|label|flag|class", re.IGNORECASE)
+_STRONG = re.compile("priv|confiden|publi|diffus")
+_DRAFT = re.compile("drafts?|brouillons?|wip")
 _PROSE_KEYS = ("title", "name", "subject", "description", "summary")
 _INLINE_FIELD = re.compile(r"([\w-]+) ?: (\w+)")
 _PASSWORD = re.compile("pass|mdp")
@@ -113,7 +116,7 @@ def marks_of(source: Source, findings: list[Finding] | None = None) -> Marks:
 def file_objection(source: Source, report: Report) -> str | None:
     """What withholds a file in its own text, wherever that stands."""
     said = _flag_in(source, report) or next(_labels_in(source), None)
-    return said and f"it says {said}"
+    return said and f"it is marked as private: {said}"
 
 
 def _flag_in(source: Source, report: Report) -> str | None:
@@ -121,15 +124,10 @@ def _flag_in(source: Source, report: Report) -> str | None:
         return flag
     for field in source.stray_fields:
         # With a capital or a bullet it may be prose, as in `- export: CSV`, so its value must leave no doubt.
-        if (
-            field.value
-            and _question(field.key, False)
-            and (
-                objection(Fields((field,)), Report("", []))
-                if field.key[0].islower()
-                else _is_flag(field, False, True)
-            )
-        ):
+        is_prose = not field.key[0].islower()
+        if not field.value or not _question(field.key, False):
+            continue
+        if _is_flag(field, False, True) if is_prose else objection(Fields((field,)), Report("", [])):
             message = (
                 f"{_quoted(field)} is outside the front matter, and withholds the file from the public. "
                 "Move it to the block at the top, or put an example in a code block."
@@ -141,34 +139,32 @@ def _flag_in(source: Source, report: Report) -> str | None:
 
 def _labels_in(source: Source) -> Iterator[str]:
     for field, _ in _every_field(source.fields, is_nested=False):
-        if _has_a_label(field):
+        if _labels_of(field):
             yield _quoted(field)
     for line in banners(source.body or "", source.body_line):
-        if _is_flag(line, False, True) if line.key else _is_a_banner(as_text(line.value)):
-            yield f"so at line {line.line}"
+        text = as_text(line.value)
+        key, _, value = (line.key, "", text) if line.key else text.partition(":")
+        said = Field(key.strip(), value.strip(" *_"), line.line)
+        is_a_field = _question(said.key, False) and (_is_flag(said, False, True) or _labels_of(said))
+        if is_a_field or (
+            not line.key and is_private_label(text) and not _NO.match(fold(value.strip(" *_")))
+        ):
+            yield f"line {line.line}"
 
 
-def _is_a_banner(text: str) -> bool:
-    """`Private: no` is none."""
-    key, _, value = text.partition(":")
-    said = Field(key.strip(), value.strip(" *_"), 0)
-    return _is_flag(said, False, True) or (
-        is_private_label(text) and not _NO.match(fold(as_text(said.value)))
-    )
-
-
-def _has_a_label(field: Field) -> bool:
+def _labels_of(field: Field) -> list[str]:
     """In its value, an item of its list, or a part of a tag such as `status/private`."""
+    listed = field.value if isinstance(field.value, tuple) else [field.value]
     items = [
-        each
-        for each in (field.value if isinstance(field.value, tuple) else [field.value])
-        if isinstance(each, str)
+        f"tlp {item}" if field.key.lower() == "tlp" else item for item in listed if isinstance(item, str)
     ]
-    if _question(field.key, False):
+    if _question(field.key, False) or _SORTS.match(field.key):
         items += (part for item in items[:] for part in re.split("[,/]| (?=#)", item))
-    elif field.key.lower() == "tlp":
-        items = [f"tlp {item}" for item in items]
-    return any(is_private_label(item) and (field.key == "title" or not names_secrets(item)) for item in items)
+    elif len(items) > 1:  # As in `reads: [project, personal]`, a mild word among others is about other files.
+        items = [item for item in items if _STRONG.search(fold(item))]
+    return [
+        item for item in items if is_private_label(item) and (field.key == "title" or not names_secrets(item))
+    ]
 
 
 def objection(fields: Fields, report: Report) -> str | None:
@@ -234,7 +230,8 @@ def _is_flag(field: Field, is_nested: bool, only_if_plain: bool) -> bool:
     takes_any_value = not only_if_plain and not key.is_misspelt
     # With its letters in any order, as in `flase`.
     is_no = bool(_NO.match(value)) or sorted(value) == sorted("false")
-    if _has_a_label(field):
+    # A draft is a state, which a section far down in a file may have too. So it is a label, and no flag.
+    if any(is_private_label(_DRAFT.sub("", fold(label))) for label in _labels_of(field)):
         return True
     if key.question == "private":
         is_yes = bool(_YES.match(value)) or sorted(value) == sorted("true")

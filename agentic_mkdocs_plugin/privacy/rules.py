@@ -155,7 +155,8 @@ class Rules:
                 yield Decision(False, "its name or its folder's is a private label", f"`{name}`")
         if marks.is_in_docs_dir or (place.kind is not Kind.DOCUMENT and place.kind in self._publish.kinds):
             return
-        if way and not self.inputs.is_closed_from_above:
+        # In a tool's folder, only the view from above knows what is listed.
+        if not self.inputs.is_closed_from_above if way else self.inputs.way.startswith("."):
             return
         diary, closed = layout.diary(way + path, marks.section_type), layout.closed_place(way + path)
         for rule, folder in ((DAILY, diary), (CLOSED, closed)):

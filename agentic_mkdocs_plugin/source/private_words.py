@@ -44,7 +44,7 @@ _LABEL = re.compile(
 _KEEPS_SECRETS = re.compile(
     rf"(?:{_PLAIN} )*(?:secrets|passwords?|credentials|identifiants|mots? de passe|mdp)(?: {_PLAIN})*"
 )
-_PARTS = re.compile(r"[()\[\]{}|·•—–]|[:;.!](?!\d)|\s[-/]\s|--")
+_PARTS = re.compile(r"\w+://\S+|\|.*\||[()\[\]{}|·•—–]|[:;!]|\.(?!\w)|\s[-/]\s|--")
 _WORD = re.compile(r"[^\W_]+")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _SHOUTED_END = re.compile(

@@ -142,4 +142,4 @@ def test_a_section_between_two_rules_keeps_its_heading_and_its_flags():
 
 def test_a_reason_never_holds_a_password():
     source = source_from("a.md", b"---\npassword: hunter2\n---\n")
-    assert file_objection(source, Report("a.md", [])) == "it says `password: …`"
+    assert file_objection(source, Report("a.md", [])) == "it is marked as private: `password: …`"
