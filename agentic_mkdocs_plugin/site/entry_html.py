@@ -61,9 +61,16 @@ class EntryHtml:
                 url_map.href(url_map.permalink(entry)),
                 _stamp(entry.moment),
                 self._prose.inline(entry.title, document) if entry.title else "",
-                self._body(entry),
+                f"{self._banner(entry)}{self._body(entry)}",
             )
         )
+
+    def _banner(self, entry: Entry) -> str:
+        decision = self._context.world.decision_in.get(entry)
+        if not (decision and decision.is_retired):
+            return ""
+        module: Any = self._environment.get_template("agentic/parts/documents.html").module
+        return str(module.decision_banner(decision))
 
     def _body(self, entry: Entry) -> str:
         """Other layouts write entries that are pages long: a list shows their start, and folds the rest."""

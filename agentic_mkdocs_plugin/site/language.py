@@ -15,6 +15,7 @@ from babel.numbers import format_percent
 
 from ..layouts.kinds import KINDS, Kind
 from ..verdicts.binary import BinaryVerdict
+from ..world.decisions import STATUSES
 from ..world.sessions import Session
 
 THEME = Path(__file__).parent.parent / "theme"
@@ -72,6 +73,11 @@ class Language:
             "Warning": ("warning", _("Warning")),
             "Caution": ("danger", _("Caution")),
         }[kind]
+
+    def decision_status(self, status: str) -> str:
+        _ = self.gettext
+        words = (_("accepted"), _("proposed"), _("superseded"), _("rejected"))
+        return dict(zip(STATUSES, words, strict=True)).get(status, status)
 
     def _kind(self, kind: Kind) -> str:
         return self.gettext(KINDS[kind].label)

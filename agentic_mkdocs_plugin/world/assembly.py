@@ -143,7 +143,18 @@ class World:
 
     @cached_property
     def decisions(self) -> Sequence[Decision]:
-        return gather_decisions(self)
+        def stream_of(document: Document) -> Stream:
+            """A plain `decisions.md` is read as a stream too, but has no place on the timeline."""
+            unheard = Report(document.path, [])
+            return self.streams.get(document) or streams.read(document, self.handles, self.settings, unheard)
+
+        return gather_decisions(self.documents, stream_of, self.cache, self.settings.timezone)
+
+    @cached_property
+    def decision_in(self) -> Mapping[Document | Entry | None, Decision]:
+        """For each one-file record and each entry that is a decision."""
+        own = (d for d in self.decisions if d.is_whole_file or (d.entry and d.entry.line == d.line))
+        return {each.entry or each.document: each for each in own}
 
     @cached_property
     def timeline(self) -> Sequence[Event]:
@@ -299,7 +310,7 @@ class World:
         """For each folded tag, its first spelling and its documents."""
         found: dict[str, tuple[str, list[Document]]] = {}
         for document in self.documents:
-            if document.kind is not Kind.VERSION:
+            if document.kind is not Kind.VERSION and not document.is_template:
                 for key, tag in {fold(tag): tag for tag in document.tags}.items():
                     found.setdefault(key, (tag, []))[1].append(document)
         return dict(sorted(found.items()))

@@ -3,24 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import tzinfo
 from functools import partial
 from os.path import commonpath
-from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from ..findings import Report
 from ..layouts.kinds import Kind
 from ..source.names import fold, letters, natural_order, without_suffix
 from ..source.times import ANY_DATE, NEVER, Moment, time_in_words
 from ..source.tree import Node, Nodes, one_line, plain, unstruck, without_outer_rules
-from . import streams
 from .documents import Document
 from .entries import Entry
-
-if TYPE_CHECKING:
-    from .assembly import World
+from .parse_cache import ParseCache
+from .streams import Stream, newest_first
 
 STATUSES = {
     "accepted": "accepte[ed]?",
@@ -52,6 +50,7 @@ _IN_PART = re.compile(r"§|\b(?:part(?:s|ly|ial\w*|ie\w*)?|sections?|only)\b", r
 _A_DETAIL = re.compile(r" *[a-z](?:(?!d[eé]cision|entr)[^<“\"«])*? (?:in|of|dans|de) ")
 """As in "Supersedes: the timeout in ADR-0025"."""
 _Facts = dict[str, str]
+_StreamOf = Callable[[Document], Stream]
 
 
 @dataclass(eq=False)
@@ -69,6 +68,8 @@ class Decision:
     entry: Entry | None
     is_whole_file: bool
     successor: Decision | None = None
+    key: str = ""
+    """Its own, and the same when it moves to an archive or changes its status."""
 
     @property
     def author(self) -> str:
@@ -86,20 +87,25 @@ def holds_decisions(document: Document) -> bool:
     return document.kind in (Kind.DOCUMENT, Kind.REGISTER, Kind.JOURNAL) and bool(is_named)
 
 
-def gather_decisions(world: World) -> list[Decision]:
+def gather_decisions(
+    documents: Sequence[Document], stream_of: _StreamOf, cache: ParseCache, zone: tzinfo
+) -> list[Decision]:
     """Newest first; the undated last, by file."""
-    files = [d for d in filter(holds_decisions, world.documents) if not (d.is_template or d.is_index)]
+    files = [d for d in filter(holds_decisions, documents) if not (d.is_template or d.is_index)]
     numbered_folders = {document.folder for document in files if _number(document.stem) is not None}
     found: dict[object, Decision] = {}
     for document in sorted(files, key=lambda each: (each.withheld, natural_order(without_suffix(each.path)))):
-        stream = world.streams.get(document)
-        for each in world.cache.get(document, "decisions", stream, partial(_read, world, document)):
+        for each in cache.get(document, "decisions", None, partial(_read, document, stream_of, zone)):
             # Among numbered records, a file with neither number nor facts is a guide.
             is_bare = each.is_whole_file and each.number is None and not (each.facts or each.moment.at)
             if not (is_bare and document.folder in numbered_folders):
                 found.setdefault((each.moment.order, each.label, plain(each.body)), replace(each))
     decisions = list(found.values())
+    namesakes: Counter[str] = Counter()
     for each in decisions:
+        name = f"{each.moment.iso} {each.label}"
+        each.key = f"{name} {namesakes[name]}"
+        namesakes[name] += 1
         if each.status == "superseded":
             each.successor = each.successor or _named(each.facts.get("successor", ""), each, decisions)
         if each.status not in ("proposed", "rejected") and fold(each.status) != "draft":
@@ -110,7 +116,7 @@ def gather_decisions(world: World) -> list[Decision]:
                     old := _named(name, each, decisions)
                 ):
                     old.status, old.successor = "superseded", old.successor or each
-    return streams.newest_first(decisions)
+    return newest_first(decisions)
 
 
 def facts_in(document: Document, blocks: Nodes, *, is_whole_file: bool = True) -> _Facts:
@@ -186,26 +192,24 @@ def _spelt(nodes: Nodes) -> str:
     return "".join(map(text, nodes))
 
 
-def _read(world: World, document: Document) -> list[Decision]:
+def _read(document: Document, stream_of: _StreamOf, zone: tzinfo) -> list[Decision]:
     """A file is one record unless it holds several, or is named like a register."""
     facts, is_register = facts_in(document, document.body), _REGISTER.fullmatch(fold(document.stem))
     is_record = _number(document.stem) is not None or (
         document.title and facts.keys() & {"status", "author"} and document.kind is not Kind.REGISTER
     )
-    sections = [] if is_record and not is_register else list(_sections(world, document))
+    sections = [] if is_record and not is_register else list(_sections(document, stream_of(document), zone))
     if sections or (is_register and not _FOLDER.search(fold(document.path))) or not document.body:
         return sections
     title = document.title or document.body[0]
     name = title.children if title.kind == "heading" else [Node("text", document.stem)]
-    return [_decision(world, document, name, 1, document.body, None, is_whole_file=True)]
+    return [_decision(document, zone, name, 1, document.body, None, is_whole_file=True)]
 
 
-def _sections(world: World, document: Document) -> Iterator[Decision]:
+def _sections(document: Document, stream: Stream, zone: tzinfo) -> Iterator[Decision]:
     """A register's entries, and the undated headings that are signed or numbered."""
-    stream = world.streams.get(document)
-    stream = stream or streams.read(document, world.handles, world.settings, Report(document.path, []))
     levels = {block.line: block.level for block in document.body if block.kind == "heading"}
-    make = partial(_decision, world, document)
+    make = partial(_decision, document, zone)
     for entry, blocks in [
         (None, stream.preamble),
         (None, stream.notes),
@@ -236,8 +240,8 @@ def _sections(world: World, document: Document) -> Iterator[Decision]:
 
 
 def _decision(
-    world: World,
     document: Document,
+    zone: tzinfo,
     title: Nodes,
     line: int,
     body: Nodes,
@@ -257,11 +261,11 @@ def _decision(
     elif status == "superseded":
         facts["successor"] = re.split(r"(?i)\b(?:by|par|see|voir)\b|→|->|^\w+$", written)[-1]
     day = re.search(ANY_DATE, facts.get("date", ""))
-    stated = time_in_words(day[0], world.settings.timezone) if day else NEVER
+    stated = time_in_words(day[0], zone) if day else NEVER
     moment = entry.moment if entry else stated if stated.at or not is_whole_file else document.date
-    owner = world.owner_of.get(document)
+    owner = (document.pack or "").rpartition("/")[2]
     signed = entry.author if entry and entry.author.startswith("@") else facts.get("author", "")
-    authors = _names(signed or (entry.author if entry else "") or (f"@{owner.slug}" if owner else ""))
+    authors = _names(signed or (entry.author if entry else "") or (owner and f"@{owner}"))
     number = _number(document.stem) if is_whole_file else None
     number = _number(label) if number is None and _NUMBERED_HEADING.match(label) else number
     body = without_outer_rules(body)

@@ -159,7 +159,7 @@ def test_protocols_filter_in_place(page, demo_url):
     page.select_option("[name=status]", "suspendu")
     expect(page.locator("tbody th:visible")).to_contain_text(["P-004"])
     page.select_option("[name=level]", "fondateur")
-    expect(page.locator("#protocol_matches")).to_have_text(re.compile("^Aucun protocole"))
+    expect(page.locator("#register_matches")).to_have_text(re.compile("^Aucun protocole"))
     expect(page.locator("table:visible")).to_have_count(0)
 
 

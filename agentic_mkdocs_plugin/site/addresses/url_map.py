@@ -9,6 +9,7 @@ from ...source.names import short_hash, slug
 from ...source.tree import Nodes
 from ...world.agents import Agent, Guild
 from ...world.assembly import World
+from ...world.decisions import Decision
 from ...world.documents import Document
 from ...world.entries import Entry
 from ...world.protocols import Protocol
@@ -67,6 +68,14 @@ class UrlMap:
 
     def protocol(self, protocol: Protocol) -> str:
         return f"protocols/{protocol.id.lower()}/"
+
+    def decision(self, decision: Decision) -> str:
+        if self.is_at_its_file(decision):
+            return self.document(decision.document)
+        return f"decisions/{urls.segment(decision.label, decision.key)}/"
+
+    def is_at_its_file(self, decision: Decision) -> bool:
+        return decision.is_whole_file and self.has_plain_page(decision.document)
 
     def document(self, document: Document) -> str:
         home = self._home_of(document)

@@ -67,6 +67,18 @@ def files(context: SiteContext) -> Files:
             }
             for protocol in world.protocols.values()
         ],
+        "decisions": lambda: [
+            {
+                "source": each.document.path,
+                "label": each.label,
+                "url": address(url_map.decision(each)),
+                "date": each.moment.iso,
+                "author": each.author or None,
+                "status": each.status or None,
+                "superseded_by": address(url_map.decision(each.successor)) if each.successor else None,
+            }
+            for each in world.decisions
+        ],
         "streams": lambda: [
             {"source": d.path, "entries": len(stream.entries)} for d, stream in world.streams.items()
         ],

@@ -31,6 +31,7 @@ def _guide(context: SiteContext) -> str:
         ("agents.json", "api/agents.json", _("Agents, with their guilds and regards")),
         ("sessions.json", "api/sessions.json", _("Sessions, with verdicts computed from the ballots")),
         ("protocols.json", "api/protocols.json", _("Protocols, with their status")),
+        ("decisions.json", "api/decisions.json", _("Decisions, with their status and their successor")),
         ("streams.json", "api/streams.json", _("Streams, with their number of entries")),
         *([("ballots.csv", ballots.URL, _("Every counted ballot"))] if world.has_ballots else []),
     ]

@@ -1,44 +1,114 @@
+"""The two registers, `protocols/` and `decisions/`, which filter alike."""
+
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple, TypeVar
 
 from ...layouts.kinds import Kind
-from ...source.names import slug
+from ...source.names import natural_order, slug
 from ...source.tree import one_line
+from ...world import decisions
+from ...world.decisions import Decision
+from ...world.documents import Document
 from ...world.protocol_status import STATUSES
 from ...world.protocols import Protocol
 from ..context import SiteContext
-from ..pages import Crumb, Page, Pages, contents_of, in_sequence, paginate, section
+from ..pages import Crumb, Page, Pages, contents_of, in_sequence, paginate, section, shortened
 
-PROTOCOLS_A_PAGE = 300
+ROWS_A_PAGE = 300
+_Item = TypeVar("_Item")
+
+
+class Row(NamedTuple):
+    url: str
+    label: str
+    is_retired: bool
+    filtered: dict[str, str]
+    """For each filter its values, joined by commas."""
+    cells: list[dict[str, str]]
+    """For each, its texts by their classes."""
 
 
 def pages(context: SiteContext) -> Pages:
+    _ = context.language.gettext
     if context.world.protocols:
-        yield section(
-            context.language.gettext("Protocols"), "protocols/", partial(_section, context), "protocols.html"
-        )
+        yield section(_("Protocols"), "protocols/", partial(_protocols, context), "protocols.html")
+    if context.world.decisions:
+        yield section(_("Decisions"), "decisions/", partial(_decisions, context), "decisions.html")
 
 
-def _section(context: SiteContext, register: Page) -> Pages:
+def _register(
+    context: SiteContext,
+    page: Page,
+    items: Sequence[_Item],
+    row: Callable[[SiteContext, _Item], tuple[Row, Document]],
+    **variables: object,
+) -> Iterator[Page]:
+    """A long one has an index of the rows of all its pages."""
+
+    def index() -> str:
+        rows = (row(context, item)[0] for item in items)
+        linked = [each._replace(url=context.url_map.address(each.url))._asdict() for each in rows]
+        return json.dumps({"rows": linked}, separators=(",", ":"))
+
+    url = f"{page.url}filter.json" if len(items) > ROWS_A_PAGE else ""
+    variables |= {"index": url, "rows_of": partial(map, partial(row, context))}
+    return paginate(replace(page, context=variables, files={url: index} if url else {}), items, ROWS_A_PAGE)
+
+
+def _decisions(context: SiteContext, register: Page) -> Pages:
+    every, word = context.world.decisions, context.language.decision_status
+    counts = Counter(each.status.lower() for each in every)
+    known = {status: counts[status] for status in decisions.STATUSES if counts[status]}
+    authors = sorted({name for each in every for name in each.authors})
+    yield from _register(
+        context,
+        replace(register, withheld=all(each.document.withheld for each in every)),
+        every,
+        _decision_row,
+        counts=known,
+        statuses={name: word(name) for name in [*known, *sorted(counts)] if name},
+        authors={name: name for name in sorted(authors, key=natural_order)},
+    )
+    for each in every:
+        if not context.url_map.is_at_its_file(each):
+            url, withheld = context.url_map.decision(each), each.document.withheld
+            page = Page(url, each.label, "decision.html", {"decision": each}, withheld=withheld)
+            yield page.under(register)
+
+
+def _decision_row(context: SiteContext, decision: Decision) -> tuple[Row, Document]:
+    status, language = decision.status, context.language
+    cells = [
+        {f"ag-badge ag-status--{slug(status)}": language.decision_status(status)},
+        {"": decision.author},
+        {"ag-quiet": language.day(decision.moment.day) if decision.moment.at else ""},
+    ]
+    filtered = {"status": status.lower(), "author": decision.author}
+    url = context.url_map.decision(decision)
+    return Row(url, decision.label, decision.is_retired, filtered, cells), decision.document
+
+
+def _protocols(context: SiteContext, register: Page) -> Pages:
     protocols = list(context.world.protocols.values())
     counts = Counter(protocol.status for protocol in protocols)
     sections: dict[str, list[Protocol]] = {}
     for protocol in sorted(protocols, key=lambda protocol: not protocol.section):
         sections.setdefault(protocol.section, []).append(protocol)
-    variables = {
-        "counts": {status: counts[status] for status in STATUSES if counts[status]},
-        "registers": list(filter(context.url_map.has_plain_page, context.world.of_kind(Kind.PROTOCOL)))[:20],
-        "statuses": [*filter(counts.get, STATUSES), *sorted(counts.keys() - {"", *STATUSES})],
-        "levels": sorted({protocol.level for protocol in protocols} - {""}),
-    }
-    listed = [protocol for members in sections.values() for protocol in members]
-    is_long = len(listed) > PROTOCOLS_A_PAGE
-    index = {f"{register.url}filter.json": partial(_filter_index, context, listed)} if is_long else {}
-    register = replace(register, context=variables, withheld=all(map(_withheld, protocols)), files=index)
-    yield from paginate(register, listed, PROTOCOLS_A_PAGE)
+    known = {status: counts[status] for status in STATUSES if counts[status]}
+    yield from _register(
+        context,
+        replace(register, withheld=all(map(_withheld, protocols))),
+        [protocol for members in sections.values() for protocol in members],
+        _protocol_row,
+        counts=known,
+        statuses={name: name for name in [*known, *sorted(counts)] if name},
+        levels={name: name for name in sorted({protocol.level for protocol in protocols}) if name},
+        registers=list(filter(context.url_map.has_plain_page, context.world.of_kind(Kind.PROTOCOL)))[:20],
+    )
     yield from in_sequence(
         protocols,
         lambda p: Crumb(p.label, context.url_map.protocol(p)),
@@ -46,23 +116,16 @@ def _section(context: SiteContext, register: Page) -> Pages:
     )
 
 
-def _filter_index(context: SiteContext, protocols: Sequence[Protocol]) -> str:
-    """The rows of all the register's pages."""
-    rows = [
-        {
-            "url": context.url_map.address(context.url_map.protocol(p)),
-            "label": p.numbered_label,
-            "status": p.status,
-            "level": p.level,
-            "date": one_line(p.best.fact("date")),
-            "classes": [
-                f"ag-status--{slug(p.status)}" * (p.status in STATUSES),
-                f"ag-level--{slug(p.level)}",
-            ],
-        }
-        for p in protocols
-    ]
-    return json.dumps({"protocols": rows}, separators=(",", ":"))
+def _protocol_row(context: SiteContext, protocol: Protocol) -> tuple[Row, Document]:
+    status, level = protocol.status, protocol.level
+    states = {f"ag-badge ag-status--{slug(status) if status in STATUSES else 'unknown'}": status}
+    if protocol.doubts:
+        states["ag-badge ag-tone--unsure"] = context.language.gettext("To be checked").lower()
+        states["ag-doubt"] = f"“{shortened(protocol.doubts[0].text, 120)}”"
+    date = one_line(protocol.best.fact("date"))
+    cells = [states, {f"ag-badge ag-level--{slug(level)}": level}, {"ag-quiet": date}]
+    url, filtered = context.url_map.protocol(protocol), {"status": status, "level": level}
+    return Row(url, protocol.numbered_label, status == "déprécié", filtered, cells), protocol.best.document
 
 
 def _protocol_page(context: SiteContext, protocol: Protocol, register: Page) -> Page:

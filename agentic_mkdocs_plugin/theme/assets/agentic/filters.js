@@ -1,13 +1,13 @@
-// Filters a stream by agent and level, and the protocols by status and level.
+// Filters a stream by agent and level, and a register by its status and one other column.
 // The choice is kept in the page's address. For a long list, an index covers its other pages.
 (() => {
   const ENTRIES_A_BATCH = 30;
-  const form = document.querySelector("#stream_filters, #protocol_filters");
-  const all = document.querySelector("#stream_entries, #protocol_rows");
+  const form = document.querySelector("#stream_filters, #register_filters");
+  const all = document.querySelector("#stream_entries, #register_rows");
   const matches = form.nextElementSibling;
   const [status, more] = [matches.firstElementChild, matches.lastElementChild];
   const list = matches.querySelector("ol, tbody");
-  const own = [...all.querySelectorAll("[data-level]")];
+  const own = [...all.querySelectorAll("[data-level], [data-status]")];
   const selects = [...form.querySelectorAll("select")];
   let index;
   let latest = 0;
@@ -28,13 +28,15 @@
     return [...page.querySelectorAll(".ag-entry")];
   }
 
-  function protocolRow({ url, label, status, level, date, classes }) {
+  function registerRow({ url, label, is_retired, filtered, cells }) {
     const { element, root } = agentic;
     const link = Object.assign(element("a", "", label), { href: new URL(url, root) });
-    const badges = [status, level].map((name, n) => element("td", "", name && element("span", `ag-badge ${classes[n]}`, name)));
-    const row = element("tr", status === "déprécié" && "ag-deprecated", Object.assign(element("th", "", link), { scope: "row" }));
-    row.append(...badges, element("td", "ag-quiet", date));
-    Object.assign(row.dataset, { status, level });
+    const row = element("tr", is_retired && "ag-deprecated", Object.assign(element("th", "", link), { scope: "row" }));
+    for (const cell of cells) {
+      const texts = Object.entries(cell).flatMap(([classes, text]) => (text ? [element("span", classes, text), " "] : []));
+      row.insertCell().append(...texts);
+    }
+    Object.assign(row.dataset, filtered);
     return row;
   }
 
@@ -42,8 +44,8 @@
   async function parts() {
     if (!form.dataset.index) return [{ items: own.map((item) => item.dataset), load: () => own.map((item) => item.cloneNode(true)) }];
     index ??= await (await fetched(new URL(form.dataset.index, location.href), agentic.disk?.fetch)).json();
-    const { agents, levels, pages, protocols } = index;
-    if (protocols) return [{ items: protocols, load: () => protocols.map(protocolRow) }];
+    const { agents, levels, pages, rows } = index;
+    if (rows) return [{ items: rows.map((row) => row.filtered), load: () => rows.map(registerRow) }];
     offer(form.elements.agent, agents);
     offer(form.elements.level, levels);
     const decode = (code) => ({ agent: agents[Math.floor(code / levels.length)], level: levels[code % levels.length] });
@@ -83,7 +85,7 @@
   async function update() {
     const turn = ++latest;
     const chosen = selects.filter((select) => select.value).map(({ name, value }) => [name, value]);
-    const wanted = (item) => chosen.every(([name, value]) => item[name] === value);
+    const wanted = (item) => chosen.every(([name, value]) => item[name] === value || item[name].split(", ").includes(value));
     remember();
     list.replaceChildren();
     status.textContent = "";
