@@ -24,6 +24,8 @@ COMMIT_RULES = (
     "append-only", "deleted-mail", "deleted-protocol", "mixed-commit", "scope-violation", "shallow-clone",
     "unversioned-rewrite",
 )  # fmt: skip
+STALE_RULES = ("stale-status", "retired-rule", "protocol-rules-differ", "missing-follow-up", "missing-file")
+"""The notes that Attention lists too, in its order."""
 _NOTES = (
     "amendment-order", "chat-duplicate", "chat-separator", "date-form", "deprecated-profile", "entry-footer",
     "entry-length", "identity-fields", "identity-form", "link-to-skipped", "mail-fields", "mail-sent-copy",
@@ -36,7 +38,7 @@ _NOTES = (
 RULES: dict[str, Severity] = {
     **dict.fromkeys(_ERRORS, "error"),
     **dict.fromkeys(_WARNINGS + COMMIT_RULES, "warning"),
-    **dict.fromkeys(_NOTES, "note"),
+    **dict.fromkeys(_NOTES + STALE_RULES, "note"),
 }
 Problems: TypeAlias = Iterator[tuple[str, int, str]]
 """For each: the rule, the line, and what is wrong followed by the remedy."""

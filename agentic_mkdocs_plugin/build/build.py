@@ -126,7 +126,7 @@ class Build:
         context = replace(context, past=self.past, on_demand=self.on_demand)
         if not self._is_private:
             return Site(context, overrides)
-        context = replace(context, errors=self._errors)
+        context = replace(context, findings=lambda: self.findings)
         return Site(
             context, overrides, [audit_section(context, lambda: (self.audit, self.findings + self.repeats))]
         )
@@ -148,9 +148,6 @@ class Build:
     @cached_property
     def _checked(self) -> Outcome:
         return self.linter.run(self.workers, for_a_site=self.makes_a_site)
-
-    def _errors(self) -> list[Finding]:
-        return [finding for finding in self.findings if finding.severity == "error"]
 
     @property
     def _is_private(self) -> bool:

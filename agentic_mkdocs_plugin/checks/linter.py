@@ -16,7 +16,7 @@ from ..source.sources import Source
 from ..workers import in_batches, in_parallel
 from ..world.assembly import World
 from ..world.documents import Document
-from . import diagrams, front_matter, mail, protocols, regards, scribes, sessions, streams
+from . import diagrams, front_matter, mail, protocols, regards, scribes, sessions, stale, streams
 from .links import LinkCheck
 
 _Rule = Callable[[Document, World], Problems]
@@ -142,7 +142,7 @@ class Linter:
             findings += scribes.findings(self._world, self._survey)
         others = {document.path for document in self._world.documents if not document.place.is_in_our_format}
         findings = [each for each in findings if each.severity != "note" or each.path not in others]
-        return Outcome(findings)
+        return Outcome([*findings, *(stale.findings(self._world, self._survey) if self._is_private else ())])
 
     def _leaks(self, sources: Sequence[Source]) -> Outcome:
         allowed = self._world.settings.allow_credentials

@@ -4,17 +4,19 @@ from collections.abc import Callable, Iterator
 from datetime import timedelta
 from functools import cached_property
 from itertools import takewhile
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from ..findings import STALE_RULES
 from ..source.names import short_hash
 from ..source.times import NEVER, Moment
-from ..source.tree import first_paragraph, one_line
+from ..source.tree import Node, first_paragraph, one_line
 from ..verdicts.binary import BinaryVerdict
 from ..world.documents import Document
 from ..world.entries import Entry
+from ..world.handles import FOUNDER, HANDLE
 from ..world.sessions import Session
 from ..world.streams import newest_first
-from ..world.tasks import founder_tasks
+from ..world.tasks import founder_tasks, task_files
 from .context import SiteContext
 from .pages import shortened
 from .views.streams import TURNING_LEVELS
@@ -26,8 +28,12 @@ RECENT = timedelta(days=7)
 class Matter(NamedTuple):
     label: str
     url: str
+    source: str
+    line: int = 1
     detail: str = ""
     moment: Moment = NEVER
+    seats: tuple[str, ...] = ()
+    """Those for whom it waits, where it names any."""
 
     @property
     def key(self) -> str:
@@ -56,7 +62,10 @@ class Attention:
             ("prompts", _("Prompts with no reply"), self._prompts, False),
             ("votes", _("Votes to look at"), self._votes, False),
             ("protocols", _("Proposed protocols"), self._protocols, True),
+            ("decisions", _("Proposed decisions"), self._decisions, True),
             ("tasks", _("Tasks for the founder"), self._tasks, True),
+            ("task-files", _("Open task files"), self._task_files, True),
+            ("stale", _("Gone stale"), self._stale, False),
             ("pivots", _("Recent pivots"), self._pivots, False),
         ]
         made = (
@@ -73,34 +82,54 @@ class Attention:
     def _url_of(self, path: str) -> str:
         return self._url_map.document(self._documents[path]) if path in self._documents else ""
 
+    def _about(self, document: Document, detail: str, line: int = 1, **rest: Any) -> Matter:
+        return Matter(document.label, self._url_map.document(document), document.path, line, detail, **rest)
+
     def _errors(self) -> Iterator[Matter]:
-        for error in self._context.errors():
-            yield Matter(
-                f"{error.path}:{error.line}", self._url_of(error.path) or "audit/findings/", error.message
-            )
+        for path, line, message in (
+            (e.path, e.line, e.message) for e in self._context.findings() if e.severity == "error"
+        ):
+            yield Matter(f"{path}:{line}", self._url_of(path) or "audit/findings/", path, line, message)
+
+    def _stale(self) -> Iterator[Matter]:
+        for note in sorted(
+            (each for each in self._context.findings() if each.rule in STALE_RULES),
+            key=lambda each: (STALE_RULES.index(each.rule), each),
+        ):
+            document = self._documents[note.path]
+            stream = self._world.streams.get(document)
+            entry = next((e for e in stream.entries if e.line == note.line), None) if stream else None
+            seats = tuple(filter(None, [self._world.seat_in(document, entry.author if entry else "")]))
+            if entry:
+                yield self._entry(entry, note.message, seats)
+            else:
+                yield self._about(document, note.message, note.line, seats=seats)
 
     def _turned_public(self) -> Iterator[Matter]:
         for path in self._context.past.turned_public if self._context.past else ():
             if document := self._documents.get(path):
-                yield Matter(document.label, self._url_of(path), path)
+                yield self._about(document, path)
 
     def _unread_mail(self) -> Iterator[Matter]:
-        letters = (
-            each for letters in self._world.conversations.values() for each in letters if each.is_unread
-        )
+        """The founder's own first."""
         found = (
-            Matter(
-                each.document.label,
-                self._url_map.document(each.document),
+            self._about(
+                each.document,
                 f"@{each.sender} → {', '.join(f'@{name}' for name in each.recipients)}",
-                each.document.date,
+                moment=each.document.date,
+                seats=each.recipients,
             )
+            for letters in self._world.conversations.values()
             for each in letters
+            if each.is_unread
         )
-        yield from newest_first(found)
+        founder = self._world.handles.seat(FOUNDER)
+        yield from sorted(newest_first(found), key=lambda matter: founder not in matter.seats)
 
     def _prompts(self) -> Iterator[Matter]:
-        return (self._entry(prompt, "") for prompt in self._world.chat.unanswered)
+        for prompt in self._world.chat.unanswered:
+            named = HANDLE.findall(one_line([*prompt.title, Node("break"), *prompt.body]))
+            yield self._entry(prompt, "", tuple(dict.fromkeys(map(self._world.handles.seat, named))))
 
     def _votes(self) -> Iterator[Matter]:
         _ = self._
@@ -111,19 +140,33 @@ class Attention:
                 (session.differences, _("The written verdict differs")),
             ]
             if detail := " · ".join(words for applies, words in doubts if applies):
-                yield Matter(
-                    session.document.label, self._url_map.document(session.document), detail, session.moment
-                )
+                yield self._about(session.document, detail, moment=session.moment)
 
     def _protocols(self) -> Iterator[Matter]:
         for protocol in reversed(list(self._world.protocols.values())):
             if protocol.status == "proposé":
                 rule = shortened(first_paragraph(protocol.best.body), 140)
-                yield Matter(protocol.label, self._url_map.protocol(protocol), rule)
+                url, best = self._url_map.protocol(protocol), protocol.best
+                yield Matter(protocol.label, url, best.document.path, best.line, rule)
+
+    def _decisions(self) -> Iterator[Matter]:
+        for each in self._world.decisions:
+            if each.status == "proposed":
+                url = self._url_map.decision(each)
+                yield Matter(each.label, url, each.document.path, each.line, each.author, each.moment)
 
     def _tasks(self) -> Iterator[Matter]:
-        for document, text in founder_tasks(self._world):
-            yield Matter(shortened(text, 200), self._url_map.document(document), document.label)
+        for document, line, text, seats in founder_tasks(self._world):
+            yield self._about(document, document.label, line, seats=seats)._replace(
+                label=shortened(text, 200)
+            )
+
+    def _task_files(self) -> Iterator[Matter]:
+        for document, line, status, seats in task_files(self._world):
+            detail = " · ".join(filter(None, (shortened(status, 60), *(f"@{seat}" for seat in seats))))
+            yield self._about(
+                document, detail or document.path, line, moment=document.last_change, seats=seats
+            )
 
     def _pivots(self) -> Iterator[Matter]:
         timeline = self._world.timeline
@@ -135,9 +178,11 @@ class Attention:
             self._entry(entry, " · ".join(filter(None, (entry.author, entry.level)))) for entry in turning
         )
 
-    def _entry(self, entry: Entry, detail: str) -> Matter:
+    def _entry(self, entry: Entry, detail: str, seats: tuple[str, ...] = ()) -> Matter:
         text = shortened(one_line(entry.title) or one_line(entry.body), 140) or entry.document.label
-        return Matter(text, self._url_map.permalink(entry), detail, entry.moment)
+        return Matter(
+            text, self._url_map.permalink(entry), entry.document.path, entry.line, detail, entry.moment, seats
+        )
 
 
 def _is_tied(session: Session) -> bool:

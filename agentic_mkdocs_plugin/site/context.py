@@ -31,7 +31,7 @@ class SiteContext:
     source_url: Callable[[Document], str] | None = None
     """A file's address on the repository's host; empty where it has none."""
     past: Past | None = None
-    errors: Callable[[], Sequence[Finding]] = list
+    findings: Callable[[], Sequence[Finding]] = list
     """Those of `check`, for the private audience."""
     on_demand: bool = False
     """Whether a preview asks for the pages one by one."""
@@ -66,4 +66,5 @@ class SiteContext:
         plain = (
             d for folder in self.url_map.folders.values() for d in folder if self.url_map.has_plain_page(d)
         )
-        return sorted(plain, key=lambda document: (document.path.count("/"), document.order))
+        listed = (d for d in plain if not d.is_template)
+        return sorted(listed, key=lambda document: (document.path.count("/"), document.order))

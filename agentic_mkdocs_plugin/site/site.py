@@ -13,7 +13,6 @@ from .pages import Branch, Crumb, Page
 from .templating import environment
 from .views import (
     agents,
-    attention,
     changes,
     citations,
     files,
@@ -31,7 +30,7 @@ from .views import (
 
 _VIEWS: tuple[Callable[[SiteContext], Iterable[Page | Branch]], ...] = (
     home.pages,
-    attention.pages,
+    home.attention_pages,
     changes.pages,
     agents.pages,
     sessions.pages,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import timedelta
 
 from ..source.names import fold
 from ..source.tree import one_line
@@ -10,6 +11,8 @@ from .handles import FOUNDER_NAMES, Handles
 from .timeline import Event
 
 _REPLY = re.compile(r"\W*(?:r[eé]p? ?: *)+", re.IGNORECASE)
+_DIRECTLY = timedelta(hours=6)
+"""After this, a reply with a subject of its own is about something else."""
 _RECENT_PROMPTS = 20
 """How far back a subject that is only a part of a prompt is looked for."""
 
@@ -19,15 +22,24 @@ class Chat:
         replies: dict[Entry, list[Entry]] = {}
         prompts: list[Entry] = []
         by_title: dict[str, Entry] = {}
+        thread: list[Entry] = []  # The last prompt and its replies, until another entry comes between.
         for entry in sorted(entries, key=lambda entry: entry.moment.order):
             if handles.seat(entry.author) in FOUNDER_NAMES:
-                replies[entry] = []
+                replies[entry], thread = [], [entry]
                 prompts.append(entry)
                 by_title[_words(_REPLY.sub("", _title(entry), 1))] = entry
-            elif prompts and (mark := _REPLY.match(_title(entry))):
+                continue
+            prompt = None
+            if mark := _REPLY.match(_title(entry)):
                 subject = _words(mark.string[mark.end() :])
                 named = subject and (by_title.get(subject) or _quoted(subject, prompts[-_RECENT_PROMPTS:]))
-                replies[named or prompts[-1]].append(entry)
+                follows = thread and (
+                    not subject or entry.moment.order - thread[-1].moment.order <= _DIRECTLY
+                )
+                prompt = named or (thread[0] if follows else None)
+            if prompt:
+                replies[prompt].append(entry)
+            thread = [*thread, entry] if prompt in thread else []
         self.replies: Mapping[Entry, Sequence[Entry]] = replies
         """For each prompt, its replies; both oldest first."""
         self.prompt_of = {reply: prompt for prompt, found in replies.items() for reply in found}

@@ -4,7 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from agentic_mkdocs_plugin.site.language import THEME
-from agentic_mkdocs_plugin.site.views.attention import ROWS_OF_A_GROUP
+from agentic_mkdocs_plugin.site.views.home import ROWS_OF_A_GROUP
 
 from ..helpers import build, front, git, read_site, write
 from .conftest import served

@@ -84,7 +84,7 @@ def test_the_founder_finds_a_nights_work(browser, tmp_path):
 
         page.goto(url)
         world.edit({"notes/journal.md": "Texte."})
-        expect(page.locator(".ag-summary a")).to_have_count(8, timeout=60_000)
+        expect(page.locator(".ag-summary a")).to_have_count(9, timeout=60_000)
         page.get_by_role("link", name="Votes to look at 2").click()
         for group, words in {
             "errors": ["notes/broken.md"],
@@ -94,6 +94,7 @@ def test_the_founder_finds_a_nights_work(browser, tmp_path):
             "votes": ["The written verdict differs", "Split vote"],
             "protocols": ["P-002"],
             "tasks": ["racheter une ampoule"],
+            "stale": ["weeks older than the latest work"],
             "pivots": ["Le feu a faibli"],
         }.items():
             rows = page.locator(f"section.ag-group--{group} li")

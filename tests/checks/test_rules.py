@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from agentic_mkdocs_plugin.findings import COMMIT_RULES, RULES
+from agentic_mkdocs_plugin.findings import COMMIT_RULES, RULES, STALE_RULES
 
 from ..helpers import PROJECT, front
 
@@ -203,7 +203,7 @@ def test_every_rule_is_tested_and_documented():
         r"^\| `([a-z-]+)` \| (\w+) \|", (PROJECT / "docs/checks.md").read_text("utf-8"), re.MULTILINE
     )
     assert dict(table) == RULES
-    tested = {case[0] for case in CASES} | {"uncertain-verdict", *TESTED_ELSEWHERE}
+    tested = {case[0] for case in CASES} | {"uncertain-verdict", *TESTED_ELSEWHERE, *STALE_RULES}
     assert tested == set(RULES) - set(COMMIT_RULES)
 
 

@@ -1,11 +1,21 @@
-from functools import partial
-from itertools import chain, islice
+"""The home page, and `attention/`, which it sums up for the founder."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import accumulate, chain, dropwhile, islice, takewhile
+
+from ...source.tree import Nodes, plain
 from ..attention import Attention
 from ..context import SiteContext
-from ..pages import Branch, Crumb, Page, Pages
+from ..pages import Branch, Crumb, Page, Pages, paginate, section
+from .changes import told
 from .streams import TURNING_LEVELS
 
+ROWS_OF_A_GROUP = 8
+ROWS_A_PAGE = 200
+README_OPENING = 600
+"""In characters."""
 LARGE_WORLD = 2_000_000
 """In characters. The preview of a larger world sums up only what is quick to find."""
 
@@ -22,22 +32,57 @@ def _home(context: SiteContext, crumb: Crumb) -> Pages:
     events = world.feed or world.timeline
     entries = chain((event.entry for event in events), (e for s in world.streams.values() for e in s.entries))
     is_large = context.on_demand and sum(len(d.source.body or "") for d in world.documents) > LARGE_WORLD
-    readme = world.readme.body if world.readme and not world.home else ()
-    first_heading = next((n for n, block in enumerate(readme) if block.kind == "heading"), len(readme))
+    decisions = list(islice((each for each in world.decisions if not each.is_retired), 6))
+    shown = {each.entry for each in decisions}
     variables = {
         "attention": Attention(context).groups(only_quick=is_large) if context.is_private else None,
         "is_attention_whole": not is_large,
         "has_changes": bool(context.past),
-        "readme_start": readme[:first_heading],
-        "readme_rest": readme[first_heading:],
+        "readme_start": _opening(world.readme.body) if world.readme and not world.home else (),
         "has_allies": any(agent.allies for agent in world.agents),
         "members": [agent for agent in world.agents if not agent.is_alumnus],
         "home": world.home,
         "readme": world.shallowest("readme"),
         "verdicts": list(islice((s for s in world.session_in.values() if s.verdict), 5)),
-        "events": events[:6],
+        "decisions": decisions,
+        "events": list(islice((event for event in events if event.entry not in shown), 5)),
         "regard_count": sum(len(agent.regards) for agent in world.agents),
         "has_turns": any(entry.level in TURNING_LEVELS for entry in entries),
-        "documents": context.front_documents[:8],
+        "documents": list(islice((d for d in context.front_documents if d not in world.decision_in), 8)),
     }
     yield Page(crumb.url, crumb.label, "home.html", variables, document=world.home)
+
+
+def _opening(blocks: Nodes) -> Nodes:
+    """A README's first words, up to its next heading."""
+    start = list(takewhile(lambda b: b.kind != "heading", dropwhile(lambda b: b.kind == "heading", blocks)))
+    lengths = accumulate(len(plain([block])) for block in start)
+    return start[: max(1, sum(length <= README_OPENING for length in lengths))]
+
+
+def attention_pages(context: SiteContext) -> Pages:
+    if context.is_private:
+        yield section(
+            context.language.gettext("Attention"),
+            "attention/",
+            partial(_attention, context),
+            "attention.html",
+        )
+
+
+def _attention(context: SiteContext, page: Page) -> Iterator[Page]:
+    groups, days = Attention(context).groups(), [told(context, day) for day in context.story.days]
+    variables = {
+        "groups": groups,
+        "limit": ROWS_OF_A_GROUP,
+        "status": context.world.status,
+        "days": days,
+        "latest_days": 2 if days and len(days[0].lines) <= ROWS_OF_A_GROUP // 2 else 1,
+    }
+    yield replace(page, context=variables, withheld=True)
+    for group in groups:
+        if len(group.matters) > ROWS_OF_A_GROUP:
+            whole = Page(
+                f"{page.url}{group.name}/", group.title, "attention_group.html", {}, page.below, withheld=True
+            )
+            yield from paginate(whole, group.matters, ROWS_A_PAGE)

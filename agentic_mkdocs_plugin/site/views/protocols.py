@@ -121,7 +121,7 @@ def _protocol_row(context: SiteContext, protocol: Protocol) -> tuple[Row, Docume
     states = {f"ag-badge ag-status--{slug(status) if status in STATUSES else 'unknown'}": status}
     if protocol.doubts:
         states["ag-badge ag-tone--unsure"] = context.language.gettext("To be checked").lower()
-        states["ag-doubt"] = f"“{shortened(protocol.doubts[0].text, 120)}”"
+        states["ag-doubt"] = shortened(protocol.doubts[0].text, 120)
     date = one_line(protocol.best.fact("date"))
     cells = [states, {f"ag-badge ag-level--{slug(level)}": level}, {"ag-quiet": date}]
     url, filtered = context.url_map.protocol(protocol), {"status": status, "level": level}

@@ -1,0 +1,172 @@
+"""Notes on what was true when it was written, and no longer is."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+
+from ..findings import Finding
+from ..layouts.kinds import Kind
+from ..privacy.survey import Survey
+from ..source.names import PathIndex, fold, letters
+from ..source.tree import Node, Nodes, first_paragraph, one_line, unstruck, walk, walk_with_lines
+from ..world.assembly import World
+from ..world.decisions import Decision, holds_decisions
+from ..world.documents import Document
+from ..world.entries import Entry
+from ..world.tasks import is_closed, is_put_away
+
+_STALE_AFTER = timedelta(days=14)
+_FOLLOW_UP = timedelta(days=7)
+_KNOWS_IT_IS_RETIRED = re.compile(
+    r"\b(?:deprec|super[sc]ed|re[mj]\w*(?:lac|e[ct])|replac|retir|obsol|abrog|suspend|ancien|former|previous"
+    r"|histor|autrefois|no longer|instead of|au lieu|ne (?:\S+ ){1,3}(?:plus|pas)\b|do not|don.t)"
+)
+_PATH = re.compile(r"(?![@~/]|\w+:)(?:[\w .-]+/[\w ./:-]*|[\w .-]+\.md)")
+"""Neither a package, an address, a pattern nor the id of a task."""
+
+
+def findings(world: World, survey: Survey) -> Iterator[Finding]:
+    live = [document for document in world.documents if _is_live(document)]
+    for found in (_status, _rules, _follow_ups):
+        yield from found(world)
+    yield from _prescriptions(world, live)
+    yield from _missing_files(world, survey, live)
+
+
+def _is_live(document: Document) -> bool:
+    """Whether it says what holds today, where a record says what happened."""
+    is_record = holds_decisions(document) or re.search(r"\d{4}-\d\d|changelog", fold(document.path))
+    is_done = is_put_away(document) or is_closed(document.fields.text("status"))
+    return document.kind in (Kind.DOCUMENT, Kind.IDENTITY) and not (
+        is_record or is_done or document.is_template
+    )
+
+
+def _status(world: World) -> Iterator[Finding]:
+    if (status := world.status) and status.last_change.at:
+        moments = [*(d.last_change for d in world.documents), *(event.moment for event in world.timeline[:1])]
+        age = max(moment.order for moment in moments) - status.last_change.order
+        if age >= _STALE_AFTER:
+            message = f"this status is {age.days // 7} weeks older than the latest work. Bring it up to date."
+            yield Finding(status.path, 1, "stale-status", message)
+
+
+def _rules(world: World) -> Iterator[Finding]:
+    """A sheet may say more than the register, but it holds each sentence of the register's rule."""
+    for protocol in world.protocols.values():
+        sheet = protocol.best
+        register = next((s for s in protocol.statements if not (s.is_sheet or s.document.pack)), None)
+        if register and sheet.is_sheet and protocol.status != "déprécié":
+            rule, text = first_paragraph(register.body), letters(one_line(sheet.body))
+            only_points = any(sheet.document.stem in node.value for node in walk(register.body))
+            if (
+                text
+                and not only_points
+                and any(letters(each) not in text for each in re.split("[.!?;]", rule))
+            ):
+                message = (
+                    f"{protocol.id} words its rule otherwise in {register.document.path}. Make them agree."
+                )
+                yield Finding(sheet.document.path, sheet.line, "protocol-rules-differ", message)
+
+
+def _follow_ups(world: World) -> Iterator[Finding]:
+    """Section 3 of the format. A regard is written only from real matter, so none is asked for anew."""
+    agents = {agent.slug: agent for agent in world.agents}
+    turns: dict[object, Entry] = {}
+    for document in (d for kind in (Kind.LOG, Kind.EVOLUTION, Kind.FEED) for d in world.of_kind(kind)):
+        if document.place.is_in_our_format and not (document.kind is Kind.LOG and document.pack):
+            for entry in world.streams[document].entries:
+                if entry.level in ("pivot", "fondateur") and entry.moment.at:
+                    turns.setdefault((world.seat_of(entry), entry.moment.day, entry.level), entry)
+    for entry in turns.values():
+        agent, day = agents.get(world.seat_of(entry)), entry.moment.day or ""
+        missing = []
+        for kind in (Kind.REGARD, Kind.RELATIONAL):
+            days = [d.last_change.day for d in agent.documents if d.kind is kind] if agent else []
+            if days and all(each and each < day for each in days):
+                missing.append(f"a rewritten {kind}")
+        evolution = world.streams[agent.evolution].entries if agent and agent.evolution else ()
+        if entry.level == "fondateur" and not _is_followed(entry, world.decisions):
+            missing.append("an entry in DECISIONS.md")
+        keeps_only_regards = agent and agent.regards and not agent.evolution
+        if entry.level == "pivot" and agent and not (keeps_only_regards or _is_followed(entry, evolution)):
+            missing.append("an entry in evolution.md")
+        if missing:
+            message = f"the `{entry.level}` entry of {day} lacks its follow-up. Add {' and '.join(missing)}."
+            yield Finding(entry.document.path, entry.line, "missing-follow-up", message)
+
+
+def _is_followed(entry: Entry, others: Sequence[Entry | Decision]) -> bool:
+    return any(-timedelta(days=1) <= each.moment.order - entry.moment.order <= _FOLLOW_UP for each in others)
+
+
+def _prescriptions(world: World, live: list[Document]) -> Iterator[Finding]:
+    """A citation prescribes, unless its passage also names the successor or says that it is retired."""
+    retired = [
+        (protocol.id, protocol.status, f"(?i:P[-‑]0*{number})", "")
+        for number, protocol in world.protocols.items()
+        if protocol.status in ("déprécié", "suspendu")
+    ]
+    numbers = [decision.number for decision in world.decisions]
+    retired += (
+        (f"“{d.label}”", d.status, _names(d, numbers), _names(d.successor, numbers) if d.successor else "")
+        for d in world.decisions
+        if d.is_retired
+    )
+    texts = [(d, d.source.body or "", None) for d in live]
+    active = [(p.best.document, "", p.best.body) for p in world.protocols.values() if p.status == "actif"]
+    any_name = re.compile("|".join(names for _, _, names, _ in retired) or "(?!)")
+    for document, source, body in [*texts, *active] if retired else ():
+        for block, text in _passages(body or (document.body if any_name.search(source) else ())):
+            for label, status, names, successor in retired if any_name.search(text) else ():
+                if re.search(rf"\b(?:{names})\b", text) and not (successor and re.search(successor, text)):
+                    message = f"this relies on {label}, which is {status}. Cite what holds today."
+                    yield Finding(document.path, block.line, "retired-rule", message)
+
+
+def _names(decision: Decision, numbers: list[int | None]) -> str:
+    """A pattern: its file's name, its number if no other decision has it, or its quoted title."""
+    names = [re.escape(decision.document.stem)] * decision.is_whole_file
+    if decision.number is not None and numbers.count(decision.number) == 1:
+        prefix = re.match(r"[A-Z]*(?=.?\d)|", decision.label)
+        names.append(
+            rf"(?i:(?:adr|d[eé]cision|{(prefix and prefix[0]) or 'adr'})[ #-]{{0,2}}0*{decision.number})"
+        )
+    return "|".join([*names, f'(?<=["“«]) ?{re.escape(decision.label)}'])
+
+
+def _passages(blocks: Nodes) -> Iterator[tuple[Node, str]]:
+    """The paragraphs, items and rows that do not speak of the past, each with its links' destinations."""
+    past_level = 7
+    for block in blocks:
+        if block.kind == "heading" and block.level <= past_level:
+            past_level = block.level if _KNOWS_IT_IS_RETIRED.search(fold(one_line([block]))) else 7
+        elif past_level == 7 and block.kind != "code_block":
+            for part in block.children if block.kind in ("list", "table") else [block]:
+                struck = set(walk([node for node in walk([part]) if node.kind == "strike"]))
+                links = (n.value for n in walk([part]) if n.kind in ("link", "wikilink") and n not in struck)
+                cells = part.children if part.kind == "row" else [part]
+                text = " ".join([*(unstruck([cell]) for cell in cells), *links])
+                if not _KNOWS_IT_IS_RETIRED.search(fold(text)):
+                    yield part if part.line else block, text
+
+
+def _missing_files(world: World, survey: Survey, live: list[Document]) -> Iterator[Finding]:
+    folders = {path[: slash.end()] for path in survey.files for slash in re.finditer("/", path)}
+    paths = PathIndex([*survey.files, *folders])
+    for document in [*live, *world.of_kind(Kind.PROTOCOL)]:
+        fields = document.fields
+        named = [
+            (p, fields.line(key)) for key in ("dependencies", "source_vivante") for p in fields.list(key)
+        ]
+        if document.place.is_in_our_format and ".md`" in (document.source.body or ""):
+            # In prose, a path outside the world's folders may well be another repository's.
+            codes = ((n.value, line) for n, line in walk_with_lines(document.body) if n.kind == "code")
+            named += ((p, n) for p, n in codes if p.endswith(".md") and p[: p.rfind("/") + 1] in folders)
+        for path, line in dict(reversed(named)).items():
+            is_read = _PATH.fullmatch(path) and not re.search(r"(?:^|/)\.\w|YYYY|NNN|XXX", path)
+            if is_read and not (paths.find(path, document.folder) or paths.find_by_end(path.rstrip("/"))):
+                yield Finding(
+                    document.path, line, "missing-file", f"{path} names no file. Mend or remove it."
+                )
