@@ -1,7 +1,9 @@
 """One reading of a world. The plugin, the commands, the preview, snapshots and `load` each make their own."""
 
-from collections.abc import Collection, Sequence
+import re
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
@@ -16,7 +18,7 @@ from ..privacy.audit import Exposure, audit, repeated_passages, withheld_by_rule
 from ..privacy.docs_dir import DocsDir
 from ..privacy.selection import Selection, select
 from ..privacy.survey import DecisionCache, Survey, read_files, survey
-from ..settings import Settings
+from ..settings import Audience, Settings
 from ..site.context import SiteContext
 from ..site.markdown.written_links import linked_attachments
 from ..site.site import Site
@@ -25,6 +27,27 @@ from ..world.assembly import World
 from ..world.parse_cache import ParseCache
 from .artifacts import Artifacts, Shell, attachments_of
 from .reporting import log
+
+
+@dataclass(frozen=True)
+class Request:
+    """What a command asks of a build, beyond what the configuration says."""
+
+    world: Path | None = None
+    audience: Audience | None = None
+    layout: tuple[str, ...] = ()
+    language: str | None = None
+    search: bool | None = None
+    workers: int | None = None
+    redact: tuple[re.Pattern[str], ...] | None = None
+    named_by_world: bool = False
+    """Whether the site takes its name from the world, as it does without a `mkdocs.yml`."""
+    archive_date: Callable[[World], datetime | None] | None = None
+    """Set for a snapshot: the date that its pages show."""
+    on_demand: bool = False
+    """Whether a preview will ask for each file, so that none need be written."""
+    save: Callable[[str, bytes], None] | None = None
+    """Takes each file of the world's site, by its path, in place of `site_dir`."""
 
 
 @dataclass(frozen=True)

@@ -20,10 +20,9 @@ from mkdocs.structure.pages import Page
 
 from ..build import guards
 from ..build.artifacts import Artifacts
-from ..build.build import Build, Caches
+from ..build.build import Build, Caches, Request
 from ..build.output import write_manifest
 from ..build.reporting import log, report
-from ..build.request import Request
 from ..build.writer import save_in, write_site
 from ..findings import UserError
 from ..preview.watching import Relay

@@ -15,9 +15,8 @@ from mkdocs.structure.files import get_files
 from mkdocs.utils.yaml import yaml_load
 
 from ..build import guards
-from ..build.build import Build
+from ..build.build import Build, Request
 from ..build.output import check_replaceable, move_content, replacing, scratch_folder
-from ..build.request import Request
 from ..findings import UserError
 from ..settings import Audience
 from ..source.scan import MANIFEST

@@ -13,9 +13,8 @@ from urllib.parse import quote, urljoin, urlsplit
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import Files
 
-from ..build.build import Build
+from ..build.build import Build, Request
 from ..build.reporting import announce, log
-from ..build.request import Request
 from ..git.process import repository_of
 from ..site.addresses.url_map import UNDATED
 from ..site.context import SiteContext

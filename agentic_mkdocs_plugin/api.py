@@ -1,0 +1,204 @@
+"""The Python API: a world as plain values, so that the readers behind it are free to change.
+
+Every command imports this module, so it imports the readers only when it runs.
+"""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, TypedDict
+
+from .findings import UserError
+
+if TYPE_CHECKING:
+    from .world import assembly, sessions
+
+
+@dataclass(frozen=True, kw_only=True)
+class Agent:
+    slug: str
+    label: str
+    source: str | None
+    """Its identity, where it has one."""
+    status: str
+    guilds: tuple[str, ...]
+    regards: tuple[str, ...]
+    """Their sources."""
+    role: str = ""
+
+
+class Uncounted(TypedDict):
+    """What looks like a ballot and is not counted."""
+
+    line: int
+    reason: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class BinaryVerdict:
+    ballots: int
+    dissenters: tuple[str, ...]
+    matches_written: bool | None
+    counts: Mapping[str, int]
+    outcome: str
+    """`pour`, `nuance`, `contre`, `split` or `none`."""
+    certain: bool = True
+    """False where the result is to be checked."""
+    uncounted: tuple[Uncounted, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class RankingVerdict:
+    ballots: int
+    dissenters: tuple[str, ...]
+    matches_written: bool | None
+    first: Mapping[str, int]
+    borda: Mapping[str, int]
+    winners: tuple[str, ...]
+    pairwise: Mapping[str, Mapping[str, int]]
+    """`[a][b]`: the ballots that prefer a to b."""
+    condorcet: str | None
+    certain: bool = True
+    """False where the result is to be checked."""
+    uncounted: tuple[Uncounted, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Session:
+    source: str
+    label: str
+    date: datetime | None
+    type: str
+    verdict: BinaryVerdict | RankingVerdict | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Protocol:
+    id: str
+    label: str
+    source: str
+    status: str | None
+    certain: bool
+    level: str | None
+    text: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry:
+    source: str
+    line: int
+    date: datetime | None
+    author: str
+    """As written, or empty."""
+    level: str | None
+    title: str
+    text: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class World:
+    audience: Literal["public", "private"]
+    agents: tuple[Agent, ...]
+    sessions: tuple[Session, ...]
+    """Newest first."""
+    protocols: tuple[Protocol, ...]
+    entries: tuple[Entry, ...]
+    """Of every stream, newest first. An event that two files hold is here once."""
+
+
+class WorldError(Exception):
+    """A world that cannot be loaded. The message says what to do."""
+
+
+def load(
+    world: str | os.PathLike[str] | None = None,
+    *,
+    audience: Literal["public", "private"] = "public",
+    config_file: str | os.PathLike[str] | None = None,
+) -> World:
+    """Reads what an audience gets of a world, with the configuration that `agentic-site` would use.
+
+    Like a build, it refuses a public world that holds a credential.
+    """
+    from .host.project import Project
+
+    if audience not in ("public", "private"):
+        raise ValueError(f"The audience is 'public' or 'private', not {audience!r}.")
+    project = Project(
+        None if world is None else Path(world), None if config_file is None else Path(config_file)
+    )
+    try:
+        build = project.read(audience)
+        findings = build.findings if audience == "public" else ()
+        loaded = build.world
+    except (UserError, OSError) as error:
+        raise WorldError(str(error)) from None
+    for finding in findings:
+        if finding.rule == "credential":
+            raise WorldError(str(finding))
+    return _as_values(loaded)
+
+
+def _as_values(world: "assembly.World") -> World:
+    from .source.tree import one_line, plain
+
+    agents = (
+        Agent(
+            slug=agent.slug,
+            label=agent.label,
+            source=agent.identity.path if agent.identity else None,
+            status=agent.status,
+            role=agent.role,
+            guilds=agent.guilds,
+            regards=tuple(regard.document.path for regard in agent.regards),
+        )
+        for agent in world.agents
+    )
+    protocols = (
+        Protocol(
+            id=protocol.id,
+            label=protocol.label,
+            source=protocol.best.document.path,
+            status=protocol.status or None,
+            certain=protocol.certain,
+            level=protocol.level or None,
+            text=plain(protocol.best.body).strip(),
+        )
+        for protocol in world.protocols.values()
+    )
+    entries = (
+        Entry(
+            source=entry.document.path,
+            line=entry.line,
+            date=entry.moment.at,
+            author=entry.author,
+            level=entry.level or None,
+            title=one_line(entry.title),
+            text=plain(entry.body).strip(),
+        )
+        for entry in (event.entry for event in world.timeline)
+        if entry.document in world.streams
+    )
+    return World(
+        audience=world.settings.audience,
+        agents=tuple(agents),
+        sessions=tuple(map(_session, world.sessions)),
+        protocols=tuple(protocols),
+        entries=tuple(entries),
+    )
+
+
+def _session(session: "sessions.Session") -> Session:
+    from .site.exports.api import verdict_fields
+
+    kind: Any = BinaryVerdict if session.type == "binary" else RankingVerdict
+    fields, document = verdict_fields(session), session.document
+    return Session(
+        source=document.path,
+        label=document.label,
+        date=session.moment.at,
+        type=session.type,
+        verdict=kind(**fields) if fields else None,
+    )
