@@ -6,9 +6,8 @@ from ..findings import Finding, Problems
 from ..layouts.kinds import Kind
 from ..source.names import fold
 from ..source.times import time_in_name
-from ..world.agents import slug_of
 from ..world.assembly import World
-from ..world.documents import Document
+from ..world.documents import Document, slug_of
 from ..world.mail import box_of, named_in_file
 
 

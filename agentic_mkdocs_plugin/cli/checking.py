@@ -101,7 +101,7 @@ def _checked(project: Project) -> Build:
     with without_collecting():
         build = project.read("private", in_parallel=True)
         build.linter.run(build.workers)
-    announce(build.survey.layout)
+    announce(build.root, build.survey.layout)
     return build
 
 

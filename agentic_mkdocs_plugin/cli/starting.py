@@ -53,7 +53,11 @@ def init(world: Path, install: str | None, layout: tuple[str, ...], to: str | No
         print_lines(printable(f"{places[pattern]:6}  {pattern}") for pattern in sorted(places))
     if layout:
         read = build.survey.layout
-        opened = [each for each in detected.unnamed if each in read.dot_folders and each not in read.unnamed]
+        opened = [
+            each
+            for each in detected.unnamed
+            if Path(each).name in read.dot_folders and each not in read.unnamed
+        ]
         click.echo(_about_layout(layout, opened, is_written=is_new))
     _create(root / "site_src/pages/.gitkeep", "")
     workflow = _render("pages.yml", folder=folder, branch=branch, plugin=requirement, to=to, encrypt=encrypt)

@@ -36,7 +36,7 @@ class SiteMaker:
 
     def set_site_name(self, build: Build) -> None:
         """Also tells what was found: the layout, or that nothing is left to show."""
-        announce(build.survey.layout)
+        announce(build.root, build.survey.layout)
         if not build.world.documents:
             log.warning("Every file of the world is withheld or unreadable, so its site is empty.")
         if self.request.named_by_world:

@@ -32,17 +32,8 @@ def find_files(
     problems: list[Finding] = []
     files = scan(root, skipped, problems, dot_folders_to_scan(settings))
     layout = choose_layout([found.path for found in files], settings)
-    wanted = [*(r.folder for r in layout.roots if r.convention.dot_folders), *settings.include]
-
-    def is_read(path: str) -> bool:
-        """A tool's dot-folder is read only if it holds agents."""
-        if "/." not in f"/{path.rpartition('/')[0]}":
-            return True
-        rests = (f"/{path}".partition(f"/{folder.rstrip('/')}/") for folder in wanted if folder)
-        return any(found and "/." not in f"/{rest.rpartition('/')[0]}" for _, found, rest in rests)
-
-    findings += (problem for problem in problems if is_read(problem.path))
-    return layout, [found for found in files if is_read(found.path)]
+    findings += (problem for problem in problems if layout.reads(problem.path))
+    return layout, [found for found in files if layout.reads(found.path)]
 
 
 def choose_layout(paths: Sequence[str], settings: Settings) -> Layout:
@@ -50,34 +41,48 @@ def choose_layout(paths: Sequence[str], settings: Settings) -> Layout:
     for name in set(settings.layout).difference(NAMES):
         raise UserError(f"No layout is named '{name}'. Choose from: {', '.join(NAMES)}.")
     markdown = tuple(filter(is_markdown, paths))
-    signs = (*markdown, *(path for path in paths if path.endswith((".json", ".toml"))))
-    found = {Root(tool, at) for tool in TOOLS for at in _roots(tool, signs, tool.name in settings.layout)}
-    roots = tuple(sorted(found, key=lambda root: (-len(root.folder), root.folder, root.convention.name)))
-    if settings.layout == (AGENTIC.name,):
-        return _layout(
-            kinds=settings.kinds,
-            own_packs=_own_packs(markdown, settings),
-            unread=roots,
-            dot_folders=_included(settings),
-        )
+    roots = _find_roots((*markdown, *(path for path in paths if path.endswith(".json"))), settings)
     inside_roots = tuple(root.folder for root in roots if root.folder)
-    has_our_format = (
-        not roots
-        or AGENTIC.name in settings.layout
-        or any(re.fullmatch(AGENTIC.sign, path) for path in paths if not path.startswith(inside_roots))
+    is_ours = AGENTIC.name in settings.layout or any(
+        re.fullmatch(AGENTIC.sign, path) for path in paths if not path.startswith(inside_roots)
     )
+    unread, roots = (roots, ()) if settings.layout == (AGENTIC.name,) else ((), roots)
     folders = {
-        root.folder[:-1].rpartition("/")[2]: root.convention for root in roots if root.convention.dot_folders
+        root: root.folder[:-1].rpartition("/")[2]
+        for root in roots
+        if root.folder and root.convention.dot_folders
     }
-    unnamed = (name for name, tool in folders.items() if tool.name not in settings.layout)
+    unnamed = (
+        root.folder[:-1] if root.convention.parts else name
+        for root, name in folders.items()
+        if root.convention.name not in settings.layout and name not in settings.include
+    )
     return _layout(
         roots,
-        has_our_format,
+        is_ours or not roots,
         settings.kinds,
-        _own_packs(markdown, settings),
-        dot_folders=(*filter(None, folders), *_included(settings)),
-        unnamed=tuple(name for name in unnamed if name and name not in settings.include),
+        frozenset(_packs_by_pattern(markdown, [p for p, kind in settings.kinds if kind == Kind.IDENTITY])),
+        unread,
+        dot_folders=(*dict.fromkeys(folders.values()), *_included(settings)),
+        unnamed=tuple(dict.fromkeys(unnamed)),
+        included=settings.include,
+        language="fr" if is_ours else "en",
     )
+
+
+def _find_roots(paths: tuple[str, ...], settings: Settings) -> tuple[Root, ...]:
+    """The deepest first."""
+    found: list[Root] = []
+    hidden = tuple(path for path in paths if "/." in f"/{path}")
+    for tool in TOOLS:
+        is_named = tool.name in settings.layout
+        folders = _roots(tool, hidden if tool.parts else paths, is_named)
+        if tool.parts:
+            taken = {root.folder for root in found}
+            ordinary = () if is_named else tuple(f"/{name}/" for name in _included(settings))
+            folders = {folder for folder in folders - taken if not f"/{folder}".endswith(ordinary)}
+        found += (Root(tool, folder) for folder in folders)
+    return tuple(sorted(found, key=lambda root: (-len(root.folder), root.folder, root.convention.name)))
 
 
 def _included(settings: Settings) -> tuple[str, ...]:
@@ -86,21 +91,22 @@ def _included(settings: Settings) -> tuple[str, ...]:
 
 @lru_cache(maxsize=4 * len(TOOLS))
 def _roots(tool: Convention, paths: tuple[str, ...], is_named: bool) -> set[str]:
+    if tool.needs and tool.needs not in paths:
+        return set()
     sign = re.compile(tool.sign, re.IGNORECASE if is_named else 0)
     found = {match[1] for match in map(sign.fullmatch, paths) if match}
     if tool.root_is_a_pack and found and not is_named:
         ours = {match[1] for match in map(_IN_OUR_PACK.fullmatch, paths) if match}
         found -= {folder for folder in ours if f"{folder}SOUL.md" not in paths}
-    if tool.dot_folders and not found:
+    if tool.rivals and found:
+        stems = {caseless(without_suffix(path)) for path in paths}
+        found = {folder for folder in found if stems.isdisjoint(caseless(folder) + n for n in tool.rivals)}
+    if tool.dot_folders and not tool.parts and not found:
         # The world may be the dot-folder itself.
         signs = ("agents/.+",) if is_named else tool.bare_root
         if signs and all(any(re.fullmatch(each, path) for path in paths) for each in signs):
             return {""}
     return found
-
-
-def _own_packs(paths: Sequence[str], settings: Settings) -> frozenset[str]:
-    return frozenset(_packs_by_pattern(paths, [p for p, kind in settings.kinds if kind == Kind.IDENTITY]))
 
 
 def _packs_by_pattern(paths: Sequence[str], patterns: Sequence[str]) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """How our own format and other tools arrange their files: one row of data for each."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .kinds import Kind
 
@@ -37,6 +37,12 @@ class Convention:
     team_file: str = ""
     """From a root: a file whose tables give each agent's role and status."""
     dot_folders: tuple[str, ...] = ()
+    parts: tuple[str, ...] = ()
+    """If given, only these folders of a root are read, and none where `include` already reads the root."""
+    rivals: tuple[str, ...] = ()
+    """The files, by stem, that make a folder another layout's."""
+    needs: str = ""
+    """A file that the world must have too."""
     bare_root: tuple[str, ...] = ()
     """Paths that all occur in a world that is the dot-folder itself."""
 
@@ -156,4 +162,50 @@ CLAUDE_CODE = Convention(
     dot_folders=(".claude",),
 )
 
-TOOLS = (OPENCLAW, OPENCLAW_STATE, SQUAD, CLAUDE_CODE)
+
+def _subagents(name: str, dot_folder: str, suffix: str = "md") -> Convention:
+    """One file for each agent, as in Claude Code. OpenCode also reads `agent/` and `skill/`."""
+    agent = _SUBAGENT.replace("agents/", "agents?/", 1)
+    return Convention(
+        name=name,
+        sign=rf"((?:.*/)?\{dot_folder}/)agents?/.+\.{suffix}",
+        paths=((Kind.IDENTITY, agent), (Kind.DOCUMENT, ".+")),
+        public=(r"(?:skills?|agents?)/(?:.+/)?(?:skill|readme)",),
+        pack=rf"({agent})",
+        groups_by_folder=True,
+        dot_folders=(dot_folder,),
+        parts=("agents/", "agent/", "skills/", "skill/"),
+    )
+
+
+SUBAGENTS = (
+    _subagents("copilot", ".github"),
+    _subagents("codex", ".codex", "toml"),
+    _subagents("opencode", ".opencode"),
+    _subagents("gemini", ".gemini"),
+)
+
+# Skills in a dot-folder that has no agents. They have their own name, so that no other layout's opens them.
+_WITH_SKILLS = (".agents", ".claude", ".codex", ".copilot", ".gemini", ".github", ".opencode")
+
+SKILLS = Convention(
+    name="skills",
+    sign=rf"((?:.*/)?\.(?:{'|'.join(name[1:] for name in _WITH_SKILLS)})/)skills?/.+/SKILL\.md",
+    paths=((Kind.DOCUMENT, ".+"),),
+    public=(r"skills?/(?:.+/)?(?:skill|readme)",),
+    dot_folders=_WITH_SKILLS,
+    parts=("skills/", "skill/"),
+)
+
+# Paperclip: `agents/{slug}/AGENTS.md`. Beside a `SOUL.md` it is a workspace's rules, except in a company.
+PAPERCLIP = Convention(
+    name="paperclip",
+    sign=r"((?:(?![_.]|(?i:templates?|examples?)/)[^/]+/)*agents/(?![_.]|templates?/)[^/]+/)AGENTS\.md",
+    paths=((Kind.IDENTITY, "agents"),),
+    public=AGENTIC.public,
+    root_is_a_pack=True,
+    rivals=("identity", "charter", "soul"),
+)
+PAPERCLIP_COMPANY = replace(PAPERCLIP, rivals=("identity", "charter"), needs="COMPANY.md")
+
+TOOLS = (OPENCLAW, OPENCLAW_STATE, SQUAD, CLAUDE_CODE, *SUBAGENTS, SKILLS, PAPERCLIP, PAPERCLIP_COMPANY)

@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 from pathspec import GitIgnoreSpec
 
-from ..source.names import caseless, fold, is_markdown, without_suffix
+from ..source.names import caseless, fold, is_markdown, is_toml_agent, without_suffix
 from ..source.sources import Source
 from . import conventions
 from .conventions import AGENTIC, DAILY_NOTE, OURS_IN_A_CLOSED_PLACE, TOOLS, Convention
 from .kinds import KINDS, Kind
 
+_DOT_FOLDER = re.compile(r"(?<![^/])\.[^/]+/")
 ROOT_PACK = "."
 """The pack of an agent whose folder is the whole world."""
 
@@ -61,6 +62,8 @@ class Layout:
     """Those that are read, by name."""
     unnamed: tuple[str, ...] = ()
     """Those of them that are withheld, as the user has not named their layout."""
+    included: tuple[str, ...] = ()
+    language: str = "en"
 
     agents_folder = conventions.AGENTS_FOLDER
     catalog_names = conventions.CATALOG_NAMES
@@ -69,10 +72,6 @@ class Layout:
     @property
     def names(self) -> tuple[str, ...]:
         return (*[AGENTIC.name] * self.has_our_format, *sorted({root.convention.name for root in self.roots}))
-
-    @property
-    def language(self) -> str:
-        return "fr" if self.has_our_format else "en"
 
     @property
     def identity_names(self) -> tuple[str, ...]:
@@ -88,6 +87,20 @@ class Layout:
         roots = [Root(root.convention, way + root.folder) for root in (*self.roots, *self.unread)]
         roots += (Root(tool, f"{first}/") for tool in TOOLS if first in tool.dot_folders)
         return replace(self, roots=tuple(roots), unread=(), own_packs=frozenset())
+
+    def reads(self, path: str) -> bool:
+        """Each dot-folder on the way must be a tool's root, or be named in `include`."""
+        for step in _DOT_FOLDER.finditer(path) if "/." in f"/{path}" else ():
+            folder, rest = path[: step.end()], path[step.end() :]
+            tools = (tool for tool, at in self.roots if at == folder and tool.dot_folders)
+            named = (f"/{name.rstrip('/')}/" for name in self.included)
+            # Only its layout makes a page of a TOML file.
+            is_included = any(f"/{step[0]}" in n and n in f"/{path}" for n in named) and not is_toml_agent(
+                path
+            )
+            if not is_included and not any(rest.startswith(tool.parts or "") for tool in tools):
+                return False
+        return True
 
     def personal_places(self, path: str) -> Iterator[int]:
         """The steps of a path, counted from 0, that are a folder or a file of the personal layer."""

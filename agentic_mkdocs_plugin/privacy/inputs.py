@@ -92,7 +92,7 @@ def _way_from_above(root: Path, layout: Layout) -> str:
     starts = [index for index, name in enumerate(names) if fold(name) in known]
     # Further down in a tool's folder lie whole repositories, such as `.claude/worktrees/x/`.
     in_a_tool = range(len(names))[-2:]
-    starts += (index for index in in_a_tool if any(names[index] in tool.dot_folders for tool in TOOLS))
+    starts += (i for i in in_a_tool if any(names[i] in tool.dot_folders and not tool.parts for tool in TOOLS))
     return "".join(f"{name}/" for name in names[min(starts, default=len(names)) :])
 
 

@@ -43,7 +43,7 @@ def select(survey: Survey, audience: Audience, settings: Settings) -> Selection:
     redactor = Redactor(patterns)
     redacted = redactor.sources(sources)
     layout = survey.layout
-    if audience == "public" and (layout.roots or layout.unread or layout.own_packs):
+    if audience == "public":
         # A withheld file must not change the public site's language, labels or packs.
         layout = choose_layout(given, settings)
     places = {new.path: layout.place_of(old) for old, new in zip(sources, redacted, strict=True)}

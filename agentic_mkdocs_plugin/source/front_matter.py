@@ -15,6 +15,7 @@ from .yaml_repair import repair
 
 _OPENING = re.compile(r"\n*-{3,}\n")
 _TOML_OPENING = re.compile(r"\n*\+{3,}\n(?:(?:#.*)?\n)*+ *(?:\[[\w.\[]+\]+\n|[\w\"'.-]+ *=)")
+_INSTRUCTIONS = "developer_instructions"
 _CLOSING = re.compile(r"^(?:-{3,}|\.\.\.)$", re.MULTILINE)
 _FIRST_STATEMENT = re.compile(r"^[ \t]*([^#\s].*)", re.MULTILINE)
 # French prose also starts with "Mot :", so a space before the colon needs a key in lower case.
@@ -63,6 +64,17 @@ def split_front_matter(text: str, report: Report) -> Split:
     if _TOML_OPENING.match(text):
         return _split_toml(text, report)
     return _split_json(text) if text.startswith("{\n") else _split_yaml(text, report)
+
+
+def split_toml_agent(text: str, report: Report) -> Split:
+    """Its instructions are the body, and its other keys the front matter."""
+    try:
+        keys = tomllib.loads(text)
+        body = clean(str(keys.pop(_INSTRUCTIONS, "")))
+        return Split(_as_fields(keys, text, 0), body, _line_of(_INSTRUCTIONS, text) + 1, is_yaml=False)
+    except (ValueError, RecursionError) as error:
+        _report_unreadable(UnreadableYaml(1, str(error)), report, "TOML")
+        return Split(Fields(), text, readable=False)
 
 
 def _split_toml(text: str, report: Report) -> Split:

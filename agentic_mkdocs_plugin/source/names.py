@@ -13,6 +13,7 @@ _LIGATURES = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o"})
 _NOT_ASCII = re.compile("[^\0-\x7f]")
 _SLUG_WORD = re.compile("[a-z0-9]+")
 _MARKDOWN_SUFFIX = re.compile(r"\.(?:md|markdown)\Z", re.IGNORECASE)
+_TOML_AGENT = re.compile(r"(?:^|/)\.codex/agents/.+\.toml\Z")
 _DIGITS = re.compile(r"(\d+)")
 
 
@@ -58,7 +59,12 @@ def short_hash(text: str) -> str:
 
 
 def is_markdown(path: str) -> bool:
-    return bool(_MARKDOWN_SUFFIX.search(path))
+    return bool(_MARKDOWN_SUFFIX.search(path)) or is_toml_agent(path)
+
+
+def is_toml_agent(path: str) -> bool:
+    """Codex keeps an agent's Markdown in a TOML string."""
+    return bool(_TOML_AGENT.search(path))
 
 
 def without_suffix(path: str) -> str:

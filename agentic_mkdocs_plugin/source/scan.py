@@ -1,7 +1,8 @@
 """Finds the files of a world, without ever leaving it."""
 
 import os
-from collections.abc import Collection, Iterator
+import re
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -51,6 +52,24 @@ def scan(
     if len(files) > MAX_FILES:
         raise UserError(f"The world {root} holds more than {MAX_FILES:,} files. Give a smaller folder.")
     return sorted(files, key=lambda found: found.path)
+
+
+def skipped_dot_folders(root: Path, is_read: Callable[[str], bool]) -> list[str]:
+    """The outermost ones that hold Markdown which is not read."""
+    found = set()
+    for folder, inner, names in os.walk(root):
+        prefix = folder[len(str(root)) + 1 :].replace(os.sep, "/") + "/"
+        dotted = re.match(r"(?:[^./][^/]*/)*\.[^/]+", prefix)
+        is_foreign = prefix != "/" and not _SKIPPED_IF_HOLDING.isdisjoint(names)
+        if (
+            dotted
+            and not is_foreign
+            and any(is_markdown(prefix + n) and not is_read(prefix + n) for n in names)
+        ):
+            found.add(dotted[0])
+        is_done = is_foreign or folder.endswith(_WORK_TREES) or (dotted and dotted[0] in found)
+        inner[:] = (name for name in inner if not is_done and name not in (".git", *_SKIPPED_FOLDERS))
+    return sorted(found)
 
 
 class _Walk:

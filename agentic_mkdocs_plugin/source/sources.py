@@ -12,7 +12,8 @@ from ..progress import progress
 from ..workers import in_batches, in_parallel
 from .decoding import NotText, decode, decode_with_spaces, garbled_line
 from .fields import Field, Fields
-from .front_matter import split_front_matter
+from .front_matter import split_front_matter, split_toml_agent
+from .names import is_toml_agent
 from .scan import Found
 from .stray_fields import stray_fields
 
@@ -87,7 +88,7 @@ def source_from(path: str, data: bytes) -> Source:
     elif "\ufffd" in text:
         line = text.count("\n", 0, text.index("\ufffd")) + 1
         report("damaged-text", line, "a character here is cut or in no known encoding. Retype it.")
-    split = split_front_matter(text, report)
+    split = (split_toml_agent if is_toml_agent(path) else split_front_matter)(text, report)
     return Source(
         path,
         split.fields,

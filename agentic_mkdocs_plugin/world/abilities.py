@@ -7,6 +7,7 @@ from itertools import pairwise
 from posixpath import commonpath
 from typing import NamedTuple
 
+from ..layouts.conventions import CLAUDE_CODE, SUBAGENTS
 from ..layouts.kinds import Kind
 from ..source.fields import Fields, Value, as_text
 from ..source.names import fold, slug
@@ -16,6 +17,7 @@ from .labelled_lines import labelled
 
 _LISTED = re.compile(r"(?:[^,(]|\([^()]*\)|\()+")
 _SPACED = re.compile(r"(?:[^,(\s]|\([^()]*\)|\()+")
+_IN_A_TOOL = re.compile(r"(?:^|(?:^|/)\.\w+/)agents?/")
 _REFUSALS = ("false", "deny")
 _NAMED_SKILL = re.compile(
     r"skills/(?:[\w.-]+/)*?([\w.-]+)/SKILL\.md|skills/([\w-]+)|([\w-]+) skill\b|\bskill:? ([\w-]+)", re.I
@@ -31,14 +33,14 @@ class Tools(NamedTuple):
 
 def tools_of(identity: Document) -> Tools:
     """A list allows only its tools. OpenCode's mappings only switch some on or off."""
-    fields, convention = identity.fields, identity.place.convention
-    inherits = bool(convention and convention.name == "claude-code")
-    values = {fold(field.key): field.value for field in fields}
+    tool = identity.place.convention
+    inherits = tool in (CLAUDE_CODE, *SUBAGENTS) and bool(_IN_A_TOOL.search(identity.path))
+    values = {fold(field.key): field.value for field in identity.fields}
     written = values.get("tools", "")
     switches = dict(
         pair for key in ("tools", "permission", "permissions") for pair in _switches(values.get(key, ""))
     )
-    names = _SPACED if inherits else _LISTED
+    names = _SPACED if tool is CLAUDE_CODE else _LISTED
     denied = [*_names(values.get("disallowedtools", ""), names), *(n for n, on in switches.items() if not on)]
     named = [*_names(written, names), *(name for name, on in switches.items() if on)]
     is_open = inherits and (written == "" or isinstance(written, Fields)) and "*" not in denied
@@ -101,7 +103,9 @@ class Skills:
         A listed one may have no file here.
         """
         found: dict[str, Document | None] = {}
-        for name in identity.fields.list("skills"):
+        for name in (
+            name for field in identity.fields if field.key == "skills" for name in _listed(field.value)
+        ):
             skill = self._nearest(name, identity)
             found[skill_name(skill) if skill else name] = skill
         if self.files:
@@ -118,6 +122,14 @@ class Skills:
         last = re.split("[/:]", name.removesuffix("SKILL.md").rstrip("/"))[-1]
         found = self._by_name.get(slug(last), ())
         return max(found, key=lambda skill: len(commonpath([skill.path, identity.path])), default=None)
+
+
+def _listed(value: Value) -> Iterable[str]:
+    """Names, or Codex's `config` tables of `path` and `enabled`."""
+    if not isinstance(value, Fields):
+        return _names(value, _LISTED)
+    tables = (each for field in value for each in field.value if isinstance(each, Fields))
+    return (each.text("path") or each.text("name") for each in tables if each.text("enabled") != "false")
 
 
 def _is_held(skill: Document, identity: Document) -> bool:

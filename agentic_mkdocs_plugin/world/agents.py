@@ -1,7 +1,6 @@
 """Agents, their packs and their guilds."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,7 +12,7 @@ from ..source.names import fold, letters, natural_order, slug
 from ..source.tables import Row, columns_of
 from ..source.tree import Node, Nodes, lines, one_line, plain
 from .abilities import Skills, Tools, model_of, tools_of
-from .documents import Document
+from .documents import Document, slug_of
 from .guilds import guild_name, memberships
 from .handles import FOUNDER_NAMES, HANDLE, NAME_PATTERN, Handles
 from .labelled_lines import AFTER_A_NAME
@@ -162,12 +161,6 @@ class Agent:
 class Guild:
     name: str
     members: Sequence[Agent]
-
-
-def slug_of(pack: str) -> str:
-    """Copilot's `planner.agent.md` is the agent `planner`."""
-    name = unicodedata.normalize("NFC", pack.rpartition("/")[2])
-    return name.removesuffix(".agent") or name
 
 
 def group_packs(documents: Iterable[Document]) -> dict[str, list[Document]]:

@@ -17,10 +17,10 @@ from ..source.sources import Source
 from ..source.times import NEVER, Moment
 from . import protocols, sessions, streams
 from .abilities import Skills
-from .agents import Agent, Guild, Member, gather_guilds, group_packs, read_agents, read_team, slug_of
+from .agents import Agent, Guild, Member, gather_guilds, group_packs, read_agents, read_team
 from .chat import Chat
 from .decisions import Decision, gather_decisions
-from .documents import Document
+from .documents import Document, slug_of
 from .entries import Entry
 from .handles import Handles
 from .mail import Letter, conversations
@@ -318,7 +318,7 @@ class World:
 
 def final_places(selection: Selection) -> dict[str, Place]:
     """The identity with the layout's best name stays one; the others become documents."""
-    names = selection.layout.identity_names
+    names = ("agents", *selection.layout.identity_names)  # A company's `AGENTS.md` says more than its soul.
 
     def preference(source: Source) -> list[bool]:
         stem = fold(without_suffix(source.path)).rpartition("/")[2]

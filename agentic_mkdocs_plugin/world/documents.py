@@ -97,7 +97,7 @@ class Document:
         beside_a_job_title = "" if self.place.is_in_our_format else self.fields.text("name")
         name = beside_a_job_title or self.given_label or self.labelled.get("name") or self.labelled.get("nom")
         heading = name_in_heading(self.heading) if self.title and not name else ""
-        return name or heading or (self.pack or self.stem).rpartition("/")[2].removesuffix(".agent")
+        return name or heading or slug_of(self.pack or self.stem)
 
     @cached_property
     def parsed(self) -> Parsed:
@@ -209,6 +209,11 @@ class Document:
         except ValueError:
             rank = math.inf
         return math.inf if math.isnan(rank) else rank, natural_order(self.label), self.path
+
+
+def slug_of(pack: str) -> str:
+    """Copilot's `planner.agent.md` and Codex's `planner.toml` are the agent `planner`."""
+    return re.sub(r"(?<=.)\.(?:agent|toml)\Z", "", unicodedata.normalize("NFC", pack.rpartition("/")[2]))
 
 
 def is_amendment(block: Node) -> bool:

@@ -89,7 +89,7 @@ def test_the_public_gets_no_default_secret_and_the_owner_gets_all(load, name):
 def test_an_unnamed_dot_folder_changes_nothing_public(load, name, publish):
     outside = {path: text for path, text in WORLDS[name].items() if not path.startswith(".")}
     whole = load(WORLDS[name], publish=publish)
-    assert (whole.output, whole.world.layout.language) == (load(outside, publish=publish).output, "fr")
+    assert (whole.output, whole.world.layout.language) == (load(outside, publish=publish).output, "en")
 
 
 def test_layouts_share_a_repository_and_our_own_stays_french(load):

@@ -10,9 +10,8 @@ from ...layouts.kinds import Kind
 from ...source.names import short_hash, slug
 from ...source.times import Moment, read_time
 from ...source.tree import one_line
-from ...world.agents import slug_of
 from ...world.assembly import World
-from ...world.documents import Document
+from ...world.documents import Document, slug_of
 from ...world.entries import Entry
 
 _ROTATED = re.compile(r"\d{4}|archiv", re.IGNORECASE)

@@ -6,8 +6,7 @@ from functools import cached_property
 
 from ...layouts.kinds import Kind
 from ...source.names import caseless
-from ..agents import slug_of
-from ..documents import Document
+from ..documents import Document, slug_of
 from ..handles import Handles
 from .commit_order import CommitOrder, read_orders
 from .scopes import BRAIN, Claim
