@@ -58,7 +58,7 @@ class SiteContext:
 
     @cached_property
     def references(self) -> References:
-        return References(self.world, self.url_map, self.links, on_demand=self.on_demand)
+        return References(self.world, self.url_map, self.links)
 
     @cached_property
     def front_documents(self) -> list[Document]:

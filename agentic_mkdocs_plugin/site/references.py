@@ -1,8 +1,9 @@
 """Who cites whom."""
 
 import re
+import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 
@@ -17,6 +18,8 @@ from .addresses.url_map import UrlMap
 from .markdown.links import Links, Target
 from .markdown.written_links import Form, Pointer, Pointers, passages_of, pointers_in, pointers_in_statement
 
+CITATIONS_ON_THE_PAGE = 10
+CITATIONS_A_PAGE = 300
 Subject = Agent | Protocol | Document
 _Citer = tuple[Protocol | Document, Document, Pointers]
 _WORD_BYTES = bytes(code if re.match(rb"[A-Za-z0-9@-]", bytes([code])) else 32 for code in range(256))
@@ -42,13 +45,13 @@ def follow(links: Links, form: Form, written: str, origin: Document) -> Target |
 
 
 class References:
-    def __init__(self, world: World, url_map: UrlMap, links: Links, *, on_demand: bool = False) -> None:
+    def __init__(self, world: World, url_map: UrlMap, links: Links) -> None:
         self._world = world
         self._url_map = url_map
         self._links = links
         self._shown_as: dict[Subject, Subject] = {a.identity: a for a in world.agents if a.identity}
         self._shown_as |= {p.best.document: p for p in world.protocols.values() if p.best.is_sheet}
-        self._names = cache(partial(PlainNames, world, on_demand=on_demand))
+        self._names = cache(partial(_plain_names, world))
         self._mentioned = cache(self._subject_mentioned)
         self.to = cache(self._to)
 
@@ -59,7 +62,8 @@ class References:
             citer: {number for pointer in pointers for number in citer[2].passages[pointer]}
             for citer, pointers in self._citers.get(subject, {}).items()
         }
-        for document, numbers in self._names().of(subject) if isinstance(subject, Agent) else ():
+        names = subject.plain_names if isinstance(subject, Agent) else ()
+        for document, numbers in (each for name in names for each in self._names()[name].items()):
             cited.setdefault((document, document, pointers_in(self._world, document)), set()).update(numbers)
         for (citer, document, citing), passages in cited.items():
             is_own = subject is self._world.owner_of.get(document) and not isinstance(citer, Protocol)
@@ -109,57 +113,35 @@ class References:
         return self._shown_as.get(target.subject, target.subject) if target and target.subject else None
 
 
-class PlainNames:
-    """Where agents are named without an `@`. Only a file whose text holds a name's key word is read."""
+def _plain_names(world: World) -> dict[str, dict[Document, list[int]]]:
+    """For each name of an agent, the files that have it without an `@`, and the numbers of their passages."""
+    found: dict[str, dict[Document, list[int]]] = {n: {} for agent in world.agents for n in agent.plain_names}
+    spelt, by_key = sys.intern("\0".join(found)), defaultdict(list)
+    for name in found:
+        by_key[max(_words(re.sub(" (?:sub)?agent$", "", name)), key=len)].append(name)
 
-    def __init__(self, world: World, *, on_demand: bool) -> None:
-        self._world, self._on_demand = world, on_demand
-        self._names = frozenset(name for agent in world.agents for name in agent.plain_names)
-        self._by_key: defaultdict[bytes, list[str]] = defaultdict(list)
-        for name in self._names:
-            self._by_key[_key(name)].append(name)
+    def names_in(text: str) -> list[str]:
+        return [name for key in by_key.keys() & _words(text) for name in by_key[key]]
 
-    def of(self, agent: Agent) -> Iterator[tuple[Document, list[int]]]:
-        """Files outside its pack, each with the numbers of its passages that hold one of the names."""
-        keys = set(map(_key, agent.plain_names))
-        for document in self._holding(keys):
-            if document.pack != agent.pack and document.kind not in (Kind.VERSION, Kind.PROTOCOL):
-                given = self._names, self._world.streams.get(document)
-                found = self._world.cache.get(document, "names", given, partial(self._find, document))
-                yield from ((document, found[name]) for name in agent.plain_names if name in found)
+    def find(document: Document) -> list[tuple[str, int]]:
+        passages = passages_of(world, document) if names_in(document.source.body or "") else ()
+        return [
+            (name, number)
+            for number, text in enumerate(_prose(nodes) for _, nodes in passages)
+            for name in names_in(text)
+            if name in text and re.search(rf"(?<![\w@-]){re.escape(name)}(?![\w@-])", text)
+        ]
 
-    def _holding(self, keys: Iterable[bytes]) -> list[Document]:
-        """A preview looks for one agent's words. A build lists all words once."""
-        if self._on_demand:
-            words = list(map(bytes.decode, keys))
-            return [d for d in self._world.documents if any(word in (d.source.body or "") for word in words)]
-        return sorted({d for key in keys for d in self._index[key]}, key=lambda document: document.path)
-
-    @cached_property
-    def _index(self) -> defaultdict[bytes, list[Document]]:
-        found = defaultdict(list)
-        for document in self._world.documents:
-            for key in self._by_key.keys() & _words(document.source.body or ""):
-                found[key].append(document)
-        return found
-
-    def _find(self, document: Document) -> dict[str, list[int]]:
-        found: dict[str, list[int]] = {}
-        for number, (_, nodes) in enumerate(passages_of(self._world, document)):
-            text = _prose(nodes)
-            for name in (name for key in self._by_key.keys() & _words(text) for name in self._by_key[key]):
-                if name in text and re.search(rf"(?<![\w@-]){re.escape(name)}(?![\w@-])", text):
-                    found.setdefault(name, []).append(number)
-        return found
+    for document in (d for d in world.documents if d.kind not in (Kind.VERSION, Kind.PROTOCOL)):
+        given = spelt, world.streams.get(document)
+        for name, number in world.cache.get(document, "names", given, partial(find, document)):
+            found[name].setdefault(document, []).append(number)
+    return found
 
 
 def _words(text: str) -> list[bytes]:
     """Its runs of ASCII letters, and the empty one, which is the key of a name that has none."""
     return [b"", *text.encode(errors="replace").translate(_WORD_BYTES).split()]
-
-
-def _key(name: str) -> bytes:
-    return max(_words(name.removesuffix(" agent").removesuffix(" subagent")), key=len)
 
 
 def _prose(nodes: Nodes) -> str:

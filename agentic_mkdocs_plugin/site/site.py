@@ -9,18 +9,17 @@ from .context import SiteContext
 from .entry_html import EntryHtml
 from .exports import Files, api, atom, ballots, cards, llms, redirects
 from .markdown.blocks import Prose
-from .pages import Branch, Crumb, Page
+from .pages import Branch, Crumb, Page, paginate
+from .references import CITATIONS_A_PAGE, CITATIONS_ON_THE_PAGE
 from .templating import environment
 from .views import (
     agents,
     changes,
-    citations,
     files,
     history,
     home,
     mail,
     protocols,
-    regards,
     scribes,
     search,
     sessions,
@@ -36,7 +35,7 @@ _VIEWS: tuple[Callable[[SiteContext], Iterable[Page | Branch]], ...] = (
     sessions.pages,
     votes.pages,
     protocols.pages,
-    regards.pages,
+    agents.regard_pages,
     scribes.pages,
     streams.pages,
     mail.pages,
@@ -107,7 +106,15 @@ class Site:
             else:
                 yield item
                 if near is None or near.startswith(f"{item.url}cited-by/"):
-                    yield from citations.pages_below(self.context, item)
+                    yield from self._cited_by(item)
+
+    def _cited_by(self, page: Page) -> Iterator[Page]:
+        """The whole list, for a page that shows only its start."""
+        citations = self.context.references.to(page.subject) if page.subject else []
+        if len(citations) > CITATIONS_ON_THE_PAGE:
+            label = self.context.language.gettext("What cites %(label)s") % {"label": page.label}
+            whole = Page(f"{page.url}cited-by/", label, "citations.html", withheld=page.withheld)
+            yield from paginate(whole.under(page), citations, CITATIONS_A_PAGE)
 
     def render(self, page: Page) -> str:
         """The inside of the page's `<article>`."""

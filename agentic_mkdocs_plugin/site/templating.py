@@ -19,7 +19,7 @@ from .drawings.word_diff import changed_passages, word_diff
 from .drawings.world_map import WorldMap
 from .language import THEME
 from .markdown.blocks import Prose
-from .views.citations import CITATIONS_ON_THE_PAGE
+from .references import CITATIONS_ON_THE_PAGE
 
 _PLAIN_CALLABLES = {Macro, MethodType, type(cache(str))}
 

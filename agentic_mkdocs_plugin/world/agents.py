@@ -1,8 +1,8 @@
 """Agents, their packs and their guilds."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -21,13 +21,7 @@ from .sessions import Session
 from .streams import Stream
 
 _PACK_KINDS = {Kind.IDENTITY, Kind.REGARD, Kind.RELATIONAL, Kind.EVOLUTION, Kind.LOG, Kind.MAIL}
-_STATUSES = {
-    "": "active",
-    "actif": "active",
-    "active": "active",
-    "inactif": "inactive",
-    "inactive": "inactive",
-}
+_STATUSES = {"actif": "active", "active": "active", "inactif": "inactive", "inactive": "inactive"}
 _PICTURE = re.compile(r"[^:]+?\.(?:png|jpe?g|gif|webp|svg)\b", re.IGNORECASE)
 _INLINE_MOTTO = re.compile(r"phrase[- ]cl[ée]f? *: *(.+)", re.IGNORECASE)
 _NO_ALLY = re.compile(r"aucune?|personne|none|null|n|a|tbd|pas encore", re.IGNORECASE)
@@ -138,7 +132,7 @@ class Agent:
     def status(self) -> str:
         if self.is_alumnus:
             return "inactive"
-        written = self.member.status or self.field("status")
+        written = self.member.status or self.field("status") or "active"
         return _STATUSES.get(fold(written), written)
 
     @cached_property
@@ -160,7 +154,7 @@ class Agent:
 @dataclass(frozen=True, eq=False)
 class Guild:
     name: str
-    members: Sequence[Agent]
+    members: list[Agent]
 
 
 def group_packs(documents: Iterable[Document]) -> dict[str, list[Document]]:
@@ -200,11 +194,11 @@ def read_agents(
     listed: defaultdict[str, list[str]] = defaultdict(list)
     for seat, guild in memberships(groups, handles) if groups else ():
         listed[seat].append(guild)
-    by_folder = dict(_guilds_by_folder(packs))
+    identities = {pack: d for pack, documents in packs.items() for d in documents if d.kind is Kind.IDENTITY}
+    by_folder = _guilds_by_folder(identities.values())
     agents = []
     for pack, documents in packs.items():
-        seat = slug_of(pack)
-        identity = next((document for document in documents if document.kind is Kind.IDENTITY), None)
+        seat, identity = slug_of(pack), identities.get(pack)
         declared = identity.fields.list("guildes") if identity else ()
         names = [*map(guild_name, declared), *listed[seat], *filter(None, [by_folder.get(pack)])]
         guilds = tuple({fold(name): name for name in names or [spoke_under().get(seat, "")] if name}.values())
@@ -214,16 +208,14 @@ def read_agents(
     return sorted(agents, key=lambda agent: (agent.is_alumnus, natural_order(agent.slug)))
 
 
-def _guilds_by_folder(packs: Mapping[str, Sequence[Document]]) -> Iterator[tuple[str, str]]:
-    parents: defaultdict[str, list[str]] = defaultdict(list)
-    for pack, documents in packs.items():
-        if any(
-            d.kind is Kind.IDENTITY and (c := d.place.convention) and c.groups_by_folder for d in documents
-        ):
-            parents[pack.rpartition("/")[0]].append(pack)
-    for parent, members in parents.items():
-        if len(members) > 1 and fold(slug_of(parent)) not in ("", ".", "agents", "agent"):
-            yield from ((pack, slug_of(parent)) for pack in members)
+def _guilds_by_folder(identities: Iterable[Document]) -> dict[str | None, str]:
+    """For each pack, the name of its parent folder, if another agent shares it."""
+    grouped = (d.pack or "" for d in identities if d.place.convention and d.place.convention.groups_by_folder)
+    parents = {pack: pack.rpartition("/")[0] for pack in grouped}
+    sizes, no_names = Counter(parents.values()), ("", ".", "agents", "agent")
+    return {
+        p: slug_of(at) for p, at in parents.items() if sizes[at] > 1 and fold(slug_of(at)) not in no_names
+    }
 
 
 def _first_emoji(written: str) -> str:
@@ -233,13 +225,11 @@ def _first_emoji(written: str) -> str:
 
 
 def gather_guilds(agents: Iterable[Agent]) -> dict[str, Guild]:
-    names: dict[str, str] = {}
-    members: defaultdict[str, list[Agent]] = defaultdict(list)
+    guilds: dict[str, Guild] = {}
     for agent in agents:
         for name in agent.guilds:
-            names.setdefault(fold(name), name)
-            members[fold(name)].append(agent)
-    return {key: Guild(names[key], members[key]) for key in sorted(names)}
+            guilds.setdefault(fold(name), Guild(name, [])).members.append(agent)
+    return dict(sorted(guilds.items()))
 
 
 def _motto(body: Nodes) -> str:

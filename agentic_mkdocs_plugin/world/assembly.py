@@ -22,7 +22,7 @@ from .chat import Chat
 from .decisions import Decision, gather_decisions
 from .documents import Document, slug_of
 from .entries import Entry
-from .handles import Handles
+from .handles import FOUNDER_NAMES, Handles
 from .mail import Letter, conversations
 from .parse_cache import ByDocument, ParseCache
 from .protocols import Protocol, gather_protocols
@@ -157,6 +157,15 @@ class World:
         return {each.entry or each.document: each for each in own}
 
     @cached_property
+    def decisions_of(self) -> Mapping[str, list[Decision]]:
+        """For each seat, those that it signed or that its pack holds, newest first."""
+        found: dict[str, list[Decision]] = {}
+        for each in self.decisions:
+            for seat in {self.seat_in(each.document, author) for author in each.authors or ("",)}:
+                found.setdefault(seat, []).append(each)
+        return found
+
+    @cached_property
     def timeline(self) -> Sequence[Event]:
         """Newest first."""
         entries = [entry for stream in self.streams.values() for entry in stream.entries]
@@ -258,6 +267,14 @@ class World:
     @cached_property
     def first_guild_of(self) -> dict[str, str]:
         return {agent.slug: agent.guilds[0] for agent in self.agents if agent.guilds}
+
+    @cached_property
+    def seats_without_a_pack(self) -> set[str]:
+        """Those that sign files or entries, such as a runtime's. Only the private site shows them."""
+        documents = self.documents if self.settings.audience == "private" else ()
+        seats = {self.handles.seat(name) for d in documents for name in (*d.signers, *d.entry_signers)}
+        others = seats - {*FOUNDER_NAMES, "all"}
+        return {seat for seat in others if seat not in self.handles and fold(seat) not in self.guilds}
 
     def seat_of(self, entry: Entry) -> str:
         """Whose entry it is: its author's, else its pack's."""

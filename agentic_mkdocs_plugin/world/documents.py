@@ -21,12 +21,15 @@ from ..source.names import fold, natural_order, without_suffix
 from ..source.sources import Source
 from ..source.times import ANY_DATE, NEVER, Moment, read_time, time_in_name, time_in_words
 from ..source.tree import Node, Nodes, first_paragraph, one_line, walk
+from .handles import HANDLE, NAME_PATTERN
 from .labelled_lines import labelled, name_in_heading
 
 _PROVENANCE = {
     "date", "created_by", "updated_at", "updated_by", "written_by", "node", "version", "tags", "sources",
     "path",
 }  # fmt: skip
+_SIGNING_FIELDS = ("created_by", "updated_by", "written_by", "from")
+_AFTER_A_STAMP = re.compile(rf"\d\][ *_·—–:-]*@({NAME_PATTERN})")
 _DATE_LINE = re.compile(rf"\*\*Date ?(?::\*\*|\*\* ?:) *({ANY_DATE})")
 _PAST_THE_TOP = re.compile(r"[^\n]\n+(?:##|```|~~~)")
 INDEX_NAMES = ("readme", "index", "_index")
@@ -173,6 +176,16 @@ class Document:
         is_prose = not self.kind.dialect.boundary and self.kind is not Kind.PROTOCOL
         has_inline = is_prose and _MAY_HOLD_A_TAG.search(self.source.body or "")
         return tuple(dict.fromkeys(filter(None, (*listed, *(_inline_tags(self.body) if has_inline else ())))))
+
+    @cached_property
+    def signers(self) -> tuple[str, ...]:
+        """The handles that its front matter gives as its writers."""
+        return tuple(name for key in _SIGNING_FIELDS for name in HANDLE.findall(self.fields.text(key)))
+
+    @cached_property
+    def entry_signers(self) -> set[str]:
+        """Any mention may ask for them, so no stream is parsed for it."""
+        return set(_AFTER_A_STAMP.findall(self.source.body or "") if self.kind.dialect.has_entries else ())
 
     @property
     def aliases(self) -> tuple[str, ...]:

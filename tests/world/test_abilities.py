@@ -58,8 +58,7 @@ def test_a_withheld_skill_is_in_no_public_list(load):
     assert (loaded.api("skills"), loaded.api("agents")[0]["skills"]) == ([], [])
 
 
-@pytest.mark.parametrize("on_demand", [False, True])
-def test_an_agent_is_named_with_or_without_an_at_sign(load, on_demand):
+def test_an_agent_is_named_with_or_without_an_at_sign(load):
     named = {
         "1.md": "Ask Zoé's help.",
         "2.md": "Ask @zoe.",
@@ -68,8 +67,16 @@ def test_an_agent_is_named_with_or_without_an_at_sign(load, on_demand):
     }
     others = {"5.md": "Zoéphile, zoe, Zoé-like", "6.md": "<!-- Zoé -->x", "7.md": "```\nZoé\n```"}
     world = load({"agents/zoe/identity.md": front("Zoé", name="Zoé"), **named, **others}).world
-    cited = SiteContext(world, Language("en"), "", on_demand=on_demand).references.to(world.agents[0])
+    cited = SiteContext(world, Language("en"), "").references.to(world.agents[0])
     assert sorted(citation.document.path for citation in cited) == list(named)
+
+
+def test_an_agents_page_lists_what_it_decided_once(load):
+    decisions = "### 2026-01-02: Use tabs\n**By:** Ada\n\nx\n\n### 2026-01-03: Ship\n**By:** Bob\n\ny"
+    files = {".squad/agents/ada/charter.md": "# Ada", ".squad/decisions.md": f"# Decisions\n{decisions}"}
+    page = load(files, layout=("squad",)).page("agents/ada/")
+    assert [link.text for link in page.select("#agent_decisions + ul a")] == ["Use tabs"]
+    assert not page.select("#agent_entries")
 
 
 EXAMPLES = '<example>\nContext: A table.\nuser: "Right?"\nNote: slow\n</example>'

@@ -1,5 +1,6 @@
 """Where each thing of a world is shown. URLs are relative to the site's root."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache, cached_property
@@ -162,7 +163,7 @@ class UrlMap:
 def _agent_urls(agents: Iterable[Agent]) -> dict[Agent, str]:
     found, taken = {}, set()
     for agent in sorted(agents, key=lambda agent: (agent.pack.count("/"), agent.pack)):
-        name = agent.pack.rpartition("/")[2].removesuffix(".agent") or agent.slug
+        name = re.sub(r"\.(?:agent|toml)\Z", "", agent.pack.rpartition("/")[2]) or agent.slug
         found[agent] = f"agents/{urls.segment(name, agent.pack if name in taken else None)}/"
         taken.add(name)
     return found

@@ -19,7 +19,6 @@ from ...world.documents import Document
 from ...world.handles import FOUNDER, FOUNDER_NAMES, NAME_PATTERN
 from ...world.protocols import Protocol
 from ...world.scribes.signals import ARROWS
-from ...world.seats import seats_without_a_pack
 from ..addresses import urls
 from ..addresses.fragments import Fragments
 from ..addresses.url_map import UrlMap
@@ -141,7 +140,7 @@ class Links:
             return Target("agents/")
         if guild := world.guilds.get(fold(name)):
             return Target(url_map.guild(guild))
-        return Target(f"seats/{urls.segment(seat)}/") if seat in self._seats else None
+        return Target(f"seats/{urls.segment(seat)}/") if seat in self._world.seats_without_a_pack else None
 
     def _signal(self, match: re.Match[str]) -> Iterator[tuple[int, int, Target]]:
         """A scribe is linked even without the arrow. "Signal reçu :" names no agent."""
@@ -167,10 +166,6 @@ class Links:
         if url := fragment and self.fragments.url(document, fragment):
             return Target(url, document)
         return Target(self._url_map.document(document), document, lost_fragment=fragment)
-
-    @cached_property
-    def _seats(self) -> set[str]:
-        return set(seats_without_a_pack(self._world))
 
     @cached_property
     def _aliases(self) -> dict[str, str]:

@@ -9,7 +9,6 @@ from ...source.tree import BLOCK_KINDS, Node, Nodes, one_line, plain
 from ...world.documents import Document
 from ...world.mail import named_in_file
 from ...world.protocols import Statement
-from ...world.seats import SIGNING_FIELDS, signed_as
 from ...world.sessions import Session, Voice
 from ..context import SiteContext
 
@@ -115,7 +114,7 @@ def _document(context: SiteContext, document: Document) -> Text:
     elif owner := world.owner_of.get(document):
         agents = [owner.slug]
     else:
-        agents = [world.handles.seat(name) for key in SIGNING_FIELDS for name in signed_as(document, key)]
+        agents = list(map(world.handles.seat, document.signers))
     return Text(url, (0, url, document.path), document.kind, agents, document.tags, _read_document, arguments)
 
 

@@ -1,7 +1,9 @@
-from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+"""The roster, the skills, the regards, and the pages of each agent, guild and seat."""
+
+from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
+from itertools import chain, groupby, islice
 
 from ...layouts.kinds import Kind
 from ...source.names import slug
@@ -10,10 +12,7 @@ from ...world.abilities import skill_name
 from ...world.agents import Agent
 from ...world.assembly import World
 from ...world.documents import Document
-from ...world.entries import Entry
-from ...world.seats import SIGNING_FIELDS, seats_without_a_pack, signed_as
-from ...world.streams import newest_first
-from ...world.timeline import Event
+from ...world.regards import Regard
 from ..addresses import urls
 from ..context import SiteContext
 from ..pages import Branch, Crumb, Heading, Page, Pages, contents_of, in_sequence, paginate, section
@@ -21,7 +20,7 @@ from ..pages import Branch, Crumb, Heading, Page, Pages, contents_of, in_sequenc
 CARDS_A_PAGE = 240
 LATEST_ENTRIES = 5
 ROWS_A_PAGE = 100
-_BySeat = Mapping[str, Sequence[Entry]]
+SUBJECT_ROWS_A_PAGE = 40
 
 
 def pages(context: SiteContext) -> Pages:
@@ -78,32 +77,25 @@ def trail_below(context: SiteContext, agent: Agent) -> tuple[Crumb, ...]:
 
 
 def _agent_page(context: SiteContext, agent: Agent, roster: Page) -> Page:
-    _ = context.language.gettext
+    world, _ = context.world, context.language.gettext
     by_kind = _rest_by_kind(agent)
     contents = contents_of(agent.identity.body) if agent.identity else []
     is_ours = not agent.identity or agent.identity.place.is_in_our_format
-    own = context.world.events_of.get(agent.slug, ())
-    events = own[:LATEST_ENTRIES]
-    if agent.soul:
-        contents.append(Heading(_("Soul"), "soul"))
-    if events:
-        contents.append(Heading(_("Latest entries"), "agent_entries"))
-    if by_kind:
-        contents.append(Heading(_("In its pack"), "agent_pack"))
-    title = () if is_ours else _title_beyond_the_card(agent)
-    variables = {"agent": agent, "by_kind": by_kind, "events": events, "title": title}
-    url = context.url_map.agent(agent)
-    return Page(
-        url,
-        agent.label,
-        "agent.html",
-        variables,
-        roster.below,
-        contents,
-        agent.identity,
-        agent.withheld,
-        subject=agent,
+    decisions = world.decisions_of.get(agent.slug, [])[:LATEST_ENTRIES]
+    decided = {decision.entry for decision in decisions}
+    own = (event for event in world.events_of.get(agent.slug, ()) if decided.isdisjoint(event.copies))
+    events = list(islice(own, LATEST_ENTRIES))
+    sections = (
+        (agent.soul, Heading(_("Soul"), "soul")),
+        (decisions, Heading(_("Latest decisions"), "agent_decisions")),
+        (events, Heading(_("Latest entries"), "agent_entries")),
+        (by_kind, Heading(_("In its pack"), "agent_pack")),
     )
+    contents += (heading for content, heading in sections if content)
+    title = () if is_ours else _title_beyond_the_card(agent)
+    variables = {"agent": agent, "by_kind": by_kind, "events": events, "decisions": decisions, "title": title}
+    page = Page(context.url_map.agent(agent), agent.label, "agent.html", variables, roster.below, contents)
+    return replace(page, document=agent.identity, withheld=agent.withheld, subject=agent)
 
 
 def _title_beyond_the_card(agent: Agent) -> Nodes:
@@ -125,37 +117,70 @@ def _rest_by_kind(agent: Agent) -> dict[Kind, list[Document]]:
 
 
 def _seats(context: SiteContext) -> Pages:
-    """A page of what it wrote, for each seat that has no pack."""
-    entries_in = cache(partial(_entries_by_seat, context.world))
-    for seat, documents in seats_without_a_pack(context.world).items():
+    for seat in sorted(context.world.seats_without_a_pack):
         url = f"seats/{urls.segment(seat)}/"
-        yield Branch(url, partial(_seat, context, seat, url, documents, entries_in))
+        yield Branch(url, partial(_seat, context, seat, url))
 
 
-def _entries_by_seat(world: World, document: Document) -> _BySeat:
-    found = defaultdict(list)
-    for entry in world.streams[document].entries if document in world.streams else ():
-        found[world.handles.seat(entry.author)].append(entry)
-    return found
-
-
-def _seat(
-    context: SiteContext,
-    seat: str,
-    url: str,
-    documents: list[Document],
-    entries_in: Callable[[Document], _BySeat],
-) -> Pages:
+def _seat(context: SiteContext, seat: str, url: str) -> Pages:
+    """What a seat that has no pack wrote."""
     world, _ = context.world, context.language.gettext
-    signed = [
-        document
-        for document in documents
-        if any(
-            world.handles.seat(name) == seat for key in SIGNING_FIELDS for name in signed_as(document, key)
-        )
-    ]
+    signed = [document for document in world.documents if seat in map(world.handles.seat, document.signers)]
     signed.sort(key=lambda document: document.last_change.order, reverse=True)
-    events = newest_first(Event([entry]) for d in documents for entry in entries_in(d).get(seat, ()))
+    events = (event for event in world.events_of.get(seat, ()) if event.entry.document in world.streams)
     parent = Crumb(_("Agents"), "agents/") if world.agents else Crumb(_("Documents"), "files/")
     page = Page(url, f"@{seat}", "seat.html", trail=[parent], withheld=True)
     return paginate(page, [*signed, *events], ROWS_A_PAGE)
+
+
+def regard_pages(context: SiteContext) -> Pages:
+    agents = context.world.agents
+    if any(agent.regards for agent in agents):
+        yield section(
+            context.language.gettext("Regards"), "regards/", partial(_regards, context), "regards.html"
+        )
+    yield from (
+        Branch(context.url_map.regards(agent), partial(_regards_of, context, agent)) for agent in agents
+    )
+
+
+def _regards(context: SiteContext, index: Page) -> Pages:
+    world = context.world
+    everyone = (regard for agent in world.agents for regard in agent.regards)
+    yield replace(index, withheld=_withheld(everyone))
+    for subject, views in world.subjects.items():
+        page = Page(
+            context.url_map.subject(subject),
+            context.language.subject(subject),
+            "subject.html",
+            {"subject": subject},
+            index.below,
+            withheld=_withheld(chain.from_iterable(views.values())),
+        )
+        yield from paginate(page, list(views.items()), SUBJECT_ROWS_A_PAGE)
+
+
+def _regards_of(context: SiteContext, agent: Agent) -> Pages:
+    if not agent.regards:
+        return
+    _ = context.language.gettext
+    subjects = [
+        (
+            Heading(context.language.subject(subject), f"subject_{urls.segment(subject)}"),
+            subject,
+            list(regards),
+        )
+        for subject, regards in groupby(agent.regards, key=lambda regard: regard.subject)
+    ]
+    yield Page(
+        context.url_map.regards(agent),
+        _("Regards of %(agent)s") % {"agent": agent.label},
+        "agent_regards.html",
+        {"agent": agent, "subjects": subjects},
+        trail_below(context, agent),
+        withheld=_withheld(agent.regards),
+    )
+
+
+def _withheld(regards: Iterable[Regard]) -> bool:
+    return all(regard.document.withheld for regard in regards)
