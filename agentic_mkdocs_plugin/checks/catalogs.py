@@ -2,17 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from urllib.parse import unquote
 
-from ..findings import Finding, Report
-from ..privacy.flags import consents, objection
+from ..findings import Finding
+from ..privacy.flags import consents
 from ..privacy.survey import Survey
-from ..source.fields import Fields, Value, load_yaml
+from ..source.fields import Fields
 from ..source.names import fold, without_suffix
-from ..source.sources import read_text
 from ..source.tree import walk
-from ..source.yaml_repair import repair
 from ..world.agents import Agent
 from ..world.assembly import World
 from ..world.documents import Document
@@ -50,12 +47,9 @@ def _names_in(index: Document) -> set[str]:
 
 
 def export_mismatches(world: World, survey: Survey) -> Iterator[Finding]:
-    for path, found in survey.files.items():
-        if path[-2:] in ("ml", "ML") and survey.layout.is_catalog(path) and found.file:
-            stated = _catalog(found.file)
-            for agent in world.agents:
-                if agent.pack.rpartition("/")[0] == path.rpartition("/")[0]:
-                    yield from _mismatch(agent, stated.get(fold(agent.slug)), path)
+    for catalog in (catalog for way, catalog in survey.inputs.catalogs if catalog.entries and not way):
+        for agent in world.agents:
+            yield from _mismatch(agent, catalog.exports(f"{agent.pack}.md"), catalog.file)
     for writer in world.scribes.whole.writers.values():
         if writer.agent and writer.is_unexportable:
             yield from _mismatch(writer.agent, False, f"the scribe map of {writer.entries[0].document.path}")
@@ -64,34 +58,8 @@ def export_mismatches(world: World, survey: Survey) -> Iterator[Finding]:
 def _mismatch(agent: Agent, elsewhere: bool | None, source: str) -> Iterator[Finding]:
     if agent.identity and elsewhere is not None:
         for fields in (agent.identity.fields, inner(agent.identity.fields, "brain")):
-            if _exports(fields) == (not elsewhere):
+            own = Fields(tuple(field for field in fields if fold(field.key) == "export"))
+            if any(own) and consents(own) != elsewhere:
                 said = "exports" if elsewhere else "withholds"
                 message = f"{source} {said} {agent.slug}, unlike this line. Make them agree; it is withheld."
-                yield Finding(
-                    agent.identity.path,
-                    fields.line("export"),
-                    "export-mismatch",
-                    message,
-                )
-
-
-def _exports(fields: Fields) -> bool | None:
-    own = Fields(tuple(field for field in fields if fold(field.key) == "export"))
-    return False if objection(own, Report("", [])) else consents(own) or None
-
-
-def _catalog(file: Path) -> dict[str, bool]:
-    try:
-        return dict(sorted(_stated(load_yaml(repair(read_text(file))[0]), ""), reverse=True))
-    except (ValueError, OSError):
-        return {}  # The survey reports it.
-
-
-def _stated(value: Value, key: str) -> Iterator[tuple[str, bool]]:
-    if isinstance(value, tuple):
-        yield from (found for item in value for found in _stated(item, ""))
-    elif isinstance(value, Fields):
-        if (exports := _exports(value)) is not None:
-            name = value.text("id") or value.text("slug") or key or value.text("name")
-            yield fold(name).lstrip("@"), exports
-        yield from (found for field in value for found in _stated(field.value, field.key))
+                yield Finding(agent.identity.path, fields.line("export"), "export-mismatch", message)

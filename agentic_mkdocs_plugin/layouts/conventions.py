@@ -59,7 +59,9 @@ CATALOG_NAMES = ("catalog.yml", "catalog.yaml")
 HOME, FEED, GROUPS = "records/home", "records/feed", "groups"
 DAILY_NOTE = rf"((?:.*?/)??{_DIARY})(?:.+/)?{_DATED}|((?:.*/)?)\d{{4}}[-_]\d\d[-_]\d\d"
 """In any layout. The group that matches is the folder that keeps such notes."""
-OURS_IN_A_CLOSED_PLACE = r"(?:user|memory|system|records|agents)/.+|sessions/[\d-]{13}:.+|(?:.*/)?proto[^/]*"
+OURS_IN_A_CLOSED_PLACE = (
+    r"(?:user|memory|system|records|agents/[^/]+)/.+|sessions/[\d-]{13}:.+|(?:.*/)?proto[^/]*"
+)
 """Where one of our kinds counts there: other tools have a `sessions/` too, and clone whole repositories."""
 
 AGENTIC = Convention(

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..findings import Finding, Report
@@ -39,8 +39,8 @@ class RuleInputs:
     is_closed_from_above: bool
     """Whether the way holds closed places. A folder named `agents` may be any repository."""
     is_in_a_withheld_pack: bool
-    ignored_here: frozenset[str] = frozenset()
-    """What git ignores on this machine, beyond what the `.gitignore` files plainly say."""
+    ignored_here: IgnoreRules = field(default_factory=IgnoreRules)
+    """What git ignores on this machine, where that is not what the `.gitignore` files plainly say."""
 
 
 def read_inputs(

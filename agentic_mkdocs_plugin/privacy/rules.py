@@ -7,10 +7,11 @@ from functools import cached_property
 from posixpath import split
 from typing import NamedTuple
 
+from ..git.ignore import IgnoreRules
 from ..layouts.kinds import Kind
 from ..layouts.layout import Place
 from ..source.marks import ANY_NAME
-from ..source.names import caseless, fold, is_markdown, without_suffix
+from ..source.names import caseless, fold, folders_of, is_markdown, without_suffix
 from ..source.private_words import is_private_name
 from .copies import Original, originals
 from .flags import Marks
@@ -38,6 +39,7 @@ CLOSED, DAILY = "its pack, workspace or tool's folder does not list it", "it is 
 UNREVIEWED = Decision(False, "it is outside `reviewed`")
 _NO_CONSENT = Decision(False, "`explicit` is on, and its `publish` is not true")
 _WAITING = (UNREVIEWED, _NO_CONSENT)
+_IGNORED_HERE = Decision(False, "git ignores it", depends_on_the_machine=True)
 _BY_IDENTITY = Decision(False, "its agent's identity is withheld")
 
 
@@ -123,7 +125,7 @@ class Rules:
         if _SECRETS.search(f"/{fold(path)}"):
             return Decision(False, "it is MYSECRETS")
         for way, catalog in inputs.catalogs:
-            if catalog.withholds(way + path):
+            if catalog.exports(way + path) is False:
                 return _seen_from(way, Decision(False, "the catalogue withholds it"))
         if folder := inputs.layout.unnamed_folder(path):
             return Decision(False, f"it is in {folder}/, and no `layout` is named")
@@ -136,9 +138,9 @@ class Rules:
                 return _seen_from(way, decision)
         if inputs.is_in_a_withheld_pack:
             return _seen_from(inputs.way, _BY_IDENTITY)
-        if self._is_ignored(path, by_git=False):
+        if self._is_ignored(path, inputs.gitignore):
             return Decision(False, "a .gitignore ignores it")
-        return Decision(False, "git ignores it", "", True) if self._is_ignored(path, by_git=True) else None
+        return _IGNORED_HERE if self._is_ignored(path, inputs.ignored_here) else None
 
     def _by_place(self, way: str, path: str, marks: Marks) -> Iterator[Decision]:
         """`publish` lifts each of these rules only where it names that kind or place, or something in it."""
@@ -163,15 +165,9 @@ class Rules:
             if folder is not None and not self._publish.reach_into(folder[len(way) :], path):
                 yield Decision(False, rule, f"`{folder[len(way) :] or './'}`")
 
-    def _is_ignored(self, path: str, *, by_git: bool) -> bool:
-        ignores = self.inputs.ignored_here.__contains__ if by_git else self.inputs.gitignore.ignores
-        if not ignores(path):
-            return False
-        steps = path.split("/")
-        folders = (
-            step for step in range(len(steps) - 1) if ignores("/".join([*steps[: step + 1], ANY_NAME]))
-        )
-        return not self._publish.name(path, next(folders, -1))
+    def _is_ignored(self, path: str, ignored: IgnoreRules) -> bool:
+        folders = (step for step, folder in enumerate(folders_of(path)) if folder + ANY_NAME in ignored)
+        return path in ignored and not self._publish.name(path, next(folders, -1))
 
     def _place(self, way: str, path: str, marks: Marks = _UNMARKED) -> Place:
         return self._views[way].locate(way + path, marks.section_type)

@@ -1,25 +1,21 @@
 """Every file of a world, and whether the public gets it. No public page is made from this."""
 
-import os
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import accumulate, chain
+from itertools import chain
 from pathlib import Path
 
 from ..findings import Finding, UserError
-from ..git.ignore import as_exclude_file, ignored_on_disk
+from ..git.ignore import literal_pattern, read_ignore_rules
 from ..git.process import repository_of
 from ..git.tree import DiskTree
 from ..layouts.choice import find_files
-from ..layouts.kinds import Kind
 from ..layouts.layout import Layout, Place, path_spec
 from ..settings import Settings
-from ..source.marks import ANY_NAME
-from ..source.names import caseless, fold, is_markdown
+from ..source.names import caseless, fold, folders_of, is_markdown
 from ..source.scan import Found
 from ..source.sources import Source, SourceCache, read_bytes
-from .copies import originals
 from .flags import Marks, marks_of
 from .inputs import RuleInputs, read_inputs
 from .patterns import nearly_matched
@@ -54,7 +50,8 @@ class Survey:
 
     def exclude_file(self, world: tuple[str, ...]) -> bytes:
         """A `.git/info/exclude` with which a copy of the world, at that path, withholds the same files."""
-        return as_exclude_file(world, (p for p, d in self.decisions.items() if d.depends_on_the_machine))
+        paths = sorted(path for path, each in self.decisions.items() if each.depends_on_the_machine)
+        return "".join(literal_pattern("/".join([*world, path])) + "\n" for path in paths).encode()
 
     def never_attached(self, path: str) -> str | None:
         """Why a file that is no Markdown is copied for no audience."""
@@ -153,30 +150,24 @@ def inputs_on_disk(
     settings: Settings,
     findings: list[Finding],
 ) -> RuleInputs:
-    """With what git ignores on this machine. It is asked about the originals and folders of the files too."""
-    tree, paths = _ScannedTree(root, files), [found.path for found in files]
+    """With what git ignores on this machine."""
+    tree = _ScannedTree(root, files)
     inputs = read_inputs(tree, tree.world, layout, settings, sources, findings, marks)
-    copied = (originals(path, layout.locate(path, "").kind is Kind.DOCUMENT) for path in paths)
-    absent = {path for some in copied for original in some for path in original}
-    folders = {folder for path in paths for folder in folders_of(path)}
-    ignored = ignored_on_disk(tree, tree.world, paths, absent | {folder + ANY_NAME for folder in folders})
-    return replace(inputs, ignored_here=frozenset(ignored))
-
-
-def folders_of(path: str) -> tuple[str, ...]:
-    """`a/b/c.md` gives `a/` and `a/b/`."""
-    return tuple(accumulate(f"{name}/" for name in path.split("/")[:-1]))
+    here = read_ignore_rules(tree, tree.world, [found.path for found in files], as_git=True)
+    return inputs if here == inputs.gitignore else replace(inputs, ignored_here=here)
 
 
 def ignored_paths(root: Path, files: Sequence[Found]) -> set[str]:
-    tree = _ScannedTree(root, files)
-    return ignored_on_disk(tree, tree.world, [found.path for found in files])
+    tree, paths = _ScannedTree(root, files), [found.path for found in files]
+    return set(filter(read_ignore_rules(tree, tree.world, paths, as_git=True).__contains__, paths))
 
 
 def _unmatched(root: Path, inputs: RuleInputs) -> Iterator[Finding]:
     """What was written to withhold, and withholds nothing. Raises UserError where it looks like a slip."""
     for pattern, (file, line) in inputs.settings.config.withhold_lines.items():
-        paths = map(caseless, chain(inputs.files, _on_disk(root)))
+        # A pattern may name `docs_dir`, an empty folder, or one that is not read.
+        on_disk = (each.relative_to(root).as_posix() + "/" * each.is_dir() for each in root.rglob("*"))
+        paths = map(caseless, chain(inputs.files, on_disk))
         if not pattern.strip().lower().startswith(("kind:", "!")) and not any(
             path_spec(pattern).match_files(paths)
         ):
@@ -189,18 +180,12 @@ def _unmatched(root: Path, inputs: RuleInputs) -> Iterator[Finding]:
                 )
             yield Finding(file, line, "unmatched-pattern", f"{problem}. Write it from the world's folder.")
     for catalog in (catalog for way, catalog in inputs.catalogs if not way):
-        for entry in catalog.unmatched(inputs.files):
+        known = {name for path in inputs.files for name in catalog.names_of(path)}
+        for entry in (
+            each for each in catalog.entries or () if not each.exports and known.isdisjoint(each.names)
+        ):
             message = f"`{entry.names[0]}` names no agent, so it withholds none. Write the agent's file name."
             yield Finding(catalog.file, entry.line, "unmatched-catalog-id", message)
-
-
-def _on_disk(root: Path) -> Iterator[str]:
-    """A pattern may name `docs_dir`, an empty folder, or one that is not read."""
-    for folder, folders, names in os.walk(root):
-        folders[:] = [name for name in folders if name != ".git"]
-        prefix = Path(folder).relative_to(root)
-        yield from ((prefix / name).as_posix() for name in names)
-        yield from (f"{(prefix / name).as_posix()}/" for name in folders)
 
 
 def read_files(

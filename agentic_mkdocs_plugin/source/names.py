@@ -67,6 +67,11 @@ def is_toml_agent(path: str) -> bool:
     return bool(_TOML_AGENT.search(path))
 
 
+def folders_of(path: str) -> list[str]:
+    """`a/b/c.md` gives `a/` and `a/b/`."""
+    return [path[: slash.end()] for slash in re.finditer("/", path)]
+
+
 def without_suffix(path: str) -> str:
     return _MARKDOWN_SUFFIX.sub("", path)
 

@@ -97,7 +97,7 @@ def source_from(path: str, data: bytes) -> Source:
         split.readable,
         tuple(findings),
         is_garbled=bool(garbled),
-        stray_fields=stray_fields(split.body, split.body_line, has_front_matter=split.body_line > 1),
+        stray_fields=tuple(stray_fields(split.body, split.body_line, has_front_matter=split.body_line > 1)),
         is_yaml=split.is_yaml,
         no_break_spaces=spaces,
     )

@@ -5,13 +5,15 @@ They are only searched for privacy flags, so they are read line by line and need
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 
 from .decoding import without_mojibake
 from .fields import Field
 
 _DELIMITER = r"-{3,}(?:ya?ml|toml|json)?|[—–]-*|\+{3,}|;{3}|={7}|[<>|]{7}(?: .*)?"
-_DELIMITER_LINE = re.compile(rf"\n[ \t]*+(?:<!-- *|%% *)?(?:{_DELIMITER})(?: *-->| *%%)?(?=\n)")
+_DELIMITER_LINE = re.compile(rf"\n {{0,3}}(?:<!-- *|%% *)?(?:{_DELIMITER})(?: *-->| *%%)?(?=\n)")
 _FENCE_LINE = re.compile(r"\n[ \t]*+(`{3,}(?=[^`\n]*\n)|~{3,}) *(.*)")
+_INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
 _OPENERS, _CLOSERS = ("<!--", "%%", "--- "), ("-->", "%%", " ---")
 _KEYED = re.compile(r"(?:- +)?[\"'*]*+(\w[\w.\ufffd-]*+(?: \w++){0,3})[\"'*]*+ *+(?:::?|=)\**+ *+(.*)")
 _NO_STATEMENT = re.compile(r"[-#\[\]{}]|\.\.\.\Z|\Z")
@@ -28,40 +30,24 @@ _LONGEST_PREAMBLE = 400
 _LONGEST_OPENING = 4000
 
 
-def stray_fields(body: str, first_line: int, has_front_matter: bool) -> tuple[Field, ...]:
+def stray_fields(body: str, first_line: int, has_front_matter: bool) -> Iterator[Field]:
     """Those that touch a line such as `---` outside code, and those that open a file."""
     text = f"\n{body}\n"
-    has_delimiter = bool(_DELIMITER_LINE.search(text))
+    if _DELIMITER_LINE.match(f"\n{text.lstrip()}"):  # Elsewhere, an indented one is code.
+        text = _INDENT.sub("", text)
     reads_the_opening = not has_front_matter or body.lstrip().startswith(_OPENERS)
-    if not reads_the_opening and not has_delimiter:
-        return ()
-    if not has_delimiter:
-        text = text[:_LONGEST_OPENING].rpartition("\n")[0] + "\n"
-    if "```" in text or "~~~" in text:
-        text = _without_examples(text, has_front_matter)
-    lines = text.split("\n")
-    found = dict(_run(lines, _first_statement(lines), 1)) if reads_the_opening else {}
-    marks = list(_delimiter_lines(text))
-    for before, mark in zip([0, *marks], marks, strict=False):
-        found |= _run(lines, mark - 1, -1, before)
-        found |= _run(lines, mark + 1, 1)
-        if before and _is_a_block(lines[before + 1 : mark]):
-            found |= {index: lines[index] for index in range(before + 1, mark)}
-    return tuple(_fields(sorted(found.items()), first_line - 1))
-
-
-def _delimiter_lines(text: str) -> Iterator[int]:
-    """An indented one is code, unless it opens the file."""
-    index = position = 0
-    opening = _DELIMITER_LINE.match(text, max(len(text) - len(text.lstrip("\n")) - 1, 0))
-    for match in _DELIMITER_LINE.finditer(text):
-        index, position = index + text.count("\n", position, match.start() + 1), match.start() + 1
-        if opening or _indent(match[0][1:]) < 4:
-            yield index
-
-
-def _indent(line: str) -> int:
-    return len(line[: len(line) - len(line.lstrip())].expandtabs(4))
+    if not _DELIMITER_LINE.search(text):
+        text = text[:_LONGEST_OPENING].rpartition("\n")[0] + "\n" if reads_the_opening else ""
+    parts = _DELIMITER_LINE.split(_without_examples(text, has_front_matter))
+    for index, part in enumerate(parts):
+        lines = part.split("\n")[1:]
+        start = 0 if index else _first_statement(lines)
+        read = {*_run(lines, range(start, len(lines)))} if index or reads_the_opening else set()
+        if index < len(parts) - 1:
+            is_whole = index and _is_a_block(lines)
+            read.update(range(len(lines)) if is_whole else _run(lines, reversed(range(len(lines)))))
+        yield from _fields((first_line + each, lines[each]) for each in sorted(read))
+        first_line += len(lines) + 1
 
 
 def _is_a_block(lines: Sequence[str]) -> bool:
@@ -79,38 +65,32 @@ def _bare(line: str) -> str:
 
 
 def _is_yaml(line: str) -> bool:
-    if not line or line[0] in " \t":
-        return True
-    bare = _bare(line)
-    return bool(_NO_STATEMENT.match(bare) or _KEYED.match(bare))
+    return line.startswith((" ", "\t")) or bool(
+        _NO_STATEMENT.match(bare := _bare(line)) or _KEYED.match(bare)
+    )
 
 
 def _first_statement(lines: Sequence[str]) -> int:
     """Under the title, if there is one."""
-    written = (index for index, line in enumerate(lines) if line and not line.startswith("# "))
-    return next((index for index in written if _indent(lines[index]) < 4), 0)
+    return next((n for n, line in enumerate(lines) if line and not line.startswith(("# ", "    ", "\t"))), 0)
 
 
-def _run(lines: Sequence[str], start: int, step: int, limit: int = 0) -> Iterator[tuple[int, str]]:
-    """From `start`, up or down, as far as a blank line, a delimiter or prose."""
-    for index in range(start, len(lines) if step > 0 else limit, step):
-        line = lines[index]
-        if not line or not _is_yaml(line) or _DELIMITER_LINE.match(f"\n{line}\n"):
-            return
-        yield index, line
+def _run(lines: Sequence[str], numbers: Iterable[int]) -> Iterator[int]:
+    """As far as a blank line or prose."""
+    return takewhile(lambda number: lines[number] and _is_yaml(lines[number]), numbers)
 
 
-def _fields(lines: Iterable[tuple[int, str]], offset: int) -> Iterator[Field]:
+def _fields(lines: Iterable[tuple[int, str]]) -> Iterator[Field]:
     """A key keeps the bullet or the stars before it. An item of a list is given with the key above it."""
     key = ""
-    for index, line in lines:
+    for number, line in lines:
         bare = _bare(line)
         for part in _FLOW_SEPARATOR.split(bare) if "{" in bare else (bare,):
             if keyed := _KEYED.match(part.strip()):
                 key = "" if keyed[2] else keyed[1]
-                yield Field(part.strip()[: keyed.end(1)].strip("\"'"), _value(keyed[2]), index + offset)
+                yield Field(part.strip()[: keyed.end(1)].strip("\"'"), _value(keyed[2]), number)
             elif key and part.startswith("- "):
-                yield Field(key, _value(part[2:]), index + offset)
+                yield Field(key, _value(part[2:]), number)
 
 
 def _value(written: str) -> str:
@@ -119,7 +99,7 @@ def _value(written: str) -> str:
 
 def _without_examples(text: str, has_front_matter: bool) -> str:
     """Blanks the code blocks, but only the fence lines of one that holds the file itself."""
-    fences = list(_FENCE_LINE.finditer(text))
+    fences = list(_FENCE_LINE.finditer(text)) if "```" in text or "~~~" in text else []
     if fences and _holds_the_file(text, fences, has_front_matter):
         text = text[: fences[0].start() + 1] + text[fences[0].end() :]
         fences = list(_FENCE_LINE.finditer(text))
