@@ -9,7 +9,7 @@ from ..source.decoding import decode, garbled_line
 from ..source.fields import Fields, UnreadableYaml, Value, load_yaml
 from ..source.names import fold, without_suffix
 from ..source.yaml_repair import repair
-from .flags import consents, own_objection
+from .flags import consents, objection
 
 _NAMING_KEYS = ("id", "slug", "name", "handle", "agent", "file", "path")
 
@@ -68,7 +68,7 @@ def _entries(value: Value, name: str, report: Report) -> Iterator[Entry]:
     elif isinstance(value, Fields):
         holders = tuple(map(_slug, filter(None, (*map(value.text, _NAMING_KEYS), name))))
         names = (*holders, *(_slug(field.key) for field in value if not field.value))
-        if (refuses := own_objection(value, report)) or consents(value):
+        if (refuses := objection(value, report, is_entry=True)) or consents(value):
             line = next(iter(value)).line
             if refuses and not names:
                 raise UnreadableYaml(line, "an entry that withholds has no `id`")

@@ -1,7 +1,7 @@
 """What a file, or an entry of the agents' catalogue, says about its own privacy."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from difflib import get_close_matches
 from functools import lru_cache
@@ -35,8 +35,7 @@ _QUESTIONS: dict[_Question, re.Pattern[str]] = {
     ),
 }
 """What a key asks, by its letters. Each private label asks "private" too."""
-_PREFIXES = ("", "dg", "is", "est", "can", "should", "keep", "a", "contains")
-_NEGATIONS = ("", "no", "non", "not", "un", "dont", "donot", "never", "nepas", "pas")
+_PREFIX = re.compile("(?:dg|is|est|can|should|keep|a|contains)?(no[nt]?|un|dont|donot|never|nepas|pas)?")
 _ANY_VALUE = re.compile(
     "priv(?:ate|ee?)|draft|brouillon|confidenti[ae]l(?:le)?|.*pass(?:word|phrase|e)|mdp|embargo"
 )
@@ -53,16 +52,7 @@ _SAYS_PRIVATE = re.compile(
 _SAYS_PUBLISH = re.compile(
     r"\b(?:publi(?:sh|er)\b|publi(?:shed|c|ee?)$|(?:from|du|on|sur) (?:le )?(?:web)?site$)"
 )
-_OFTEN_MISSPELT = (
-    *_OURS,
-    "prive",
-    "brouillon",
-    "published",
-    "public",
-    "visibility",
-    "confidential",
-    "confidentiel",
-)
+_OTHER_TOOLS = ("prive", "brouillon", "published", "public", "visibility", "confidential", "confidentiel")
 _OTHER_WORDS = re.compile("drift|expert|exports|publisher|primate|pri[cmd]e|confidence|publickey")
 
 _YES = re.compile(
@@ -138,7 +128,7 @@ def _flag_in(source: Source, report: Report) -> str | None:
 
 
 def _labels_in(source: Source) -> Iterator[str]:
-    for field, _ in _every_field(source.fields, is_nested=False):
+    for field, _ in _every_field(source.fields):
         if _labels_of(field):
             yield _quoted(field)
     for line in banners(source.body or "", source.body_line):
@@ -167,19 +157,11 @@ def _labels_of(field: Field) -> list[str]:
     ]
 
 
-def objection(fields: Fields, report: Report) -> str | None:
-    """The first flag that withholds a file."""
-    return _documented_objection(fields, report) or _among(_every_field(fields, is_nested=False), report)
-
-
-def own_objection(fields: Fields, report: Report) -> str | None:
-    """For a mapping that may hold other agents' entries, whose flags are not its own."""
-    return _documented_objection(fields, report) or _among(((field, True) for field in fields), report)
-
-
-def _among(fields: Iterable[tuple[Field, bool]], report: Report) -> str | None:
-    """Each field comes with whether it is nested."""
-    for field, is_nested in fields:
+def objection(fields: Fields, report: Report, *, is_entry: bool = False) -> str | None:
+    """The first flag that withholds. A catalogue's entry may hold others, whose flags are not its own."""
+    if flag := _documented_objection(fields, report):
+        return flag
+    for field, is_nested in ((each, True) for each in fields) if is_entry else _every_field(fields):
         if _is_flag(field, is_nested, is_nested and not _PASSWORD.search(fold(field.key))):
             if (asked := _question(field.key, is_nested)) and asked.is_misspelt:
                 message = f"`{field.key}:` was read as `{asked.word}:`, and withholds the file. Respell it."
@@ -203,16 +185,16 @@ def _question(written: str, is_nested: bool) -> _Key | None:
         return None
     if written.lower() in ("caché", "cachée"):  # Without its accent it is a cache.
         return _Key("private")
-    for before, negation in ((prefix + no, no) for no in _NEGATIONS for prefix in _PREFIXES):
-        if name.startswith(before) and (question := _asked_by(word := name.removeprefix(before))):
-            return (_Key("private") if question == "public" else None) if negation else _Key(question, word)
+    for prefix in filter(None, (_PREFIX.fullmatch(name[:end]) for end in range(len(name)))):
+        if question := _asked_by(word := name[prefix.end() :]):
+            return (_Key("private") if question == "public" else None) if prefix[1] else _Key(question, word)
     if not _ABOUT_ANOTHER_THING.match(words):
         is_negated = bool(_NEGATED.search(words))
         if _SAYS_PUBLISH.search(words):
             return _Key("private" if is_negated else "public")
         if _SAYS_PRIVATE.search(words) and not is_negated:
             return _Key("private")
-    close = [] if _OTHER_WORDS.fullmatch(name) else get_close_matches(name, _OFTEN_MISSPELT, 1, 0.8)
+    close = [] if _OTHER_WORDS.fullmatch(name) else get_close_matches(name, [*_OURS, *_OTHER_TOOLS], 1, 0.8)
     question = _asked_by(close[0]) if close and close[0][0] == name[0] else None
     return question and _Key(question, close[0], True)
 
@@ -231,7 +213,9 @@ def _is_flag(field: Field, is_nested: bool, only_if_plain: bool) -> bool:
     # With its letters in any order, as in `flase`.
     is_no = bool(_NO.match(value)) or sorted(value) == sorted("false")
     # A draft is a state, which a section far down in a file may have too. So it is a label, and no flag.
-    if any(is_private_label(_DRAFT.sub("", fold(label))) for label in _labels_of(field)):
+    if value.startswith("sensi") or any(
+        is_private_label(_DRAFT.sub("", fold(each))) for each in _labels_of(field)
+    ):
         return True
     if key.question == "private":
         is_yes = bool(_YES.match(value)) or sorted(value) == sorted("true")
@@ -248,7 +232,7 @@ def _quoted(field: Field) -> str:
     return f"`{field.key}: {value if is_shown else '…'}`"
 
 
-def _every_field(value: Value, *, is_nested: bool) -> Iterator[tuple[Field, bool]]:
+def _every_field(value: Value, *, is_nested: bool = False) -> Iterator[tuple[Field, bool]]:
     if isinstance(value, tuple):
         for item in value:
             yield from _every_field(item, is_nested=True)

@@ -11,9 +11,9 @@ from .decoding import without_mojibake
 from .fields import Field
 
 _DELIMITER = r"-{3,}(?:ya?ml|toml|json)?|[—–]-*|\+{3,}|;{3}|={7}|[<>|]{7}(?: .*)?"
-_DELIMITER_LINE = re.compile(rf"\n {{0,3}}(?:<!-- *|%% *)?(?:{_DELIMITER})(?: *-->| *%%)?(?=\n)")
+_REST_OF_LINE = rf"(?:<!-- *|%% *)?(?:{_DELIMITER})(?: *-->| *%%)?(?=\n)"
+_DELIMITER_LINE, _INDENTED_TOO = (re.compile(rf"\n{gap}{_REST_OF_LINE}") for gap in (" {0,3}", r"[ \t]*+"))
 _FENCE_LINE = re.compile(r"\n[ \t]*+(`{3,}(?=[^`\n]*\n)|~{3,}) *(.*)")
-_INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
 _OPENERS, _CLOSERS = ("<!--", "%%", "--- "), ("-->", "%%", " ---")
 _KEYED = re.compile(r"(?:- +)?[\"'*]*+(\w[\w.\ufffd-]*+(?: \w++){0,3})[\"'*]*+ *+(?:::?|=)\**+ *+(.*)")
 _NO_STATEMENT = re.compile(r"[-#\[\]{}]|\.\.\.\Z|\Z")
@@ -33,12 +33,12 @@ _LONGEST_OPENING = 4000
 def stray_fields(body: str, first_line: int, has_front_matter: bool) -> Iterator[Field]:
     """Those that touch a line such as `---` outside code, and those that open a file."""
     text = f"\n{body}\n"
-    if _DELIMITER_LINE.match(f"\n{text.lstrip()}"):  # Elsewhere, an indented one is code.
-        text = _INDENT.sub("", text)
     reads_the_opening = not has_front_matter or body.lstrip().startswith(_OPENERS)
-    if not _DELIMITER_LINE.search(text):
+    if not _INDENTED_TOO.search(text):
         text = text[:_LONGEST_OPENING].rpartition("\n")[0] + "\n" if reads_the_opening else ""
-    parts = _DELIMITER_LINE.split(_without_examples(text, has_front_matter))
+    text = _without_examples(text, has_front_matter)
+    # An indented delimiter is code, unless one opens the file.
+    parts = (_INDENTED_TOO if _INDENTED_TOO.match(f"\n{text.lstrip()}") else _DELIMITER_LINE).split(text)
     for index, part in enumerate(parts):
         lines = part.split("\n")[1:]
         start = 0 if index else _first_statement(lines)

@@ -93,3 +93,20 @@ def test_what_withholds_nothing_gets_a_warning(tmp_path):
     ]  # fmt: skip
     write(tmp_path, {"world/agents/CATALOG.yml": ""})
     assert run("agentic-site", "build", "--strict", "-o", "out", cwd=tmp_path).returncode == 1
+
+
+@pytest.mark.parametrize(
+    ("config", "said"),
+    [
+        ("", "mkdocs.yml holds no option"),
+        (f"{CONFIG}plugins: [agentic: {{world: .}}]", "mkdocs.yml:6: `plugins:` is given again"),
+        (CONFIG.replace("redact:", "withhold:"), "mkdocs.yml:5: `withhold:` is given again"),
+        (f"{CONFIG}withhold: [a.md]", "mkdocs.yml:6: `withhold:` would be ignored"),
+        (f"{HEAD}plugins:\n  - agentic:\n    withhold: [a.md]", "mkdocs.yml:6: `withhold:` would be ignored"),
+        (CONFIG.replace("agentic", "agentic-mkdocs-plugin"), "would be ignored here"),
+        (CONFIG.replace("prive.md", "note/"), "nearly matches `notes/`"),
+    ],
+)
+def test_a_configuration_that_would_lose_a_rule_stops_the_command(tmp_path, config, said):
+    refused = run("agentic-site", "build", "-o", "out", cwd=write(tmp_path, {**WORLD, "mkdocs.yml": config}))
+    assert (refused.returncode, said in refused.stderr, (tmp_path / "out").exists()) == (1, True, False)

@@ -102,3 +102,15 @@ def test_a_repository_in_the_world_answers_for_its_files(tmp_path):
     git(tmp_path / "sub", "init")
     write(tmp_path, {"sub/.git/info/exclude": "a.md"})
     assert Loaded(tmp_path).paths == {"a.md", "sub/b.md"}
+
+
+def test_a_line_that_git_cannot_match_leaves_the_others_in_force(load):
+    assert load({".gitignore": "Icon[\r]\nb[\nb.md", "a.md": "x", "b.md": "x"}).paths == {"a.md"}
+
+
+def test_a_linked_work_tree_obeys_its_repositorys_list(tmp_path):
+    root = write(tmp_path / "main", dict.fromkeys(["a.md", "b.md"], "x"))
+    for arguments in (["init"], ["add", "."], ["commit", "-m", "x"], ["worktree", "add", "../linked"]):
+        git(root, *arguments)
+    write(root, {".git/info/exclude": "b.md"})
+    assert Loaded(tmp_path / "linked").paths == {"a.md"}
