@@ -1,69 +1,212 @@
-"""Writes a BagIt 1.0 bag into a zip, one file at a time, with nothing of the machine in it."""
+"""Format 1: a BagIt 1.0 bag in a zip, with nothing of the machine in it. docs/snapshots.md describes it."""
 
+import base64
 import hashlib
 import io
+import json
 import os
+import re
 import stat
+import tempfile
 import zipfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
 from datetime import datetime
+from functools import partial
+from importlib.metadata import version
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
+from ..findings import UserError, printable
 from ..progress import progress
-from . import bag_paths
-from .description import Description
+from ..settings import Audience
+from ..source import scan
+from ..source.names import caseless
 
-_DECLARATION = "BagIt-Version: 1.0\nTag-File-Character-Encoding: UTF-8\n"
+FORMAT = 1
+
+DECLARATION = "bagit.txt"
+INFO = "bag-info.txt"
+README = "README.txt"
+DESCRIPTION = "snapshot.json"
+MANIFEST = "manifest-sha256.txt"
+TAG_MANIFEST = "tagmanifest-sha256.txt"
+
+PAYLOAD = "data/"
+RECORD = f"{PAYLOAD}_snapshot/record.jsonl"
+SOURCES = f"{PAYLOAD}_snapshot/sources.tar"
+
+SOFTWARE = "agentic-mkdocs-plugin"
+
+_README = f"""\
+This is an archive of a world of AI agents. Unzip all of it, then open data/index.html in a
+web browser. It needs no server and no network.
+
+Ceci est l'archive d'un monde d'agents IA. Décompressez-la en entier, puis ouvrez
+data/index.html dans un navigateur. Il ne faut ni serveur ni réseau.
+
+{DESCRIPTION}
+    The world's name, the archive's date and audience, and the git commit.
+{RECORD}
+    Agents, sessions, protocols, regards, entries and files: one JSON object a line, in UTF-8.
+{SOURCES}
+    In a private archive only: the files from which the site was built.
+
+This folder is a BagIt 1.0 bag (RFC 8493). To check that nothing has changed, run here:
+    sha256sum --check --quiet {MANIFEST} {TAG_MANIFEST}
+"""
+
+
+_BAGIT = "BagIt-Version: 1.0\nTag-File-Character-Encoding: UTF-8\n"
 _ZIP_TIMES = datetime(1980, 1, 1), datetime(2107, 12, 31)
 _UNIX = 3
 _LEVEL = 1
 """zlib's default, 6, saves a seventh of the size, and takes more than twice as long."""
 _CHUNK = 2**20
+_FETCHED = re.compile(r"(?!attachments/).+/filter\.json")
+# Source maps, and the search of Material that ours replaces.
+_UNUSED = re.compile(
+    rf"{re.escape(scan.MANIFEST)}|assets/(?:javascripts/(?:lunr/.+|workers/search\..+|bundle\..+\.map)"
+    r"|stylesheets/(?:main|palette)\..+\.map)"
+)
+# Tools disagree on whether a manifest's `%` is encoded.
+_UNSAFE = re.compile(r'.*[<>:"\\|?*%].*|.*[. ]|(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?', re.IGNORECASE)
 
 Content = Path | Callable[[], bytes]
 """A file, or a function that makes a small one when its turn comes."""
 
 
-def write_bag(stream: BinaryIO, description: Description, payload: Mapping[str, Content]) -> None:
+@dataclass(frozen=True)
+class Description:
+    name: str
+    audience: Audience
+    date: datetime | None
+    commit: str | None
+    uncommitted_changes: bool | None
+    counts: Mapping[str, int]
+
+    @property
+    def bag_name(self) -> str:
+        """Never the zip's own name, which would change its bytes."""
+        return f"world-{self.date.date() if self.date else 'undated'}-{self.audience}"
+
+    def fields(self) -> dict[str, Any]:
+        origin = {"format": FORMAT, "software": SOFTWARE, "version": version(SOFTWARE)}
+        return origin | asdict(self) | {"date": self.date and self.date.isoformat()}
+
+    def tag_files(self, payload_bytes: int, payload_files: int) -> dict[str, str]:
+        fields = self.fields()
+        info = {
+            "Bag-Software-Agent": f"{SOFTWARE} {fields['version']}",
+            "Bagging-Date": self.date and self.date.date(),
+            "Payload-Oxum": f"{payload_bytes}.{payload_files}",
+        }
+        return {
+            README: _README,
+            DESCRIPTION: json.dumps(fields, ensure_ascii=False, indent=1) + "\n",
+            INFO: "".join(f"{label}: {value}\n" for label, value in info.items() if value),
+        }
+
+
+def write_bag(file: Path, description: Description, payload: Mapping[str, Content], *, force: bool) -> None:
     """`payload` gives each file by its path in the bag."""
-    with zipfile.ZipFile(stream, "w") as archive:
-        writer = _Writer(archive, description)
+    mode = 0o600 if description.audience == "private" else 0o666
+    with new_file(file, force=force, mode=mode) as stream, zipfile.ZipFile(stream, "w") as archive:
+        add = partial(_add, archive, description)
         # It comes first, so that a zip that is cut short still shows what it was.
-        tags = {bag_paths.DECLARATION: writer.add(bag_paths.DECLARATION, _DECLARATION.encode())}
-        digests = {path: writer.add(path, payload[path]) for path in progress(sorted(payload), "Packing")}
+        tags = {DECLARATION: add(DECLARATION, _BAGIT.encode())}
+        digests = {path: add(path, payload[path]) for path in progress(sorted(payload), "Packing")}
         size = sum(member.file_size for member in archive.infolist()[1:])
-        texts = description.tag_files(size, len(digests)) | {bag_paths.MANIFEST: _manifest(digests)}
-        tags |= {path: writer.add(path, text.encode()) for path, text in texts.items()}
-        writer.add(bag_paths.TAG_MANIFEST, _manifest(tags).encode())
+        texts = description.tag_files(size, len(digests)) | {MANIFEST: _manifest(digests)}
+        tags |= {path: add(path, text.encode()) for path, text in texts.items()}
+        add(TAG_MANIFEST, _manifest(tags).encode())
 
 
 def _manifest(digests: Mapping[str, str]) -> str:
     return "".join(f"{digests[path]}  {path}\n" for path in sorted(digests))
 
 
-class _Writer:
-    def __init__(self, archive: zipfile.ZipFile, description: Description) -> None:
-        self._archive = archive
-        self._folder = description.bag_name
-        earliest, latest = _ZIP_TIMES
-        clock = (description.date or earliest).replace(tzinfo=None)
-        self._time = min(max(clock, earliest), latest).timetuple()[:6]
+def _add(archive: zipfile.ZipFile, description: Description, path: str, content: Content | bytes) -> str:
+    """Returns the file's SHA-256."""
+    earliest, latest = _ZIP_TIMES
+    clock = min(max((description.date or earliest).replace(tzinfo=None), earliest), latest)
+    member = zipfile.ZipInfo(f"{description.bag_name}/{path}", clock.timetuple()[:6])
+    member.create_system, member.external_attr = _UNIX, (stat.S_IFREG | 0o644) << 16
+    member.compress_type = zipfile.ZIP_DEFLATED
+    # Public only from Python 3.13, which keeps this name too.
+    member._compresslevel = _LEVEL  # type: ignore[attr-defined]
+    digest = hashlib.sha256()
+    content = content() if callable(content) else content
+    with io.BytesIO(content) if isinstance(content, bytes) else content.open("rb") as source:
+        member.file_size = source.seek(0, os.SEEK_END)  # zipfile chooses ZIP64 by it.
+        source.seek(0)
+        with archive.open(member, "w") as target:
+            while chunk := source.read(_CHUNK):
+                digest.update(chunk)
+                target.write(chunk)
+    return digest.hexdigest()
 
-    def add(self, path: str, content: Content | bytes) -> str:
-        """Returns the file's SHA-256."""
-        member = zipfile.ZipInfo(f"{self._folder}/{path}", self._time)
-        member.create_system, member.external_attr = _UNIX, (stat.S_IFREG | 0o644) << 16
-        member.compress_type = zipfile.ZIP_DEFLATED
-        # Public only from Python 3.13, which keeps this name too.
-        member._compresslevel = _LEVEL  # type: ignore[attr-defined]
-        digest = hashlib.sha256()
-        content = content() if callable(content) else content
-        with io.BytesIO(content) if isinstance(content, bytes) else content.open("rb") as source:
-            member.file_size = source.seek(0, os.SEEK_END)  # zipfile chooses ZIP64 by it.
-            source.seek(0)
-            with self._archive.open(member, "w") as target:
-                while chunk := source.read(_CHUNK):
-                    digest.update(chunk)
-                    target.write(chunk)
-        return digest.hexdigest()
+
+def site_payload(site: Path) -> Iterator[tuple[str, Content]]:
+    """Over file:// a page can fetch nothing, so data become scripts, which the theme's `disk.js` reads."""
+    for parent, _, names in os.walk(site):
+        folder = Path(parent)
+        prefix = "".join(f"{step}/" for step in folder.relative_to(site).parts)
+        for name in names:
+            path, file = utf8_name(prefix + name), folder / name
+            if _FETCHED.fullmatch(path):
+                yield f"{PAYLOAD}{path}.js", partial(_data_script, file)
+            elif not _UNUSED.fullmatch(path):
+                yield PAYLOAD + path, file
+
+
+def _data_script(file: Path) -> bytes:
+    return b'agentic.receive("%b");\n' % base64.b64encode(file.read_bytes())
+
+
+def utf8_name(name: str) -> str:
+    """A name from the file system, the same in any locale."""
+    return os.fsencode(name).decode(errors="surrogateescape")
+
+
+def check_names(paths: Iterable[str]) -> None:
+    """The world's pages always pass; the files of `docs_dir` and `custom_dir` keep their own names."""
+    spellings: dict[str, str] = {}
+    files: set[str] = set()
+    for path in paths:
+        if path in files:
+            raise _error(path, "is a name that the snapshot needs")
+        files.add(path)
+        while path and spellings.get(caseless(path)) != path:
+            if (other := spellings.setdefault(caseless(path), path)) != path:
+                raise _error(path, f"and {other} would be one file on Windows and macOS")
+            folder, _, name = path.rpartition("/")
+            if _UNSAFE.fullmatch(name) or not name.isprintable():
+                raise _error(path, "is a name that does not unpack on every system")
+            path = folder
+
+
+def _error(path: str, problem: str) -> UserError:
+    return UserError(printable(f"{path} {problem}. Rename it in docs_dir or custom_dir."))
+
+
+def check_free(path: Path, *, force: bool) -> None:
+    if path.is_dir():
+        raise UserError(f"The output {path} is a folder. Name a file.")
+    if not force and os.path.lexists(path):
+        raise UserError(f"{path} exists. Choose another name, or add --force to replace it.")
+
+
+@contextmanager
+def new_file(path: Path, *, force: bool, mode: int) -> Iterator[BinaryIO]:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".agentic-", dir=path.parent) as folder:
+        spare = Path(folder, "part")
+        spare.touch(mode)
+        with spare.open("wb") as stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        check_free(path, force=force)
+        os.replace(spare, path)

@@ -12,11 +12,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import IO, Any, Literal, NamedTuple
 
 from ..findings import UserError, printable
 from ..progress import progress
-from . import bag_paths
+from . import bag
 
 # What zipfile raises on damaged bytes; a flipped flag may claim encryption or an unknown method.
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError, OSError)
@@ -64,46 +64,45 @@ class Snapshot:
         for member in archive.infolist():
             if not member.filename.endswith("/"):
                 self._members[member.filename].append(member)
-        self._bag = self._find_bag()
+        self._folder = self._find_bag()
         self._check_format()
-        self._listed = self._manifest(bag_paths.TAG_MANIFEST) | self._manifest(bag_paths.MANIFEST)
+        self._listed = self._manifest(bag.TAG_MANIFEST) | self._manifest(bag.MANIFEST)
 
     def __len__(self) -> int:
         return len(self._members)
 
     def faults(self) -> list[Fault]:
         """Where a manifest is lost or damaged, what it listed cannot be judged."""
-        if not self._manifest(bag_paths.TAG_MANIFEST):
-            is_there = self._copies(bag_paths.TAG_MANIFEST)
-            return [Fault(bag_paths.TAG_MANIFEST, "changed" if is_there else "missing")]
+        if not self._manifest(bag.TAG_MANIFEST):
+            is_there = self._copies(bag.TAG_MANIFEST)
+            return [Fault(bag.TAG_MANIFEST, "changed" if is_there else "missing")]
         found = [fault for path in progress(self._listed, "Verifying") if (fault := self._fault(path))]
-        known = {self._bag + path for path in (*self._listed, bag_paths.TAG_MANIFEST)}
-        knows_payload = bool(self._manifest(bag_paths.MANIFEST))
+        known = {self._folder + path for path in (*self._listed, bag.TAG_MANIFEST)}
+        knows_payload = bool(self._manifest(bag.MANIFEST))
         for name, copies in self._members.items():
-            is_unjudged = not knows_payload and name.startswith(self._bag + bag_paths.PAYLOAD)
+            is_unjudged = not knows_payload and name.startswith(self._folder + bag.PAYLOAD)
             if len(copies) > 1 or not (name in known or is_unjudged):
-                path = name.removeprefix(self._bag) if name.startswith(self._bag) else f"../{name}"
+                path = name.removeprefix(self._folder) if name.startswith(self._folder) else f"../{name}"
                 found.append(Fault(path, "extra"))
         return sorted(found)
 
     def description(self) -> dict[str, Any]:
-        self._check_intact(bag_paths.DESCRIPTION)
+        self._check_intact(bag.DESCRIPTION)
         fields = self._unverified_description()
         if not all(isinstance(fields.get(key, ...), kind) for key, kind in _DESCRIBED.items()):
-            raise self.damaged(bag_paths.DESCRIPTION)
+            raise self.damaged(bag.DESCRIPTION)
         return fields
 
-    def lines(self, path: str) -> Iterator[bytes]:
-        self._check_intact(bag_paths.MANIFEST)
+    def open(self, path: str) -> IO[bytes]:
+        self._check_intact(bag.MANIFEST)
         self._check_intact(path)
-        with self._archive.open(self._bag + path) as stream:
-            yield from stream
+        return self._archive.open(self._folder + path)
 
     def damaged(self, path: str) -> UserError:
         return _error(f"{self.file} is damaged: its {path} is missing or was changed. Get another copy.")
 
     def _copies(self, path: str) -> list[zipfile.ZipInfo]:
-        return self._members.get(self._bag + path, [])
+        return self._members.get(self._folder + path, [])
 
     def _fault(self, path: str) -> Fault | None:
         if not (copies := self._copies(path)):
@@ -127,28 +126,28 @@ class Snapshot:
             return ""
 
     def _manifest(self, path: str) -> dict[str, str]:
-        return {name: digest for digest, name in _MANIFEST_LINE.findall(self._text(self._bag + path))}
+        return {name: digest for digest, name in _MANIFEST_LINE.findall(self._text(self._folder + path))}
 
     def _find_bag(self) -> str:
         """Its folder, with the slash. One of our own files tells it from any other bag."""
         for name in self._members:
             folder, _, path = name.partition("/")
-            if path == bag_paths.RECORD or (
-                path == bag_paths.DESCRIPTION and f"{folder}/{bag_paths.DECLARATION}" in self._members
+            if path == bag.RECORD or (
+                path == bag.DESCRIPTION and f"{folder}/{bag.DECLARATION}" in self._members
             ):
                 return f"{folder}/"
-        raise _not_a_snapshot(self.file, f"it is a zip, but holds no bag with a {bag_paths.DESCRIPTION}")
+        raise _not_a_snapshot(self.file, f"it is a zip, but holds no bag with a {bag.DESCRIPTION}")
 
     def _unverified_description(self) -> dict[str, Any]:
         try:
-            fields = json.loads(self._text(self._bag + bag_paths.DESCRIPTION))
+            fields = json.loads(self._text(self._folder + bag.DESCRIPTION))
         except (ValueError, RecursionError):
             return {}
         return fields if isinstance(fields, dict) else {}
 
     def _check_format(self) -> None:
         number = self._unverified_description().get("format")
-        if isinstance(number, int) and number > bag_paths.FORMAT:
+        if isinstance(number, int) and number > bag.FORMAT:
             raise _error(f"{self.file} is a snapshot of format {number}. Upgrade agentic-site to read it.")
 
 

@@ -7,11 +7,14 @@ import os
 import shutil
 import stat
 import tarfile
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
+from typing import Any, NamedTuple
 
+from ..build.build import Build
+from ..build.reporting import log
 from ..findings import Finding, UserError, printable
 from ..git.process import repository_of
 from ..layouts.choice import find_files
@@ -21,20 +24,117 @@ from ..source.decoding import NotText
 from ..source.names import is_markdown
 from ..source.scan import Found
 from ..source.sources import read_text
-from .portable import utf8_name
+from .bag import utf8_name
 from .reader import is_snapshot
 
 _NEVER_COPIED = (".git", "__pycache__")
 
 
-def outer_ignores(root: Path) -> list[Path]:
+class ProjectFolders(NamedTuple):
+    config_file: Path
+    world: Path
+    docs_dir: Path
+    custom_dir: Path | None
+    hooks: Sequence[Path]
+    relative: Sequence[Path] | None
+    """The folders that the configuration names by a relative path. None where the user has none."""
+
+
+class FrozenProject:
+    """Folders keep their relative places, as pages link across them. No name above them is stored."""
+
+    def __init__(self, folders: ProjectFolders, today: Build, source: Path, folder: Path) -> None:
+        """`source` is where the world is read: its own folder, or that of a past state."""
+        self.folder = folder
+        self._folders, self._today, self._source = folders, today, source
+        _, self._world, self._docs, self._custom, self._hooks, *_ = folders
+        self._ignores = _outer_ignores(source)
+        levels = len(source.relative_to(self._ignores[-1].parent).parts) if self._ignores else 0
+        self._top = [self._world, *self._world.parents][levels]
+        self._names = self._name_the_roots()
+        self.world, self.docs_dir = self._place(self._world), self._place(self._docs)
+
+    def copy_whole_world(self, skipped: Iterable[Path]) -> None:
+        settings = self._today.settings
+        for path in _copy_world(self._source, set(skipped), settings, self.world):
+            log.info("%s is an earlier snapshot, and is left out of this one.", printable(path))
+        if self._custom:
+            _copy_folder(self._custom, self._place(self._custom), self._world)
+        for hook in self._hooks:
+            _copy_file(hook, self._place(hook))
+        self._copy_docs_dir()
+        for file in self._ignores:
+            above = self._world / os.path.relpath(file, self._source)
+            _copy_file(file, self._place(Path(os.path.normpath(above))))
+        if listed := self._withheld_by_the_machine():
+            exclude = self._place(self._top) / ".git/info/exclude"
+            exclude.parent.mkdir()
+            exclude.write_bytes(listed)
+
+    def copy_part_of_world(self, files: Iterable[Found], withheld_docs: Iterable[str]) -> None:
+        """Without `custom_dir`, which may lie in the world and would bring files that nobody let through."""
+        for found in files:
+            if found.file:  # Each goes under its path in the world, so that no link is left.
+                _copy_file(found.file, self.world / _on_disk(found.path))
+        self._copy_docs_dir()
+        # The copy has no `.gitignore` to withhold them.
+        for path in withheld_docs:
+            (self.docs_dir / path).unlink(missing_ok=True)
+
+    def places(self) -> dict[str, Any]:
+        """The value of each path option, for a later build from this copy."""
+        custom = self._custom and self._relative(self._custom)
+        places = {"world": self._relative(self._world), "docs_dir": self._relative(self._docs)}
+        return {**places, "custom_dir": custom, "hooks": [self._relative(hook) for hook in self._hooks]}
+
+    def pack(self, config: bytes, file: Path, date: datetime | None) -> None:
+        (self.folder / "mkdocs.yml").write_bytes(config)
+        marker = self._place(self._top) / ".git"
+        if not self._ignores and not any(marker.iterdir()):
+            marker.rmdir()
+        _write_tar(self.folder, file, date)
+
+    def _withheld_by_the_machine(self) -> bytes:
+        """The copy has no git configuration and no folders above it, so what those withhold is listed."""
+        try:
+            return self._today.survey.exclude_file(self._world.relative_to(self._top).parts)
+        except UserError:
+            if self._source == self._world:
+                raise
+            return b""  # A past state can be archived even when today's world is empty.
+
+    def _copy_docs_dir(self) -> None:
+        """It stands to the copy of the world as the original does."""
+        _copy_folder(self._docs, self._place(self._docs), self._world)
+        # An empty `.git` marks the top of the repository, so that no `.gitignore` above the copy applies.
+        (self._place(self._top) / ".git").mkdir()
+
+    def _name_the_roots(self) -> dict[Path, str]:
+        names = {self._docs: "docs", self._top: "repository", self._world: "world"}
+        names |= {hook.parent: f"hooks-{number}" for number, hook in enumerate(self._hooks, 1)}
+        if self._custom:
+            names[self._custom] = "overrides"
+        if (relative := self._folders.relative) is not None:
+            # Only a relative path tells how the folders stand to each other on any machine.
+            names[Path(os.path.commonpath([self._folders.config_file.parent, *relative]))] = "project"
+        return names
+
+    def _relative(self, path: Path) -> str:
+        outermost = min((root for root in self._names if path.is_relative_to(root)), key=lambda r: r.parts)
+        return Path(self._names[outermost], path.relative_to(outermost)).as_posix()
+
+    def _place(self, path: Path) -> Path:
+        return self.folder / self._relative(path)
+
+
+def _outer_ignores(root: Path) -> list[Path]:
     """The `.gitignore` files above a world, which take part in deciding what is withheld."""
     repository = repository_of(root) or root
     above = (folder / ".gitignore" for folder in root.parents if folder.is_relative_to(repository))
     return [file for file in above if file.is_file()]
 
 
-def copy_world(root: Path, skipped: Collection[Path], settings: Settings, copy: Path) -> list[str]:
+def _copy_world(root: Path, skipped: Collection[Path], settings: Settings, copy: Path) -> list[str]:
     """Every file that a build reads, and each link as a link. Returns the earlier snapshots, left out."""
     findings: list[Finding] = []
     _, files = find_files(root, skipped, settings, findings)
@@ -48,7 +148,7 @@ def copy_world(root: Path, skipped: Collection[Path], settings: Settings, copy: 
             if is_snapshot(found.file):
                 snapshots.append(found.path)
             else:
-                copy_file(found.file, copy / found.file.relative_to(root))
+                _copy_file(found.file, copy / found.file.relative_to(root))
     linked = [found.path for found in files if found.target or not found.file]
     for link in _links_on_the_way(root, [*linked, *(finding.path for finding in findings)]):
         place = copy / link.relative_to(root)
@@ -57,14 +157,7 @@ def copy_world(root: Path, skipped: Collection[Path], settings: Settings, copy: 
     return snapshots
 
 
-def copy_files(files: Iterable[Found], copy: Path) -> None:
-    """Each under its path in the world, with no link left."""
-    for found in files:
-        if found.file:
-            copy_file(found.file, copy / _on_disk(found.path))
-
-
-def copy_folder(folder: Path, copy: Path, world: Path) -> None:
+def _copy_folder(folder: Path, copy: Path, world: Path) -> None:
     """Follows links, as MkDocs does, but never into the world, whose files are not this folder's."""
 
     def is_in_world(path: Path) -> bool:
@@ -79,31 +172,27 @@ def copy_folder(folder: Path, copy: Path, world: Path) -> None:
             if real.is_dir():
                 walk(real, place / each.name, seen | {real})
             elif real.is_file():
-                copy_file(real, place / each.name)
+                _copy_file(real, place / each.name)
 
     copy.mkdir(parents=True, exist_ok=True)
     walk(folder, copy, frozenset([folder]))
 
 
-def copy_file(file: Path, place: Path) -> None:
+def _copy_file(file: Path, place: Path) -> None:
     place.parent.mkdir(parents=True, exist_ok=True)
     place.unlink(missing_ok=True)  # It may be a link.
     try:
         before = file.stat()
         shutil.copy2(file, place)
         if is_markdown(file.name) and (not before.st_size or file.stat().st_mtime_ns != before.st_mtime_ns):
-            _wait_for_its_writer(file)
+            with suppress(NotText):
+                read_text(file)  # It waits for the file's writer.
             shutil.copy2(file, place)
     except FileNotFoundError:
         place.unlink(missing_ok=True)  # It was deleted a moment ago.
     except OSError as error:
         problem = f"{file} cannot be copied ({error.strerror}), so nothing was written."
         raise UserError(printable(f"{problem} Check its permissions, and the room in TMPDIR.")) from None
-
-
-def _wait_for_its_writer(file: Path) -> None:
-    with suppress(NotText):
-        read_text(file)
 
 
 def _on_disk(path: str) -> str:
@@ -125,7 +214,7 @@ def _portable_target(link: Path, root: Path) -> str:
     return os.path.relpath(real, link.parent) if goes_outside and real.is_relative_to(root) else written
 
 
-def write_tar(folder: Path, file: Path, date: datetime | None) -> None:
+def _write_tar(folder: Path, file: Path, date: datetime | None) -> None:
     """With no owner, time or order of the machine's."""
     seconds = max(int(date.timestamp()), 0) if date else 0
     with tarfile.open(file, "w", format=tarfile.PAX_FORMAT, encoding="utf-8") as tar:

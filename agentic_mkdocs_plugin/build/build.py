@@ -11,11 +11,11 @@ from ..checks import checkout
 from ..checks.audit_page import audit_section
 from ..checks.linter import Linter, Outcome
 from ..findings import Finding
-from ..history.config import ConfigFiles
-from ..history.past import Past, read_past
+from ..history.git_history import GitHistory, read_past
 from ..privacy import credentials
 from ..privacy.audit import Exposure, audit, repeated_passages, withheld_by_rule
 from ..privacy.docs_dir import DocsDir
+from ..privacy.past import ConfigFiles
 from ..privacy.selection import Selection, select
 from ..privacy.survey import DecisionCache, Survey, read_files, survey
 from ..settings import Audience, Settings
@@ -90,7 +90,7 @@ class Build:
         return World(self._given, self.settings, self.cache.parsed, self.past.dates if self.past else None)
 
     @property
-    def past(self) -> Past | None:
+    def past(self) -> GitHistory | None:
         """None where git has no history of the world to give."""
         return self._past_and_notes[0]
 
@@ -163,7 +163,7 @@ class Build:
         return select(self.survey, "private", self.settings) if self._is_private else self.public
 
     @cached_property
-    def _past_and_notes(self) -> tuple[Past | None, list[Finding]]:
+    def _past_and_notes(self) -> tuple[GitHistory | None, list[Finding]]:
         return read_past(
             self.root, self.survey, self._given, self.settings, self.skipped, self.cache.sources, self.config
         )

@@ -30,24 +30,19 @@ def _a_zip(context: click.Context, parameter: click.Parameter, path: Path) -> Pa
 @audience_option("public")
 @language_option
 @click.option("--at", metavar="REV_OR_DATE", help="Archive a git revision, or the last commit by a date.")
+@click.option("--with-deleted", is_flag=True, help="With --at, give the public the files deleted since, too.")
 @click.option("--force", is_flag=True, help="Replace the zip if it exists.")
-def snapshot(
-    project: Project,
-    output: Path,
-    at: str | None,
-    force: bool,
-) -> None:
+def snapshot(project: Project, output: Path, at: str | None, with_deleted: bool, force: bool) -> None:
     """Freeze the world into one zip, which opens with no server and no network.
 
     \b
     agentic-site snapshot my-world -o june.zip --at 2026-06-30
     """
-    from ..archive.report import counted, summary
-    from ..archive.snapshot import snapshot
-    from ..host.snapshot import SnapshotBuilder
+    from ..archive.diff import counted, summary
+    from ..host.snapshot import snapshot
 
     with project.loaded(use_directory_urls=False) as loaded:
-        written = snapshot(SnapshotBuilder(loaded), output, at=at, force=force)
+        written = snapshot(loaded, output, at=at, with_deleted=with_deleted, force=force)
     description = written.description
     click.echo(f"Wrote {printable(str(output))}: {summary(description.fields())}")
     click.echo(f"To read it, unzip it and open {description.bag_name}/data/index.html")
@@ -56,6 +51,11 @@ def snapshot(
     else:
         withheld = counted(written.withheld, "file")
         click.echo(f"Withheld: {withheld}. To include every file, and the sources, add --audience private.")
+    if written.deleted:
+        click.echo(f"Of those, {written.deleted} only because of a later deletion: --with-deleted adds them.")
+    if written.old_texts:
+        click.echo("These hold text that the world no longer has. Read them before you publish it:")
+        print_lines(printable(f"  {path}") for path in written.old_texts)
 
 
 @click.command()
@@ -66,8 +66,8 @@ def verify(file: Path) -> None:
     \b
     agentic-site verify june.zip
     """
+    from ..archive.diff import counted, summary
     from ..archive.reader import open_snapshot
-    from ..archive.report import counted, summary
 
     with open_snapshot(file) as archive:
         if faults := archive.faults():
@@ -89,16 +89,13 @@ def diff(old: Path, new: Path, form: str, strict: bool) -> None:
     \b
     agentic-site diff june.zip july.zip
     """
-    from ..archive import report
-    from ..archive.comparison import compare
+    from ..archive.diff import ALARM, as_json, as_text, compare
     from ..archive.reader import open_snapshot
 
     with open_snapshot(old) as before, open_snapshot(new) as after:
         comparison = compare(before, after)
-    lines = report.as_json(comparison) if form == "json" else report.as_text(comparison)
-    print_lines(
-        click.style(line, fg="red", bold=True) if line.startswith(report.ALARM) else line for line in lines
-    )
+    lines = as_json(comparison) if form == "json" else as_text(comparison)
+    print_lines(click.style(line, fg="red", bold=True) if line.startswith(ALARM) else line for line in lines)
     sys.exit(strict and any(change.breaks_append_only for change in comparison.changes))
 
 

@@ -7,11 +7,12 @@ import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from subprocess import PIPE, Popen
 
 from ..findings import UserError, printable
 
-# A hook sets these, and they would point git at another folder than the one that is asked about.
-_LOCATING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX")
+# A hook or a user may set these, and git would then answer for another folder, or for other paths.
+_MISLEADING = re.compile(r"GIT_(?:DIR|WORK_TREE|INDEX_FILE|PREFIX|\w+_PATHSPECS)")
 _OTHER_OWNER = re.compile(
     r"^fatal: (?:detected dubious ownership in repository at |unsafe repository \()'(.*)'", re.M
 )
@@ -27,13 +28,14 @@ class NotOwner(UserError):
 
 
 @contextmanager
-def running(folder: Path, *arguments: str) -> Iterator[subprocess.Popen[bytes]]:
-    """git with its three streams piped, for an answer that is read as it comes."""
-    env = {name: value for name, value in os.environ.items() if name not in _LOCATING} | {"LC_ALL": "C"}
+def running(folder: Path, *arguments: str, errors: int = PIPE) -> Iterator[Popen[bytes]]:
+    """git with its streams piped, for an answer that is read as it comes."""
+    env = {name: value for name, value in os.environ.items() if not _MISLEADING.fullmatch(name)}
+    # In a partial clone, git would make one fetch for each missing object.
+    env |= {"GIT_TERMINAL_PROMPT": "0"} if "fetch" in arguments[:3] else {"GIT_ALLOW_PROTOCOL": "none"}
     command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-C", str(folder), *arguments]
-    pipe = subprocess.PIPE
     try:
-        process = subprocess.Popen(command, env=env, stdin=pipe, stdout=pipe, stderr=pipe)
+        process = subprocess.Popen(command, env=env | {"LC_ALL": "C"}, stdin=PIPE, stdout=PIPE, stderr=errors)
     except (FileNotFoundError, NotADirectoryError, PermissionError):
         raise UserError("This needs git, which is not on PATH. Install it.") from None
     with process:
@@ -43,13 +45,30 @@ def running(folder: Path, *arguments: str) -> Iterator[subprocess.Popen[bytes]]:
             process.kill()
 
 
-def ask(folder: Path, *arguments: str) -> str | None:
-    """git's answer without its last line feed, or None where git fails. Raises NotOwner."""
+class GitFailed(UserError):
+    def __init__(self, folder: Path, complaint: str) -> None:
+        self.reason = complaint.strip().rpartition("fatal: ")[2].partition("\n")[0]
+        problem = f"git cannot read the repository {folder} ({self.reason})."
+        super().__init__(printable(f"{problem} Run `git status` and `git fsck` there."))
+
+
+def output(folder: Path, *arguments: str, question: bytes = b"") -> bytes:
+    """Raises GitFailed or NotOwner."""
     with running(folder, *arguments) as process:
-        answer, complaint = process.communicate()
-        if process.returncode and (refused := _OTHER_OWNER.search(os.fsdecode(complaint))):
-            raise NotOwner(refused[1])
-        return None if process.returncode else os.fsdecode(answer).removesuffix("\n")
+        answer, errors = process.communicate(question)
+        if process.returncode:
+            complaint = errors.decode(errors="replace")
+            refused = _OTHER_OWNER.search(complaint)
+            raise NotOwner(refused[1]) if refused else GitFailed(folder, complaint)
+        return answer
+
+
+def ask(folder: Path, *arguments: str) -> str | None:
+    """A name or an id, never a file's content. None where git fails."""
+    try:
+        return output(folder, *arguments).decode(errors="surrogateescape").removesuffix("\n")
+    except GitFailed:
+        return None
 
 
 def repository_of(folder: Path) -> Path | None:

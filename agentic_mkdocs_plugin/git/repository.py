@@ -1,39 +1,20 @@
-"""A world's commits. Neither the work tree nor the index is ever touched."""
+"""The repository that holds a world. Neither its work tree nor its index is ever touched."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, time, tzinfo
 from pathlib import Path
-from typing import NamedTuple
 
 from ..findings import UserError, printable
 from ..progress import progress
-from ..source.decoding import decode
-from ..source.names import caseless, is_markdown
 from ..source.times import read_time
-from .blobs import Blobs
-from .process import ask, repository_of, running
+from .log import fetch_missing
+from .process import ask, output, repository_of
+from .tree import Blobs, listing, path_in_git
 
-_LINK, _SUBMODULE, _EXECUTABLE = "120000", "160000", "100755"
-
-
-class Commit(NamedTuple):
-    id: str
-    date: datetime
-
-
-class _Listed(NamedTuple):
-    mode: str
-    object: str
-    path: str
-
-
-def path_key(path: str) -> str:
-    """The same for git's spelling of a path and the world's, in any locale, case or Unicode form."""
-    return caseless(decode(path.encode(errors="surrogateescape")))
+_LINK, _SUBMODULE, _EXECUTABLE = b"120000", b"160000", b"100755"
 
 
 @dataclass(frozen=True)
@@ -45,149 +26,96 @@ class Repository:
 
     @classmethod
     def of(cls, root: Path) -> Repository | None:
-        repository = repository_of(root)
-        if repository is None or _is_only_a_marker(repository / ".git"):
+        top = repository_of(root)
+        # A snapshot's sources hold a `.git` with at most a list of ignored files, which is no repository.
+        if top is None or ((top / ".git").is_dir() and set(os.listdir(top / ".git")) <= {"info"}):
             return None
-        if (shallow := ask(repository, "rev-parse", "--is-shallow-repository")) is None:
-            raise UserError(
-                f"git cannot read the repository {repository}. Run `git status` there to see why."
-            )
-        return cls(repository, root.relative_to(repository), shallow == "true")
+        return cls(top, root.relative_to(top), b"true" in output(top, "rev-parse", "--is-shallow-repository"))
 
     @property
     def root(self) -> Path:
         return self.top / self.world
 
-    def commit(self, revision: str) -> Commit | None:
-        # In two steps, as in `:/words^{commit}` git would search for the suffix too.
-        found = self._object(revision)
-        found = found and self._object(f"{found}^{{commit}}")
-        if not found or found.startswith("^"):
-            return None
-        seconds = self._ask("rev-list", "-1", "--timestamp", found, "--").split()[0]
-        return Commit(found, datetime.fromtimestamp(int(seconds), UTC))
+    def resolve(self, revision: str) -> str | None:
+        """A commit's id. It takes two steps: in `:/words^{commit}` git would search for the suffix."""
+        parse = ("rev-parse", "--verify", "--quiet", "--end-of-options")
+        found = ask(self.top, *parse, revision)
+        return ask(self.top, *parse, f"{found}^{{commit}}") if found and not found.startswith("^") else None
 
-    def find(self, revision_or_date: str, zone: tzinfo) -> Commit:
+    def date_of(self, commit: str) -> datetime:
+        seconds = output(self.top, "rev-list", "-1", "--timestamp", commit, "--").split()[0]
+        return datetime.fromtimestamp(int(seconds), UTC)
+
+    def find(self, revision_or_date: str, zone: tzinfo, option: str = "--at") -> str:
         """A date means the current branch's last commit by then; a day lasts until its midnight."""
-        commit, moment = self.commit(revision_or_date), read_time(revision_or_date, zone)
+        commit, moment = self.resolve(revision_or_date), read_time(revision_or_date, zone)
         if not commit and moment.at:
             until = moment.at if moment.has_time else datetime.combine(moment.at, time.max, zone)
             before = f"--min-age={max(int(until.timestamp()), 0)}"
-            last = ask(self.top, "rev-list", "-1", "--first-parent", before, "HEAD", "--")
-            if not (commit := self.commit(last) if last else None):
+            if not (commit := ask(self.top, "rev-list", "-1", "--first-parent", before, "HEAD", "--")):
                 raise UserError(f"No commit is as old as {revision_or_date}. Choose a later date.")
         if not commit:
-            message = f"--at '{revision_or_date}' is no commit and no date. Write v1.0, HEAD~3 or 2026-07-22."
+            message = (
+                f"{option} '{revision_or_date}' is no commit and no date. Write v1.0, HEAD~3 or 2026-07-22."
+            )
             raise UserError(printable(message))
         if not self.holds_world(commit):
             raise UserError(
                 printable(f"{self.world} did not exist at {revision_or_date}. Choose a later one.")
             )
+        fetch_missing(self.top, ("--no-walk", commit, "--"))
         return commit
 
-    def holds_world(self, commit: Commit) -> bool:
-        tree = f"{commit.id}:{self.world.as_posix() if self.world.parts else ''}"
+    def holds_world(self, commit: str) -> bool:
+        tree = f"{commit}:{self.world.as_posix() if self.world.parts else ''}"
         return ask(self.top, "cat-file", "-t", tree) == "tree"
 
-    def text(self, commit: Commit, file: Path) -> bytes | None:
-        """A file of the repository as it was, if it was."""
-        if not file.is_relative_to(self.top):
-            return None
-        name = f"{commit.id}:{file.relative_to(self.top).as_posix()}"
-        text = ask(self.top, "cat-file", "blob", name)
-        return None if text is None else os.fsencode(f"{text}\n")
-
-    def export(self, commit: Commit, folder: Path) -> list[str]:
+    def export(self, commit: str, folder: Path) -> list[str]:
         """Writes the world and the `.gitignore` files above it. Returns the submodules, which it cannot.
 
         `git archive` would leave files out and rewrite others, as `.gitattributes` says.
         """
         wanted = [self.world, *(parent / ".gitignore" for parent in self.world.parents)]
-        rows = self._fields("ls-tree", "-r", "-z", commit.id, "--", *(path.as_posix() for path in wanted))
-        listed = list(map(_listed, rows))
-        files = [each for each in listed if each.mode != _SUBMODULE]
+        listed = list(listing(self.top, commit, *(path.as_posix() for path in wanted)))
+        files = [(mode, blob, _inside(name)) for mode, blob, name in listed if mode != _SUBMODULE]
         (folder / ".git").mkdir(parents=True)
         # Every folder comes first, so that no file is written through a link.
-        for path in {self.world, *(_inside(each.path).parent for each in files)}:
+        for path in {self.world, *(path.parent for _, _, path in files)}:
             (folder / path).mkdir(parents=True, exist_ok=True)
         with Blobs(self.top) as blobs:
-            for each in progress(files, "Reading the commit"):
-                _write(blobs.read(each.object), each.mode, folder / each.path)
-        return [each.path for each in listed if each.mode == _SUBMODULE]
+            for mode, blob, path in progress(files, "Reading the commit"):
+                _write(blobs.read(blob), mode, folder / path)
+        return [path_in_git(name) for mode, _, name in listed if mode == _SUBMODULE]
 
-    def changed_files(self) -> dict[Path, bool]:
-        """The world's files that differ from HEAD, and whether git tracks each."""
-        changed: dict[Path, bool] = {}
+    def changed_files(self) -> dict[str, bool]:
+        """The files of the world that differ from HEAD, by their path in it, and whether git tracks each."""
+        changed: dict[str, bool] = {}
         options = ("--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=none")
-        for row in self._fields("status", *options, "--", self.world.as_posix()):
-            file, is_tracked = self.top / row[3:], not row.startswith("??")
+        for row in output(self.root, "status", *options, "--", ".").split(b"\0")[:-1]:
+            name, is_tracked = row[3:].rstrip(b"/").split(b"/", len(self.world.parts))[-1], row[:2] != b"??"
+            path, folder = path_in_git(name), self.root / _inside(name)
             inner = (
-                Repository(file, Path()).changed_files() if is_tracked and (file / ".git").exists() else {}
+                Repository(folder, Path()).changed_files()
+                if is_tracked and (folder / ".git").exists()
+                else {}
             )
-            changed |= inner or {file: is_tracked}
+            changed |= {f"{path}/{each}": inner[each] for each in inner} or {path: is_tracked}
         return changed
 
-    def renames_since(self, commit: Commit) -> Iterator[tuple[Path, Path]]:
-        """Asks for each commit and for the whole range: git misses a rename with a large edit."""
-        options = ("-M", "-l0", "-z", "--name-status", "--diff-filter=R")
-        fields = [
-            *self._steps_since(commit, *options),
-            *self._fields("diff-index", *options, commit.id, "--"),
-        ]
-        for old, new in zip(fields[1::3], fields[2::3], strict=True):
-            yield self.top / old, self.top / new
 
-    def last_texts_since(self, commit: Commit) -> Iterator[tuple[Path, bytes]]:
-        """Each Markdown file that has been deleted since, as it was last committed."""
-        options = ("--raw", "--no-abbrev", "--no-renames", "-z", "--diff-filter=D")
-        if not self.commit("HEAD"):
-            return
-        fields = [*self._steps_since(commit, *options), *self._fields("diff-index", *options, "HEAD", "--")]
-        for head, path in zip(fields[::2], fields[1::2], strict=True):
-            if is_markdown(path) and (text := ask(self.top, "cat-file", "blob", head.split()[2])):
-                yield self.top / path, os.fsencode(text)
-
-    def ids_since(self, commit: Commit) -> list[str]:
-        return self._ask("rev-list", f"{commit.id}..HEAD", "--").split() if self.commit("HEAD") else []
-
-    def _steps_since(self, commit: Commit, *options: str) -> list[str]:
-        commits = "\n".join(self.ids_since(commit))
-        with running(self.top, "diff-tree", "--stdin", "-r", "--no-commit-id", *options) as git:
-            return os.fsdecode(git.communicate(f"{commits}\n".encode())[0]).split("\0")[:-1]
-
-    def _object(self, name: str) -> str | None:
-        return ask(self.top, "rev-parse", "--verify", "--quiet", "--end-of-options", name)
-
-    def _ask(self, *arguments: str) -> str:
-        answer = ask(self.top, "--literal-pathspecs", *arguments)
-        if answer is None:
-            raise UserError(f"git {arguments[0]} failed in {self.top}. Run `git fsck` there to see why.")
-        return answer
-
-    def _fields(self, *arguments: str) -> Sequence[str]:
-        return self._ask(*arguments).split("\0")[:-1]
-
-
-def _listed(row: str) -> _Listed:
-    head, path = row.split("\t", 1)
-    mode, _, name = head.split()
-    return _Listed(mode, name, path)
-
-
-def _is_only_a_marker(path: Path) -> bool:
-    """A snapshot's sources hold a `.git` with at most a list of ignored files, which is no repository."""
-    return path.is_dir() and all(each.name == "info" for each in path.iterdir())
-
-
-def _inside(path: str) -> Path:
-    if Path(path).anchor or {"..", ".git"}.intersection(step.lower() for step in Path(path).parts):
+def _inside(name: bytes) -> Path:
+    try:
+        path = Path(os.fsdecode(name))
+    except UnicodeDecodeError:  # Windows takes only UTF-8.
+        path = Path(path_in_git(name))
+    if path.anchor or {"..", ".git"}.intersection(step.lower() for step in path.parts):
         raise UserError(printable(f"This commit holds the forbidden path {path}. Choose another commit."))
-    return Path(path)
+    return path
 
 
-def _write(content: bytes, mode: str, file: Path) -> None:
+def _write(content: bytes, mode: bytes, file: Path) -> None:
     if mode == _LINK:
-        file.symlink_to(os.fsdecode(content))
+        os.symlink(content, os.fsencode(file))
     else:
         with file.open("xb") as target:
             target.write(content)

@@ -1,13 +1,19 @@
 """The files of a repository, on disk or at a commit. Paths start at its top, and use `/`."""
 
 import os
+import unicodedata
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
+from subprocess import DEVNULL, Popen
+from threading import Lock
 from typing import Protocol
 
+from ..findings import UserError
+from ..source.scan import printable_name
 from ..source.sources import read_bytes
-from .blobs import Blobs
-from .process import ask
+from .process import output, running
 
 
 class Tree(Protocol):
@@ -34,17 +40,75 @@ class DiskTree:
         return read_bytes(self.top / path) if os.path.isfile(self.top / path) else None
 
 
-class CommitTree:
-    """Only plain files count: the blob of a symbolic link is not what a world reads."""
+class Blobs:
+    """Reads stored files through one `git cat-file`, which each `with` ends, so that no fork shares it."""
 
-    def __init__(self, top: Path, commit: str, blobs: Blobs) -> None:
-        self.top, self._blobs = top, blobs
-        rows = (row.partition("\t") for row in (ask(top, "ls-tree", "-r", "-z", commit) or "").split("\0"))
-        self._ids = {path: head.split()[2] for head, _, path in rows if head.startswith("100")}
+    def __init__(self, top: Path) -> None:
+        self.top, self._stack, self._lock = top, ExitStack(), Lock()
+        self._git: Popen[bytes] | None = None
+
+    def __enter__(self) -> "Blobs":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        with self._lock:
+            self._git = None
+            self._stack.close()
+
+    def read(self, blob: str) -> bytes:
+        """An empty id stands for a file that does not exist."""
+        if not blob:
+            return b""
+        with self._lock:
+            if not self._git:
+                self._git = self._stack.enter_context(
+                    running(self.top, "cat-file", "--batch", errors=DEVNULL)
+                )
+            assert self._git.stdin and self._git.stdout
+            os.write(self._git.stdin.fileno(), f"{blob}\n".encode())
+            header = self._git.stdout.readline().split()
+            if len(header) != 3:
+                raise UserError(
+                    f"The repository lacks the object {blob}. Fetch it in full, or run `git fsck`."
+                )
+            return self._git.stdout.read(int(header[2]) + 1)[:-1]
+
+
+@dataclass(frozen=True)
+class CommitTree:
+    blobs: Blobs
+    ids: Mapping[str, str]
+    """The blob of each path."""
+
+    @property
+    def top(self) -> Path:
+        return self.blobs.top
 
     def paths(self, folder: str = "") -> list[str]:
         prefix = f"{folder.rstrip('/')}/" if folder else ""
-        return sorted(path for path in self._ids if path.startswith(prefix))
+        return sorted(path for path, blob in self.ids.items() if blob and path.startswith(prefix))
 
     def read(self, path: str) -> bytes | None:
-        return self._blobs.read(self._ids[path]) if path in self._ids else None
+        return self.blobs.read(self.ids[path]) if self.ids.get(path) else None
+
+
+def listing(top: Path, commit: str, *paths: str) -> Iterator[tuple[bytes, str, bytes]]:
+    """The mode, id and name of each file, link and submodule of a commit."""
+    for row in output(top, "--literal-pathspecs", "ls-tree", "-rz", commit, "--", *paths).split(b"\0")[:-1]:
+        head, _, name = row.partition(b"\t")
+        mode, _, blob = head.split()
+        yield mode, blob.decode(), name
+
+
+def blob_ids(top: Path, commit: str) -> dict[str, str]:
+    return {path_in_git(name): blob for mode, blob, name in listing(top, commit) if is_plain_file(mode)}
+
+
+def is_plain_file(mode: bytes) -> bool:
+    """The blob of a symbolic link is not what a world reads."""
+    return mode.startswith(b"100")
+
+
+def path_in_git(name: bytes) -> str:
+    """Spelt as a world's paths are, with composed accents, as git stores them on macOS."""
+    return unicodedata.normalize("NFC", printable_name(name))

@@ -2,21 +2,19 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Sequence
+from functools import cache, cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..git.revisions import Commit, Revision
-from ..git.trailers import agent_trailers
+from ..git.log import Commit, Edit
 from ..layouts.kinds import Kind
 from ..source.decoding import NotText, decode
 from ..source.names import caseless, without_suffix
 from ..source.times import Moment, time_in_name
 from ..world.assembly import World
 from ..world.documents import Document
-from .old_files import ON_DISK
-from .past import Past
+from .git_history import GitHistory
 
 COMPARED = 20
 """How many of a document's latest changes come with their texts."""
@@ -34,31 +32,32 @@ class Step(NamedTuple):
 
 
 class DocumentHistories:
-    def __init__(self, world: World, past: Past | None) -> None:
+    def __init__(self, world: World, past: GitHistory | None) -> None:
         self._world, self._past = world, past
+        self._edits = cache(self._read_edits)
 
     def has_several_texts(self, document: Document) -> bool:
         return document in self._copies or self.count(document) > 1
 
     def last_author(self, document: Document) -> str:
-        revisions = self._revisions(document)
-        return _author(revisions[0].commit) if revisions else ""
+        edits = self._edits(document)
+        return _author(edits[0].commit) if edits else ""
 
     def is_uncommitted(self, document: Document) -> bool:
-        return document.path in self._uncommitted
+        return any(not edit.commit.id for edit in self._edits(document)[:1])
 
     def count(self, document: Document) -> int:
-        return len(self._revisions(document))
+        return len(self._edits(document))
 
     def commits(self, document: Document) -> list[Step]:
         """Newest first."""
         past, steps = self._past, []
         if not past:
             return []
-        with past.reading() as old:
-            for number, each in enumerate(self._revisions(document)[:LISTED]):
-                blobs = (each.old, each.new) if number < COMPARED else ()
-                texts = [_text(old.content(document.path, blob)) for blob in blobs]
+        with past.work.blobs:
+            for number, each in enumerate(self._edits(document)[:LISTED]):
+                blobs = ((each.origin or each).old, each.new) if number < COMPARED else ()
+                texts = [_text(past.work.read(document.path, blob)) for blob in blobs]
                 commit = each.commit if each.commit.id else None
                 pair = (texts[0], texts[1]) if texts else None
                 steps.append(Step(past.moment(each.commit.time), _author(each.commit), pair, commit))
@@ -77,43 +76,12 @@ class DocumentHistories:
             for number, (later, copy) in enumerate(pairwise([document, *self._copies.get(document, ())]))
         ]
 
-    def _revisions(self, document: Document) -> Sequence[Revision]:
+    def _read_edits(self, document: Document) -> Sequence[Edit]:
         if not self._past or document.kind is Kind.VERSION:
             return ()
-        revisions = list(self._following_moves(self._past.files.of(document.path)))
-        if self.is_uncommitted(document):
-            commit = Commit(-1, "", self._past.files.modified(document.path), "", "")
-            revisions.insert(
-                0, Revision(commit, document.path, self._past.files.at_head(document.path), ON_DISK)
-            )
-        return revisions
-
-    def _following_moves(self, revisions: Sequence[Revision]) -> Iterator[Revision]:
-        """A file was moved if its first commit deleted one other with the same text, or the same name."""
-        while revisions:
-            *later, first = revisions
-            yield from later
-            position = first.commit.position
-            found = self._deleted.get((position, first.new)) or self._deleted.get(
-                (position, _name(first)), []
-            )
-            if first.old or len(found) != 1:
-                yield first
-                return
-            yield first._replace(old=found[0][0].old)
-            revisions = found[0][1:]
-
-    @cached_property
-    def _deleted(self) -> dict[tuple[int, str], list[Sequence[Revision]]]:
-        found = defaultdict(list)
-        for revisions in self._past.files.gone.values() if self._past else ():
-            for key in () if revisions[0].new else (revisions[0].old, _name(revisions[0])):
-                found[revisions[0].commit.position, key].append(revisions)
-        return found
-
-    @cached_property
-    def _uncommitted(self) -> set[str]:
-        return set(self._past.files.uncommitted if self._past else ())
+        work = self._past.work
+        with work.blobs:
+            return list(filter(work.is_its_own, work.edits_of(document.path)))
 
     @cached_property
     def _copies(self) -> dict[Document, list[Document]]:
@@ -128,13 +96,9 @@ class DocumentHistories:
         return dict(found)
 
 
-def _name(revision: Revision) -> str:
-    return revision.path.rpartition("/")[2]
-
-
 def _author(commit: Commit) -> str:
     """The agents that sign the commit, else its author."""
-    agents = (f"@{name.strip('`@')}" for name in agent_trailers(commit.message))
+    agents = (f"@{name.strip('`@')}" for name in commit.agents)
     return ", ".join(agents) or commit.author
 
 

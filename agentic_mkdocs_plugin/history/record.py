@@ -7,7 +7,7 @@ import hashlib
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from ..source.tree import BLOCK_KINDS, Node, Nodes
 from ..verdicts.binary import BinaryVerdict
 from ..world.assembly import World
 from ..world.documents import Document
+from ..world.entries import Entry
 from ..world.sessions import Session
 
 Item = dict[str, Any]
@@ -50,10 +51,15 @@ def gist(text: str) -> str:
     return "".join(with_equal_redactions(text).split())
 
 
-def items(world: World) -> Iterator[Item]:
+def items(world: World, paths: Container[str] | None = None) -> Iterator[Item]:
+    """With `paths`, the agents, the protocols, and the items of those files alone."""
+    documents = [each for each in world.documents if paths is None or each.path in paths]
+    wanted = set(documents)
     for agent in world.agents:
         yield {"item": "agent", "slug": agent.slug, "label": agent.label, "status": agent.status}
-    for session in sorted(world.sessions, key=lambda session: session.document.path):
+    for session in (
+        world.session_in[d] for d in sorted(wanted & world.session_in.keys(), key=lambda d: d.path)
+    ):
         yield {
             "item": "session",
             "source": session.document.path,
@@ -70,8 +76,8 @@ def items(world: World) -> Iterator[Item]:
             "status": protocol.status or None,
             "text": text_of(protocol.best.body),
         }
-    for agent in world.agents:
-        for regard in agent.regards:
+    for agent in (agent for agent in world.agents if not wanted.isdisjoint(agent.documents)):
+        for regard in (regard for regard in agent.regards if regard.document in wanted):
             yield {
                 "item": "regard",
                 "source": regard.document.path,
@@ -80,20 +86,23 @@ def items(world: World) -> Iterator[Item]:
                 "runtime": regard.runtime or None,
                 "text": text_of(regard.prose),
             }
-    for document, stream in world.streams.items():
-        for entry in stream.entries:
-            yield {
-                "item": "entry",
-                "source": document.path,
-                "kind": document.kind,
-                "stamp": entry.moment.written,
-                "author": entry.author or None,
-                "level": entry.level or None,
-                "text": text_of([Node("heading", children=entry.title), *entry.body]),
-            }
-    for document in world.documents:
+    for document in filter(wanted.__contains__, world.streams):
+        yield from map(entry_item, world.streams[document].entries)
+    for document in documents:
         digest = hashlib.sha256(gist(_rest_of(document, world)).encode()).hexdigest()
         yield {"item": "file", "source": document.path, "kind": document.kind, "digest": digest}
+
+
+def entry_item(entry: Entry) -> Item:
+    return {
+        "item": "entry",
+        "source": entry.document.path,
+        "kind": entry.document.kind,
+        "stamp": entry.moment.written,
+        "author": entry.author or None,
+        "level": entry.level or None,
+        "text": text_of([Node("heading", children=entry.title), *entry.body]),
+    }
 
 
 def _verdict(session: Session) -> Item | None:

@@ -1,27 +1,32 @@
-"""The world's story by day. Each day's files are compared as `diff` compares two snapshots."""
+"""The world's story by day: its records at each day's start and end, compared as `diff` compares them."""
 
+import re
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from itertools import groupby
 from typing import NamedTuple
 
-from ..git.revisions import Commit
-from ..privacy.redaction import Redactor
+from ..git.log import Commit, Edit
+from ..layouts.kinds import Kind
 from ..privacy.selection import Selection
-from ..source.sources import Source
+from ..source.sources import Source, source_from
 from ..source.times import Moment
 from ..world.assembly import World
-from .comparison import changes
-from .days import Days, Edit
-from .excerpts import without_common_entries
-from .news import News, Teller
-from .old_files import OldFiles
-from .past import Past
-from .record import Item, items, with_equal_redactions
+from ..world.documents import Document
+from ..world.entries import Entry
+from ..world.parse_cache import ParseCache
+from ..world.protocol_status import STATUSES
+from ..world.protocols import Protocol
+from .compare import FIELDS, Change, changes
+from .excerpts import Pair, excerpts
+from .git_history import GitHistory
+from .record import Item, entry_item, gist, items, text_of
 
-_WORTH_CUTTING = 8_000
-"""In bytes: a shorter stream is parsed whole."""
+_FIRST_KINDS = (Kind.IDENTITY, Kind.SESSION, Kind.PROTOCOL, Kind.REGARD, Kind.RELATIONAL, Kind.FEED)
+_MARKUP_OF_THE_RECORD = re.compile(r" <(?:https?:|mailto:)[^>]*>")
 
 
 class Bounds(NamedTuple):
@@ -29,98 +34,289 @@ class Bounds(NamedTuple):
     files: int = sys.maxsize
     """In all. A file counts once a day, and once more for each 250 kB."""
     parsed: int = sys.maxsize
-    """In bytes. Where more of a file differs, it is only said to have changed."""
+    """In bytes. Where more of a file differs, it is only said to have changed. Protocols are always read."""
 
 
 ON_THE_SITE = Bounds(days=30, files=300, parsed=150_000)
 
 
+class NamedEntry(NamedTuple):
+    name: str
+    """Its title, else its first line."""
+    today: Entry | None
+
+
 @dataclass(frozen=True)
-class Day:
+class News:
+    """One line of the story. For the public its words come from today's world, so no old text shows."""
+
+    item: str
+    """As `diff` has it: agent, session, protocol, regard, entry or file."""
+    change: str
+    source: str
+    label: str
+    kind: Kind
+    """That of its file."""
+    document: Document | None
+    """None for a file that is gone."""
+    time: int
+    """Of that day's last change to its file."""
+    agent: str = ""
+    """The seat that wrote the entries, or that owns the file."""
+    protocol: Protocol | None = None
+    status: str = ""
+    """The one that it took that day."""
+    former: str = ""
+    """The status or the path that it had. Only the private audience is told."""
+    entries: tuple[NamedEntry, ...] = ()
+    is_recounted: bool = False
+
+
+class Day(NamedTuple):
     day: str | None
     """None for what is not committed."""
     moment: Moment
     news: Sequence[News]
 
 
-@dataclass(frozen=True)
-class Story:
-    days: Sequence[Day]
+class Story(NamedTuple):
+    days: Sequence[Day] = ()
     """Newest first."""
-    is_whole: bool
+    is_whole: bool = True
 
 
-def tell(past: Past, world: World, bounds: Bounds, is_wanted: Callable[[Commit], bool] = bool) -> Story:
-    told: list[Day] = []
-    teller, left = Teller(world), bounds.files
-    with past.reading() as old:
-        for day, every in Days(past, old, is_wanted):
-            edits, is_cut = [], False
-            for edit in every:
-                if is_cut := left <= 0 or len(told) >= bounds.days:
+def tell(past: GitHistory, today: World, bounds: Bounds, is_wanted: Callable[[Commit], bool] = bool) -> Story:
+    told: defaultdict[str | None, list[News]] = defaultdict(list)
+    left, is_whole = bounds.files, True
+
+    def importance(edit: Edit) -> tuple[int, str]:
+        kinds = (*_FIRST_KINDS, kind := past.place(edit.path).kind)
+        return kinds.index(kind), past.shown.get(edit.path, edit.path)
+
+    def day_of(commit: Commit) -> tuple[str | None, bool]:
+        return (past.moment(commit.time).day, is_wanted(commit)) if commit.id else (None, True)
+
+    with past.work.blobs:
+        rewind, writer, commits = _Rewind(past, bounds.parsed), _NewsWriter(today), past.mainline()
+        while commits and not day_of(commits[-1])[1]:
+            commits.pop()
+        # After a rebase, one day may come twice.
+        for (day, is_told), run in groupby(commits, day_of):
+            edits = []
+            for edit in sorted(past.net_edits(run, rewind.blobs), key=importance):
+                if not (is_whole := left > 0 and (day in told or len(told) < bounds.days)):
                     break
-                left -= 1 + len(edit.new or b"") // 250_000
-                edits.append(edit)
-            news = [
-                each for some in _each_file_once(edits) for each in _news(past, old, teller, some, bounds)
-            ]
-            if news:
-                told.append(Day(day, past.moment(max(edit.time for edit in edits)), teller.joined(news)))
-            if is_cut:
-                return Story(told, is_whole=False)
-    return Story(told, is_whole=True)
+                if edit.old != edit.new and past.place(edit.path).kind is not Kind.VERSION:
+                    source = past.survey.sources.get(edit.path)
+                    left -= 1 + len((source and source.body) or "") // 250_000
+                    edits.append(edit)
+            if edits and (news := writer.news(rewind.undo(edits))) and is_told:
+                told[day] += news
+            if not is_whole:
+                break
+    days = sorted(told, key=lambda day: day or "9999-99", reverse=True)
+    times = (past.moment(max(news.time for news in told[day])) for day in days)
+    return Story([Day(day, time, folded(told[day])) for day, time in zip(days, times, strict=True)], is_whole)
 
 
-def _each_file_once(edits: Sequence[Edit]) -> list[list[Edit]]:
-    """A file has two edits in a day where two branches changed it."""
-    rounds: defaultdict[int, list[Edit]] = defaultdict(list)
-    seen: Counter[str] = Counter()
-    for edit in edits:
-        rounds[seen[edit.path]].append(edit)
-        seen[edit.path] += 1
-    return list(rounds.values())
+def folded(news: Iterable[News]) -> list[News]:
+    """One line for each thing that happened, with all the entries that one agent put in one file."""
+    lines: defaultdict[object, list[News]] = defaultdict(list)
+    for each in news:
+        lines[each.item, each.change, each.source, each.label, each.agent, each.status].append(each)
+    joined = (replace(same[0], entries=tuple(e for n in same for e in n.entries)) for same in lines.values())
+    return sorted(joined, key=lambda n: (list(FIELDS).index(n.item), n.agent * bool(n.entries), n.source))
 
 
-def _news(
-    past: Past, reader: OldFiles, teller: Teller, edits: Sequence[Edit], bounds: Bounds
-) -> Iterator[News]:
-    texts = {edit.path: (edit.old or b"", edit.new or b"") for edit in edits if edit.old != edit.new}
-    lists = {
-        e.path: texts[e.path]
-        for e in edits
-        if e.path in texts and (e.kind.dialect.has_entries or e.kind == "protocol")
-    }
-    if any(len(old) + len(new) > _WORTH_CUTTING for old, new in lists.values()):
-        texts |= without_common_entries(lists)
-    before, after = dict[str, bytes](), dict[str, bytes]()
-    for edit in (edit for edit in edits if edit.path in texts):
-        old, new = texts[edit.path]
-        if len(old) + len(new) > bounds.parsed:
-            old, new = b"", past.shown.get(edit.path, "").encode()
-        before |= {edit.path: old} if edit.old is not None else {}
-        after |= {edit.path: new} if edit.new is not None else {}
-    worlds = [
-        _world_of(past, [reader.source_from(*each) for each in side.items()]) for side in (before, after)
-    ]
-    times = {past.shown.get(edit.path, edit.path): edit.time for edit in edits}
-    told = teller.news(changes(*map(_items, worlds)), *worlds)
-    return (replace(news, time=times[news.source]) for news in told)
+class _Difference(NamedTuple):
+    before: World
+    after: World
+    edits: Mapping[str, Edit]
+    """By the path that is shown."""
+    present: set[str]
+    """The paths that were there before."""
 
 
-def _world_of(past: Past, sources: Sequence[Source]) -> World:
-    """Of these files alone, under the paths that the audience sees."""
-    paths = [source.path for source in sources]
-    if not past.is_private and past.settings.redact:
-        sources = Redactor(past.settings.redact).sources(sources)
-    shown = tuple(
-        replace(source, path=past.shown.get(path, path), body=with_equal_redactions(source.body or ""))
-        for path, source in zip(paths, sources, strict=True)
-    )
-    places = {past.shown.get(path, path): past.place(path) for path in paths}
-    return World(Selection(past.given.layout, shown, places, {}, frozenset()), past.settings)
+class _Rewind:
+    """Goes back through a world's states. It reads only the files on which a day's changes depend."""
+
+    def __init__(self, past: GitHistory, most_bytes: int) -> None:
+        self._past, self._most_bytes, self._cache = past, most_bytes, ParseCache()
+        self.blobs = past.newest_texts()
+        """The state that it has reached: the blob of each path."""
+        self._place, self._empty = cache(past.place), cache(lambda path: source_from(path, b""))
+        self._whole = cache(lambda path, blob: past.as_shown(past.work.source(path, blob)))
+        conventions = (root.convention for root in past.given.layout.roots)
+        self._team_files = tuple(f"{each.team_file}.md" for each in conventions if each.team_file)
+
+    def undo(self, edits: Sequence[Edit]) -> _Difference:
+        past, texts = self._past, self._texts(edits)
+        after = self._world(edits, {e.path: texts[e.path][1] for e in edits if e.new and e.path in texts})
+        self.blobs |= {edit.path: edit.old for edit in edits}
+        self.blobs = {path: blob for path, blob in self.blobs.items() if blob}
+        before = self._world(edits, {e.path: texts[e.path][0] for e in edits if e.old and e.path in texts})
+        by_path = {past.shown.get(edit.path, edit.path): edit for edit in edits}
+        return _Difference(before, after, by_path, {past.shown.get(path, path) for path in self.blobs})
+
+    def _texts(self, edits: Iterable[Edit]) -> dict[str, Pair]:
+        """Of the files that are not to be read whole."""
+        read, kinds = self._past.work.read, {edit: self._place(edit.path).kind for edit in edits}
+        texts = {e.path: (read(e.path, e.old), read(e.path, e.new)) for e in kinds if kinds[e] != "protocol"}
+        for kind in {kind for kind in kinds.values() if kind.dialect.has_entries}:
+            texts |= excerpts({edit.path: texts[edit.path] for edit in kinds if kinds[edit] is kind})
+        too_long = (path for path, (old, new) in texts.items() if len(old) + len(new) > self._most_bytes)
+        return texts | {path: (b"", self._past.shown.get(path, path).encode()) for path in too_long}
+
+    def _world(self, edits: Sequence[Edit], texts: Mapping[str, bytes]) -> World:
+        """A protocol's page comes from all the files that state it, and an agent's from its whole pack."""
+        past, places = self._past, [self._place(edit.path) for edit in edits]
+        has_protocols, packs = any(p.kind is Kind.PROTOCOL for p in places), {p.pack for p in places}
+        sources: dict[str, Source] = {}
+        stand_ins: dict[tuple[str | None, Kind], str] = {}
+        for path, blob in self.blobs.items():
+            place = self._place(path)
+            if path in texts:
+                sources[path] = past.as_shown(source_from(path, texts[path]))
+            elif (
+                (place.kind is Kind.PROTOCOL and has_protocols)
+                or (place.kind is Kind.IDENTITY and place.pack in packs)
+                or path.lower().endswith(self._team_files)
+            ):
+                sources[path] = self._whole(path, blob)
+            elif place.pack:
+                stand_ins[place.pack, place.kind] = path
+        sources |= {path: self._empty(past.shown.get(path, path)) for path in stand_ins.values()}
+        by_path = {sources[path].path: self._place(path) for path in sorted(sources)}
+        shown = tuple(sources[path] for path in sorted(sources))
+        return World(
+            Selection(past.given.layout, shown, by_path, {}, frozenset()), past.settings, self._cache
+        )
 
 
-def _items(world: World) -> list[Item]:
-    """An agent is born or changed with its identity, not with any other file of its pack."""
-    known = {agent.slug for agent in world.agents if agent.identity}
-    return [item for item in items(world) if item["item"] != "agent" or item["slug"] in known]
+class _NewsWriter:
+    def __init__(self, today: World) -> None:
+        self._today, self._is_private = today, today.settings.audience == "private"
+        self._documents = {document.path: document for document in today.documents}
+        self._by_stamp = cache(self._index_entries)
+
+    def news(self, difference: _Difference) -> list[News]:
+        before, after, edits, _ = difference
+        moves = {edit.origin.path: path for path, edit in edits.items() if edit.origin and not edit.old}
+        old, new = ({each.path: each for each in world.documents} for world in (before, after))
+        found = []
+        for change in changes(list(items(before, edits)), list(items(after, edits)), moves):
+            path = _source_of(change, difference)
+            is_rotation = change.item == "entry" and change.change == "moved"
+            if path and not is_rotation:
+                world, written = (after, new[path]) if path in new else (before, old[path])
+                found.append(self._told(change, world, written, edits[path].commit.time))
+        told = found if self._is_private else list(filter(None, map(self._for_the_public, found)))
+        precise = {news.source for news in told if news.item not in ("file", "agent")}
+        precise |= {news.source for news in told if news.item == "agent" and news.kind is Kind.IDENTITY}
+
+        def adds_something(news: News) -> bool:
+            """Beside a more precise line, a file has one only if it went, or its introduction changed."""
+            if news.item != "file" or news.source not in precise:
+                return True
+            if news.change == "changed":
+                return _introduction(old[news.source], before) != _introduction(new[news.source], after)
+            return news.change != "added" and (news.kind.dialect.has_entries or news.kind is Kind.IDENTITY)
+
+        return list(self._each_letter_once(filter(adds_something, told), difference))
+
+    def _told(self, change: Change, then: World, written: Document, time: int) -> News:
+        item, old, document = change.latest, change.old or {}, self._documents.get(written.path)
+        world, shown = (self._today, document) if document else (then, written)
+        agent = world.seat_in(shown, item.get("author") or "")
+        news = News(
+            change.item, change.change, written.path, shown.label, written.kind, document, time, agent
+        )
+        if change.item == "protocol":
+            protocol = self._today.protocols.get(int(item["id"][2:]))
+            label = protocol.label if protocol else f"{item['id']} — {item['name']}".removesuffix(" — ")
+            news = replace(news, label=label, protocol=protocol, agent="")
+        elif change.item == "agent":
+            news = replace(news, label=self._agents.get(item["slug"], item["label"]), agent=item["slug"])
+        elif change.item == "entry":
+            return replace(news, entries=(NamedEntry(_name(item), self._entry_today(item)),))
+        if "status" in change.fields or (change.item == "protocol" and not old):
+            return replace(news, status=item["status"] or "", former=old.get("status") or "")
+        if "source" in change.fields:
+            return replace(news, change="moved", former=old["source"])
+        return replace(news, is_recounted="verdict" in change.fields)
+
+    def _for_the_public(self, news: News) -> News | None:
+        if not news.document or news.change == "removed" or (news.item == "protocol" and not news.protocol):
+            return None
+        if news.item == "agent" and news.agent not in self._agents:
+            return None
+        if news.entries:
+            entry = news.entries[0].today if news.change == "added" else None
+            return replace(news, entries=(NamedEntry(_name(entry_item(entry)), entry),)) if entry else None
+        is_known = news.status in (*STATUSES, "active", "inactive", news.protocol and news.protocol.status)
+        return replace(news, status=news.status if is_known else "", former="")
+
+    @cached_property
+    def _agents(self) -> dict[str, str]:
+        """The label of each."""
+        return {agent.slug: agent.label for agent in self._today.agents}
+
+    def _entry_today(self, item: Item) -> Entry | None:
+        """The one that still has its stamp, author and name, in its file or in a rotated feed."""
+        feeds = self._today.of_kind(Kind.FEED) if item["kind"] == "feed" else ()
+        for document in filter(None, (self._documents.get(item["source"]), *feeds)):
+            for entry in self._by_stamp(document).get((item["stamp"], item["author"] or ""), ()):
+                if gist(_name(entry_item(entry))) == gist(_name(item)):
+                    return entry
+        return None
+
+    def _index_entries(self, document: Document) -> Mapping[tuple[str, str], list[Entry]]:
+        found, streams = defaultdict(list), self._today.streams
+        for entry in streams[document].entries if document in streams else ():
+            found[entry.moment.written, entry.author].append(entry)
+        return found
+
+    def _each_letter_once(self, news: Iterable[News], difference: _Difference) -> Iterator[News]:
+        """A letter has a copy in `inbox/` and one in `sent/`, which may come on different days."""
+        news, seen = list(news), Counter[object]()
+        worlds = (*difference[:2], self._today) if any(each.kind is Kind.MAIL for each in news) else ()
+        letters = (letter for world in worlds for some in world.conversations.values() for letter in some)
+        copies = {c.path: frozenset(d.path for d in each.copies) for each in letters for c in each.copies}
+        for each in news:
+            same = copies.get(each.source if each.item == "file" else "", frozenset())
+            seen[each.change, same] += 1
+            is_known = each.change == "added" and not same.isdisjoint(difference.present)
+            if not same or (seen[each.change, same] == 1 and not is_known):
+                yield each
+
+
+def _source_of(change: Change, difference: _Difference) -> str | None:
+    """The changed file to which a change is due."""
+    item, worlds = change.latest, (difference.after, difference.before)
+    if change.item == "protocol":
+        protocols = filter(None, (world.protocols.get(int(item["id"][2:])) for world in worlds))
+        paths = [each.document.path for protocol in protocols for each in protocol.statements]
+    elif change.item == "agent":
+        agents = (agent for world in worlds for agent in world.agents if agent.slug == item["slug"])
+        paths = [each.path for agent in agents for each in (agent.identity, *agent.documents) if each]
+        paths += difference.edits  # A team's table gives statuses too.
+    else:
+        paths = [item["source"]]
+    return next((path for path in paths if path in difference.edits), None)
+
+
+def _introduction(document: Document, world: World) -> str:
+    """What a stream or a register says outside its entries and protocols."""
+    if document.kind is Kind.PROTOCOL and not any(each.is_sheet for each in world.read(document)):
+        inside = {id(block) for each in world.read(document) for block in each.span}
+        blocks = [block for block in document.body if id(block) not in inside]
+    elif document in world.streams and document.kind is not Kind.RELATIONAL:
+        blocks = list(world.streams[document].outside_entries)
+    else:
+        return ""
+    return gist(text_of([*filter(None, [document.title]), *blocks]))
+
+
+def _name(entry: Item) -> str:
+    name = _MARKUP_OF_THE_RECORD.sub("", entry["text"].partition("\n")[0]) or str(entry["stamp"])
+    return name if len(name) <= 120 else f"{name[:120].rpartition(' ')[0] or name[:120]}…"

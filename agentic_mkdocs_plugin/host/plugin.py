@@ -105,12 +105,14 @@ class AgenticPlugin(BasePlugin[Options]):
         settings, root = self.config.settings(default_audience), self.world_root(config, request)
         redact = settings.redact if request.redact is None else request.redact
         settings = replace(settings, audience=request.audience or settings.audience, redact=redact)
-        settings = replace(settings, layout=request.layout or settings.layout)
+        # The sources in an archive come without their commits.
+        history = settings.history and not request.archive_date
+        settings = replace(settings, layout=request.layout or settings.layout, history=history)
         settings = with_config_file(settings, config, root, is_a_copy=request.archive_date is not None)
         skipped = {Path(config.site_dir).resolve(), *filter(None, [docs_dir.own_folder(config, root)])}
         cache = self._cache or Caches()
         workers = request.workers or self.config.workers or default_workers()
-        files = config_files(config)
+        files = config_files(config, root)
         return Build(
             root,
             settings,

@@ -1,77 +1,168 @@
-"""Builds a snapshot's site with MkDocs, and reads its configuration: today's, or that of a commit."""
+"""`agentic-site snapshot`: has MkDocs build the site of one state of a world, and packs it."""
 
-import re
-from collections.abc import Callable, Collection, Mapping
-from datetime import datetime
-from functools import partial
+import os
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
 from html import unescape
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import get_files
 from mkdocs.utils.yaml import get_yaml_loader, yaml_load
 
-from ..archive.project import ProjectFolders
+from ..archive import bag
+from ..archive.past import WorldAtCommit, has_changes
+from ..archive.sources import FrozenProject, ProjectFolders
 from ..build.build import Build
 from ..build.reporting import log
-from ..findings import UserError
-from ..git.repository import Commit, Repository
-from ..settings import Settings
+from ..findings import UserError, printable
+from ..git.repository import Repository
+from ..history.record import write_record
+from ..source.names import is_markdown
 from ..world.assembly import World
-from .config_files import CONFIG_NAMES, Dumper, Loader, options_in
+from .config_files import Dumper, Loader, options_in
 from .docs_dir import read_docs_dir
-from .past_config import settings_in
 from .project import Loaded
 
 _ONLINE_EXTRAS = ("alternate", "analytics", "consent", "version")
+_LAST_SECOND = int(datetime(9999, 1, 1, tzinfo=UTC).timestamp())
 
 
-class SnapshotBuilder:
-    def __init__(self, loaded: Loaded) -> None:
-        self._loaded, config = loaded, loaded.config
+class Written(NamedTuple):
+    """All but the description is for the terminal alone."""
+
+    description: bag.Description
+    withheld: int
+    deleted: int
+    """How many of the withheld are so only because they were deleted since."""
+    old_texts: Sequence[str]
+    """The public files that hold text which the world no longer has."""
+
+
+def snapshot(loaded: Loaded, output: Path, *, at: str | None, with_deleted: bool, force: bool) -> Written:
+    bag.check_free(output, force=force)
+    try:
+        return _Snapshot(loaded, output, at).write(with_deleted=with_deleted, force=force)
+    except OSError as error:
+        where = f", at {error.filename}" if error.filename else ""
+        problem = f"{output} was not written ({error.strerror or error}{where})."
+        raise UserError(printable(f"{problem} Check the room and the rights there and in TMPDIR.")) from None
+
+
+class _Snapshot:
+    def __init__(self, loaded: Loaded, output: Path, at: str | None) -> None:
+        self._loaded, self._output, self._is_past, config = loaded, output, at is not None, loaded.config
         with open(config.config_file_path, "rb") as stream:
-            self._written = written = yaml_load(stream, get_yaml_loader(Loader))
-        self.today = loaded.plugin.make_build(config, loaded.request, "public")
-        file = Path(config.config_file_path).parent.resolve() / Path(config.config_file_path).name
-        world, docs = self.today.root, Path(config.docs_dir).resolve()
-        paths = {world: loaded.request.world or loaded.plugin.config.world, docs: written.get("docs_dir")}
-        tied = [folder for folder, path in paths.items() if not Path(path or "").expanduser().is_absolute()]
-        self.folders = ProjectFolders(
-            file,
-            world,
-            docs,
-            Path(config.theme.custom_dir).resolve() if config.theme.custom_dir else None,
-            [(file.parent / hook).resolve() for hook in written.get("hooks") or ()],
-            Path(config.site_dir),
-            None if loaded.request.named_by_world else tied,
+            self._written = yaml_load(stream, get_yaml_loader(Loader))
+        self._today = today = loaded.plugin.make_build(config, loaded.request, "public")
+        self._is_private, self._scratch = today.settings.audience == "private", Path(config.site_dir).parent
+        self._folders = self._project_folders()
+        _check_output(output, self._folders)
+        self._repository = repository = Repository.of(today.root)
+        if at is None:
+            head = repository.resolve("HEAD") if repository else None
+            self._commit = head if repository and head and repository.holds_world(head) else None
+        elif repository:
+            self._commit = repository.find(at, today.settings.timezone)
+        else:
+            raise UserError(f"--at needs a git repository, and {today.root} is in none. Drop --at.")
+        self._known_date = _imposed_date() or (
+            repository.date_of(self._commit) if repository and self._commit else None
         )
 
-    @property
-    def site_name(self) -> str:
-        return unescape(self._loaded.config.site_name)
+    def write(self, *, with_deleted: bool, force: bool) -> Written:
+        past = self._world_at_commit() if self._is_past else None
+        public_past = None if self._is_private else past
+        frozen = self._freeze(past, with_deleted) if past or self._is_private else None
+        build, record = self._build(frozen or self._folders, public_past), self._scratch / "record.jsonl"
+        date, repository = self._date_of(build.world), self._repository
+        is_changed = bool(
+            repository and self._commit and not past and has_changes(repository, build, self._world_at_commit)
+        )
+        description = bag.Description(
+            name=unescape(self._loaded.config.site_name),
+            audience=build.settings.audience,
+            date=date,
+            commit=self._commit,
+            uncommitted_changes=is_changed if self._commit else None,
+            counts=write_record(build.world, record),
+        )
+        payload = [*bag.site_payload(Path(self._loaded.config.site_dir)), (bag.RECORD, record)]
+        if frozen and self._is_private:
+            frozen.pack(self._effective_config(frozen.places()), self._scratch / "sources.tar", date)
+            payload.append((bag.SOURCES, self._scratch / "sources.tar"))
+        bag.check_names(path.removeprefix(bag.PAYLOAD) for path, _ in payload)
+        bag.write_bag(self._output, description, dict(payload), force=force)
+        public = [file.path for file in build.audit if file.public]
+        withheld = len(past.files if past else build.audit) - len(public)
+        if not public_past:
+            return Written(description, withheld, 0, ())
+        deleted = sum(
+            is_markdown(path) and not now for path, now in public_past.public.items() if not with_deleted
+        )
+        old_texts = [path for path in public if path in public_past.public and public_past.has_old_text(path)]
+        return Written(description, withheld, deleted, old_texts)
 
-    def build(
-        self,
-        world: Path,
-        docs_dir: Path,
-        redact: tuple[re.Pattern[str], ...],
-        date: Callable[[World], datetime | None],
-    ) -> Build:
-        config = self._loaded.config
-        config.docs_dir = str(docs_dir)
-        self._loaded.plugin.config.history = False  # The sources in an archive come without their commits.
+    def _world_at_commit(self) -> WorldAtCommit:
+        assert self._repository and self._commit
+        return WorldAtCommit(self._repository, self._commit, self._today, self._scratch / "past")
+
+    def _freeze(self, past: WorldAtCommit | None, with_deleted: bool) -> FrozenProject:
+        config, source = self._loaded.config, past or self._today
+        frozen = FrozenProject(self._folders, self._today, source.root, self._scratch / "sources")
+        if past and not any(is_markdown(found.path) for found in past.files):
+            raise UserError(
+                f"The world {self._today.root} held no Markdown file then. Choose a later commit."
+            )
+        for path in past.submodules if past else ():
+            log.warning("%s is a submodule, so --at leaves its files out. Archive it apart.", printable(path))
+        if past and any(self._folders.docs_dir.rglob("*.md")):
+            log.info("--at sets the world back. The pages of docs_dir are today's.")
+        if not past or self._is_private:
+            frozen.copy_whole_world(source.skipped)
+            return frozen
+        kept = {path for path, now in past.public.items() if now or with_deleted}
+        files = [found for found in past.files if kept.issuperset((found.path, found.target or found.path))]
+        if not any(is_markdown(found.path) for found in files):
+            problem = "Every file of that commit was withheld, or has been withheld or deleted since."
+            raise UserError(f"{problem} Add --with-deleted, or --audience private.")
+        frozen.copy_part_of_world(files, read_docs_dir(get_files(config), config, self._today).withheld)
+        return frozen
+
+    def _build(self, place: FrozenProject | ProjectFolders, public_past: WorldAtCommit | None) -> Build:
+        config, then = self._loaded.config, public_past.survey.inputs.settings.redact if public_past else ()
+        config.docs_dir = str(place.docs_dir)
         _go_offline(config)
         other = config.plugins.get("material/search")  # It cannot search from disk, so ours replaces it.
-        search = True if other and other.config["enabled"] else None
-        return self._loaded.build_site(world=world, redact=redact, search=search, archive_date=date).build
+        return self._loaded.build_site(
+            world=place.world,
+            redact=tuple(dict.fromkeys((*self._today.settings.redact, *then))),
+            search=True if other and other.config["enabled"] else None,
+            archive_date=self._date_of,
+        ).build
 
-    def withheld_docs(self) -> Collection[str]:
-        config = self._loaded.config
-        return read_docs_dir(get_files(config), config, self.today).withheld
+    def _date_of(self, world: World) -> datetime | None:
+        """Never the clock's: failing any other, it is the newest that this audience can read in the world."""
+        if self._known_date:
+            return self._known_date.astimezone(world.settings.timezone)
+        moments = [*(event.moment for event in world.timeline), *(d.last_change for d in world.documents)]
+        return max(moments, key=lambda moment: moment.order).at if moments else None
 
-    def effective_config(self, places: Mapping[str, Any]) -> bytes:
+    def _project_folders(self) -> ProjectFolders:
+        loaded, config, written = self._loaded, self._loaded.config, self._written
+        file = Path(config.config_file_path).parent.resolve() / Path(config.config_file_path).name
+        world, docs = self._today.root, Path(config.docs_dir).resolve()
+        paths = {world: loaded.request.world or loaded.plugin.config.world, docs: written.get("docs_dir")}
+        tied = [folder for folder, path in paths.items() if not Path(path or "").expanduser().is_absolute()]
+        custom = Path(config.theme.custom_dir).resolve() if config.theme.custom_dir else None
+        hooks = [(file.parent / hook).resolve() for hook in written.get("hooks") or ()]
+        return ProjectFolders(
+            file, world, docs, custom, hooks, None if loaded.request.named_by_world else tied
+        )
+
+    def _effective_config(self, places: Mapping[str, Any]) -> bytes:
         """One file that builds the private site again. `places` holds the new value of each path option."""
         written = self._written
         options = {"world": places["world"], "audience": "private", "history": False}
@@ -94,19 +185,24 @@ class SnapshotBuilder:
             config["hooks"] = places["hooks"]
         return yaml.dump(config, Dumper=Dumper, allow_unicode=True, sort_keys=False, encoding="utf-8")
 
-    def settings_at(self, repository: Repository, commit: Commit) -> Settings:
-        """The privacy settings of the commit's own configuration, else today's."""
-        world = self.folders.world
-        for file in (self.folders.config_file, *(world / name for name in CONFIG_NAMES)):
-            try:
-                if settings := settings_in(file, self.today.settings, partial(repository.text, commit)):
-                    return settings
-            except UserError:
-                raise UserError(
-                    f"{file.name} cannot be read at commit {commit.id[:12]}, so what was private is unknown. "
-                    "Choose another commit, or add --audience private."
-                ) from None
-        return self.today.settings
+
+def _check_output(output: Path, folders: ProjectFolders) -> None:
+    if not folders.world.is_dir():
+        raise UserError(
+            f"The world {folders.world} is not a folder. Give the folder that holds its Markdown files."
+        )
+    for name, folder in (("docs_dir", folders.docs_dir), ("custom_dir", folders.custom_dir)):
+        if folder and output.resolve().is_relative_to(folder):
+            raise UserError(f"{output} lies in {name}, so the site would publish it. Choose another folder.")
+
+
+def _imposed_date() -> datetime | None:
+    if not (written := os.environ.get("SOURCE_DATE_EPOCH", "")):
+        return None
+    if not (written.isascii() and written.isdigit() and len(written) < 20 and int(written) <= _LAST_SECOND):
+        remedy = "Set it to the seconds since 1970, or unset it."
+        raise UserError(printable(f"SOURCE_DATE_EPOCH is '{written}'. {remedy}"))
+    return datetime.fromtimestamp(int(written), UTC)
 
 
 def _go_offline(config: MkDocsConfig) -> None:

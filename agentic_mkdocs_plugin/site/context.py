@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..findings import Finding
-from ..history.past import Past
+from ..history.git_history import GitHistory
 from ..history.story import ON_THE_SITE, Story, tell
 from ..world.assembly import World
 from ..world.documents import Document
@@ -30,7 +30,7 @@ class SiteContext:
     """In a snapshot, its day: `2026-07-22`."""
     source_url: Callable[[Document], str] | None = None
     """A file's address on the repository's host; empty where it has none."""
-    past: Past | None = None
+    past: GitHistory | None = None
     findings: Callable[[], Sequence[Finding]] = list
     """Those of `check`, for the private audience."""
     on_demand: bool = False
@@ -42,7 +42,7 @@ class SiteContext:
 
     @cached_property
     def story(self) -> Story:
-        return tell(self.past, self.world, ON_THE_SITE) if self.past else Story((), is_whole=True)
+        return tell(self.past, self.world, ON_THE_SITE) if self.past else Story()
 
     @cached_property
     def histories(self) -> HistoryPages | None:

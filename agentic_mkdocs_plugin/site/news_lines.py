@@ -1,17 +1,20 @@
 """Puts the story's news into words for the page, the feed and the command, and finds where each leads."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ..history.news import News
-from ..history.story import Day
+from ..history.story import NamedEntry, News
 from ..source.names import short_hash
 from ..world.assembly import World
 from .addresses.url_map import UrlMap
 from .language import Language
 
+NAMED = 5
+"""How many entries a line names."""
 
-class Line(NamedTuple):
+
+class NewsLine(NamedTuple):
     news: News
     event: str
     """What happened, in a few words."""
@@ -19,23 +22,36 @@ class Line(NamedTuple):
     detail: str
     key: str
     """The same at each build, so that a browser can tell which lines it has shown."""
+    entries: Sequence[NamedEntry]
+    """The latest, and last of all how many others there are. Those of one name are one, with their count."""
 
     def __str__(self) -> str:
         return f"{self.event}: {self.label}" + (f" ({self.detail})" if self.detail else "")
 
 
-def lines_of(day: Day, world: World, language: Language) -> Iterator[Line]:
-    for news in day.news:
-        owner = world.owner_of.get(news.document) if news.document and news.item != "agent" else None
-        is_unnamed = owner and owner.slug.lower() not in news.label.lower()
-        label = f"{news.label} · @{owner.slug}" if owner and is_unnamed else news.label
+def lines_of(every: Iterable[News], world: World, language: Language) -> Iterator[NewsLine]:
+    for news in every:
+        is_unnamed = news.agent and news.item != "agent" and news.agent.lower() not in news.label.lower()
+        label = f"{news.label} · @{news.agent}" if is_unnamed else news.label
         event = _event(news, language)
-        key = short_hash(f"{day.day} {news.time} {event} {news.source} {label}")
-        yield Line(news, event, label, _detail(news, world, language), key)
+        key = short_hash(f"{news.time} {event} {news.source} {label}")
+        yield NewsLine(news, event, label, _detail(news, world, language), key, _named(news, language))
+
+
+def _named(news: News, language: Language) -> list[NamedEntry]:
+    ordered = sorted(
+        news.entries, key=lambda each: each.today.moment.order if each.today else 0, reverse=True
+    )
+    counts, latest = Counter(each.name for each in ordered), dict(reversed(ordered))
+    named = [NamedEntry(name + f" (×{n})" * (n > 1), latest[name]) for name, n in [*counts.items()][:NAMED]]
+    if others := sum([*counts.values()][NAMED:]):
+        more = language.ngettext("%(num)d more", "%(num)d more", others) % {"num": others}
+        named.append(NamedEntry(more, None))
+    return named
 
 
 def _event(news: News, language: Language) -> str:
-    _, ngettext, count = language.gettext, language.ngettext, len(news.stamps)
+    _, ngettext, count = language.gettext, language.ngettext, len(news.entries)
     if news.item == "entry":
         return {
             "added": ngettext("%(num)d entry added", "%(num)d entries added", count),
@@ -67,16 +83,8 @@ def _detail(news: News, world: World, language: Language) -> str:
     return f"{news.former} → {now}" if news.former else now
 
 
-def destination(news: News, world: World, url_map: UrlMap) -> str:
-    """For entries, the first that is still in its file. Empty for what is gone."""
+def destination(news: News, url_map: UrlMap) -> str:
+    """Empty for what is gone."""
     if news.protocol:
         return url_map.protocol(news.protocol)
-    if not news.document or news.item == "protocol":
-        return ""
-    stream, stamps = (
-        news.change != "removed" and news.stamps and world.streams.get(news.document),
-        set(news.stamps),
-    )
-    entries = [entry for entry in stream.entries if entry.moment.written in stamps] if stream else []
-    first = min(entries, key=lambda entry: entry.moment.order, default=None)
-    return url_map.permalink(first) if first else url_map.document(news.document)
+    return url_map.document(news.document) if news.document and news.item != "protocol" else ""

@@ -147,10 +147,12 @@ class _Walk:
 
 
 def _printable(name: str) -> str:
+    return name if name.isascii() else printable_name(os.fsencode(name))
+
+
+def printable_name(name: bytes) -> str:
     """A name that is not UTF-8 comes from an old Windows archive."""
-    if name.isascii():
-        return name
     try:
-        return os.fsencode(name).decode()
+        return name.decode()
     except UnicodeDecodeError:
-        return os.fsencode(name).decode("cp1252", errors="backslashreplace")
+        return name.decode("cp1252", errors="backslashreplace")

@@ -4,10 +4,12 @@ import re
 
 import pytest
 
-from agentic_mkdocs_plugin.history.comparison import changes
+from agentic_mkdocs_plugin.checks.commits import audit_commits
+from agentic_mkdocs_plugin.history.compare import changes
 from agentic_mkdocs_plugin.history.record import items
 
 from ..helpers import front, run, write
+from ..history.repository import Repository
 from .bags import FIXTURE, Bag, refused, snapshot
 
 RECORD = "data/_snapshot/record.jsonl"
@@ -54,6 +56,7 @@ def test_it_tells_what_happened_since_format_1(later):
         """\
 Old: Format 1, private, 2026-07-01, commit c96e233cf004
 New: Format 1, private, 2026-08-02
+Two releases wrote them, so a file or a verdict may only have been read differently.
 
 Agents
   born: @forge (Héphaïstos)
@@ -119,10 +122,13 @@ HEADED = "### [2026-01-01 09:00] @a\nUn fait.\n"
         (ONE, ONE.replace("Un ", "**Un**\r\n  "), []),
         (ONE, "### [2026-01-01 10:00] @a\n`pivot` — Un [lien](https://a.org)", []),
         (HEADED, f"{HEADED}## Août\n{TWO}", []),
-        (HEADED, f"{HEADED}Ou pas.", ["changed"]),
+        (HEADED, f"{HEADED}Suite.", []),
+        (ONE, ONE.replace("Un", "un,"), []),
+        (TWO.replace("@a · ", ""), TWO, []),
+        (TWO.replace("Deux", "-2"), TWO.replace("Deux", "2"), ["changed"]),
         (HEADED + TWO, f"{HEADED}Ou pas.\n{TWO}", ["changed"]),
         (ONE + TWO, TWO, ["removed"]),
-        (ONE + ONE, ONE, ["removed"]),
+        (ONE + ONE, ONE, []),
         (ONE + TWO, f"{TWO}<!--\n{ONE}-->", ["removed"]),
         (ONE, ONE.replace("@a", "@b"), ["changed"]),
         (ONE, ONE.replace("10:00", "09:00"), ["changed"]),
@@ -131,7 +137,10 @@ HEADED = "### [2026-01-01 09:00] @a\nUn fait.\n"
         (ONE, ONE.replace("a.org", "b.org"), ["changed"]),
     ],
 )
-def test_what_breaks_an_append_only_stream(load, old, new, alarms):
+def test_what_breaks_an_append_only_stream(load, tmp_path, old, new, alarms):
+    """`diff` and `check --commits` have one rule."""
+    log = Repository(tmp_path / "log").commit(1, {"records/LOG.md": old}).commit(2, {"records/LOG.md": new})
+    assert len(audit_commits(log.root, "HEAD", log.site("private").world).findings) == len(alarms)
     for path, expected in (("records/LOG.md", alarms), ("meta.md", alarms), ("scratchpad.md", [])):
         records = ([*items(load({path: text}, audience="private").world)] for text in (old, new))
         assert [change.change for change in changes(*records) if change.breaks_append_only] == expected
@@ -169,6 +178,15 @@ def test_what_cannot_be_compared(tmp_path):
     assert "damaged" in refused("diff", FIXTURE, resealed(bag, file, {RECORD: b'{"item": "entry"}'}))
     public = {"snapshot.json": json.dumps(bag.description | {"audience": "public"}).encode()}
     assert "for one audience" in refused("diff", FIXTURE, resealed(bag, file, public))
+
+
+def test_another_releases_reading_of_an_unchanged_file_is_no_change(tmp_path):
+    bag = Bag(FIXTURE)
+    record = {RECORD: bag.files[RECORD].replace(b"Lampe", b"Torche").replace(b"Veille", b"Guet")}
+    other = {"snapshot.json": json.dumps(bag.description | {"version": "9"}).encode()}
+    for replaced, status in ((record, 1), (record | other, 0)):
+        result = diff(FIXTURE, resealed(bag, tmp_path / "a.zip", replaced), "--strict")
+        assert (result.returncode, "Nothing changed." in result.stdout) == (status, not status)
 
 
 def test_a_later_release_may_add_to_the_record(tmp_path):

@@ -10,8 +10,7 @@ from pathlib import Path
 import bagit
 import pytest
 
-from agentic_mkdocs_plugin.archive import atomic
-from agentic_mkdocs_plugin.archive.portable import check_names
+from agentic_mkdocs_plugin.archive.bag import check_names, new_file
 from agentic_mkdocs_plugin.findings import UserError
 
 from ..helpers import broken_links, build, command, front, read_site, write
@@ -96,7 +95,7 @@ def test_every_page_says_what_it_is_and_links_to_files(bags, audience, words):
 def test_a_public_one_holds_nothing_withheld_and_says_so(bags):
     assert not re.search(r"zzsecret|Dupont|scratchpad\.md|brouillon\.md|2031-01", bags["public"].all_text())
     assert "data/_snapshot/sources.tar" not in bags["public"].files
-    assert re.search("Withheld: 4 files.*--audience private", bags["public"].result.stdout)
+    assert re.search("Withheld: 5 files.*--audience private", bags["public"].result.stdout)
     assert "zzsecret" in bags["private"].all_text()
 
 
@@ -204,7 +203,7 @@ def test_a_full_disk_harms_nothing(tmp_path):
 
 def test_a_kill_leaves_the_earlier_file_whole(tmp_path):
     script = """import os, pathlib
-from agentic_mkdocs_plugin.archive.atomic import new_file
+from agentic_mkdocs_plugin.archive.bag import new_file
 with new_file(pathlib.Path("a.zip"), force=True, mode=0o666) as stream:
     stream.write(bytes(2**20))
     os.kill(os.getpid(), 9)"""
@@ -214,10 +213,10 @@ with new_file(pathlib.Path("a.zip"), force=True, mode=0o666) as stream:
 
 
 def test_a_file_that_appears_meanwhile_is_replaced_only_by_force(tmp_path):
-    with pytest.raises(UserError), atomic.new_file(tmp_path / "a.zip", force=False, mode=0o666) as stream:
+    with pytest.raises(UserError), new_file(tmp_path / "a.zip", force=False, mode=0o666) as stream:
         stream.write(b"ours")
         write(tmp_path, {"a.zip": "written meanwhile"})
     assert read_site(tmp_path) == {"a.zip": b"written meanwhile"}
-    with atomic.new_file(tmp_path / "a.zip", force=True, mode=0o666) as stream:
+    with new_file(tmp_path / "a.zip", force=True, mode=0o666) as stream:
         stream.write(b"ours")
     assert read_site(tmp_path) == {"a.zip": b"ours"}

@@ -82,13 +82,26 @@ def repository(tmp_path_factory):
 @pytest.mark.parametrize("locale", [{}, {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}])
 def test_the_public_gets_only_what_was_and_is_public(repository, tmp_path, locale):
     before = read_site(repository)
-    bag = snapshot(tmp_path / "a.zip", "--at", "2026-01-10", cwd=repository, **locale)
+    bag = snapshot(tmp_path / "a.zip", "--at", "2026-01-10", "--with-deleted", cwd=repository, **locale)
     assert bag.paths == {"ouvert.md", "effacé.md"}
     text = bag.all_text()
     assert "Hier." in text and b"\0vue" in bag.files.values()
     assert not re.search("zzsecret|Durand|Dupont|Aujourd’hui\\.", text)
     assert f"Withheld: {len(THEN) - 3} files" in bag.result.stdout
     assert read_site(repository) == before
+
+
+def test_the_public_gets_no_deleted_file_unless_asked_and_old_text_is_named(tmp_path):
+    then = {"a.md": "Jadis\n", "b.md": "B\n", "c.md": prose("c"), "é.md": b"D\xe9j\xe0 zzgone"}
+    commit(root := write(tmp_path / "world", then), "2026-01-01T12:00:00Z")
+    git(root, "mv", "c.md", "d.md")
+    git(root, "rm", "é.md")
+    commit(write(root, {"a.md": "Naguère\n", "b.md": "B\nSuite\n"}), "2026-01-02T12:00:00Z")
+    bag = snapshot(tmp_path / "a.zip", root, "--at", "HEAD~")
+    assert (bag.paths, "zzgone" in bag.all_text()) == ({"a.md", "b.md", "c.md"}, False)
+    assert "--with-deleted" in bag.result.stdout and bag.result.stdout.endswith(":\n  a.md\n")
+    bag = snapshot(tmp_path / "b.zip", root, "--at", "HEAD~", "--with-deleted")
+    assert bag.paths == set(then) and bag.result.stdout.endswith(":\n  a.md\n  é.md\n")
 
 
 def test_a_project_inside_its_world_brings_nothing_of_today_into_it(tmp_path):
@@ -121,7 +134,7 @@ def test_a_private_past_is_whole(repository, tmp_path):
 )
 def test_a_date_is_read_in_the_zone_of_the_world(repository, at, revision):
     found = Repository.of(repository / "world").find(at, ZoneInfo("Europe/Paris"))
-    assert found.id == git(repository, "rev-parse", revision).stdout.strip()
+    assert found == git(repository, "rev-parse", revision).stdout.strip()
 
 
 @pytest.mark.parametrize(
@@ -192,4 +205,4 @@ def test_deleting_a_private_file_does_not_publish_its_past(tmp_path):
     git(root, "rm", "commis.md", "agents/a/identity.md")
     commit(root, "2026-01-03T12:00:00Z")
     (root / "non-commis.md").unlink()
-    assert snapshot(tmp_path / "a.zip", root, "--at", "2026-01-01").paths == {"a.md"}
+    assert snapshot(tmp_path / "a.zip", root, "--at", "2026-01-01", "--with-deleted").paths == {"a.md"}

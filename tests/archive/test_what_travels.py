@@ -1,5 +1,6 @@
 """What a snapshot keeps of a world's layout, its git configuration and its commits."""
 
+import io
 import json
 import tarfile
 import zipfile
@@ -7,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from agentic_mkdocs_plugin.archive.comparison import compare
+from agentic_mkdocs_plugin.archive.diff import compare
 
 from ..helpers import CONFIG, build, run, write
 from ..history.repository import Repository
@@ -69,9 +70,15 @@ def test_a_private_past_needs_no_world_today(tmp_path):
 
 @pytest.mark.parametrize(
     ("version", "text", "is_changed"),
-    [("0.1.0", "a\nb\nc", False), ("0.1.0", "a", False), ("0.1.0", "a\nbc", True), ("0.2.0", "a", True)],
+    [
+        ("0.1.0", "a\nb\nc", False),
+        ("0.1.0", "a", False),
+        ("0.1.0", "==a==\n█████", False),
+        ("0.1.0", "a\nbc", True),
+        ("0.2.0", "a", True),
+    ],
 )
-def test_an_entry_that_the_first_version_ended_elsewhere_is_unchanged(version, text, is_changed):
+def test_an_entry_that_another_release_ended_elsewhere_or_masked_is_unchanged(version, text, is_changed):
     def snapshot(version, text):
         entry = {
             "item": "entry",
@@ -83,7 +90,7 @@ def test_an_entry_that_the_first_version_ended_elsewhere_is_unchanged(version, t
         }
         return SimpleNamespace(
             description=lambda: {"audience": "public", "version": version},
-            lines=lambda path: [json.dumps(entry | {"text": text}).encode()],
+            open=lambda path: io.BytesIO(json.dumps(entry | {"text": text}).encode()),
         )
 
     assert bool(compare(snapshot(version, "a\nb"), snapshot("0.2.0", text)).changes) == is_changed

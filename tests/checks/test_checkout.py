@@ -2,7 +2,7 @@
 
 import pytest
 
-from agentic_mkdocs_plugin.git.trailers import agent_trailers
+from agentic_mkdocs_plugin.git.log import Commit
 
 from ..helpers import Loaded, git, read_site, run, spawn, write
 
@@ -73,4 +73,4 @@ def test_another_users_repository_gets_gits_own_remedy(tmp_path, arguments):
     ],
 )
 def test_agent_lines(body, names):
-    assert agent_trailers(f"Agent: sujet\n{body}") == names
+    assert Commit(0, message=f"Agent: sujet\n{body}").agents == names

@@ -55,6 +55,39 @@ def test_without_a_whole_history_the_site_is_made_from_the_files(repository, tmp
     assert (refused.returncode, "--unshallow" in refused.stderr) == (1, True)
 
 
+def test_a_pure_move_changes_no_private_date(repository):
+    repository.commit(1, {"a.md": "a", "b.md": "b"}).commit(2, {"a.md": None, "docs/c.md": "a"})
+    repository.edit({"b.md": None, "d.md": "b"})
+    assert repository.days("private") == {"docs/c.md": 1, "d.md": 1}
+    assert repository.days("public") == {"docs/c.md": 2}
+
+
+def test_the_environment_and_the_ident_attribute_change_nothing(repository, monkeypatch):
+    repository.commit(1, {".gitattributes": "*.md ident", "a.md": "$Id$\n"}).edit({"a.md": None})
+    repository.git(1, "checkout", "a.md")
+    assert "$Id: " in (repository.root / "a.md").read_text()
+    for name in ("LITERAL", "GLOB", "NOGLOB", "ICASE"):
+        monkeypatch.setenv(f"GIT_{name}_PATHSPECS", "1")
+    assert repository.days("private") == {"a.md": 1}
+
+
+@pytest.mark.parametrize("kind", ["blob:none", "tree:0"])
+@pytest.mark.parametrize("has_remote", [True, False])
+def test_a_partial_clone_costs_one_fetch_even_from_a_noisy_server(repository, tmp_path, kind, has_remote):
+    for day in (1, 2, 3):
+        repository.commit(day, {f"n{n}.md": f"{n} {day}" for n in range(9)})
+    git(repository.top, "config", "uploadpack.allowFilter", "true")
+    git(tmp_path, "clone", f"--filter={kind}", repository.top.as_uri(), "clone")
+    serve = 'exec git upload-pack "$@"' if has_remote else "exit 1"
+    write(tmp_path, {"server": f'#!/bin/sh\necho >> {tmp_path}/calls\nprintf "%0100000d" 0 >&2\n{serve}\n'})
+    (tmp_path / "server").chmod(0o755)
+    git(tmp_path / "clone", "config", "remote.origin.uploadpack", tmp_path / "server")
+    result = run("agentic-site", "build", tmp_path / "clone", "-o", tmp_path / "site")
+    assert (result.returncode, (tmp_path / "calls").read_text()) == (0, "\n")
+    assert (tmp_path / "site/changes").exists() == has_remote
+    assert ("clone is partial" in run("agentic-site", "check", tmp_path / "clone").stdout) != has_remote
+
+
 def test_a_build_goes_on_without_git(repository, monkeypatch):
     repository.commit(1, {"a.md": "a"})
     monkeypatch.setenv("PATH", "")

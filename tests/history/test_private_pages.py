@@ -2,6 +2,8 @@ from agentic_mkdocs_plugin.site.addresses import history_pages
 
 from ..helpers import broken_links, front, text_of
 
+PROSE = "".join(f"Ligne {n}.\n" for n in range(20))
+
 
 def steps(loaded, path):
     """Each change of a document: its heading, and the words that went and came."""
@@ -17,12 +19,14 @@ def group(loaded, name):
 
 
 def test_a_history_has_each_author_and_word_diff_and_follows_a_move(repository):
-    repository.commit(1, {"a.md": "Le feu est vert."}, "Allumer")
-    repository.commit(2, {"a.md": "Le feu est <b>rouge."}, "Repeindre\n\nAgent: iris\n\nCo-Authored-By: X")
-    repository.commit(3, {"a.md": None, "docs/a.md": "Le phare est <b>rouge."}, "Ranger")
-    repository.edit({"docs/a.md": "Un phare est <b>rouge."})
+    repository.commit(1, {"a.md": f"{PROSE}Le feu est vert."}, "Allumer")
+    repository.commit(
+        2, {"a.md": f"{PROSE}Le feu est <b>rouge."}, "Repeindre\n\nAgent: iris\n\nCo-Authored-By: X"
+    )
+    repository.commit(3, {"a.md": None, "docs/b.md": f"{PROSE}Le phare est <b>rouge."}, "Ranger")
+    repository.edit({"docs/b.md": f"{PROSE}Un phare est <b>rouge."})
     loaded = repository.site("private")
-    found = steps(loaded, "docs/a.md")
+    found = steps(loaded, "docs/b.md")
     assert [step[1:] for step in found] == [
         ("Le", "Un"),
         ("feu", "phare"),
@@ -33,6 +37,41 @@ def test_a_history_has_each_author_and_word_diff_and_follows_a_move(repository):
     assert found[2][0].startswith("2026-09-02 10:00:00 @iris Repeindre")
     assert found[3][0].startswith("2026-09-01 10:00:00 Essai Allumer")
     assert broken_links(loaded.output) == []
+
+
+def test_a_clean_merge_repeats_nothing_and_one_that_writes_is_listed(repository):
+    repository.commit(1, {"a.md": PROSE, "b.md": "b\n"})
+    repository.git(1, "checkout", "-qb", "nuit")
+    repository.commit(2, {"a.md": f"Haut\n{PROSE}"})
+    repository.git(2, "checkout", "-q", "main")
+    repository.commit(3, {"a.md": f"{PROSE}Bas\n"})
+    repository.git(4, "merge", "-q", "--no-commit", "nuit")
+    loaded = repository.commit(4, {"b.md": "B\n"}).site("private")
+    assert [step[2] for step in steps(loaded, "a.md")] == ["Bas", "Haut", ""]
+    assert repository.days("private") == repository.days("public") == {"a.md": 3, "b.md": 4}
+
+
+def test_a_new_identity_does_not_inherit_a_deleted_agents(repository):
+    repository.commit(1, {"agents/iris/identity.md": "Iris veille."})
+    repository.commit(2, {"agents/iris/identity.md": None, "agents/orso/identity.md": "Orso graisse."})
+    repository.commit(3, {"agents/orso/identity.md": "Orso dort."})
+    assert len(steps(repository.site("private"), "agents/orso/identity.md")) == 2
+
+
+def test_a_regard_with_no_copy_has_its_word_diff_from_git(repository):
+    path = "agents/iris/user/regard.g25.md"
+    loaded = repository.commit(1, {path: "Je doute"}).commit(2, {path: "Je crois"}).site("private")
+    assert steps(loaded, path)[0][1:] == ("doute", "crois")
+    assert loaded.page_of(path).select('a[href*="history/agents/iris/user/regard"]')
+
+
+def test_turned_public_lasts_until_the_commit_is_pushed(repository):
+    repository.commit(1, {"a.md": front("a", private="true"), "b.md": "b"})
+    repository.git(1, "update-ref", "refs/remotes/origin/main", "HEAD")
+    repository.commit(2, {"a.md": "a"}).commit(20, {"b.md": "B"})
+    assert group(repository.site("private"), "public") == ["a"]
+    repository.git(20, "update-ref", "refs/remotes/origin/main", "HEAD")
+    assert group(repository.site("private"), "public") == []
 
 
 def test_saved_versions_make_a_history_without_git(repository):
@@ -92,11 +131,11 @@ def test_files_that_turned_public_since_the_last_commit(repository):
     hidden = front("Caché.", private="true")
     repository.commit(1, {
         "flag.md": hidden, "still.md": hidden, "todo/moved.md": "m", "same.md": "s", "ignored.md": "i",
-        ".gitignore": "ignored.md", "agents/x/identity.md": hidden, "agents/x/notes.md": "n",
+        ".gitignore": "ignored.md", "agents/x/identity.md": hidden, "agents/x/user/evolution.md": "n",
     })  # fmt: skip
     assert group(repository.site("private"), "public") == []
     repository.edit({
         "flag.md": "Caché.", "still.md": f"{hidden}.", "todo/moved.md": None, "moved.md": "m", "same.md": "S",
         "new.md": "N", ".gitignore": "", "agents/x/identity.md": "x",
     })  # fmt: skip
-    assert group(repository.site("private"), "public") == ["x", "notes", "flag", "ignored", "moved"]
+    assert group(repository.site("private"), "public") == ["x", "evolution", "flag", "ignored", "moved"]

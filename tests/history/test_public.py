@@ -8,11 +8,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from agentic_mkdocs_plugin.privacy import past
+
 from ..helpers import CONFIG, build, front, git, read_site
 from .repository import Repository
 
 SECRET = front("zzsecret", private="true")
-PACK = {"agents/x/identity.md": "x", "agents/x/notes.md": "un"}
+PACK = {"agents/x/identity.md": "x", "agents/x/user/evolution.md": "un"}
 
 
 def test_no_old_text_and_no_trace_of_git(repository, tmp_path):
@@ -77,6 +79,8 @@ GATES = {
     "catalogue": ("agents/CATALOG.yml", "- id: x\n  export: false", "- id: x"),
     "deleted catalogue": ("agents/CATALOG.yml", "- id: x\n  export: false", None),
     "gitignore": (".gitignore", "agents/x/", "*.tmp"),
+    "README": ("agents/x/README.md", SECRET, "Lisez."),
+    "reviewed": ("mkdocs.yml", f"{OWN}      reviewed: [a.md]\n", OWN),
     "scribe map": ("todo/carte.md", MAP.format("non"), MAP.format("oui")),
     "withhold": ("mkdocs.yml", f"{OWN}      withhold: [agents/x/]\n", OWN),
     "broken configuration": ("mkdocs.yml", f"{OWN}      withhold: [\n", OWN),
@@ -87,16 +91,32 @@ GATES = {
 def test_what_happened_while_another_file_withheld_it_does_not_count(repository, path, closed, opened):
     def told():
         return re.findall(
-            r"(?m)^(2026\S+)(?:\n  .*)*\n  (.*): notes", repository.changes("--audience", "public")
+            r"(?m)^(2026\S+)(?:\n  .*)*\n  (.*): evolution", repository.changes("--audience", "public")
         )
 
     repository.commit(1, PACK | {"docs/.keep": "", "a.md": "a", path: closed})
-    repository.commit(2, {"agents/x/notes.md": "deux"}).edit({path: opened})
+    repository.commit(2, {"agents/x/user/evolution.md": "deux"}).edit({path: opened})
     assert told() == []
     repository.commit(3, {})
     assert told() == []
-    repository.commit(4, {"agents/x/notes.md": "trois"})
+    repository.commit(4, {"agents/x/user/evolution.md": "trois"})
     assert told() == [("2026-09-04", "Document edited")]
+
+
+def test_a_spent_budget_withholds_what_it_could_not_judge(repository, monkeypatch):
+    repository.commit(1, PACK | {".gitignore": "agents/x/"}).commit(2, {".gitignore": "*.tmp"})
+    repository.commit(3, {".gitignore": "*.bak"}).commit(4, {"a.md": "a"})
+    for budget in (past.MAX_DECISIONS, 2, 0):
+        monkeypatch.setattr(past, "MAX_DECISIONS", budget)
+        assert repository.days() == {"a.md": 4}
+
+
+def test_an_edit_that_the_public_cannot_see_is_not_told(repository):
+    log = entry(1) + "<!--\n{}-->\n"
+    repository.commit(1, {"a.md": "Vu Dupont <!-- un -->", "records/LOG.md": log.format("")})
+    repository.commit(2, {"a.md": "Vu Durand <!-- deux -->", "records/LOG.md": log.format(entry(2))})
+    days = repository.site(redact=(re.compile(r"Du\w+"),)).site.context.story.days
+    assert [day.day for day in days] == ["2026-09-01"]
 
 
 def entry(day):

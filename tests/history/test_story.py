@@ -1,15 +1,24 @@
 import json
+import re
 from xml.etree import ElementTree
 
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agentic_mkdocs_plugin.history import old_files, story
-from agentic_mkdocs_plugin.history.excerpts import without_common_entries
+from agentic_mkdocs_plugin.history import story
+from agentic_mkdocs_plugin.history.compare import changes
+from agentic_mkdocs_plugin.history.excerpts import excerpts
+from agentic_mkdocs_plugin.history.record import items
+from agentic_mkdocs_plugin.layouts.choice import choose_layout
+from agentic_mkdocs_plugin.privacy.selection import Selection
+from agentic_mkdocs_plugin.settings import Settings
+from agentic_mkdocs_plugin.source.sources import source_from
+from agentic_mkdocs_plugin.world.assembly import World
 
 from ..helpers import broken_links, front, run, text_of
 
 FEED = "records/FEED.md"
+LAYOUT = choose_layout([FEED], Settings())
 REGARD = "agents/iris/user/regard.g25.md"
 
 
@@ -44,7 +53,9 @@ def test_a_night_is_told_in_the_terms_of_the_world(repository):
         "  Status changed: P-001 — Lampe (actif → suspendu)  [PROTOCOLS.md]",
         "  Protocol proposed: P-002 — Corne (proposé)  [PROTOCOLS.md]",
         f"  Regard rewritten: regard.g25 · @iris  [{REGARD}]",
-        f"  2 entries added: FEED  [{FEED}]",
+        f"  2 entries added: FEED · @iris  [{FEED}]",
+        "    veille numéro 3",
+        "    veille numéro 2",
         "  Document edited: a  [a.md]",
         "  Removed: b (b.md)  [b.md]",
         "  Moved: d (c.md → d.md)  [d.md]",
@@ -56,8 +67,8 @@ def test_a_night_is_told_in_the_terms_of_the_world(repository):
     for audience in ("private", "public"):
         loaded = repository.site(audience)
         assert broken_links(loaded.output) == []
-    assert "2 entrées ajoutées FEED" in lines(loaded)
-    assert "timeline/2026-09-01/#" in loaded.page("changes/").select_one("[data-item=entry] a")["href"]
+    assert "2 entrées ajoutées FEED · @iris veille numéro 3veille numéro 2" in lines(loaded)
+    assert "timeline/2026-09-01/#" in loaded.page("changes/").select_one(".ag-news__entries a")["href"]
     feed = ElementTree.fromstring(loaded.output["changes/atom.xml"])
     assert [each.findtext("{*}title") for each in feed.findall("{*}entry")] == [
         "2 septembre 2026",
@@ -70,38 +81,102 @@ def test_a_bad_start_is_refused(repository):
     assert (result.returncode, "no commit and no date" in result.stderr) == (1, True)
 
 
-def test_two_branches_are_each_compared_with_their_own_past(repository):
+def test_a_branch_is_told_once_on_the_day_of_its_merge(repository):
     repository.commit(1, {FEED: entries(range(9))})
     repository.git(1, "checkout", "-qb", "nuit")
     repository.commit(2, {FEED: entries([20, *range(9)])}, hour=1)
     repository.git(2, "checkout", "-q", "main")
     repository.commit(2, {FEED: entries([*range(9), 30])}, hour=2)
     repository.git(3, "merge", "-q", "nuit")
-    assert repository.changes(since="2026-09-02") == f"2026-09-02\n  2 entries added: FEED  [{FEED}]\n"
+    line = f"  1 entry added: FEED · @iris  [{FEED}]\n    veille numéro"
+    assert repository.changes(since="2026-09-02") == f"2026-09-03\n{line} 20\n2026-09-02\n{line} 30\n"
 
 
 def test_a_long_feed_is_not_parsed_whole_and_a_rotation_adds_no_entry(repository, monkeypatch):
     repository.commit(1, {FEED: front(entries(range(5000)), updated_at="2026-09-01")})
     rotated = {FEED: front(entries(range(4000, 5003)), updated_at="2026-09-02")}
     repository.commit(2, rotated | {"records/feed/2026-08.md": entries(range(4000))})
-    sizes, source_from = [], old_files.source_from
+    sizes, source_from = [], story.source_from
     monkeypatch.setattr(
-        old_files, "source_from", lambda path, text: sizes.append(len(text)) or source_from(path, text)
+        story, "source_from", lambda path, text: sizes.append(len(text)) or source_from(path, text)
     )
-    assert lines(repository.site()) == [
+    assert [line.partition(" · ")[0] for line in lines(repository.site())] == [
         "3 entrées ajoutées FEED",
         "Nouveau document 2026-08",
         "Nouveau document FEED",
     ]
-    assert max(sizes) < 500
+    assert max(sizes) < 1000
 
 
-@given(*[st.lists(st.integers(0, 12), max_size=12)] * 2)
-def test_an_excerpt_holds_exactly_the_entries_that_differ(old, new):
-    texts = tuple(f"# Fil\n{entries(side)}".encode() for side in (old, new))
-    for text, own, other in zip(without_common_entries({"": texts})[""], (old, new), (new, old), strict=True):
-        kept = [int(line.split()[-1]) for line in text.decode().splitlines()[1:] if line]
-        assert sorted(kept) == [n for n in range(13) for _ in range(own.count(n) - other.count(n))]
+PIECES = [
+    *(entries([n]) for n in range(6)), "## Mai\n", "<!--\n", "-->\n", "\nUne note.\n\n", "---\n",
+    "### [2026-09-03 08:00] Titre\nTexte.\n", "### [2026-09-03 09:00] Autre\n",
+]  # fmt: skip
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=20), st.data())
+def test_excerpts_differ_as_the_whole_streams_do(pieces, data):
+    start, end = sorted(data.draw(st.integers(0, len(pieces))) for _ in "ab")
+    edited = [*pieces[:start], *data.draw(st.lists(st.sampled_from(PIECES), max_size=5)), *pieces[end:]]
+    whole = tuple(f"# Fil\n{' ' * 5000}\n{''.join(side)}".encode() for side in (pieces, edited))
+
+    def told(texts):
+        selections = (
+            Selection(LAYOUT, (source_from(FEED, text),), {FEED: LAYOUT.locate(FEED)}, {}, frozenset())
+            for text in texts
+        )
+        found = changes(*([*items(World(each, Settings()))] for each in selections))
+        return sorted((c.item, c.change, c.latest.get("stamp"), c.latest.get("text")) for c in found)
+
+    assert told(excerpts({FEED: whole})[FEED]) == told(whole)
+
+
+def test_a_protocol_is_told_as_its_page_shows_it_however_long_the_register(repository):
+    others = "".join(
+        f"## P-{n} — Règle\n{'Texte. ' * 200}\n\n**Statut :** actif\n\n" for n in range(100, 250)
+    )
+    text, sheet = f"# Registre\nTenu par @a.\n\n{register('actif')}\n{others}", "docs/proto-p-100.md"
+    repository.commit(1, {"PROTOCOLS.md": text, sheet: "# P-100 — Règle\n**Statut :** actif"})
+    text += "## Amend. 2026-09-02 — P-001\n**Statut :** suspendu\n"
+    repository.commit(2, {"PROTOCOLS.md": (text := text.replace("@a.", "@b."))})
+    repository.commit(3, {"PROTOCOLS.md": text.replace("actif\n\n## P-101", "déprécié\n\n## P-101")})
+    assert lines(repository.site("private"))[:3] == [
+        "Document modifié PROTOCOLS ce qui a changé",
+        "Statut changé P-001 — Lampe actif → suspendu ce qui a changé",
+        "Document modifié PROTOCOLS ce qui a changé",
+    ]
+
+
+def test_one_letter_is_one_line_even_where_its_copies_come_apart(repository):
+    def letter(name):
+        return front("Vite.", subject=name, date=f'"2026-09-02 0{len(name)}:00:00"', to="b", **{"from": "a"})
+
+    inbox, sent = "agents/b/mail/inbox/", "agents/a/mail/sent/"
+    repository.commit(
+        2, {f"{inbox}1.md": letter("Un"), f"{sent}1.md": letter("Un"), f"{sent}2.md": letter("Deux")}
+    )
+    repository.commit(3, {f"{inbox}2.md": letter("Deux")})
+    assert sorted(re.findall(r"New mail: (\w+)", repository.changes())) == ["Deux", "Un"]
+    assert "2026-09-03" not in repository.changes()
+
+
+def test_a_move_with_an_edit_is_one_line(repository):
+    repository.commit(1, {"a.md": f"# Un\n{'Ligne.' * 30}\n"})
+    repository.commit(2, {"a.md": None, "b.md": f"# Deux\n{'Ligne.' * 30}\n"})
+    assert repository.changes(since="HEAD~") == "2026-09-02\n  Moved: b (a.md → b.md)  [b.md]\n"
+
+
+def test_a_digest_names_entries_by_agent_folds_repeats_and_makes_no_markup(repository):
+    log = "- [2026-09-02 09:00] @orso · \\[lien\\](x) &lt;b&gt;\n- [2026-09-02 10:00] @iris · RAS\n"
+    repository.commit(1, {FEED: "# Fil\n"}).commit(2, {FEED: f"# Fil\n{log}", "agents/orso.md": "o"})
+    notes = {f"n{n}.md": f"{n}" for n in range(7)}
+    repository.commit(3, {FEED: f"# Fil\n{log}- [2026-09-03 10:00] @iris · RAS\n"} | notes)
+    assert repository.changes("--format", "markdown", since="2026-09-02").splitlines() == [
+        "# Changes 2026-09-02 to 2026-09-03", "", "- Agent born: orso", "",
+        "## @iris", "", "- 2 entries added: FEED", "  - RAS (×2)", "",
+        "## @orso", "", "- 1 entry added: FEED", "  - \\[lien\\](x) \\<b\\>", "",
+        "## Other files", "", "- New document (7): n0; n1; n2; n3; n4 and 2 more",
+    ]  # fmt: skip
 
 
 def test_the_page_is_bounded_and_the_command_is_not(repository):

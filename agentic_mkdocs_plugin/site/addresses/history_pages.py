@@ -4,7 +4,7 @@ from functools import cached_property
 from heapq import nlargest
 
 from ...history.document_history import DocumentHistories
-from ...history.past import Past
+from ...history.git_history import GitHistory
 from ...world.assembly import World
 from ...world.documents import Document
 from . import urls
@@ -14,7 +14,7 @@ PAGES_IN_A_BUILD = 500
 
 
 class HistoryPages(DocumentHistories):
-    def __init__(self, world: World, past: Past | None, *, on_demand: bool) -> None:
+    def __init__(self, world: World, past: GitHistory | None, *, on_demand: bool) -> None:
         super().__init__(world, past)
         self._on_demand = on_demand
 

@@ -9,7 +9,7 @@ from ...history.story import Day
 from ..context import SiteContext
 from ..exports import Files
 from ..exports.atom import FeedItem, feed_xml
-from ..news_lines import Line, destination, lines_of
+from ..news_lines import NewsLine, destination, lines_of
 from ..pages import Heading, Page, Pages, section
 
 URL, FEED = "changes/", "changes/atom.xml"
@@ -17,7 +17,7 @@ URL, FEED = "changes/", "changes/atom.xml"
 
 class ToldDay(NamedTuple):
     heading: Heading
-    lines: Sequence[tuple[Line, str]]
+    lines: Sequence[tuple[NewsLine, str]]
     """Each with its URL."""
 
 
@@ -34,9 +34,7 @@ def files(context: SiteContext) -> Files:
 def told(context: SiteContext, day: Day) -> ToldDay:
     world, language = context.world, context.language
     label = language.day(day.day) if day.day else language.gettext("Not committed yet")
-    lines = [
-        (line, destination(line.news, world, context.url_map)) for line in lines_of(day, world, language)
-    ]
+    lines = [(line, destination(line.news, context.url_map)) for line in lines_of(day.news, world, language)]
     return ToldDay(Heading(label, f"day_{day.day or 'uncommitted'}"), lines)
 
 
@@ -49,5 +47,6 @@ def _page(context: SiteContext, page: Page) -> Iterator[Page]:
 def _feed_items(context: SiteContext) -> Iterator[FeedItem]:
     for day in context.story.days:
         if day.day:
-            text = "\n".join(map(str, lines_of(day, context.world, context.language)))
+            lines = lines_of(day.news, context.world, context.language)
+            text = "\n".join(" — ".join([str(line), *(each.name for each in line.entries)]) for line in lines)
             yield FeedItem(f"{URL}#day_{day.day}", context.language.day(day.day), text, day.moment)

@@ -1,11 +1,15 @@
 """What happened between two states of a world, from their records alone."""
 
+import re
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC
 from typing import Literal
 
-from .record import Item, gist
+from ..source.names import caseless
+from ..source.times import read_time
+from .record import Item, gist, with_equal_redactions
 
 _OPTIONAL = (str, type(None))
 FIELDS: dict[str, dict[str, type | tuple[type, ...]]] = {
@@ -18,7 +22,12 @@ FIELDS: dict[str, dict[str, type | tuple[type, ...]]] = {
 }
 """All that format 1 promises. Any other item or field is passed over."""
 
+_HEAD = ("author", "level")
+_WORD = re.compile(r"-?\d+|[^\W\d]+|[^\w\s.,;:!?…'’\"«»“”()\[\]*`|·—–\ufe0f-]")
+_FOOTER = re.compile(r"^\W*mis à jour par\b.*", re.IGNORECASE | re.MULTILINE)
+_OLD_FORM = re.compile(r"^Observation ?:", re.MULTILINE)
 _Key = Callable[[Item], Hashable]
+Words = tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -26,6 +35,7 @@ class Change:
     item: str
     old: Item | None
     new: Item | None
+    breaks_append_only: bool = False
 
     @property
     def latest(self) -> Item:
@@ -45,33 +55,74 @@ class Change:
             return "added" if self.new else "removed"
         return "moved" if self.fields == ["source"] else "changed"
 
-    @property
-    def breaks_append_only(self) -> bool:
-        if self.item != "entry" or not self.old or self.old["kind"] == "scratchpad":
-            return False
-        return self.change != "moved"
 
-
-def changes(old: Sequence[Item], new: Sequence[Item]) -> list[Change]:
+def changes(old: Sequence[Item], new: Sequence[Item], moves: Mapping[str, str] | None = None) -> list[Change]:
+    """`moves` gives the new path of each file that git saw move."""
     found: list[Change] = []
     for sort, keys in _SAME_ITEM.items():
         gone, come = ([item for item in side if item["item"] == sort] for side in (old, new))
         gone, come, _ = _pair(gone, come, _by(*FIELDS[sort]))
+        if moves and sort in ("session", "regard", "file"):
+            keys = (*keys, lambda item: moves.get(item["source"], item["source"]))
         for key in keys:
             gone, come, pairs = _pair(gone, come, key)
             found += (Change(sort, *pair) for pair in pairs)
         found += (Change(sort, None, item) for item in come)
         found += (Change(sort, item, None) for item in gone)
     ends = [{item["source"]: item for item in side if item["item"] == "entry"} for side in (old, new)]
-    return [change for change in found if not _is_only_followed(change, *ends)]
+    found = [change for change in found if not _is_only_followed(change, *ends)]
+    return _with_losses(found, new, ends[0])
+
+
+def _with_losses(found: list[Change], new: Sequence[Item], last: Mapping[str, Item]) -> list[Change]:
+    """The one append-only rule: an entry must survive in its file, or arrive in another of its kind."""
+    suspects = [c for c in found if c.item == "entry" and c.old and c.old["kind"] != "scratchpad"]
+    arrived, by_time = {id(change.new) for change in found}, defaultdict(list)
+    for item in (item for item in new if suspects and item["item"] == "entry"):
+        by_time[item["kind"], _instant(item["stamp"])].append(item)
+
+    def is_lost(old: Item) -> bool:
+        # The feed's rotation may copy an entry on one day, and remove it on another.
+        return not any(
+            _survives(old, each, is_last=last[old["source"]] is old)
+            for each in by_time[old["kind"], _instant(old["stamp"])]
+            if each["source"] == old["source"] or id(each) in arrived or each["kind"] == "feed"
+        )
+
+    lost = {id(c) for c in suspects if c.old and c.change != "moved" and is_lost(c.old)}
+    return [replace(c, breaks_append_only=True) if id(c) in lost else c for c in found]
+
+
+def _survives(old: Item, new: Item, *, is_last: bool) -> bool:
+    """The format has old entries gain an author and a level, lose a footer, and be cut to a shorter form."""
+    if any(
+        old[name] and words(old[name].lstrip("@")) != words((new[name] or "").lstrip("@")) for name in _HEAD
+    ):
+        return False
+    was, now = (words(_FOOTER.sub("", each["text"])) for each in (old, new))
+    if gist(old["text"]) == gist(new["text"]) or was == now:
+        return True
+    if is_last and new["text"].startswith(f"{old['text']}\n"):  # Lines were added at the file's end.
+        return True
+    remaining, title = iter(was), words(old["text"].partition("\n")[0])
+    is_shortened = bool(_OLD_FORM.search(old["text"])) and not _OLD_FORM.search(new["text"])
+    return is_shortened and now not in ((), title) and all(word in remaining for word in now)
+
+
+def words(text: str) -> Words:
+    """Without case and punctuation, which are form. Emoji and signs are meaning."""
+    return tuple(_WORD.findall(caseless(with_equal_redactions(text))))
+
+
+def _instant(stamp: str) -> object:
+    return read_time(stamp, UTC).at or stamp
 
 
 def _is_only_followed(change: Change, old_ends: dict[str, Item], new_ends: dict[str, Item]) -> bool:
     """A heading that is appended with new entries is read as the end of the entry above it."""
     old, new = change.old, change.new
     if (
-        not old
-        or not new
+        not (old and new)
         or old_ends.get(old.get("source", "")) is not old
         or new_ends.get(new["source"]) is new
     ):

@@ -1,23 +1,128 @@
-"""Tells a comparison to a person, or to a program."""
+"""Compares the records of two snapshots, and tells the result to a person or to a program."""
 
 import json
+import re
+import tarfile
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from fnmatch import fnmatchcase
+from hashlib import sha256
 from itertools import zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
-from ..findings import printable
-from ..history.comparison import Change
-from ..history.record import Item
-from .comparison import Comparison
+from ..findings import UserError, printable
+from ..history.compare import FIELDS, Change, changes
+from ..history.record import Item, with_equal_redactions
+from ..source.names import is_markdown
+from . import bag
+from .reader import Snapshot
 
 ALARM = "!!"
+_SIGNS = re.compile(r"\[!\w+\]|\^[\w-]+$|\{#.*?\}|\|\d+(?:x\d+)?|</?\w+(?: [^>]*)?>|[^\w█]|_")
+_WORLD = re.compile(r"^ +world: ['\"]?(.+?)['\"]?$", re.MULTILINE)
 _EXCERPT = 160
 _LEAD_IN = 40
 _OUTCOMES = {
     "pour": "majority for", "contre": "majority against", "nuance": "majority with reservations",
     "split": "no majority", "none": "no vote expressed",
 }  # fmt: skip
+
+
+class Comparison(NamedTuple):
+    old: dict[str, Any]
+    new: dict[str, Any]
+    changes: Sequence[Change]
+
+
+def compare(old: Snapshot, new: Snapshot) -> Comparison:
+    before, after = old.description(), new.description()
+    if before["audience"] != after["audience"]:
+        message = (
+            f"{old.file} is {before['audience']} and {new.file} is {after['audience']}, so every withheld "
+            "file would seem to be a change. Compare two snapshots for one audience."
+        )
+        raise UserError(printable(message))
+    records = _read(old), _read(new)
+    found = changes(*records)
+    if before.get("version") != after.get("version"):
+        found = list(_not_due_to_the_reader(found, [*records[0], *records[1]], _sources(old), _sources(new)))
+    return Comparison(before, after, found)
+
+
+def _not_due_to_the_reader(
+    found: Sequence[Change], items: Sequence[Item], old: Mapping[str, bytes], new: Mapping[str, bytes]
+) -> Iterator[Change]:
+    """Two releases may read one file differently. All that stored snapshots need for that is here."""
+    same = {path for path in old if old[path] == new.get(path)}
+    edited = {
+        item["source"]: item["kind"]
+        for item in items
+        if item["item"] == "file" and item["source"] not in same
+    }
+    for change in found:
+        paths = [side["source"] for side in (change.old, change.new) if side and "source" in side]
+        if change.item == "protocol":
+            is_edited = "protocol" in edited.values()
+        else:
+            is_edited = not same.issuperset(paths) if paths else bool(edited)
+        if is_edited and not _is_read_otherwise(change):
+            yield change
+
+
+def _is_read_otherwise(change: Change) -> bool:
+    """Whether the texts differ only by signs, by what one masks, or by the line at which an entry ends."""
+    if not (change.old and change.new) or set(change.fields) - {"source"} != {"text"}:
+        return False
+    was, now = (
+        [*filter(None, map(_letters, side["text"].splitlines()))] for side in (change.old, change.new)
+    )
+    lines = zip(was, now, strict=False) if change.item == "entry" else zip_longest(was, now, fillvalue="")
+    return all(fnmatchcase(one, other) or fnmatchcase(other, one) for one, other in lines)
+
+
+def _letters(line: str) -> str:
+    """With `*` for a bar, which stands for any."""
+    return _SIGNS.sub("", line).replace("█████", "*")
+
+
+def _sources(snapshot: Snapshot) -> dict[str, bytes]:
+    """The digest of each Markdown file of a private snapshot's world."""
+    if snapshot.description()["audience"] != "private":
+        return {}
+    try:
+        with snapshot.open(bag.SOURCES) as stream, tarfile.open(fileobj=stream, mode="r|") as tar:
+            digests, world = {}, ""
+            for member in tar:
+                file = tar.extractfile(member) if member.isfile() else None
+                if file and member.name == "mkdocs.yml" and (named := _WORLD.search(file.read().decode())):
+                    world = named[1]
+                elif file and is_markdown(member.name):
+                    digests[member.name] = sha256(file.read()).digest()
+    except (tarfile.TarError, ValueError):
+        raise snapshot.damaged(bag.SOURCES) from None
+    return {
+        name[len(world) + 1 :]: digest for name, digest in digests.items() if name.startswith(f"{world}/")
+    }
+
+
+def _read(snapshot: Snapshot) -> list[Item]:
+    try:
+        with snapshot.open(bag.RECORD) as lines:
+            items = (json.loads(with_equal_redactions(line.decode())) for line in lines)
+            return [_checked(item) for item in items if item["item"] in FIELDS]
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise snapshot.damaged(bag.RECORD) from None
+
+
+def _checked(item: Item) -> Item:
+    if not all(isinstance(item[name], kind) for name, kind in FIELDS[item["item"]].items()):
+        raise TypeError
+    if item["item"] == "session" and (verdict := item["verdict"]) is not None:
+        names = [verdict["outcome"]] if "outcome" in verdict else verdict["winners"]
+        pairs = [*verdict["counts"], *((name, verdict["ballots"]) for name in ("", *names))]
+        if not all(isinstance(name, str) and isinstance(count, int) for name, count in pairs):
+            raise TypeError
+    return item
 
 
 def as_json(comparison: Comparison) -> Iterator[str]:
@@ -46,6 +151,8 @@ def _lines(comparison: Comparison) -> Iterator[str]:
     yield f"Old: {summary(comparison.old)}"
     yield f"New: {summary(comparison.new)}"
     changes = comparison.changes
+    if changes and comparison.old.get("version") != comparison.new.get("version"):
+        yield "Two releases wrote them, so a file or a verdict may only have been read differently."
     for sort, (title, tell) in _SECTIONS.items():
         if lines := [*tell([c for c in changes if c.item == sort and not c.breaks_append_only])]:
             yield from ("", title, *(f"  {line}" for line in lines))
@@ -64,18 +171,13 @@ def _lines(comparison: Comparison) -> Iterator[str]:
 
 def _broken(change: Change) -> Iterator[str]:
     old, new = change.old or {}, change.new
-    yield f"{change.change} in {old['source']}" + (
-        f", now in {new['source']}" if _has_moved(change) and new else ""
-    )
+    moved = f", now in {new['source']}" if new and "source" in change.fields else ""
+    yield f"{change.change} in {old['source']}{moved}"
     start = _first_difference(old["text"], new["text"]) if new else 0
     for when, entry in (("was", old), ("now", new)):
         if entry:
             head = " ".join(filter(None, (f"[{entry['stamp']}]", entry["author"], entry["level"])))
             yield f"  {when}: {head} · {_excerpt(entry['text'], start)}"
-
-
-def _has_moved(change: Change) -> bool:
-    return "source" in change.fields
 
 
 def _first_difference(old: str, new: str) -> int:
@@ -158,7 +260,7 @@ def _entries(changes: Sequence[Change]) -> Iterator[str]:
 
 def _files(changes: Sequence[Change]) -> Iterator[str]:
     for change in changes:
-        origin = f"{change.old['source']} → " if change.old and _has_moved(change) else ""
+        origin = f"{change.old['source']} → " if change.old and "source" in change.fields else ""
         yield f"{change.change}: {origin}{change.latest['source']}"
 
 

@@ -1,0 +1,312 @@
+"""`check --commits`: whether each commit kept to its scope, and kept what the world must never lose."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from ..findings import Finding, UserError, printable
+from ..git.log import DEEPEN, Commit, Edit, fetch_missing, read_commits
+from ..git.process import GitFailed
+from ..git.repository import Repository
+from ..git.tree import Blobs
+from ..git.work_tree import prefix_of
+from ..history.compare import Words, changes, words
+from ..history.excerpts import excerpts
+from ..history.record import entry_item
+from ..layouts.kinds import Kind
+from ..layouts.layout import Place
+from ..privacy.selection import Selection
+from ..source.names import is_markdown
+from ..source.sources import source_from
+from ..source.tree import Nodes, one_line, plain
+from ..world.assembly import World
+from ..world.documents import Document
+from ..world.entries import Entry
+from ..world.handles import HANDLE
+from ..world.scribes.roster import is_own_memory
+from ..world.scribes.signals import HUMAN
+from ..world.streams import log_start
+from .scribes import remedy
+
+_VERSIONED = (Kind.IDENTITY, Kind.REGARD, Kind.RELATIONAL)
+_NOT_YET = ("pas", "encore")
+
+
+class Breach(NamedTuple):
+    rule: str
+    path: str
+    line: int
+    """In the file as it was before the commit."""
+    predicate: str
+    """What the commit does, then the remedy."""
+
+
+@dataclass
+class CommitAudit:
+    is_shallow: bool
+    commits: int = 0
+    unattributed: int = 0
+    findings: list[Finding] = field(default_factory=list)
+    """Oldest commit first."""
+
+    def __str__(self) -> str:
+        read = f"Read {self.commits} commit{'s' * (self.commits != 1)}, {self.unattributed} unattributed."
+        return read + f" This clone is shallow, so older ones cannot be read. {DEEPEN}" * self.is_shallow
+
+
+def audit_commits(root: Path, revisions: str, world: World) -> CommitAudit:
+    if not (repository := Repository.of(root)):
+        raise UserError(f"{root} is in no git repository, so it has no commits to check. Drop --commits.")
+    with Blobs(repository.top) as blobs:
+        old, audit = _OldFiles(blobs, world), CommitAudit(repository.is_shallow)
+        authority, retention = _Authority(old), _Retention(old)
+        for commit in _commits(repository, revisions, world):
+            agents = authority.agents_of(commit)
+            audit.commits += 1
+            audit.unattributed += not agents
+            if repository.is_shallow and not commit.parents:
+                # Its parent is cut off, so it seems to add every file.
+                predicate = f"is where this shallow clone ends, and is not checked. {DEEPEN}"
+                breaches = [Breach("shallow-clone", ".", 1, predicate)]
+            else:
+                breaches = [*authority.breaches(commit, agents), *retention.breaches(commit)]
+            subject = f"commit {commit.id[:10]} ({', '.join(agents) or 'unattributed'})"
+            audit.findings += (
+                Finding(path, line, rule, f"{subject} {predicate}", commit.id)
+                for rule, path, line, predicate in breaches
+                if rule not in world.settings.ignore_rules
+            )
+        return audit
+
+
+def _commits(repository: Repository, revisions: str, world: World) -> Iterator[Commit]:
+    """Oldest first, with their edits inside the world, by their paths in it. A merge has none."""
+    wanted, prefix = ("--end-of-options", revisions, "--"), prefix_of(repository.root, repository.top)
+    try:
+        fetch_missing(repository.top, ("--objects-edge", *wanted))
+        commits = read_commits(repository.top, "--reverse", "--no-renames", *wanted)
+    except GitFailed as error:
+        ranges = "Give a range such as HEAD, HEAD~10.. or origin/main..HEAD."
+        advice = f"This clone is shallow. {DEEPEN}" if repository.is_shallow else ranges
+        raise UserError(
+            printable(f"git cannot read the commits {revisions!r} ({error.reason}). {advice}")
+        ) from None
+
+    for commit in commits:
+        inside = (e._replace(path=e.path[len(prefix) :]) for e in commit.edits if e.path.startswith(prefix))
+        yield replace(commit, edits=[edit for edit in inside if world.layout.reads(edit.path)])
+
+
+def _words(nodes: Nodes) -> Words:
+    return words(plain(nodes))
+
+
+class _OldFiles:
+    """Reads a file as it was, with the readers that read it today."""
+
+    def __init__(self, blobs: Blobs, world: World) -> None:
+        self.content = lru_cache(maxsize=64)(blobs.read)  # An edit's new text is the next one's old text.
+        self.today = world
+        self._kinds = {document.path: document.kind for document in world.documents}
+        self.place = world.layout.locate
+        self.world = lru_cache(maxsize=16)(self._world)
+
+    def kind(self, path: str) -> Kind | None:
+        """Today's, which `section_type:` may have decided."""
+        return self._kinds.get(path) or (self.place(path).kind if is_markdown(path) else None)
+
+    def document(self, path: str, blob: str) -> Document:
+        return self.world(path, blob).documents[0]
+
+    def _world(self, path: str, blob: str) -> World:
+        return self.alone(path, self.content(blob))
+
+    def alone(self, path: str, data: bytes) -> World:
+        """A world of that one file."""
+        source, layout = source_from(path, data), self.today.layout
+        place = Place(self.kind(path) or Kind.DOCUMENT, frozenset(), self.place(path).packs)
+        return World(Selection(layout, (source,), {path: place}, {}, frozenset()), self.today.settings)
+
+
+class _Authority:
+    """History is judged by today's scopes."""
+
+    def __init__(self, old: _OldFiles) -> None:
+        self._old = old
+        self._roster = old.today.scribes.whole
+        self._repo_of = cache(self._roster.repo_of)
+
+    def agents_of(self, commit: Commit) -> list[str]:
+        """Those of its trailers, else its author where that is a known agent."""
+        handles, peer = self._old.today.handles, self._roster.peer
+        if names := [name for trailer in commit.agents for name in _names(trailer)]:
+            return list(dict.fromkeys(peer(name) or handles.seat(name) for name in names))
+        seat = handles.seat(commit.author)
+        return [peer(seat) or seat] if seat in handles or seat in self._roster.writers else []
+
+    def breaches(self, commit: Commit, agents: Sequence[str]) -> Iterator[Breach]:
+        if self._roster.scribes:
+            yield from self._mixing(commit)
+        for edit in commit.edits if agents and HUMAN not in agents else ():
+            problems = [self._violation(slug, edit) for slug in agents]
+            if all(problems):
+                yield Breach("scope-violation", edit.path, 1, problems[0])
+
+    def _mixing(self, commit: Commit) -> Iterator[Breach]:
+        first_in = {self._repo_of(edit.path): edit.path for edit in reversed(commit.edits)}
+        if len(first_in) > 1:
+            repos = " and ".join(f"{repo} ({path})" for repo, path in sorted(first_in.items()))
+            yield Breach("mixed-commit", commit.edits[0].path, 1, f"mixes {repos}. Make one commit a repo.")
+
+    def _violation(self, slug: str, edit: Edit) -> str:
+        roster, path = self._roster, edit.path
+        place, writer = self._old.place(path), roster.writers.get(slug)
+        if is_own_memory(slug, place.pack, place.kind):
+            return ""
+        if not writer or not (writer.is_scribe or writer.scope.is_declared):
+            return f"writes here, but {slug} is no scribe. {remedy(roster, path)}" if roster.scribes else ""
+        spellings = roster.spellings(path)
+        if writer.scope.excludes(spellings):
+            return f"writes outside the scope of {slug}. {remedy(roster, path)}"
+        claims = writer.scope.claims_on(spellings)
+        if claims and is_markdown(path) and all(claim.sections or claim.spared for claim in claims):
+            old, new = (self._sections(path, blob) for blob in (edit.old, edit.new))
+            for headings in dict.fromkeys([*old, *new]):
+                if old.get(headings) != new.get(headings) and not any(c.takes(headings) for c in claims):
+                    where = f'under "{headings[-1]}"' if headings else "above the first section"
+                    return f"writes {where}, outside the scope of {slug}. Keep to its own sections."
+        return ""
+
+    def _sections(self, path: str, blob: str) -> dict[tuple[str, ...], list[Words]]:
+        """The text under each chain of headings."""
+        found: dict[tuple[str, ...], list[Words]] = {}
+        above: dict[int, str] = {}
+        for block in self._old.document(path, blob).body:
+            if block.kind == "heading":
+                above = {level: text for level, text in above.items() if level < block.level}
+                above[block.level] = one_line(block.children)
+            elif text := _words([block]):
+                found.setdefault(tuple(above.values()), []).append(text)
+        return found
+
+
+def _names(trailer: str) -> list[str]:
+    """`Agent: scribe (fin de session)` and `Agent: @a, @b` both occur."""
+    parts = (part.split() for part in trailer.partition("(")[0].partition("<")[0].split(","))
+    return [found[1] for part in parts if part and (found := HANDLE.match(f"@{part[0].strip('@`')}"))]
+
+
+class _Retention:
+    """What must be kept: every entry, mail and protocol, and the old text of an identity or a regard."""
+
+    def __init__(self, old: _OldFiles) -> None:
+        self._old = old
+        self._copied_blobs: set[str] = set()
+        self._unread_copies: list[Edit] = []
+
+    def breaches(self, commit: Commit) -> Iterator[Breach]:
+        kinds = {edit: self._old.kind(edit.path) for edit in commit.edits}
+        copies = [edit for edit, kind in kinds.items() if kind is Kind.VERSION and edit.new]
+        self._copied_blobs.update(edit.new for edit in copies)
+        self._unread_copies += copies
+        for edit, kind in kinds.items():
+            if not edit.old or edit.old == edit.new:
+                continue
+            if kind and kind.dialect.has_entries and self._may_lose_entries(edit):
+                yield from self._entries(edit, [other for other in kinds if kinds[other] is kind])
+            if kind in _VERSIONED and edit.new and self._overwrites(edit):
+                predicate = f"rewrites this {kind} with no copy. Save its former text under versions/."
+                yield Breach("unversioned-rewrite", edit.path, 1, predicate)
+            elif kind is Kind.MAIL and not edit.new and not self._is_moved(edit, commit):
+                yield Breach("deleted-mail", edit.path, 1, "deletes this mail. Restore it.")
+            elif kind is Kind.PROTOCOL:
+                yield from self._protocols(edit, [c for c in kinds if kinds[c] is Kind.PROTOCOL and c.new])
+
+    def _may_lose_entries(self, edit: Edit) -> bool:
+        """Parses only the entries around what differs: a long stream changes in every other commit."""
+        old, new = self._old.content(edit.old), self._old.content(edit.new)
+        if old.endswith(b"\n") and new.startswith(old):
+            return False
+        around = (self._old.alone(edit.path, text) for text in excerpts({edit.path: (old, new)})[edit.path])
+        return bool(_lost(*map(_entries_of, around)))
+
+    def _entries(self, edit: Edit, streams: Sequence[Edit]) -> Iterator[Breach]:
+        """`streams` are the commit's edits to files of that kind."""
+        old = [entry for each in streams for entry in _entries_of(self._old.world(each.path, each.old))]
+        new = [entry for each in streams for entry in _entries_of(self._old.world(each.path, each.new))]
+        rotated = self._rotated if self._old.kind(edit.path) is Kind.FEED else ()
+        if lost := [entry for entry in _lost(old, [*new, *rotated]) if entry.document.path == edit.path]:
+            others = f" and {len(lost) - 1} more" if len(lost) > 1 else ""
+            predicate = f"changes or removes the entry of {lost[0].moment.written}{others}."
+            yield Breach(
+                "append-only", edit.path, lost[0].line, f"{predicate} Restore it, and append a correction."
+            )
+
+    @cached_property
+    def _rotated(self) -> list[Entry]:
+        """A rotation may take two commits, or go to a folder that git ignores."""
+        today = self._old.today
+        files = (
+            d for d in today.of_kind(Kind.FEED) if not d.path.lower().endswith(f"{today.layout.feed}.md")
+        )
+        return [entry for document in files for entry in today.streams[document].entries]
+
+    def _overwrites(self, edit: Edit) -> bool:
+        """Adding to a text, or changing only its form or its front matter, loses nothing."""
+        if edit.old in self._copied_blobs:
+            return False
+        old, new = (_prose(self._old.document(edit.path, blob)) for blob in (edit.old, edit.new))
+        text, kept = _words(old), set(_passages(new))
+        if text in (_NOT_YET, _words(new)[: len(text)]) or kept.issuperset(_passages(old)):
+            return False
+        while self._unread_copies:
+            copy = self._unread_copies.pop()
+            self._copies.update(_texts(self._old.document(copy.path, copy.new)))
+        return text not in self._copies
+
+    @cached_property
+    def _copies(self) -> set[Words]:
+        """Today's count too: they may predate the range, or make up for an omission."""
+        return {text for version in self._old.today.of_kind(Kind.VERSION) for text in _texts(version)}
+
+    def _is_moved(self, mail: Edit, commit: Commit) -> bool:
+        name = mail.path.rpartition("/")[2]
+        added = (edit for edit in commit.edits if not edit.old)
+        return any(edit.new == mail.old or edit.path.endswith(f"/{name}") for edit in added)
+
+    def _protocols(self, edit: Edit, written: list[Edit]) -> Iterator[Breach]:
+        if self._old.content(edit.new).startswith(self._old.content(edit.old)):
+            return
+        old = self._old.world(edit.path, edit.old).protocols
+        kept = {number for other in written for number in self._old.world(other.path, other.new).protocols}
+        if lost := [old[number] for number in old if number not in kept]:
+            ids = ", ".join(protocol.id for protocol in lost)
+            predicate = f"deletes {ids}. Restore it, with the status `déprécié`."
+            yield Breach("deleted-protocol", edit.path, lost[0].best.line, predicate)
+
+
+def _entries_of(world: World) -> list[Entry]:
+    return [entry for stream in world.streams.values() for entry in stream.entries]
+
+
+def _lost(old: Sequence[Entry], new: Sequence[Entry]) -> list[Entry]:
+    before = list(map(entry_item, old))
+    lost = {id(each.old) for each in changes(before, list(map(entry_item, new))) if each.breaks_append_only}
+    return [entry for entry, item in zip(old, before, strict=True) if id(item) in lost]
+
+
+def _prose(document: Document) -> Nodes:
+    return document.body[: log_start(document)] if document.kind is Kind.RELATIONAL else document.body
+
+
+def _passages(blocks: Nodes) -> Iterator[Words]:
+    return (
+        _words([part]) for block in blocks for part in (block.children if block.kind == "list" else [block])
+    )
+
+
+def _texts(version: Document) -> set[Words]:
+    """With and without a relational's log."""
+    return {_words(version.body), _words(version.body[: log_start(version)])}
