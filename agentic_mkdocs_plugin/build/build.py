@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
-from ..checks import checkout
+from ..checks import gaps
 from ..checks.audit_page import audit_section
 from ..checks.linter import Linter, Outcome
 from ..findings import Finding
@@ -107,7 +107,7 @@ class Build:
             findings += (finding for finding in source.findings if is_told or finding.severity == "error")
         for path in self.public_attachments:
             findings += credentials.in_attachment(path, self.public.attachments[path], self.settings)
-        findings += checkout.findings(self.root, self.world, self._checked.linked | self.public_attachments)
+        findings += gaps.in_the_clone(self.root, self.world, self._checked.linked | self.public_attachments)
         findings += self._past_and_notes[1]
         if not self._is_private:
             # An upgrade that starts to read a tool's dot-folder must not fail a strict build.

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
-from ..findings import Finding, Problems
+from ..findings import Finding
 from ..privacy import credentials
 from ..privacy.selection import Selection
 from ..privacy.survey import Survey
@@ -16,21 +16,11 @@ from ..source.sources import Source
 from ..workers import in_batches, in_parallel
 from ..world.assembly import World
 from ..world.documents import Document
-from . import diagrams, front_matter, mail, protocols, regards, scribes, sessions, stale, streams
-from .links import LinkCheck
+from . import conventions, protocols, scribes, sessions, stale
+from .gaps import LinkCheck, undrawn_diagrams
 
-_Rule = Callable[[Document, World], Problems]
-_WARNING_RULES: tuple[_Rule, ...] = (
-    front_matter.dates, front_matter.chronology, sessions.turnout, mail.agreement, front_matter.allies,
-    diagrams.undrawn,
-)  # fmt: skip
-_NOTE_RULES: tuple[_Rule, ...] = (
-    front_matter.date_forms, front_matter.updated_by, front_matter.declared_path, front_matter.title,
-    front_matter.amendments, front_matter.identity, sessions.voters, sessions.form, protocols.citations,
-    streams.order, streams.levels, streams.density, streams.chat_duplicates, streams.chat_separators,
-    mail.form,
-)  # fmt: skip
-_NOTE_RULES_ACROSS_FILES = (protocols.register, regards.regards, mail.sent_copies)
+_WARNING_RULES = (conventions.warnings, sessions.turnout, undrawn_diagrams)
+_NOTE_RULES = (conventions.notes, sessions.voters, sessions.form, protocols.citations)
 _STEP_SIZE = 100_000
 """In characters: short enough that a preview's request hardly waits for a step."""
 _SIZE_OF_A_FILE = 500
@@ -123,10 +113,8 @@ class Linter:
         outcome, world = Outcome(documents=documents), self._world
         for document in documents:
             outcome.findings += world.findings_in(document)
-            for rule in (
-                *_WARNING_RULES,
-                *(_NOTE_RULES if self._is_private and document.place.is_in_our_format else ()),
-            ):
+            has_notes = self._is_private and document.place.is_in_our_format
+            for rule in _WARNING_RULES + _NOTE_RULES if has_notes else _WARNING_RULES:
                 outcome.findings += (
                     Finding(document.path, line, name, text) for name, line, text in rule(document, world)
                 )
@@ -138,7 +126,7 @@ class Linter:
     def _across_files(self) -> Outcome:
         findings = list(self._world.protocol_findings)
         if self._is_private:
-            findings += (finding for across in _NOTE_RULES_ACROSS_FILES for finding in across(self._world))
+            findings += (*protocols.register(self._world), *conventions.across_files(self._world))
             findings += scribes.findings(self._world, self._survey)
         others = {document.path for document in self._world.documents if not document.place.is_in_our_format}
         findings = [each for each in findings if each.severity != "note" or each.path not in others]

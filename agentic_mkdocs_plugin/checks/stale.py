@@ -36,10 +36,8 @@ def findings(world: World, survey: Survey) -> Iterator[Finding]:
 def _is_live(document: Document) -> bool:
     """Whether it says what holds today, where a record says what happened."""
     is_record = holds_decisions(document) or re.search(r"\d{4}-\d\d|changelog", fold(document.path))
-    is_done = is_put_away(document) or is_closed(document.fields.text("status"))
-    return document.kind in (Kind.DOCUMENT, Kind.IDENTITY) and not (
-        is_record or is_done or document.is_template
-    )
+    is_idle = document.is_template or is_put_away(document) or is_closed(document.fields.text("status"))
+    return document.kind in (Kind.DOCUMENT, Kind.IDENTITY) and not (is_record or is_idle)
 
 
 def _status(world: World) -> Iterator[Finding]:
@@ -59,14 +57,9 @@ def _rules(world: World) -> Iterator[Finding]:
         if register and sheet.is_sheet and protocol.status != "déprécié":
             rule, text = first_paragraph(register.body), letters(one_line(sheet.body))
             only_points = any(sheet.document.stem in node.value for node in walk(register.body))
-            if (
-                text
-                and not only_points
-                and any(letters(each) not in text for each in re.split("[.!?;]", rule))
-            ):
-                message = (
-                    f"{protocol.id} words its rule otherwise in {register.document.path}. Make them agree."
-                )
+            differs = text and any(letters(each) not in text for each in re.split("[.!?;]", rule))
+            if differs and not only_points:
+                message = f"{protocol.id} has another rule in {register.document.path}. Make them agree."
                 yield Finding(sheet.document.path, sheet.line, "protocol-rules-differ", message)
 
 
@@ -129,10 +122,8 @@ def _names(decision: Decision, numbers: list[int | None]) -> str:
     """A pattern: its file's name, its number if no other decision has it, or its quoted title."""
     names = [re.escape(decision.document.stem)] * decision.is_whole_file
     if decision.number is not None and numbers.count(decision.number) == 1:
-        prefix = re.match(r"[A-Z]*(?=.?\d)|", decision.label)
-        names.append(
-            rf"(?i:(?:adr|d[eé]cision|{(prefix and prefix[0]) or 'adr'})[ #-]{{0,2}}0*{decision.number})"
-        )
+        prefix = "".join(re.findall(r"^[A-Z]+(?=.?\d)", decision.label)) or "adr"
+        names.append(rf"(?i:(?:adr|d[eé]cision|{prefix})[ #-]{{0,2}}0*{decision.number})")
     return "|".join([*names, f'(?<=["“«]) ?{re.escape(decision.label)}'])
 
 
@@ -156,10 +147,8 @@ def _missing_files(world: World, survey: Survey, live: list[Document]) -> Iterat
     folders = {path[: slash.end()] for path in survey.files for slash in re.finditer("/", path)}
     paths = PathIndex([*survey.files, *folders])
     for document in [*live, *world.of_kind(Kind.PROTOCOL)]:
-        fields = document.fields
-        named = [
-            (p, fields.line(key)) for key in ("dependencies", "source_vivante") for p in fields.list(key)
-        ]
+        fields, keys = document.fields, ("dependencies", "source_vivante")
+        named = [(path, fields.line(key)) for key in keys for path in fields.list(key)]
         if document.place.is_in_our_format and ".md`" in (document.source.body or ""):
             # In prose, a path outside the world's folders may well be another repository's.
             codes = ((n.value, line) for n, line in walk_with_lines(document.body) if n.kind == "code")
@@ -167,6 +156,5 @@ def _missing_files(world: World, survey: Survey, live: list[Document]) -> Iterat
         for path, line in dict(reversed(named)).items():
             is_read = _PATH.fullmatch(path) and not re.search(r"(?:^|/)\.\w|YYYY|NNN|XXX", path)
             if is_read and not (paths.find(path, document.folder) or paths.find_by_end(path.rstrip("/"))):
-                yield Finding(
-                    document.path, line, "missing-file", f"{path} names no file. Mend or remove it."
-                )
+                message = f"{path} names no file. Mend or remove it."
+                yield Finding(document.path, line, "missing-file", message)

@@ -12,9 +12,9 @@ from markupsafe import Markup
 
 from ..source.times import Moment
 from ..source.tree import Nodes, plain, walk
-from ..world.chat import Reply
 from ..world.documents import Document
 from ..world.entries import Entry
+from ..world.messages import Reply
 from ..world.timeline import Event
 from .context import SiteContext
 from .markdown.blocks import Prose

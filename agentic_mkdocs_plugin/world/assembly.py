@@ -18,12 +18,11 @@ from ..source.times import NEVER, Moment
 from . import protocols, sessions, streams
 from .abilities import Skills
 from .agents import Agent, Guild, Member, gather_guilds, group_packs, read_agents, read_team
-from .chat import Chat
 from .decisions import Decision, gather_decisions
 from .documents import Document, slug_of
 from .entries import Entry
 from .handles import FOUNDER_NAMES, Handles
-from .mail import Letter, conversations
+from .messages import Chat, Letter, conversations
 from .parse_cache import ByDocument, ParseCache
 from .protocols import Protocol, gather_protocols
 from .regards import Regard, subject_order
@@ -148,7 +147,7 @@ class World:
             unheard = Report(document.path, [])
             return self.streams.get(document) or streams.read(document, self.handles, self.settings, unheard)
 
-        return gather_decisions(self.documents, stream_of, self.cache, self.settings.timezone)
+        return gather_decisions(self.documents, stream_of, self.cache)
 
     @cached_property
     def decision_in(self) -> Mapping[Document | Entry | None, Decision]:

@@ -6,7 +6,6 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import tzinfo
 from functools import partial
 from os.path import commonpath
 from urllib.parse import unquote
@@ -18,7 +17,7 @@ from ..source.tree import Node, Nodes, one_line, plain, unstruck, without_outer_
 from .documents import Document
 from .entries import Entry
 from .parse_cache import ParseCache
-from .streams import Stream, newest_first
+from .streams import Stream
 
 STATUSES = {
     "accepted": "accepte[ed]?",
@@ -49,6 +48,8 @@ _SUPERSESSION = re.compile(
 _IN_PART = re.compile(r"§|\b(?:part(?:s|ly|ial\w*|ie\w*)?|sections?|only)\b", re.IGNORECASE)
 _A_DETAIL = re.compile(r" *[a-z](?:(?!d[eé]cision|entr)[^<“\"«])*? (?:in|of|dans|de) ")
 """As in "Supersedes: the timeout in ADR-0025"."""
+_BETWEEN_NAMES = re.compile(r"[,;] |\. (?=\D*\d)| (?:and|et) (?=\D{0,9}\d)")
+_UNFILLED = re.compile(r"\W*|\{.*\}|\W*(?:none|null|n/a|aucune?)\b.*", re.IGNORECASE)
 _Facts = dict[str, str]
 _StreamOf = Callable[[Document], Stream]
 
@@ -62,7 +63,8 @@ class Decision:
     facts: _Facts
     """As written, by the keys of `_FACTS`."""
     moment: Moment
-    authors: tuple[str, ...]
+    author: str
+    """Several are joined by commas."""
     status: str
     number: int | None
     entry: Entry | None
@@ -70,10 +72,6 @@ class Decision:
     successor: Decision | None = None
     key: str = ""
     """Its own, and the same when it moves to an archive or changes its status."""
-
-    @property
-    def author(self) -> str:
-        return ", ".join(self.authors)
 
     @property
     def is_retired(self) -> bool:
@@ -87,36 +85,30 @@ def holds_decisions(document: Document) -> bool:
     return document.kind in (Kind.DOCUMENT, Kind.REGISTER, Kind.JOURNAL) and bool(is_named)
 
 
-def gather_decisions(
-    documents: Sequence[Document], stream_of: _StreamOf, cache: ParseCache, zone: tzinfo
-) -> list[Decision]:
-    """Newest first; the undated last, by file."""
-    files = [d for d in filter(holds_decisions, documents) if not (d.is_template or d.is_index)]
+def gather_decisions(every: Sequence[Document], stream_of: _StreamOf, cache: ParseCache) -> list[Decision]:
+    """Newest first, then by falling number; the undated last."""
+    files = [d for d in filter(holds_decisions, every) if not (d.is_template or d.is_index)]
     numbered_folders = {document.folder for document in files if _number(document.stem) is not None}
     found: dict[object, Decision] = {}
     for document in sorted(files, key=lambda each: (each.withheld, natural_order(without_suffix(each.path)))):
-        for each in cache.get(document, "decisions", None, partial(_read, document, stream_of, zone)):
+        for each in cache.get(document, "decisions", None, partial(_read, document, stream_of)):
             # Among numbered records, a file with neither number nor facts is a guide.
             is_bare = each.is_whole_file and each.number is None and not (each.facts or each.moment.at)
             if not (is_bare and document.folder in numbered_folders):
                 found.setdefault((each.moment.order, each.label, plain(each.body)), replace(each))
-    decisions = list(found.values())
-    namesakes: Counter[str] = Counter()
+    decisions, namesakes = list(found.values()), Counter[str]()
     for each in decisions:
         name = f"{each.moment.iso} {each.label}"
         each.key = f"{name} {namesakes[name]}"
         namesakes[name] += 1
         if each.status == "superseded":
             each.successor = each.successor or _named(each.facts.get("successor", ""), each, decisions)
-        if each.status not in ("proposed", "rejected") and fold(each.status) != "draft":
-            for name in re.split(
-                r"[,;] |\. (?=\D*\d)| (?:and|et) (?=\D{0,9}\d)", each.facts.get("replaces", "")
-            ):
-                if not (_IN_PART.search(name) or _A_DETAIL.match(name)) and (
-                    old := _named(name, each, decisions)
-                ):
+        if fold(each.status) not in ("proposed", "rejected", "draft"):
+            for name in _BETWEEN_NAMES.split(each.facts.get("replaces", "")):
+                is_whole = not (_IN_PART.search(name) or _A_DETAIL.match(name))
+                if is_whole and (old := _named(name, each, decisions)):
                     old.status, old.successor = "superseded", old.successor or each
-    return newest_first(decisions)
+    return sorted(decisions, key=lambda each: (each.moment.order, each.number or 0), reverse=True)
 
 
 def facts_in(document: Document, blocks: Nodes, *, is_whole_file: bool = True) -> _Facts:
@@ -124,13 +116,12 @@ def facts_in(document: Document, blocks: Nodes, *, is_whole_file: bool = True) -
     fields = document.fields if is_whole_file else ()
     pairs = [(field.key, document.fields.text(fold(field.key))) for field in fields]
     section, is_wanted = "status", True
+    opens_with_title = is_whole_file and not (document.title or document.given_label)
     for index, block in enumerate(blocks):
         rows = list(_rows(block)) if is_wanted or block.kind == "heading" else []
         if block.kind == "heading":
             section = _key("".join(rows[:1]).partition(":")[0])
-            is_wanted = bool(section) or (
-                is_whole_file and not (index or document.title or document.given_label)
-            )
+            is_wanted = bool(section) or (opens_with_title and not index)
         elif section and rows and index and blocks[index - 1].kind == "heading" and ":" not in rows[0][:12]:
             pairs.append((section, rows[0]))
         for row in rows if is_wanted else ():
@@ -140,10 +131,8 @@ def facts_in(document: Document, blocks: Nodes, *, is_whole_file: bool = True) -
     facts: _Facts = {}
     for label, written in pairs:
         key, value = _key(label), written.strip()
-        if key and not re.fullmatch(r"\W*|\{.*\}|\W*(?:none|null|n/a|aucune?)\b.*", value, re.IGNORECASE):
-            facts[key] = (
-                f"{facts[key]}; {value}" if key == "replaces" and key in facts else facts.get(key, value)
-            )
+        if key and not _UNFILLED.fullmatch(value) and (key not in facts or key == "replaces"):
+            facts[key] = f"{facts[key]}; {value}" if key in facts else value
     return facts
 
 
@@ -192,29 +181,26 @@ def _spelt(nodes: Nodes) -> str:
     return "".join(map(text, nodes))
 
 
-def _read(document: Document, stream_of: _StreamOf, zone: tzinfo) -> list[Decision]:
+def _read(document: Document, stream_of: _StreamOf) -> list[Decision]:
     """A file is one record unless it holds several, or is named like a register."""
     facts, is_register = facts_in(document, document.body), _REGISTER.fullmatch(fold(document.stem))
     is_record = _number(document.stem) is not None or (
         document.title and facts.keys() & {"status", "author"} and document.kind is not Kind.REGISTER
     )
-    sections = [] if is_record and not is_register else list(_sections(document, stream_of(document), zone))
+    sections = [] if is_record and not is_register else list(_sections(document, stream_of(document)))
     if sections or (is_register and not _FOLDER.search(fold(document.path))) or not document.body:
         return sections
     title = document.title or document.body[0]
     name = title.children if title.kind == "heading" else [Node("text", document.stem)]
-    return [_decision(document, zone, name, 1, document.body, None, is_whole_file=True)]
+    return [_decision(document, name, 1, document.body, None, is_whole_file=True)]
 
 
-def _sections(document: Document, stream: Stream, zone: tzinfo) -> Iterator[Decision]:
+def _sections(document: Document, stream: Stream) -> Iterator[Decision]:
     """A register's entries, and the undated headings that are signed or numbered."""
     levels = {block.line: block.level for block in document.body if block.kind == "heading"}
-    make = partial(_decision, document, zone)
-    for entry, blocks in [
-        (None, stream.preamble),
-        (None, stream.notes),
-        *((e, e.body) for e in stream.entries),
-    ]:
+    make = partial(_decision, document)
+    parts = [(None, stream.preamble), (None, stream.notes), *((each, each.body) for each in stream.entries)]
+    for entry, blocks in parts:
         depth = levels.get(entry.line, 1) if entry else 7
         # A bare date only groups the headings, or the plain items, right under it.
         first = blocks[0] if entry and not entry.title and blocks and entry.line in levels else Node("rule")
@@ -240,14 +226,7 @@ def _sections(document: Document, stream: Stream, zone: tzinfo) -> Iterator[Deci
 
 
 def _decision(
-    document: Document,
-    zone: tzinfo,
-    title: Nodes,
-    line: int,
-    body: Nodes,
-    entry: Entry | None,
-    *,
-    is_whole_file: bool = False,
+    document: Document, title: Nodes, line: int, body: Nodes, entry: Entry | None, is_whole_file: bool = False
 ) -> Decision:
     facts = facts_in(document, body, is_whole_file=is_whole_file)
     opening = next(filter(None, plain(title or body[:1]).split("\n")), document.label)
@@ -261,22 +240,22 @@ def _decision(
     elif status == "superseded":
         facts["successor"] = re.split(r"(?i)\b(?:by|par|see|voir)\b|→|->|^\w+$", written)[-1]
     day = re.search(ANY_DATE, facts.get("date", ""))
-    stated = time_in_words(day[0], zone) if day else NEVER
+    stated = time_in_words(day[0], document.zone) if day else NEVER
     moment = entry.moment if entry else stated if stated.at or not is_whole_file else document.date
     owner = (document.pack or "").rpartition("/")[2]
     signed = entry.author if entry and entry.author.startswith("@") else facts.get("author", "")
-    authors = _names(signed or (entry.author if entry else "") or (owner and f"@{owner}"))
+    author = _names(signed or (entry.author if entry else "") or (owner and f"@{owner}"))
     number = _number(document.stem) if is_whole_file else None
     number = _number(label) if number is None and _NUMBERED_HEADING.match(label) else number
     body = without_outer_rules(body)
-    return Decision(document, line, label, body, facts, moment, authors, status, number, entry, is_whole_file)
+    return Decision(document, line, label, body, facts, moment, author, status, number, entry, is_whole_file)
 
 
-def _names(written: str) -> tuple[str, ...]:
-    """Without roles and remarks: "Ada (Lead) and Bob, as asked" gives Ada and Bob."""
+def _names(written: str) -> str:
+    """Without roles and remarks: "Ada (Lead) and Bob, as asked" gives "Ada, Bob"."""
     bare = re.split(r" [—–-] |;|,? (?:via|for|with|on behalf) ", re.sub(r"\(.*?\)|<.*?>", "", written))[0]
     names = [name.strip(" .") for name in re.split(r"[,+&]| (?:and|et|/) ", bare) if letters(name)]
-    return tuple(name for name in names if name[0].islower() == names[0][0].islower())
+    return ", ".join(name for name in names if name[0].islower() == names[0][0].islower())
 
 
 def _number(name: str) -> int | None:
@@ -290,10 +269,8 @@ def _named(written: str, origin: Decision, decisions: Sequence[Decision]) -> Dec
     if not text:
         return None
     others = [each for each in decisions if each is not origin]
-    opening = re.match(r"([^<]{0,80})<(.*?)>|([\w./-]+\.md)", text)
-    file, _, anchor = (
-        (opening[2] or opening[3] or "").rpartition("/")[2].partition("#") if opening else ("",) * 3
-    )
+    link = re.match(r"[^<]{0,80}<(.*?)>", text) or re.match(r"([\w./-]+\.md)", text)
+    file, _, anchor = (link[1] if link else "").rpartition("/")[2].partition("#")
     words, day, number = letters(text), re.search(r"\d{4}-\d\d-\d\d", text), _number(text)
     of_the_day = [each for each in others if not day or each.moment.day == day[0]]
     for found in (

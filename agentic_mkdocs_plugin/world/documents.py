@@ -68,6 +68,7 @@ class Document:
         self.place = place
         self.kind = place.kind
         self.withheld = withheld
+        self.zone = zone
         self.folder, _, name = source.path.rpartition("/")
         self.stem = unicodedata.normalize("NFC", without_suffix(name) or name)
         self.given_label = _given_label(source.fields, self.kind)

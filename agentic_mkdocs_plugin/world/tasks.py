@@ -53,17 +53,12 @@ def task_files(world: World) -> Iterator[Task]:
 def founder_tasks(world: World) -> Iterator[Task]:
     """The latest changed files first. A letter is read, not ticked, so its tasks would never close."""
     founder = world.handles.seat(FOUNDER)
-    files = (
-        d
-        for d in world.documents
-        if "[ ]" in (d.source.body or "") and d.kind not in (*FROZEN_KINDS, Kind.MAIL) and not d.is_template
-    )
+    files = (d for d in world.documents if "[ ]" in (d.source.body or "") and not d.is_template)
     for document in sorted(files, key=lambda document: document.last_change.order, reverse=True):
-        for item in (node for node in walk(document.body) if node.kind == "item"):
-            own = _own_line(item)
-            if any(map(_is_open_box, own)) and founder in map(
-                world.handles.seat, HANDLE.findall(unstruck(own))
-            ):
+        for item in walk(document.body) if document.kind not in (*FROZEN_KINDS, Kind.MAIL) else ():
+            own = _own_line(item) if item.kind == "item" else []
+            named = map(world.handles.seat, HANDLE.findall(unstruck(own)))
+            if any(map(_is_open_box, own)) and founder in named:
                 yield Task(document, item.line, one_line(own), (founder,))
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ...layouts.kinds import Kind
 from ...source.tree import BLOCK_KINDS, Node, Nodes, one_line, plain
 from ...world.documents import Document
-from ...world.mail import named_in_file
+from ...world.messages import named_in_file
 from ...world.protocols import Statement
 from ...world.sessions import Session, Voice
 from ..context import SiteContext

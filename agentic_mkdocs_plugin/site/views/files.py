@@ -51,13 +51,10 @@ def ancestry(folder: str) -> list[str]:
 class FolderTree:
     def __init__(self, context: SiteContext) -> None:
         self._context = context
-        self.documents = cache(self._in_order)
+        self.documents = cache(lambda folder: sorted(context.url_map.folders[folder], key=lambda d: d.order))
         self.crumb = cache(self._crumb)
         self._document_crumb = cache(lambda document: document_crumb(context, document))
         self._positions = cache(lambda folder: {d: n for n, d in enumerate(self.documents(folder))})
-
-    def subfolders(self, folder: str) -> Sequence[str]:
-        return self._subfolders.get(folder, ())
 
     def trail(self, folder: str) -> list[Crumb]:
         return list(map(self.crumb, ancestry(folder)))
@@ -72,24 +69,21 @@ class FolderTree:
         """Of the document's page, or without one of the folder's own."""
         position = self._positions(folder)[document] if document else 0
         parent = folder.rpartition("/")[0]
-        siblings = self.subfolders(parent) if folder else ()
+        siblings = self.subfolders[parent] if folder else ()
         return Sidebar(
             self.crumb(folder),
             _excerpt(self.documents(folder), position, SIDEBAR_PAGES, self._document_crumb),
-            _excerpt(self.subfolders(folder), 0, SIDEBAR_FOLDERS, self.crumb),
+            _excerpt(self.subfolders[folder], 0, SIDEBAR_FOLDERS, self.crumb),
             self.crumb(parent) if folder else None,
             _excerpt(siblings, siblings.index(folder) if folder else 0, SIDEBAR_FOLDERS, self.crumb),
         )
-
-    def _in_order(self, folder: str) -> list[Document]:
-        return sorted(self._context.url_map.folders[folder], key=lambda document: document.order)
 
     def _crumb(self, folder: str) -> Crumb:
         label = folder.rpartition("/")[2] or self._context.language.gettext("Documents")
         return Crumb(label, self._context.url_map.folder(folder))
 
     @cached_property
-    def _subfolders(self) -> dict[str, list[str]]:
+    def subfolders(self) -> defaultdict[str, list[str]]:
         found: defaultdict[str, list[str]] = defaultdict(list)
         for folder in sorted(sorted(filter(None, self._context.url_map.folders)), key=natural_order):
             found[folder.rpartition("/")[0]].append(folder)
@@ -122,16 +116,9 @@ def _folders(context: SiteContext, tree: FolderTree) -> Pages:
 
     def pages_of(folder: str) -> Iterator[Page]:
         *trail, own = tree.trail(folder)
-        page = Page(
-            own.url,
-            own.label,
-            "folder.html",
-            {"folder": folder, "readme": None},
-            trail,
-            withheld=folder not in public,
-            sidebar=partial(tree.sidebar, folder),
-        )
-        below = [Folder(path, counts[path], tree.readme(path)) for path in tree.subfolders(folder)]
+        bare = Page(own.url, own.label, "folder.html", {"folder": folder, "readme": None}, trail)
+        page = replace(bare, withheld=folder not in public, sidebar=partial(tree.sidebar, folder))
+        below = [Folder(path, counts[path], tree.readme(path)) for path in tree.subfolders[folder]]
         first, *others = paginate(page, [*below, *tree.documents(folder)], ROWS_A_PAGE)
         yield _with_readme(first, readme) if (readme := tree.readme(folder)) else first
         yield from others
@@ -167,10 +154,8 @@ def _plain_pages(context: SiteContext, tree: FolderTree, folder: str) -> Pages:
 
 
 def _history(context: SiteContext, agent: Agent, regard: Regard) -> Pages:
-    trail = [
-        *trail_below(context, agent),
-        Crumb(context.language.gettext("Regards"), context.url_map.regards(agent)),
-    ]
+    regards = Crumb(context.language.gettext("Regards"), context.url_map.regards(agent))
+    trail = [*trail_below(context, agent), regards]
     successors = dict(pairwise([*reversed(regard.history), regard.document]))
     return in_sequence(
         list(successors),
@@ -196,13 +181,6 @@ def _tags(context: SiteContext, tree: FolderTree) -> Iterator[Page]:
     index = Page("tags/", _("Tags"), "tags.html", trail=tree.trail(""))
     yield from paginate(index, list(tags.values()), 5 * ROWS_A_PAGE)
     for tag, documents in tags.values():
-        withheld = all(document.withheld for document in documents)
-        page = Page(
-            context.url_map.tag(tag),
-            tag,
-            "tag.html",
-            {"total": len(documents)},
-            index.below,
-            withheld=withheld,
-        )
+        url, withheld = context.url_map.tag(tag), all(document.withheld for document in documents)
+        page = Page(url, tag, "tag.html", {"total": len(documents)}, index.below, withheld=withheld)
         yield from paginate(page, sorted(documents, key=lambda document: document.order), ROWS_A_PAGE)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import accumulate, chain, dropwhile, islice, takewhile
 
-from ...source.tree import Nodes, plain
+from ...source.tree import Nodes, plain, without_outer_rules
 from ..attention import Attention
 from ..context import SiteContext
 from ..pages import Branch, Crumb, Page, Pages, paginate, section
@@ -39,7 +39,6 @@ def _home(context: SiteContext, crumb: Crumb) -> Pages:
         "is_attention_whole": not is_large,
         "has_changes": bool(context.past),
         "readme_start": _opening(world.readme.body) if world.readme and not world.home else (),
-        "has_allies": any(agent.allies for agent in world.agents),
         "members": [agent for agent in world.agents if not agent.is_alumnus],
         "home": world.home,
         "readme": world.shallowest("readme"),
@@ -57,17 +56,13 @@ def _opening(blocks: Nodes) -> Nodes:
     """A README's first words, up to its next heading."""
     start = list(takewhile(lambda b: b.kind != "heading", dropwhile(lambda b: b.kind == "heading", blocks)))
     lengths = accumulate(len(plain([block])) for block in start)
-    return start[: max(1, sum(length <= README_OPENING for length in lengths))]
+    return without_outer_rules(start[: max(1, sum(length <= README_OPENING for length in lengths))])
 
 
 def attention_pages(context: SiteContext) -> Pages:
     if context.is_private:
-        yield section(
-            context.language.gettext("Attention"),
-            "attention/",
-            partial(_attention, context),
-            "attention.html",
-        )
+        label = context.language.gettext("Attention")
+        yield section(label, "attention/", partial(_attention, context), "attention.html")
 
 
 def _attention(context: SiteContext, page: Page) -> Iterator[Page]:

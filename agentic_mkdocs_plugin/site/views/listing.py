@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from ...layouts.kinds import Kind
 from ...source.names import natural_order
-from ...world.chat import Reply, in_threads
 from ...world.entries import LEVELS
+from ...world.messages import Reply, in_threads
 from ...world.timeline import Event
 from ..addresses import urls
 from ..addresses.url_map import UNDATED

@@ -1,8 +1,7 @@
 """The two registers, `protocols/` and `decisions/`, which filter alike."""
 
 import json
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, TypeVar
@@ -59,20 +58,19 @@ def _register(
     return paginate(replace(page, context=variables, files={url: index} if url else {}), items, ROWS_A_PAGE)
 
 
+def _statuses(found: list[str], known: Iterable[str], word: Callable[[str], str]) -> dict[str, object]:
+    """The known ones are counted above the table. The filter offers them first."""
+    counts = {status: found.count(status) for status in known if status in found}
+    return {"counts": counts, "statuses": {name: word(name) for name in [*counts, *sorted(found)] if name}}
+
+
 def _decisions(context: SiteContext, register: Page) -> Pages:
     every, word = context.world.decisions, context.language.decision_status
-    counts = Counter(each.status.lower() for each in every)
-    known = {status: counts[status] for status in decisions.STATUSES if counts[status]}
-    authors = sorted({name for each in every for name in each.authors})
-    yield from _register(
-        context,
-        replace(register, withheld=all(each.document.withheld for each in every)),
-        every,
-        _decision_row,
-        counts=known,
-        statuses={name: word(name) for name in [*known, *sorted(counts)] if name},
-        authors={name: name for name in sorted(authors, key=natural_order)},
-    )
+    authors = sorted({name for each in every for name in each.author.split(", ") if name})
+    statuses = _statuses([each.status.lower() for each in every], decisions.STATUSES, word)
+    register = replace(register, withheld=all(each.document.withheld for each in every))
+    names = {name: name for name in sorted(authors, key=natural_order)}
+    yield from _register(context, register, every, _decision_row, authors=names, **statuses)
     for each in every:
         if not context.url_map.is_at_its_file(each):
             url, withheld = context.url_map.decision(each), each.document.withheld
@@ -94,20 +92,17 @@ def _decision_row(context: SiteContext, decision: Decision) -> tuple[Row, Docume
 
 def _protocols(context: SiteContext, register: Page) -> Pages:
     protocols = list(context.world.protocols.values())
-    counts = Counter(protocol.status for protocol in protocols)
     sections: dict[str, list[Protocol]] = {}
     for protocol in sorted(protocols, key=lambda protocol: not protocol.section):
         sections.setdefault(protocol.section, []).append(protocol)
-    known = {status: counts[status] for status in STATUSES if counts[status]}
     yield from _register(
         context,
         replace(register, withheld=all(map(_withheld, protocols))),
         [protocol for members in sections.values() for protocol in members],
         _protocol_row,
-        counts=known,
-        statuses={name: name for name in [*known, *sorted(counts)] if name},
         levels={name: name for name in sorted({protocol.level for protocol in protocols}) if name},
         registers=list(filter(context.url_map.has_plain_page, context.world.of_kind(Kind.PROTOCOL)))[:20],
+        **_statuses([protocol.status for protocol in protocols], STATUSES, str),
     )
     yield from in_sequence(
         protocols,

@@ -1,4 +1,4 @@
-"""The feed, each stream's own pages, and the merged timeline, whose days hold the permalinks."""
+"""The feed, each stream's own pages, the merged timeline, whose days hold the permalinks, and the mail."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,11 +9,13 @@ from ...world.documents import Document
 from ...world.streams import newest_first
 from ...world.timeline import Event
 from ..context import SiteContext
-from ..pages import Branch, Crumb, Page, Pages, document_page, in_sequence, section
+from ..pages import Branch, Crumb, Page, Pages, document_page, in_sequence, paginate, section
 from .agents import trail_below
 from .listing import grouped, listing
 
 TURNING_LEVELS = ("pivot", "fondateur")
+CONVERSATIONS_A_PAGE = 200
+LETTERS_A_PAGE = 50
 
 
 def pages(context: SiteContext) -> Pages:
@@ -26,6 +28,8 @@ def pages(context: SiteContext) -> Pages:
         registers = [d for d in files if d.kind is not Kind.FEED and not d.pack]
         yield section(_("Timeline"), "timeline/", partial(_timeline, context, registers), "timeline.html")
     yield Branch(("streams/", "agents/"), partial(_streams, context, files))
+    if world.of_kind(Kind.MAIL):
+        yield section(_("Mail"), "mail/", partial(_mail, context), "mail.html")
 
 
 def _feed(context: SiteContext, feeds: Sequence[Document], page: Page) -> Pages:
@@ -75,6 +79,18 @@ def _timeline(context: SiteContext, registers: Sequence[Document], page: Page) -
     yield from in_sequence(
         list(grouped(events, lambda event: event.moment.day).values())[::-1], crumb, day_page
     )
+
+
+def _mail(context: SiteContext, index: Page) -> Pages:
+    threads = []
+    for names, letters in context.world.conversations.items():
+        url, label = context.url_map.conversation(names), " ↔ ".join(f"@{name}" for name in names)
+        withheld = all(letter.document.withheld for letter in letters)
+        threads.append((Page(url, label, "conversation.html", {"names": names}, withheld=withheld), letters))
+    index = replace(index, withheld=all(page.withheld for page, _ in threads))
+    yield from paginate(index, threads, CONVERSATIONS_A_PAGE)
+    for page, letters in threads:
+        yield from paginate(page.under(index), letters, LETTERS_A_PAGE)
 
 
 def _withheld(events: Sequence[Event]) -> bool:

@@ -1,14 +1,19 @@
-"""Links that lead nowhere, or from a public page to a withheld file."""
+"""What a site cannot show: a link's target, a diagram, or the files that a clone has left out."""
 
+import os
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from functools import cached_property
+from pathlib import Path
 from urllib.parse import unquote
 
-from ..findings import Finding
+from ..findings import Finding, Problems
+from ..git.process import repository_of
 from ..layouts.kinds import FROZEN_KINDS
 from ..privacy.survey import Survey
+from ..site.markdown.diagrams import drawing, is_diagram
 from ..site.markdown.links import Links, Target
 from ..site.markdown.written_links import LINKING_KINDS, written_link
 from ..site.references import follow
@@ -21,6 +26,14 @@ from ..world.documents import Document
 # Other schemes are dropped on purpose, and a template's `<slug>` is no mistake.
 _NO_PATH = re.compile(r"[a-z][a-z0-9+]*:|.*[<{]|$", re.IGNORECASE)
 _MAY_LINK = re.compile(r"\][(:\]]|<")
+_POINTER = "version https://git-lfs.github.com/spec/v1\n"
+_EMPTY = (
+    "this submodule is empty, so the site lacks its files. "
+    "Run `git submodule update --init --recursive`, or check out with `submodules: recursive`."
+)
+_NOT_FETCHED = (
+    "this is a Git LFS pointer, not the file itself. Run `git lfs pull`, or check out with `lfs: true`."
+)
 
 
 class LinkCheck:
@@ -40,17 +53,14 @@ class LinkCheck:
                 target = follow(self._links, *link, document)
                 if target and target.attachment:
                     attached.add(target.attachment)
-                if (
-                    problem := self._problem(document, link[1], target)
-                ) and document.kind not in FROZEN_KINDS:
+                problem = self._problem(document, link[1], target)
+                if problem and document.kind not in FROZEN_KINDS:
                     yield Finding(document.path, line, *problem)
 
     def _problem(self, document: Document, written: str, target: Target | None) -> tuple[str, str] | None:
         if not document.withheld and self._is_withheld(document, written, target):
-            return (
-                "link-to-withheld",
-                f"{written} is withheld, so the public gets plain text. Remove the link.",
-            )
+            message = f"{written} is withheld, so the public gets plain text. Remove the link."
+            return "link-to-withheld", message
         if target and target.lost_fragment:
             message = (
                 f"{written} names no heading or anchor, and leads to the top of the page. Mend the link."
@@ -84,3 +94,54 @@ class LinkCheck:
         if target.attachment:
             return not self._survey.decisions[target.attachment].public
         return isinstance(target.subject, Document) and target.subject.withheld
+
+
+def undrawn_diagrams(document: Document, world: World) -> Problems:
+    body = document.source.body or ""
+    if document.kind in FROZEN_KINDS or ("ermaid" not in body and "MERMAID" not in body):
+        return
+    for node, line in walk_with_lines(document.body):
+        if is_diagram(node) and (problem := drawing(node.value).problem):
+            yield "undrawn-diagram", line, f"this diagram shows as its source ({problem}). Mend it."
+
+
+def in_the_clone(root: Path, world: World, linked: Collection[str]) -> Iterator[Finding]:
+    """`linked` are the attachments that pages link or embed."""
+    for folder in _submodules(repository_of(root) or root):
+        if folder.is_relative_to(root) and _is_empty(folder):
+            path = folder.relative_to(root)
+            if all(name in world.layout.dot_folders or not is_skipped_name(name) for name in path.parts):
+                yield Finding(path.as_posix(), 1, "empty-submodule", _EMPTY)
+    for document in world.documents:
+        if (document.source.body or "").startswith(_POINTER):
+            yield Finding(document.path, 1, "lfs-pointer", _NOT_FETCHED)
+    for name in linked:
+        if name in world.attachments and _is_pointer(world.attachments[name]):
+            yield Finding(name, 1, "lfs-pointer", _NOT_FETCHED)
+
+
+def _submodules(repository: Path) -> Iterator[Path]:
+    """The folders that `.gitmodules` names, and their own submodules."""
+    if not os.path.isfile(repository / ".gitmodules"):
+        return
+    from dulwich.config import read_submodules
+
+    with suppress(OSError, ValueError):
+        for path, _url, _name in read_submodules(repository / ".gitmodules"):
+            folder = Path(os.path.realpath(repository / os.fsdecode(path)))
+            if repository in folder.parents:
+                yield folder
+                yield from _submodules(folder)
+
+
+def _is_empty(folder: Path) -> bool:
+    """git makes the folder of each submodule, so a missing one is only a stale line of `.gitmodules`."""
+    with suppress(OSError):
+        return set(os.listdir(folder)) <= {".git"}
+    return False
+
+
+def _is_pointer(file: Path) -> bool:
+    with suppress(OSError), file.open("rb") as stream:
+        return stream.read(len(_POINTER)) == _POINTER.encode()
+    return False

@@ -1,20 +1,71 @@
-"""The chat: the founder's prompts, and the `Re:` replies that answer them."""
+"""Who wrote to whom: mail as conversations, and the chat as the founder's prompts and their replies."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import timedelta
 
-from ..source.names import fold
+from ..layouts.kinds import Kind
+from ..source.names import fold, letters
 from ..source.tree import one_line
+from .documents import Document
 from .entries import Entry
 from .handles import FOUNDER_NAMES, Handles
-from .timeline import Event
+from .timeline import Event, merge, whole_file_entry
 
+_NAME = re.compile(r"(.+?)-to-(.+?)(?:-\d{4}-\d\d-\d\d.*)?")
+_UNREAD = ("unread", "nonlu", "nonlue", "paslu", "alire", "new", "nouveau")
 _REPLY = re.compile(r"\W*(?:r[eé]p? ?: *)+", re.IGNORECASE)
 _DIRECTLY = timedelta(hours=6)
 """After this, a reply with a subject of its own is about something else."""
 _RECENT_PROMPTS = 20
 """How far back a subject that is only a part of a prompt is looked for."""
+
+
+@dataclass(frozen=True, eq=False)
+class Letter:
+    copies: Sequence[Document]
+    """In `inbox/` and in `sent/`."""
+    sender: str
+    recipients: tuple[str, ...]
+
+    @property
+    def document(self) -> Document:
+        return self.copies[0]
+
+    @property
+    def is_unread(self) -> bool:
+        """Only a recipient marks a letter as read, so the copy in `sent/` counts only where it is alone."""
+        received = [copy for copy in self.copies if box_of(copy) != "sent"] or self.copies
+        return any(letters(copy.fields.text("status")) in _UNREAD for copy in received)
+
+
+def box_of(document: Document) -> str:
+    """The folder below `mail/`, such as `inbox` or `sent`."""
+    return f"/{fold(document.folder)}".rpartition("/mail/")[2].partition("/")[0]
+
+
+def named_in_file(document: Document) -> tuple[str, str] | None:
+    """The sender and the recipient in `iris-to-orso-2026-07-22-20:42:33.md`."""
+    name = _NAME.fullmatch(document.stem)
+    return (name[1], name[2]) if name else None
+
+
+def _letter(copies: Sequence[Document], handles: Handles) -> Letter:
+    fields = copies[0].fields
+    sender, recipient = named_in_file(copies[0]) or ("?", "?")
+    recipients = tuple(map(handles.seat, fields.list("to") or (recipient,)))
+    return Letter(copies, handles.seat(fields.text("from") or sender), recipients)
+
+
+def conversations(documents: Iterable[Document], handles: Handles) -> dict[tuple[str, ...], list[Letter]]:
+    """For each set of correspondents, the latest first, their letters in order, each once."""
+    found: defaultdict[tuple[str, ...], list[Letter]] = defaultdict(list)
+    for event in merge((whole_file_entry(d) for d in documents if d.kind is Kind.MAIL), handles):
+        each = _letter([copy.document for copy in event.copies], handles)
+        found[tuple(sorted({each.sender, *each.recipients}))].append(each)
+    return {names: newest_first[::-1] for names, newest_first in found.items()}
 
 
 class Chat:
@@ -33,21 +84,15 @@ class Chat:
             if mark := _REPLY.match(_title(entry)):
                 subject = _words(mark.string[mark.end() :])
                 named = subject and (by_title.get(subject) or _quoted(subject, prompts[-_RECENT_PROMPTS:]))
-                follows = thread and (
-                    not subject or entry.moment.order - thread[-1].moment.order <= _DIRECTLY
-                )
-                prompt = named or (thread[0] if follows else None)
+                is_soon = thread and entry.moment.order - thread[-1].moment.order <= _DIRECTLY
+                prompt = named or (thread[0] if thread and (is_soon or not subject) else None)
             if prompt:
                 replies[prompt].append(entry)
             thread = [*thread, entry] if prompt in thread else []
         self.replies: Mapping[Entry, Sequence[Entry]] = replies
         """For each prompt, its replies; both oldest first."""
         self.prompt_of = {reply: prompt for prompt, found in replies.items() for reply in found}
-
-    @property
-    def unanswered(self) -> list[Entry]:
-        """Newest first."""
-        return [prompt for prompt, replies in self.replies.items() if not replies][::-1]
+        self.unanswered = [prompt for prompt in reversed(prompts) if not replies[prompt]]
 
 
 class Reply(Event):
