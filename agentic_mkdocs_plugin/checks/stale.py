@@ -107,11 +107,11 @@ def _prescriptions(world: World, live: list[Document]) -> Iterator[Finding]:
         for d in world.decisions
         if d.is_retired
     )
-    texts = [(d, d.source.body or "", None) for d in live]
-    active = [(p.best.document, "", p.best.body) for p in world.protocols.values() if p.status == "actif"]
     any_name = re.compile("|".join(names for _, _, names, _ in retired) or "(?!)")
-    for document, source, body in [*texts, *active] if retired else ():
-        for block, text in _passages(body or (document.body if any_name.search(source) else ())):
+    bodies = [(d, d.body) for d in live if any_name.search(d.source.body or "")]
+    bodies += ((p.best.document, p.best.body) for p in world.protocols.values() if p.status == "actif")
+    for document, body in bodies if retired else ():
+        for block, text in _passages(body):
             for label, status, names, successor in retired if any_name.search(text) else ():
                 if re.search(rf"\b(?:{names})\b", text) and not (successor and re.search(successor, text)):
                     message = f"this relies on {label}, which is {status}. Cite what holds today."

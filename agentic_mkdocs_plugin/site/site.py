@@ -28,7 +28,6 @@ from .views import (
 
 _VIEWS: tuple[Callable[[SiteContext], Iterable[Page | Branch]], ...] = (
     home.pages,
-    home.attention_pages,
     changes.pages,
     agents.pages,
     sessions.pages,

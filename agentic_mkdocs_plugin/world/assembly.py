@@ -160,7 +160,7 @@ class World:
         """For each seat, those that it signed or that its pack holds, newest first."""
         found: dict[str, list[Decision]] = {}
         for each in self.decisions:
-            for seat in {self.seat_in(each.document, author) for author in each.authors or ("",)}:
+            for seat in {self.seat_in(each.document, author) for author in each.author.split(", ")}:
                 found.setdefault(seat, []).append(each)
         return found
 

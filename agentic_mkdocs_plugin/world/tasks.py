@@ -15,7 +15,7 @@ from .handles import FOUNDER, HANDLE
 _TASK_PATH = re.compile(r"(?:^|/)(?:tasks?|to-?dos?|taches|tickets|issues)(?:/|\.md$)")
 _CLOSED = re.compile(
     r"\W*(?:done|complet|clos|cancel|resolved|merged|shipped|finished|implemented|won.?t ?(?:do|fix)|dropped"
-    r"|abandon|reject|duplicate|archiv|deprecat|obsolet|super[sc]ed"
+    r"|fixed|abandon|reject|duplicate|archiv|deprecat|obsolet|super[sc]ed"
     r"|fait|fini|termin|ferme|annul|livre|resolu)[delns]*\b"
 )
 """Any other status is open: a task that is listed wrongly costs less than one that is missed."""
@@ -68,8 +68,5 @@ def _is_open_box(node: Node) -> bool:
 
 def _own_line(item: Node) -> list[Node]:
     """Without the items below it."""
-    inlines = [node for node in item.children if node.kind not in BLOCK_KINDS]
-    return [
-        *inlines,
-        *(node for first in item.children[:2] if first.kind == "paragraph" for node in first.children),
-    ]
+    firsts = (node for first in item.children[:2] if first.kind == "paragraph" for node in first.children)
+    return [*(node for node in item.children if node.kind not in BLOCK_KINDS), *firsts]

@@ -113,3 +113,7 @@ def test_an_entry_is_named_by_its_title_or_its_day_and_never_guessed(load):
     found = decisions(load, {"decisions.md": text}).values()
     successors = {d.label: d.successor and d.successor.label for d in found if d.status == "superseded"}
     assert successors == {"Use oil": "Use gas", "Use wood": None, "Use peat": "Use coal"}
+
+
+def test_undated_records_come_by_falling_number(load):
+    assert list(decisions(load, {OLD: "# Use oil\nCold.", NEW: "# Use gas\nWarm."})) == ["Use gas", "Use oil"]

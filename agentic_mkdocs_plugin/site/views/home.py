@@ -21,9 +21,11 @@ LARGE_WORLD = 2_000_000
 
 
 def pages(context: SiteContext) -> Pages:
-    home = context.world.home
-    crumb = Crumb(home.label if home else context.language.gettext("Home"), context.url_map.home)
+    home, _ = context.world.home, context.language.gettext
+    crumb = Crumb(home.label if home else _("Home"), context.url_map.home)
     yield Branch(f"{crumb.url}index.html", partial(_home, context, crumb), crumb)
+    if context.is_private:
+        yield section(_("Attention"), "attention/", partial(_attention, context), "attention.html")
 
 
 def _home(context: SiteContext, crumb: Crumb) -> Pages:
@@ -59,12 +61,6 @@ def _opening(blocks: Nodes) -> Nodes:
     return without_outer_rules(start[: max(1, sum(length <= README_OPENING for length in lengths))])
 
 
-def attention_pages(context: SiteContext) -> Pages:
-    if context.is_private:
-        label = context.language.gettext("Attention")
-        yield section(label, "attention/", partial(_attention, context), "attention.html")
-
-
 def _attention(context: SiteContext, page: Page) -> Iterator[Page]:
     groups, days = Attention(context).groups(), [told(context, day) for day in context.story.days]
     variables = {
@@ -77,7 +73,5 @@ def _attention(context: SiteContext, page: Page) -> Iterator[Page]:
     yield replace(page, context=variables, withheld=True)
     for group in groups:
         if len(group.matters) > ROWS_OF_A_GROUP:
-            whole = Page(
-                f"{page.url}{group.name}/", group.title, "attention_group.html", {}, page.below, withheld=True
-            )
-            yield from paginate(whole, group.matters, ROWS_A_PAGE)
+            whole = Page(f"{page.url}{group.name}/", group.title, "attention_group.html", withheld=True)
+            yield from paginate(whole.under(page), group.matters, ROWS_A_PAGE)
