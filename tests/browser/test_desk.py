@@ -21,6 +21,7 @@ def test_decisions_filter_by_status_and_by_any_of_their_authors(page, tmp_path, 
     with served(tmp_path / "site") as url:
         page.goto(f"{url}decisions/?author=Bob")
         expect(page.locator("tbody th:visible")).to_have_text(["Use gas", "Use <b>oil"])
+        expect(page.locator("[name=author] option")).to_have_text(["All", "Ada", "Bob", "Cy"])
         page.select_option("[name=status]", "rejected")
         expect(page.locator("tr.ag-deprecated:visible td")).to_contain_text(["rejected", "Ada, Bob"])
         page.locator("tbody th:visible a").click()

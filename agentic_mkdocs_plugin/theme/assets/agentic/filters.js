@@ -117,10 +117,13 @@
 
   const asked = new URLSearchParams(location.search);
   for (const select of selects) {
-    offer(select, own.map((item) => item.dataset[select.name]).sort());
+    const values = own.flatMap((item) => item.dataset[select.name].split(", "));
+    offer(select, values.sort());
     offer(select, [asked.get(select.name) ?? ""], true);
     select.value = asked.get(select.name) ?? "";
-    select.parentElement.hidden = !select.value && !form.dataset.month && select.length < 3;
+    // In a register, one value is worth offering where some rows have none.
+    const fewest = form.id === "register_filters" && (form.dataset.index || values.includes("")) ? 2 : 3;
+    select.parentElement.hidden = !select.value && !form.dataset.month && select.length < fewest;
   }
   form.hidden = selects.every((select) => select.parentElement.hidden);
   form.addEventListener("change", reporting(update));
