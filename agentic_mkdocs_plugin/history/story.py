@@ -210,9 +210,13 @@ class _NewsWriter:
             if path and not is_rotation:
                 world, written = (after, new[path]) if path in new else (before, old[path])
                 found.append(self._told(change, world, written, edits[path].commit.time))
+        # On earlier days, a file that moved leads to where it is today.
+        self._documents |= {was: self._documents[now] for was, now in moves.items() if now in self._documents}
         told = found if self._is_private else list(filter(None, map(self._for_the_public, found)))
-        precise = {news.source for news in told if news.item not in ("file", "agent")}
-        precise |= {news.source for news in told if news.item == "agent" and news.kind is Kind.IDENTITY}
+        precise = defaultdict(list)
+        for news in told:
+            if news.item != "file" and (news.item != "agent" or news.kind is Kind.IDENTITY):
+                precise[news.source].append(news)
 
         def adds_something(news: News) -> bool:
             """Beside a more precise line, a file has one only if it went, or its introduction changed."""
@@ -220,7 +224,11 @@ class _NewsWriter:
                 return True
             if news.change == "changed":
                 return _introduction(old[news.source], before) != _introduction(new[news.source], after)
-            return news.change != "added" and (news.kind.dialect.has_entries or news.kind is Kind.IDENTITY)
+            if news.change == "moved":
+                return not any(
+                    each.change == "moved" and each.item != "file" for each in precise[news.source]
+                )
+            return news.change == "removed" and news.kind.dialect.has_entries
 
         return list(self._each_letter_once(filter(adds_something, told), difference))
 

@@ -79,7 +79,7 @@ def _detail(news: News, world: World, language: Language) -> str:
     """A session's verdict is today's, so that no page gives another than the session's own."""
     if news.item == "session" and news.document and news.document in world.session_in:
         return language.outcome(world.session_in[news.document])
-    now = news.status or (news.source if news.former or not news.document else "")
+    now = news.status or (news.source if news.former or not (news.document or news.protocol) else "")
     return f"{news.former} → {now}" if news.former else now
 
 
