@@ -9,8 +9,8 @@ from ..history.git_history import GitHistory
 from ..history.story import ON_THE_SITE, Story, tell
 from ..world.assembly import World
 from ..world.documents import Document
-from .addresses.history_pages import HistoryPages
 from .addresses.url_map import UrlMap
+from .document_history import DocumentHistories
 from .language import Language
 from .markdown.links import Links
 from .references import References
@@ -45,8 +45,8 @@ class SiteContext:
         return tell(self.past, self.world, ON_THE_SITE) if self.past else Story()
 
     @cached_property
-    def histories(self) -> HistoryPages | None:
-        return HistoryPages(self.world, self.past, on_demand=self.on_demand) if self.is_private else None
+    def histories(self) -> DocumentHistories | None:
+        return DocumentHistories(self.world, self.past, on_demand=self.on_demand) if self.is_private else None
 
     @cached_property
     def url_map(self) -> UrlMap:

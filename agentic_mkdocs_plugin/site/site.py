@@ -16,7 +16,6 @@ from .views import (
     agents,
     changes,
     files,
-    history,
     home,
     protocols,
     scribes,
@@ -37,7 +36,6 @@ _VIEWS: tuple[Callable[[SiteContext], Iterable[Page | Branch]], ...] = (
     scribes.pages,
     streams.pages,
     files.pages,
-    history.pages,
     search.pages,
 )
 """In the order of the navigation."""

@@ -1,4 +1,4 @@
-from agentic_mkdocs_plugin.site.addresses import history_pages
+from agentic_mkdocs_plugin.site import document_history
 
 from ..helpers import broken_links, front, text_of
 
@@ -89,7 +89,7 @@ def test_saved_versions_make_a_history_without_git(repository):
 
 
 def test_a_written_site_has_the_histories_of_the_latest_changed(repository, monkeypatch):
-    monkeypatch.setattr(history_pages, "PAGES_IN_A_BUILD", 1)
+    monkeypatch.setattr(document_history, "PAGES_IN_A_BUILD", 1)
     repository.commit(1, {"a.md": "1", "b.md": "1"}).commit(2, {"a.md": "2"}).commit(3, {"b.md": "2"})
     output = repository.site("private").output
     assert [path for path in output if path.startswith("history/")] == ["history/b/index.html"]

@@ -1,4 +1,4 @@
-"""`changes/`: the world's story by day, and its feed."""
+"""`changes/`: the world's story by day, and its feed. `history/`: each document's, in the private site."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -6,11 +6,13 @@ from functools import partial
 from typing import NamedTuple
 
 from ...history.story import Day
+from ...world.documents import Document
 from ..context import SiteContext
+from ..document_history import DocumentHistories
 from ..exports import Files
 from ..exports.atom import FeedItem, feed_xml
 from ..news_lines import NewsLine, destination, lines_of
-from ..pages import Heading, Page, Pages, section
+from ..pages import Branch, Crumb, Heading, Page, Pages, document_crumb, section
 
 URL, FEED = "changes/", "changes/atom.xml"
 
@@ -24,6 +26,8 @@ class ToldDay(NamedTuple):
 def pages(context: SiteContext) -> Pages:
     if context.past:
         yield section(context.language.gettext("Changes"), URL, partial(_page, context), "changes.html")
+    if context.histories:
+        yield Branch("history/", partial(_histories, context, context.histories))
 
 
 def files(context: SiteContext) -> Files:
@@ -50,3 +54,16 @@ def _feed_items(context: SiteContext) -> Iterator[FeedItem]:
             lines = lines_of(day.news, context.world, context.language)
             text = "\n".join(" — ".join([str(line), *(each.name for each in line.entries)]) for line in lines)
             yield FeedItem(f"{URL}#day_{day.day}", context.language.day(day.day), text, day.moment)
+
+
+def _histories(context: SiteContext, histories: DocumentHistories) -> Pages:
+    for document in context.world.documents:
+        if url := histories.url(document):
+            yield Branch(url, partial(_history, context, document, url))
+
+
+def _history(context: SiteContext, document: Document, url: str) -> Pages:
+    _ = context.language.gettext
+    label = _("History of %(document)s") % {"document": document.label}
+    trail = [Crumb(_("Documents"), "files/"), document_crumb(context, document)]
+    yield Page(url, label, "history.html", {"document": document}, trail, withheld=True)

@@ -4,21 +4,25 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, cached_property
+from heapq import nlargest
 from itertools import pairwise
 from typing import NamedTuple
 
 from ..git.log import Commit, Edit
+from ..history.git_history import GitHistory
 from ..layouts.kinds import Kind
 from ..source.decoding import NotText, decode
 from ..source.names import caseless, without_suffix
 from ..source.times import Moment, time_in_name
 from ..world.assembly import World
 from ..world.documents import Document
-from .git_history import GitHistory
+from .addresses import urls
 
 COMPARED = 20
 """How many of a document's latest changes come with their texts."""
 LISTED = 200
+PAGES_IN_A_BUILD = 500
+"""A written site has them for the documents changed last. A preview makes any, as it makes few."""
 _COPY = re.compile(r"(.*/|)versions/(.+?)[._-]\d{4}-\d\d-\d\d[^/]*")
 
 
@@ -32,11 +36,21 @@ class Step(NamedTuple):
 
 
 class DocumentHistories:
-    def __init__(self, world: World, past: GitHistory | None) -> None:
-        self._world, self._past = world, past
+    def __init__(self, world: World, past: GitHistory | None, *, on_demand: bool) -> None:
+        self._world, self._past, self._on_demand = world, past, on_demand
         self._edits = cache(self._read_edits)
 
-    def has_several_texts(self, document: Document) -> bool:
+    def url(self, document: Document) -> str:
+        """Empty where it has no page of history."""
+        has_page = self._has_several_texts(document) if self._on_demand else document in self._written
+        return f"history/{urls.file_url(document.path).removeprefix('files/')}" if has_page else ""
+
+    @cached_property
+    def _written(self) -> set[Document]:
+        found = filter(self._has_several_texts, self._world.documents)
+        return set(nlargest(PAGES_IN_A_BUILD, found, key=lambda document: document.last_change.order))
+
+    def _has_several_texts(self, document: Document) -> bool:
         return document in self._copies or self.count(document) > 1
 
     def last_author(self, document: Document) -> str:
