@@ -131,7 +131,7 @@ def text_of(nodes: Nodes) -> str:
 def _gather(nodes: Nodes, parts: list[str], *, in_footnote: bool) -> None:
     for node in nodes:
         kind = node.kind
-        if kind in ("text", "code"):
+        if kind in ("text", "code", "math"):
             parts.append(node.value)
         elif kind in ("code_block", "break"):
             parts.append(f"\n{node.value}\n")

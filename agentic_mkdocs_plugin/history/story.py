@@ -244,7 +244,7 @@ class _NewsWriter:
             label = protocol.label if protocol else f"{item['id']} — {item['name']}".removesuffix(" — ")
             news = replace(news, label=label, protocol=protocol, agent="")
         elif change.item == "agent":
-            news = replace(news, label=self._agents.get(item["slug"], item["label"]), agent=item["slug"])
+            news = replace(news, label=self._agents.get(item["slug"]) or item["label"], agent=item["slug"])
         elif change.item == "entry":
             return replace(news, entries=(NamedEntry(_name(item), self._entry_today(item)),))
         if "status" in change.fields or (change.item == "protocol" and not old):

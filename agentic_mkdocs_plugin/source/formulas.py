@@ -3,7 +3,6 @@
 import re
 
 from . import marks
-from .engine import events
 from .tree import Node
 
 _DOLLARS = re.compile(
@@ -20,7 +19,6 @@ _PROSE = re.compile(r"\s[^\W\d_]{2,}+[,.]?\s|^[A-Z_]{3,}+[\s/]|^[\d,.]++ [\d,. ]
 _MATH_SIGN = re.compile(r"[\\^=]")
 _MARKDOWN = re.compile(r"\]\(|://|\*\*\w\w|\n *(?:#{1,6} |~~~)")
 _QUOTING = re.compile(r"\n[ \t>]*+")
-_MAY_BE_MARKUP = re.compile(r"[\\*_~&\[<]")
 _DELIMITER = re.compile(f"([{marks.FORMULA_START}{marks.FORMULA_END}])")
 
 
@@ -83,19 +81,7 @@ def _take_dollars(before: Node, formula: Node, after: Node) -> None:
     if dollars:
         before.value, after.value = before.value.removesuffix(dollars), after.value.removeprefix(dollars)
         written = dollars + formula.value + dollars
-        formula.children = [Node("text", _as_markdown(written) if formula.kind == "math" else written)]
         formula.kind, formula.value, formula.level = "math", written, len(dollars)
-
-
-def _as_markdown(written: str) -> str:
-    """Its text when read as Markdown, which is what a snapshot's record holds of a formula."""
-    if not _MAY_BE_MARKUP.search(written) and "\n" not in written:
-        return written
-    parts = (
-        detail if isinstance(detail, str) else "\n" * (name not in ("Emphasis", "Strong", "Strikethrough"))
-        for _, name, detail, _, _ in events(written)
-    )
-    return "".join(parts).strip()
 
 
 def _joined(inlines: list[Node]) -> list[Node]:

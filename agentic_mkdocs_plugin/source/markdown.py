@@ -197,7 +197,11 @@ class _Builder:
                 children[-1].children = [*children[-1].children, Node("text", f" | {unmarked(surplus)}")]
         if self._may_name_blocks and kind in ("paragraph", "item", "heading") and (name := take_name(node)):
             # Alone in its paragraph, a name is that of the table, list or quotation above.
-            is_alone = len(node.children) == 1 and kind == "paragraph" and len(self._siblings) > 1
+            is_alone = (
+                (not node.children or plain(node.children) == name)
+                and kind == "paragraph"
+                and len(self._siblings) > 1
+            )
             named = self._siblings[-2] if is_alone and not self._siblings[-2].target else node
             named.target, self._has_targets = target_id(name), True
 

@@ -5,7 +5,7 @@ Their signs stay in the tree as `markup` nodes, which no page shows.
 
 import re
 
-from .tree import Node, markup
+from .tree import Node
 
 _CALLOUT = re.compile(r"\[!([\w -]{1,40})(?:\|[^\]]{0,80})?\]([+-]?) *")
 _HIGHLIGHT_SIGN = re.compile(r"((?<!=)==(?!=))")
@@ -19,7 +19,7 @@ def read_callout(quote: Node) -> None:
     opening = first.children[0] if first.kind == "paragraph" and first.children else None
     if not opening or opening.kind != "text" or not (sign := _CALLOUT.match(opening.value)):
         return
-    inlines = [markup(sign[0]), Node("text", opening.value[sign.end() :]), *first.children[1:]]
+    inlines = [Node("text", opening.value[sign.end() :]), *first.children[1:]]
     end = next((n for n, node in enumerate(inlines) if node.kind == "break"), len(inlines))
     title = Node("paragraph", "", inlines[:end], first.line)
     first.children, first.line = inlines[end + 1 :], first.line + 1
@@ -42,7 +42,7 @@ def with_highlights(inlines: list[Node]) -> list[Node]:
         if node.kind == "text" and node.value == "==":
             before, after = _edge(parts, index - 1, -1), _edge(parts, index + 1, 0)
             if opener is not None and not before.isspace() and not _is_latin(after):
-                done[opener:] = [Node("highlight", "", [markup("=="), *done[opener + 1 :], markup("==")])]
+                done[opener:] = [Node("highlight", "", done[opener + 1 :])]
                 opener = None
                 continue
             if not _is_latin(before) and not after.isspace() and after != ">":
@@ -74,5 +74,5 @@ def read_size(image: Node) -> None:
     last = image.children[-1] if image.children else None
     size = _SIZE.search(last.value) if last and last.kind == "text" else None
     if last and size and (image.get("embed") or size[0].startswith("|")):
-        image.children = [*image.children[:-1], Node("text", last.value[: size.start()]), markup(size[0])]
+        image.children = [*image.children[:-1], Node("text", last.value[: size.start()])]
         image.attributes = {**(image.attributes or {}), "width": size[1], "height": size[2] or ""}

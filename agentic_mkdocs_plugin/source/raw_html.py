@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from .targets import target_id
-from .tree import Node, markup
+from .tree import Node
 
 VOID_TAGS = frozenset({"br", "hr", "img", "wbr"})
 HARMLESS_TAGS = VOID_TAGS | {
@@ -55,8 +55,6 @@ class Tags:
                 if tag.start() > position:
                     yield Node("text", html.unescape(raw[position : tag.start()]))
                 yield _tag_node(tag)
-                if tag[2].lower() in MEDIA_TAGS:
-                    yield markup(html.unescape(tag[0]))
                 position = tag.end()
         if position < len(raw):
             yield Node("text", html.unescape(raw[position:]))

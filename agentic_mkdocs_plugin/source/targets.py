@@ -3,7 +3,7 @@
 import re
 
 from .names import short_hash, slug
-from .tree import Node, markup
+from .tree import Node
 
 # Classes may follow a braced name, but no word: `{#each items}` is a template's text.
 _NAME_AT_THE_END = re.compile(
@@ -27,7 +27,7 @@ def may_name_blocks(text: str) -> bool:
 
 
 def take_name(block: Node) -> str:
-    """The name that ends a heading, a paragraph or an item. Its text becomes markup."""
+    """The name that ends a heading, a paragraph or an item. It is taken out of the text."""
     children = list(block.children)
     end = next((n for n, child in enumerate(children) if child.kind == "list"), len(children))
     last = children[end - 1] if end else None
@@ -38,6 +38,6 @@ def take_name(block: Node) -> str:
         return ""
     if not _MAY_BE_TEXT.fullmatch(named[1] or ""):
         rest = last.value[: named.start()]
-        children[end - 1 : end] = [*([Node("text", rest)] if rest else []), markup(named[0])]
+        children[end - 1 : end] = [Node("text", rest)] if rest else []
         block.children = children
     return named[1] or named[2]

@@ -10,13 +10,11 @@ from typing import Literal
 NodeKind = Literal[
     "paragraph", "heading", "quote", "code_block", "html", "rule", "list", "item", "table", "row", "cell",
     "footnote", "text", "code", "break", "emphasis", "strong", "strike", "link", "wikilink", "image", "tag",
-    "task", "footnote_call", "rank", "math", "highlight", "markup",
+    "task", "footnote_call", "rank", "math", "highlight",
 ]  # fmt: skip
 BLOCK_KINDS = frozenset(
     {"paragraph", "heading", "quote", "code_block", "html", "rule", "list", "item", "table", "footnote"}
 )
-_WHOLE = ("math", "markup")
-"""Their children are only what a snapshot's record holds of them."""
 _NO_ATTRIBUTES: Mapping[str, str] = MappingProxyType({})
 
 
@@ -54,11 +52,6 @@ class Node:
 Nodes = Sequence[Node]
 
 
-def markup(written: str) -> Node:
-    """Signs such as `==`, which neither a page nor `plain` shows. A snapshot's record keeps them."""
-    return Node("markup", "", [Node("text", written)])
-
-
 def walk(nodes: Nodes) -> Iterator[Node]:
     for node in nodes:
         yield node
@@ -72,7 +65,7 @@ def plain(nodes: Nodes) -> str:
 
 
 def _plain(node: Node) -> str:
-    if node.kind in ("text", "code", "code_block", "math", "markup"):
+    if node.kind in ("text", "code", "code_block", "math"):
         return node.value
     if node.kind == "break":
         return "\n"
@@ -87,7 +80,7 @@ def unstruck(inlines: Nodes) -> str:
     def text(node: Node) -> str:
         if node.kind == "strike":
             return " " * len(_plain(node))
-        return unstruck(node.children) if node.children and node.kind not in _WHOLE else _plain(node)
+        return unstruck(node.children) if node.children else _plain(node)
 
     return "".join(map(text, inlines))
 
@@ -105,7 +98,7 @@ def cut(nodes: Nodes, start: int, end: int) -> list[Node]:
         length = len(_plain(node))
         if start >= length or length == 0:
             kept.append(node)
-        elif node.children and node.kind not in _WHOLE:
+        elif node.children:
             if children := cut(node.children, start, end):
                 kept.append(node.holding(children))
         elif rest := node.value[: max(start, 0)] + node.value[end:]:

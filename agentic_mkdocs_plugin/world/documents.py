@@ -245,7 +245,7 @@ def _inline_tags(nodes: Nodes) -> Iterator[str]:
     for node in nodes:
         if node.kind == "text":
             yield from (found[2] for found in _INLINE_TAG.finditer(node.value))
-        elif node.kind not in ("link", "wikilink", "image", "markup"):
+        elif node.kind not in ("link", "wikilink", "image"):
             yield from _inline_tags(node.children)
 
 

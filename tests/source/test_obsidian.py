@@ -103,15 +103,15 @@ def test_an_embedded_ballot_or_entry_is_not_counted_again(load):
 
 
 @pytest.mark.parametrize(
-    ("markdown", "shown", "in_record"),
+    ("markdown", "shown"),
     [
-        ("> [!tip]- Titre\n> corps", "Titre corps", "[!tip]- Titre\ncorps"),
-        ("a ==b== c ^cle", "a b c", "a ==b== c ^cle"),
-        ("![vue|120](p.png) :rocket:", "vue :rocket:", "vue|120 :rocket:"),
-        ("## Un {#r}", "Un", "Un {#r}"),
-        ("$a*b*c\\,d$ et $`e`$", "$a*b*c\\,d$ et $e$", "$abc,d$ et $e$"),
+        ("> [!tip]- Titre\n> corps", "Titre corps"),
+        ("a ==b== c ^cle", "a b c"),
+        ("![vue|120](p.png) :rocket:", "vue :rocket:"),
+        ("## Un {#r}", "Un"),
+        ("$a*b*c\\,d$ et $`e`$", "$a*b*c\\,d$ et $e$"),
     ],
 )
-def test_signs_leave_the_text_but_stay_in_a_snapshots_record(load, markdown, shown, in_record):
+def test_signs_leave_the_text_and_a_snapshots_record(load, markdown, shown):
     body = load({"a.md": markdown}).document("a.md").body
-    assert (one_line(body), recorded(body)) == (shown, in_record)
+    assert one_line(body) == recorded(body).replace("\n", " ") == shown

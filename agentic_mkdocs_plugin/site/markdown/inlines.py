@@ -139,9 +139,6 @@ class InlineHtml:
         tag = _FIRST_TAG.match(html)
         return f"{tag[0]}{name}{html[tag.end() :]}" if tag else f"<span{name}></span>{html}"
 
-    def _markup(self, node: Node) -> str:
-        return ""
-
     def _break(self, node: Node) -> str:
         return "<br>\n"
 

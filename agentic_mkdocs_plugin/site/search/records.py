@@ -214,7 +214,7 @@ def _add_text(nodes: Nodes, parts: list[str], footnotes: dict[Node, None]) -> No
             parts.append(node.value)
         elif node.footnote:
             footnotes[node.footnote] = None
-        elif node.children and node.kind not in ("math", "markup"):
+        elif node.children:
             gap = "\n" if node.kind in BLOCK_KINDS or node.kind in ("cell", "rank") else ""
             parts.append(gap)
             _add_text(node.children, parts, footnotes)
