@@ -130,7 +130,7 @@ def read_past(
     is_read = partial(would_be_read, root, survey.layout, skipped)
 
     def is_ignored(path: str) -> bool:
-        return path in survey.inputs.ignored_here or survey.inputs.gitignore.ignores(path)
+        return path in survey.inputs.ignored_here or path in survey.inputs.gitignore
 
     named = (
         f":(literal){file.relative_to(top).as_posix()}" for file in config.files if file.is_relative_to(top)
