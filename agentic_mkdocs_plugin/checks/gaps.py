@@ -5,7 +5,6 @@ import posixpath
 import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from functools import cached_property
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -58,6 +57,9 @@ class LinkCheck:
                     yield Finding(document.path, line, *problem)
 
     def _problem(self, document: Document, written: str, target: Target | None) -> tuple[str, str] | None:
+        path = posixpath.normpath(posixpath.join(document.folder, unquote(written.partition("#")[0])))
+        if not document.withheld and (folder := self._survey.layout.unnamed_folder(f"{path}/")):
+            return "link-to-skipped", f"{written} is in {folder}/, which the public lacks. Name its layout."
         if not document.withheld and self._is_withheld(document, written, target):
             message = f"{written} is withheld, so the public gets plain text. Remove the link."
             return "link-to-withheld", message
@@ -68,23 +70,18 @@ class LinkCheck:
             return "broken-fragment", message
         if target or _NO_PATH.match(written):
             return None
-        if folder := self._skipped_folder(written, document.folder):
+        if folder := self._skipped_folder(written, path):
             message = f"{written} is in {folder}/, which is skipped, and shows as plain text."
             remedy = "Name that folder in `include`" if folder.startswith(".") else "Move the file"
             return "link-to-skipped", f"{message} {remedy}, or remove the link."
         return "broken-link", f"{written} leads to no file, and shows as plain text. Mend the link."
 
-    def _skipped_folder(self, written: str, origin: str) -> str | None:
-        path = posixpath.normpath(posixpath.join(origin, unquote(written.partition("#")[0])))
+    def _skipped_folder(self, written: str, path: str) -> str | None:
         *folders, last = path.split("/")
         is_folder = written.endswith("/") or not last.startswith(".")
         skipped = (name for name in [*folders, *[last] * is_folder] if name != ".." and is_skipped_name(name))
-        return next((name for name in skipped if name not in self._folder_names), None)
-
-    @cached_property
-    def _folder_names(self) -> set[str]:
-        """A layout, or `include`, may have a dot-folder read."""
-        return {".", *(name for path in self._survey.files for name in path.split("/")[:-1])}
+        is_read = self._survey.layout.reads(f"{path}/")
+        return next((name for name in skipped if not (is_read and name.startswith("."))), None)
 
     def _is_withheld(self, document: Document, written: str, target: Target | None) -> bool:
         if target is None:

@@ -75,13 +75,11 @@ class References:
         return sorted(found, key=lambda c: (*_FIRST_KINDS, c.document.kind).index(c.document.kind))
 
     def _url(self, citer: Protocol | Document, place: Entry | str) -> str:
+        if isinstance(citer, Protocol):
+            return self._url_map.protocol(citer)
         if isinstance(place, Entry):
             return self._url_map.permalink(place)
-        return (
-            self._url_map.protocol(citer)
-            if isinstance(citer, Protocol)
-            else self._url_map.document(citer) + place
-        )
+        return self._url_map.document(citer) + place
 
     @cached_property
     def _citers(self) -> dict[Subject, dict[_Citer, list[Pointer]]]:
@@ -89,10 +87,7 @@ class References:
         for citer in self._every_citer():
             _, document, citing = citer
             for pointer in citing.passages:
-                subject = (
-                    self._mentioned(pointer) if isinstance(pointer, str) else self._linked(*pointer, document)
-                )
-                if subject:
+                if subject := self._subject(pointer, document):
                     found[subject].setdefault(citer, []).append(pointer)
         return found
 
@@ -108,8 +103,10 @@ class References:
     def _subject_mentioned(self, text: str) -> Subject | None:
         return next((target.subject for _, _, target in self._links.mentions(text)), None)
 
-    def _linked(self, form: Form, written: str, origin: Document) -> Subject | None:
-        target = follow(self._links, form, written, origin)
+    def _subject(self, pointer: Pointer, origin: Document) -> Subject | None:
+        if isinstance(pointer, str):
+            return self._mentioned(pointer)
+        target = follow(self._links, *pointer, origin)
         return self._shown_as.get(target.subject, target.subject) if target and target.subject else None
 
 

@@ -1,8 +1,7 @@
 """Dates as a world writes them."""
 
 import re
-from contextlib import suppress
-from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from datetime import UTC, datetime, tzinfo
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -51,21 +50,23 @@ NEVER = Moment("")
 
 
 def read_time(written: str, zone: tzinfo) -> Moment:
-    if _USUAL.fullmatch(written):
-        with suppress(ValueError, OverflowError):
-            at = datetime.fromisoformat(written).replace(tzinfo=zone)
-            return Moment(written, at, True, at.astimezone(UTC), *_calendar(at.year, at.month, at.day))
-    parts = _PARTS.fullmatch(written) if _TIME.fullmatch(written) else None
-    if not parts:
-        return Moment(written)
-    year, month, day, hour, minute, second = map(int, parts.groups("0")[:6])
-    if "/" in written:
-        year, day = day, year
+    iso = written if _USUAL.fullmatch(written) else _as_iso(written)
     try:
-        at = datetime(year, month, day, hour, minute, second, 0, _offset(parts[7]) or zone)
-        return Moment(written, at, parts[4] is not None, at.astimezone(UTC), *_calendar(year, month, day))
+        at = datetime.fromisoformat(iso)
+        at = at.replace(tzinfo=at.tzinfo or zone)
+        return Moment(written, at, ":" in iso, at.astimezone(UTC), *_calendar(at.year, at.month, at.day))
     except (ValueError, OverflowError):
         return Moment(written)
+
+
+def _as_iso(written: str) -> str:
+    parts = _PARTS.fullmatch(written) if _TIME.fullmatch(written) else None
+    if not parts:
+        return ""
+    *date, hour, minute, second = (n and f"{int(n):0{max(2, len(n))}}" for n in parts.groups("")[:6])
+    offset = (parts[7] or "").replace("UTC", "Z")
+    day = "-".join(reversed(date) if "/" in written else date)
+    return f"{day}T{hour}:{minute}:{second or '00'}{offset}" if hour else day
 
 
 @lru_cache(maxsize=2**14)
@@ -96,16 +97,6 @@ def _compact_time(written: str, zone: tzinfo) -> Moment:
     n = re.sub(r"\D", "", written)
     clock = ":".join(filter(None, (n[8:10], n[10:12], n[12:14])))
     return read_time(f"{n[:4]}-{n[4:6]}-{n[6:8]} {clock}", UTC if written.endswith("Z") else zone)
-
-
-def _offset(written: str | None) -> tzinfo | None:
-    if written is None:
-        return None
-    if written in ("Z", "UTC"):
-        return UTC
-    digits = written[1:].replace(":", "")
-    shift = timedelta(hours=int(digits[:2]), minutes=int(digits[2:] or 0))
-    return timezone(-shift if written[0] == "-" else shift)
 
 
 @lru_cache(maxsize=4096)

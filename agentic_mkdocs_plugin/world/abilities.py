@@ -35,7 +35,7 @@ def tools_of(identity: Document) -> Tools:
     """A list allows only its tools. OpenCode's mappings only switch some on or off."""
     tool = identity.place.convention
     inherits = tool in (CLAUDE_CODE, *SUBAGENTS) and bool(_IN_A_TOOL.search(identity.path))
-    values = {fold(field.key): field.value for field in identity.fields}
+    values = _values(identity)
     written = values.get("tools", "")
     switches = dict(
         pair for key in ("tools", "permission", "permissions") for pair in _switches(values.get(key, ""))
@@ -49,6 +49,10 @@ def tools_of(identity: Document) -> Tools:
         tuple(name for name in denied if name != "*"),
         is_open or "*" in named,
     )
+
+
+def _values(identity: Document) -> dict[str, Value]:
+    return {fold(field.key): field.value for field in identity.fields}
 
 
 def _names(value: Value, pattern: re.Pattern[str]) -> list[str]:
@@ -103,9 +107,7 @@ class Skills:
         A listed one may have no file here.
         """
         found: dict[str, Document | None] = {}
-        for name in (
-            name for field in identity.fields if field.key == "skills" for name in _listed(field.value)
-        ):
+        for name in _listed(_values(identity).get("skills", "")):
             skill = self._nearest(name, identity)
             found[skill_name(skill) if skill else name] = skill
         if self.files:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from datetime import tzinfo
 from itertools import groupby, pairwise, takewhile
 from operator import attrgetter
-from typing import NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, TypeVar
 
 from ..findings import Report
 from ..layouts.kinds import Kind
@@ -23,6 +23,7 @@ from .handles import Handles
 from .labelled_lines import labelled
 
 _GROUPING = ("heading", "rule")
+_D = TypeVar("_D")
 _DEEPEST = 7
 _GAP = " :—–·|,-"
 _AT_THE_START = re.compile(rf"[^\w(]*+\(?({ANY_DATE})(?!\w)[)\]]?(?:-\d\d)*Z?")
@@ -57,16 +58,8 @@ class Stream:
         return [*prose, *self.preamble, *self.notes]
 
 
-class _Dated(Protocol):
-    @property
-    def moment(self) -> Moment: ...
-
-
-_D = TypeVar("_D", bound=_Dated)
-
-
 def newest_first(items: Iterable[_D]) -> list[_D]:
-    """Equal times keep their order."""
+    """By their `moment`. Equal times keep their order."""
     return sorted(items, key=attrgetter("moment.order"), reverse=True)
 
 
@@ -97,15 +90,10 @@ def read(document: Document, handles: Handles, settings: Settings, report: Repor
             report("invalid-date", entry.line, "this date does not exist, so the entry is undated. Mend it.")
     first = parts.index(entries[0]) if entries else len(parts)
     preamble, notes = ([p for p in side if isinstance(p, Node)] for side in (parts[:first], parts[first:]))
-    if (
-        not entries
-        and document.kind is not Kind.SCRATCHPAD
-        and any(b.kind not in _GROUPING for b in preamble)
-    ):
-        message = (
-            "this stream has text but no entry. Start each with `### [YYYY-MM-DD HH:MM]` or a dated heading."
-        )
-        report("no-entry", preamble[0].line, message)
+    has_text = any(block.kind not in _GROUPING for block in preamble)
+    if has_text and not entries and document.kind is not Kind.SCRATCHPAD:
+        remedy = "Start each with `### [YYYY-MM-DD HH:MM]` or a dated heading."
+        report("no-entry", preamble[0].line, f"this stream has text but no entry. {remedy}")
     return Stream(document, entries, without_outer_rules(preamble), without_outer_rules(notes))
 
 

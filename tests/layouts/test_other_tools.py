@@ -55,6 +55,13 @@ def test_a_world_that_already_publishes_gains_no_file(load, name):
     assert load(world_of(name) | more, **options).paths == set(README)
 
 
+def test_links_into_a_newly_read_folder_stay_notes(load):
+    links = "[a](.github/agents/ada.agent.md) [b](.github/CONTRIBUTING.md) [c](.github/agents/)"
+    files = {"README.md": links, ".github/CONTRIBUTING.md": "x"} | TOOLS["copilot"]
+    for audience in ("public", "private"):
+        assert [each.rule for each in load(files, audience=audience).findings] == ["link-to-skipped"] * 3
+
+
 def test_include_keeps_a_folder_ordinary(load):
     files = README | TOOLS["copilot"] | TOOLS["codex"] | {".github/CONTRIBUTING.md": "x"}
     assert load(files, include=(".github", ".codex")).paths == set(files) - set(TOOLS["codex"])

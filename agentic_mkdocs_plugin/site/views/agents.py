@@ -149,37 +149,22 @@ def _regards(context: SiteContext, index: Page) -> Pages:
     everyone = (regard for agent in world.agents for regard in agent.regards)
     yield replace(index, withheld=_withheld(everyone))
     for subject, views in world.subjects.items():
-        page = Page(
-            context.url_map.subject(subject),
-            context.language.subject(subject),
-            "subject.html",
-            {"subject": subject},
-            index.below,
-            withheld=_withheld(chain.from_iterable(views.values())),
-        )
+        url, label = context.url_map.subject(subject), context.language.subject(subject)
+        withheld = _withheld(chain.from_iterable(views.values()))
+        page = Page(url, label, "subject.html", {"subject": subject}, index.below, withheld=withheld)
         yield from paginate(page, list(views.items()), SUBJECT_ROWS_A_PAGE)
 
 
 def _regards_of(context: SiteContext, agent: Agent) -> Pages:
-    if not agent.regards:
-        return
-    _ = context.language.gettext
-    subjects = [
-        (
-            Heading(context.language.subject(subject), f"subject_{urls.segment(subject)}"),
-            subject,
-            list(regards),
-        )
-        for subject, regards in groupby(agent.regards, key=lambda regard: regard.subject)
-    ]
-    yield Page(
-        context.url_map.regards(agent),
-        _("Regards of %(agent)s") % {"agent": agent.label},
-        "agent_regards.html",
-        {"agent": agent, "subjects": subjects},
-        trail_below(context, agent),
-        withheld=_withheld(agent.regards),
-    )
+    language, subjects = context.language, []
+    for subject, regards in groupby(agent.regards, key=lambda regard: regard.subject):
+        heading = Heading(language.subject(subject), f"subject_{urls.segment(subject)}")
+        subjects.append((heading, subject, list(regards)))
+    if subjects:
+        label = language.gettext("Regards of %(agent)s") % {"agent": agent.label}
+        variables, trail = {"agent": agent, "subjects": subjects}, trail_below(context, agent)
+        page = Page(context.url_map.regards(agent), label, "agent_regards.html", variables, trail)
+        yield replace(page, withheld=_withheld(agent.regards))
 
 
 def _withheld(regards: Iterable[Regard]) -> bool:
