@@ -92,6 +92,7 @@ AGENTIC = Convention(
         + r"(?:profil|projets|progression|todo|infrastructure|memory-global|agent-memory|workspace)/",
         _AT_A_ROOT + r"focus\.(?:md|markdown)\Z",
         r"(?:^|/)(?:paths|user|contacts|capital)\.md\Z",
+        r"(?:^|/)system/human(?:\.md\Z|/)",  # Letta's profile of its user.
         r"\.local\.(?:md|markdown)\Z",
         r"^(?:(?!docs/|agents/)[^/]+/)*memory/",
         r"^(?:(?!docs/)[^/]+/)*memory\.md\Z",

@@ -19,7 +19,7 @@ _MONTH = f"(?i:{'|'.join(_MONTHS)})"
 _COMPACT = r"\d{4}-?\d\d-?\d\dT\d\d-?\d\d(?:-?\d\d(?:[-.]\d{3})?)?Z?"
 _IN_WORDS = rf"{_MONTH}\.? \d\d?(?:st|nd|rd|th)?,? \d{{4}}|\d\d?(?:er)? {_MONTH} \d{{4}}"
 ANY_DATE = rf"(?:{_COMPACT}|{TIME_PATTERN}|{_IN_WORDS})"
-_USUAL = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d(?::\d\d)?")
+_USUAL = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d(?::\d\d)?", re.ASCII)
 """Nearly every stamp, and twice as quick to read."""
 _TIME = re.compile(TIME_PATTERN)
 _PARTS = re.compile(

@@ -62,6 +62,11 @@ def test_links_into_a_newly_read_folder_stay_notes(load):
         assert [each.rule for each in load(files, audience=audience).findings] == ["link-to-skipped"] * 3
 
 
+def test_lettas_profile_of_its_user_is_withheld(load):
+    files = dict.fromkeys(["system/human.md", "system/human/a.md", "system/persona.md"], "x")
+    assert load(files).paths == {"system/persona.md"}
+
+
 def test_include_keeps_a_folder_ordinary(load):
     files = README | TOOLS["copilot"] | TOOLS["codex"] | {".github/CONTRIBUTING.md": "x"}
     assert load(files, include=(".github", ".codex")).paths == set(files) - set(TOOLS["codex"])
