@@ -62,6 +62,11 @@ def test_links_into_a_newly_read_folder_stay_notes(load):
         assert [each.rule for each in load(files, audience=audience).findings] == ["link-to-skipped"] * 3
 
 
+def test_only_agents_and_skills_are_read_even_for_the_owner(load):
+    read = {path for path in load(world_of("codex"), audience="private").paths if path.count("/") < 3}
+    assert read == {"README.md", ".codex/agents/ada.toml"}
+
+
 def test_lettas_profile_of_its_user_is_withheld(load):
     files = dict.fromkeys(["system/human.md", "system/human/a.md", "system/persona.md"], "x")
     assert load(files).paths == {"system/persona.md"}
