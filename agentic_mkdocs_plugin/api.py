@@ -142,7 +142,8 @@ def load(
 
 
 def _as_values(world: "assembly.World") -> World:
-    from .source.tree import one_line, plain
+    from .site.exports.api import entry_fields
+    from .source.tree import plain
 
     agents = (
         Agent(
@@ -168,25 +169,13 @@ def _as_values(world: "assembly.World") -> World:
         )
         for protocol in world.protocols.values()
     )
-    entries = (
-        Entry(
-            source=entry.document.path,
-            line=entry.line,
-            date=entry.moment.at,
-            author=entry.author,
-            level=entry.level or None,
-            title=one_line(entry.title),
-            text=plain(entry.body).strip(),
-        )
-        for entry in (event.entry for event in world.timeline)
-        if entry.document in world.streams
-    )
+    entries = (event.entry for event in world.timeline if event.entry.document in world.streams)
     return World(
         audience=world.settings.audience,
         agents=tuple(agents),
         sessions=tuple(map(_session, world.sessions)),
         protocols=tuple(protocols),
-        entries=tuple(entries),
+        entries=tuple(Entry(**entry_fields(entry)) for entry in entries),
     )
 
 

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 import platform
+import secrets
 import shutil
 import subprocess
 import sys
@@ -18,7 +19,16 @@ import click
 
 from . import peers
 from .history import add_history
-from .measure import OURS, Figures, changed_by_a_feed_line, files_in, largest_list_page, preview_times, timed
+from .measure import (
+    OURS,
+    Figures,
+    agent_times,
+    changed_by_a_feed_line,
+    files_in,
+    largest_list_page,
+    preview_times,
+    timed,
+)
 
 # Each row of the table: one of our figures, and the figure that it is divided by, if any.
 ROWS = {
@@ -34,6 +44,10 @@ ROWS = {
     "Largest list page, in KB": ("list page", None),
     "Build with history ÷ build with no repository": ("build", "build, no repository"),
     "`check` ÷ build without search": ("check", "build, no search"),
+    "Locked build ÷ private build": ("build, locked", "build, private"),
+    "`hook` ÷ build": ("hook", "build"),
+    "`check --only` ÷ build": ("check --only", "build"),
+    "`search` ÷ build": ("search", "build"),
 }
 _MINUTE = 60
 
@@ -54,11 +68,14 @@ def measure(scale: int, runs: int, folder: Path) -> Figures:
         for name, arguments in {
             "no search": [str(world), "--no-search"],
             "no repository": [str(plain)],
+            "private": [str(world), "--audience", "private"],
+            "locked": [str(world), "--audience", "private", "--encrypt"],
         }.items():
             figures.add(
                 {f"build, {name}": timed([*OURS, "build", *arguments, "-o", f"{site} {name}"], folder)[0]}
             )
         figures.add({"check": timed([*OURS, "check", world], folder)[0]})
+        figures.add(agent_times(world))
         figures.add(preview_times(world))
         for peer in filter(shutil.which, peers.COMMANDS):
             if run == 0 or 0 < (figures.median(peer) or 0) < _MINUTE:
@@ -97,6 +114,7 @@ def _table(title: str, rows: Mapping[str, tuple[str, str | None]], results: Mapp
 def main(scales: tuple[int, ...], runs: int) -> None:
     os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its bytecode.
+    os.environ["AGENTIC_PASSPHRASE"] = secrets.token_hex()
     with tempfile.TemporaryDirectory(prefix="agentic-benchmark-") as scratch:
         results = {scale: measure(scale, runs, Path(scratch, str(scale))) for scale in scales}
     click.echo(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")

@@ -34,14 +34,36 @@ class Figures:
         return statistics.median(self.names[name]) if name in self.names else None
 
 
-def timed(command: Sequence[str | Path], folder: Path) -> tuple[float, float]:
+def timed(
+    command: Sequence[str | Path], folder: Path, given: bytes = b"", expected: int = 0
+) -> tuple[float, float]:
     """The seconds that a command takes, and the peak memory of its largest process in MB."""
     start, quiet = time.perf_counter(), subprocess.DEVNULL
-    with subprocess.Popen(command, cwd=folder, stdout=quiet, stderr=quiet) as process:
+    with subprocess.Popen(command, cwd=folder, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet) as process:
+        assert process.stdin
+        with process.stdin:
+            process.stdin.write(given)
         _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    if os.waitstatus_to_exitcode(status) != expected:
         raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)
     return time.perf_counter() - start, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+
+
+def agent_times(world: Path) -> dict[str, float]:
+    """The hook meets a new slip, so it also reads the session as it was committed."""
+    session = next(file for file in sorted(world.glob("sessions/*.md")) if b"scoring:" in file.read_bytes())
+    event, original = (
+        {"hook_event_name": "PostToolUse", "tool_input": {"file_path": str(session)}},
+        session.read_bytes(),
+    )
+    session.write_bytes(re.sub(rb"scoring:\w+", b"scoring:oui", original, count=1))
+    times = {
+        "hook": timed([*OURS, "hook"], world, json.dumps(event).encode(), expected=2)[0],
+        "check --only": timed([*OURS, "check", "--only", session], world)[0],
+        "search": timed([*OURS, "search", "mémoire règle"], world)[0],
+    }
+    session.write_bytes(original)
+    return times
 
 
 def files_in(site: Path) -> dict[Path, bytes]:

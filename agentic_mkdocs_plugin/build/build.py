@@ -1,6 +1,7 @@
 """One reading of a world. The plugin, the commands, the preview, snapshots and `load` each make their own."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -11,6 +12,8 @@ from ..checks import gaps
 from ..checks.audit_page import audit_section
 from ..checks.linter import Linter, Outcome
 from ..findings import Finding
+from ..git.process import ask, repository_of
+from ..git.tree import Blobs
 from ..history.git_history import GitHistory, read_past
 from ..privacy import credentials
 from ..privacy.audit import Exposure, audit, repeated_passages, withheld_by_rule
@@ -22,7 +25,10 @@ from ..settings import Audience, Settings
 from ..site.context import SiteContext
 from ..site.markdown.written_links import linked_attachments
 from ..site.site import Site
-from ..source.sources import SourceCache
+from ..source.decoding import NotText, decode
+from ..source.names import is_markdown
+from ..source.scan import Found
+from ..source.sources import Source, SourceCache, read_bytes, source_from
 from ..world.assembly import World
 from ..world.parse_cache import ParseCache
 from .artifacts import Artifacts, Shell, attachments_of
@@ -74,11 +80,14 @@ class Build:
     config: ConfigFiles | None = None
     on_demand: bool = False
     """Whether a preview asks for its pages one by one."""
+    only: Collection[str] = ()
+    """For a quick check of these files. Its world is then good for nothing else."""
 
     @cached_property
     def survey(self) -> Survey:
+        cache = self.cache
         return survey(
-            self.root, self.skipped, self.settings, self.cache.sources, self.cache.decisions, self.workers
+            self.root, self.skipped, self.settings, cache.sources, cache.decisions, self.workers, self._focus
         )
 
     @cached_property
@@ -96,7 +105,7 @@ class Build:
 
     @cached_property
     def linter(self) -> Linter:
-        return Linter(self.world, self.survey, lambda: self.public)
+        return Linter(self.world, self.survey, lambda: self.public, self._focus)
 
     @cached_property
     def findings(self) -> list[Finding]:
@@ -131,8 +140,34 @@ class Build:
     @cached_property
     def repeats(self) -> list[Finding]:
         """Apart from `findings`, as it reads every withheld text and a build has no use for it."""
-        is_ignored = "repeats-withheld" in self.settings.ignore_rules
+        is_ignored = self.only or "repeats-withheld" in self.settings.ignore_rules
         return [] if is_ignored else list(repeated_passages(self.survey, self.public.sources))
+
+    def every_finding(self) -> list[Finding]:
+        """What `check` lists."""
+        of_docs = self.docs_dir.findings(self.settings) if self.docs_dir else ()
+        every = (*self.findings, *self.repeats, *of_docs)
+        return [finding for finding in every if not self.only or finding.path in self.only]
+
+    def gained(self, counts: Callable[[Finding], bool]) -> list[Finding]:
+        """The findings of its one file, less those that a line with the same text had at the last commit."""
+        (path,), found = self.only, list(filter(counts, self.every_finding()))
+        old = _committed(self.root / path) if found else None
+        if old is None:
+            return found
+        then, now = _lines(old), _lines(read_bytes(self.root / path))
+        if path in self.survey.sources:
+            sources = _Given({**self.survey.sources, path: source_from(path, old)})
+            before = replace(self, cache=Caches(sources, parsed=self.cache.parsed)).findings
+            known = Counter((each.rule, then.get(each.line)) for each in before if each.path == path)
+        else:
+            known = Counter((rule, line) for rule in {each.rule for each in found} for line in then.values())
+        new = []
+        for finding in found:
+            known[key := (finding.rule, now.get(finding.line))] -= 1
+            if known[key] < 0:
+                new.append(finding)
+        return new
 
     def report_withheld(self) -> None:
         """How a public build ends."""
@@ -145,11 +180,15 @@ class Build:
         """Only fills the cache. A later build reads again whatever has changed since."""
         read_files(self.root, self.skipped, self.settings, self.cache.sources, self.workers, [])
 
+    def with_past(self, context: SiteContext) -> SiteContext:
+        """With the findings too, unless it is the public's: they name withheld files."""
+        findings = (lambda: self.findings) if self._is_private else list
+        return replace(context, past=self.past, on_demand=self.on_demand, findings=findings)
+
     def site(self, context: SiteContext, overrides: Sequence[str] = ()) -> Site:
-        context = replace(context, past=self.past, on_demand=self.on_demand)
+        context = self.with_past(context)
         if not self._is_private:
             return Site(context, overrides)
-        context = replace(context, findings=lambda: self.findings)
         return Site(
             context, overrides, [audit_section(context, lambda: (self.audit, self.findings + self.repeats))]
         )
@@ -159,11 +198,20 @@ class Build:
         return Artifacts(site, shell, taken)
 
     @cached_property
+    def _focus(self) -> Collection[str]:
+        """A credential in an attachment counts only if some public page links it, so all are then read."""
+        attachments = (path for path in self.only if not is_markdown(path))
+        leaks = (credentials.in_attachment(path, self.root / path, self.settings) for path in attachments)
+        return () if any(map(any, leaks)) else self.only
+
+    @cached_property
     def _given(self) -> Selection:
         return select(self.survey, "private", self.settings) if self._is_private else self.public
 
     @cached_property
     def _past_and_notes(self) -> tuple[GitHistory | None, list[Finding]]:
+        if self.only:
+            return None, []
         return read_past(
             self.root, self.survey, self._given, self.settings, self.skipped, self.cache.sources, self.config
         )
@@ -175,3 +223,25 @@ class Build:
     @property
     def _is_private(self) -> bool:
         return self.settings.audience == "private"
+
+
+@dataclass
+class _Given(SourceCache):
+    sources: dict[str, Source]
+
+    def read(self, files: Sequence[Found], workers: int = 1) -> dict[str, Source]:
+        return self.sources
+
+
+def _committed(file: Path) -> bytes | None:
+    """None for a file that is new, or in no repository."""
+    blob = repository_of(file.parent) and ask(file.parent, "rev-parse", "--verify", f"HEAD:./{file.name}")
+    with Blobs(file.parent) as blobs:
+        return blobs.read(blob) if blob else None
+
+
+def _lines(data: bytes) -> dict[int, str]:
+    try:
+        return dict(enumerate(map(str.strip, decode(data).split("\n")), 1))
+    except NotText:
+        return {}

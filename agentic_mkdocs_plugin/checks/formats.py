@@ -14,15 +14,17 @@ _GITHUB_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _GITHUB_PROPERTY = _GITHUB_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
 
+def finding_as_text(finding: Finding) -> str:
+    return printable(f"{finding.path}:{finding.line}: {finding.severity}: {finding.message} [{finding.rule}]")
+
+
 def findings_as_text(findings: Sequence[Finding], *, folds: bool = False) -> Iterator[str]:
     """With `folds`, only the first findings of each rule."""
     by_rule: Counter[str] = Counter()
     for finding in findings:
         by_rule[finding.rule] += 1
         if not folds or by_rule[finding.rule] <= FINDINGS_A_RULE:
-            yield printable(
-                f"{finding.path}:{finding.line}: {finding.severity}: {finding.message} [{finding.rule}]"
-            )
+            yield finding_as_text(finding)
     if findings:
         yield ""
     for rule in sorted(by_rule, key=lambda rule: (SEVERITIES.index(RULES[rule]), -by_rule[rule], rule)):

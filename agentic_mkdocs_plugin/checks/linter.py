@@ -1,7 +1,7 @@
 """Runs every rule on a world."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
@@ -44,7 +44,11 @@ class Outcome:
 class Linter:
     """The work is cut into steps, so that workers can share it and a preview can answer between two."""
 
-    def __init__(self, world: World, survey: Survey, public: Callable[[], Selection]) -> None:
+    def __init__(
+        self, world: World, survey: Survey, public: Callable[[], Selection], only: Collection[str] = ()
+    ) -> None:
+        """With `only`, it parses no other file but those that a rule compares with them."""
+        self._only = only
         self._world = world
         self._survey = survey
         self._public = public
@@ -98,14 +102,13 @@ class Linter:
     def _steps(self) -> Iterator[Callable[[], Outcome]]:
         """The longest come last, so that a preview seldom starts one between two edits."""
         links = LinkCheck(self._world, self._survey)
-        largest_first = sorted(self._world.documents, key=_size, reverse=True)
+        documents = (each for each in self._world.documents if not self._only or each.path in self._only)
+        public = (each for each in self._public().sources if not self._only or each.path in self._only)
+        largest_first = sorted(documents, key=_size, reverse=True)
         steps = [
             partial(self._in_documents, some, links) for some in in_batches(largest_first, _size, _STEP_SIZE)
         ]
-        steps += (
-            partial(self._leaks, some)
-            for some in in_batches(self._public().sources, _source_size, 10 * _STEP_SIZE)
-        )
+        steps += (partial(self._leaks, some) for some in in_batches(public, _source_size, 10 * _STEP_SIZE))
         return iter([*reversed(steps), self._across_files])
 
     def _in_documents(self, documents: Sequence[Document], links: LinkCheck) -> Outcome:
@@ -130,7 +133,9 @@ class Linter:
             findings += scribes.findings(self._world, self._survey)
         others = {document.path for document in self._world.documents if not document.place.is_in_our_format}
         findings = [each for each in findings if each.severity != "note" or each.path not in others]
-        return Outcome([*findings, *(stale.findings(self._world, self._survey) if self._is_private else ())])
+        if self._is_private and not self._only:
+            findings += stale.findings(self._world, self._survey)
+        return Outcome(findings)
 
     def _leaks(self, sources: Sequence[Source]) -> Outcome:
         allowed = self._world.settings.allow_credentials

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from ..findings import UserError
-from . import archiving, building, checking, starting
+from . import archiving, asking, building, checking, starting
 from .options import stopping_on_signals
 
 
@@ -48,6 +48,7 @@ class _Group(click.Group):
     commands=[
         *building.COMMANDS,
         *checking.COMMANDS,
+        *asking.COMMANDS,
         *archiving.COMMANDS,
         *starting.COMMANDS,
     ],

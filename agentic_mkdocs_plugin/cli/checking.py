@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import logging
 import os
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,11 +12,10 @@ import click
 
 from ..findings import printable
 from ..workers import without_collecting
-from .options import format_option, print_lines, reads_a_world
+from .options import format_option, is_verbose, print_lines, reads_a_world
 
 if TYPE_CHECKING:
     from ..build.build import Build
-    from ..findings import Finding
     from ..host.project import Project
 
 
@@ -27,21 +26,26 @@ if TYPE_CHECKING:
 @click.option(
     "--commits", metavar="RANGE", help="Audit these commits too, such as HEAD or origin/main..HEAD."
 )
-def check(project: Project, form: str, strict: bool, commits: str | None) -> None:
+@click.option(
+    "--only", multiple=True, type=click.Path(path_type=Path), help="Check this file alone; may be repeated."
+)
+def check(project: Project, form: str, strict: bool, commits: str | None, only: tuple[Path, ...]) -> None:
     """List what is off in a world, with file, line and remedy. Fails on an error.
 
     \b
     agentic-site check my-world --strict --format github
+    agentic-site check my-world --only records/FEED.md
     agentic-site check my-world --commits origin/main..HEAD
     """
     from ..checks import formats
-    from ..checks.commits import audit_commits
 
-    build = _checked(project)
-    findings = _every_finding(build)
+    build = _checked(project, only)
+    findings = build.every_finding()
     if commits is not None:
+        from ..checks.commits import audit_commits
+
         history = audit_commits(build.root, commits, build.world)
-        findings += history.findings
+        findings += (each for each in history.findings if not only or each.path in build.only)
         click.echo(history, err=True)
     if form == "github":
         from_repository = os.path.relpath(build.root, os.environ.get("GITHUB_WORKSPACE", "."))
@@ -49,7 +53,7 @@ def check(project: Project, form: str, strict: bool, commits: str | None) -> Non
     elif form == "json":
         print_lines(formats.findings_as_json(findings))
     else:
-        print_lines(formats.findings_as_text(findings, folds=not _is_verbose()))
+        print_lines(formats.findings_as_text(findings, folds=not is_verbose()))
     failing = ("error", "warning") if strict else ("error",)
     sys.exit(any(finding.severity in failing for finding in findings))
 
@@ -72,7 +76,7 @@ def audit(project: Project, form: str) -> None:
         print_lines(audit_as_json(files, review))
     else:
         print_lines(
-            map(printable, audit_as_text(files, review, _every_finding(build), folds=not _is_verbose()))
+            map(printable, audit_as_text(files, review, build.every_finding(), folds=not is_verbose()))
         )
 
 
@@ -94,29 +98,15 @@ def export(project: Project, output: Path, form: str) -> None:
     print_lines(report.as_json() if form == "json" else report.as_text())
 
 
-def _checked(project: Project) -> Build:
+def _checked(project: Project, only: Sequence[Path] = ()) -> Build:
     """All that is in a world, whatever audience the configuration names."""
     from ..build.reporting import announce
 
     with without_collecting():
-        build = project.read("private", in_parallel=True)
+        build = project.read("private", in_parallel=True, only=only)
         build.linter.run(build.workers)
     announce(build.root, build.survey.layout)
     return build
-
-
-def _every_finding(build: Build) -> list[Finding]:
-    return [
-        *build.findings,
-        *build.repeats,
-        *(build.docs_dir.findings(build.settings) if build.docs_dir else ()),
-    ]
-
-
-def _is_verbose() -> bool:
-    from ..build.reporting import log
-
-    return log.isEnabledFor(logging.DEBUG)
 
 
 COMMANDS = (check, audit, export)

@@ -69,6 +69,10 @@ def format_option(*names: str) -> Callable[[_Command], _Command]:
     return click.option("--format", "form", type=click.Choice(names), default="text", show_default=True)
 
 
+def is_verbose() -> bool:
+    return logging.getLogger("mkdocs.plugins.agentic").isEnabledFor(logging.DEBUG)
+
+
 def print_lines(lines: Iterable[str]) -> None:
     for line in lines:
         click.echo(line)

@@ -3,6 +3,8 @@
 import json
 import os
 import re
+import shutil
+import tempfile
 from collections.abc import Collection, Iterator, Sequence
 from html import escape
 from pathlib import Path
@@ -12,6 +14,7 @@ import click
 from ..findings import UserError, printable
 from .options import print_lines
 
+_HOOK = "agentic-site hook"
 _REPOSITORY = re.compile(r"[A-Za-z0-9][\w-]*/(?!\.+\Z)[\w.-]+", re.ASCII)
 
 
@@ -21,11 +24,15 @@ _REPOSITORY = re.compile(r"[A-Za-z0-9][\w-]*/(?!\.+\Z)[\w.-]+", re.ASCII)
 @click.option("--layout", multiple=True, metavar="NAME", help="The layout to write down. [default: detected]")
 @click.option("--to", metavar="OWNER/REPO", help="Push the built site to this other GitHub repository.")
 @click.option("--encrypt", is_flag=True, help="Also publish the private site, locked, under private/.")
-def init(world: Path, install: str | None, layout: tuple[str, ...], to: str | None, encrypt: bool) -> None:
+@click.option("--agents", is_flag=True, help="Add a skill and a hook for Claude Code, and no workflow.")
+def init(
+    world: Path, install: str | None, layout: tuple[str, ...], to: str | None, encrypt: bool, agents: bool
+) -> None:
     """Add a mkdocs.yml and a GitHub Pages workflow. No file is overwritten.
 
     \b
     agentic-site init my-world --install git+https://example.org/plugin.git@v1
+    agentic-site init my-world --agents
     """
     from ..git.process import repository_of
     from ..host.config_files import config_in
@@ -35,6 +42,11 @@ def init(world: Path, install: str | None, layout: tuple[str, ...], to: str | No
 
     if to is not None and not _REPOSITORY.fullmatch(to := to.removesuffix(".git")):
         raise UserError("--to takes a GitHub repository as OWNER/REPO, such as ada/site.")
+    if agents:
+        if install or to or encrypt:
+            raise click.UsageError("--agents writes no workflow. Run `init` once with it, and once without.")
+        _equip_agents(world, Project(world, layout=layout).read("private").survey.layout.names)
+        return
     root, detected = world.resolve(), Project(world).read("public").survey.layout
     # `layout: agentic` would mean "read no other layout", so it is written only when asked for.
     layout = layout or tuple(name for name in detected.names if name != AGENTIC.name)
@@ -79,6 +91,40 @@ def init(world: Path, install: str | None, layout: tuple[str, ...], to: str | No
             + " GitHub Pages then needs a paid plan, or `init --to OWNER/REPO`." * (not to)
         )
     click.echo("Before you push, see what would be public: agentic-site audit")
+
+
+def _equip_agents(world: Path, layouts: Sequence[str]) -> None:
+    _add_hook(world / ".claude/settings.json")
+    skill = _render("SKILL.md", layouts=layouts, ours="agentic" in layouts)
+    _create(world / ".claude/skills/agentic-site/SKILL.md", skill)
+    if not shutil.which("agentic-site"):
+        click.echo("The hook runs `agentic-site`, which is not on PATH. Install it with pipx or `uv tool`.")
+
+
+def _add_hook(file: Path) -> None:
+    shown, real = printable(os.path.relpath(file)), file.resolve()
+    try:
+        settings = json.loads(real.read_bytes().strip() or "{}") if real.exists() else {}
+        hooks = settings.setdefault("hooks", {}).setdefault("PostToolUse", [])
+        if re.search(r"agentic-site\W* hook", json.dumps(hooks)):
+            click.echo(f"Kept {shown}, which has the hook")
+            return
+        hooks.append({"matcher": "Write|Edit|MultiEdit", "hooks": [{"type": "command", "command": _HOOK}]})
+    except ValueError as error:
+        raise UserError(f"{shown} is not valid JSON ({error}). Mend it, and run again.") from None
+    except AttributeError:
+        raise UserError(f'{shown} has no room for `"hooks": {{"PostToolUse": [...]}}`. Mend it.') from None
+    real.parent.mkdir(parents=True, exist_ok=True)
+    # Written beside it first, so that a full disk cannot cost the user's settings.
+    with tempfile.TemporaryDirectory(dir=real.parent) as folder:
+        new = Path(folder, real.name)
+        new.write_bytes(
+            f"{json.dumps(settings, indent=2, ensure_ascii=False)}\n".encode(errors="backslashreplace")
+        )
+        if real.exists():
+            shutil.copymode(real, new)
+        new.replace(real)
+    click.echo(f"Added the hook to {shown}")
 
 
 def _render(template: str, **values: object) -> str:

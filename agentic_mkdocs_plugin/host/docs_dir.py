@@ -1,12 +1,14 @@
 """Shares a site between the user's `docs_dir` and the world."""
 
+import logging
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from html import unescape
 from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files
+from mkdocs.structure.pages import Page
 
 from ..build.build import Build
 from ..build.reporting import log, report
@@ -89,3 +91,17 @@ def search_records(files: Files) -> Iterator[Record]:
             search = page.meta.get("search")
             if not (isinstance(search, dict) and search.get("exclude")):
                 yield Record(page.url, unescape(str(page.title)), Kind.DOCUMENT, page.content)
+
+
+def rendered_records(
+    pages: Sequence[File], files: Files, config: MkDocsConfig, root: Path
+) -> Iterator[Record]:
+    """The same where no site is built. Each then knows its file, from the world's folder."""
+    config.validation.links.update(dict.fromkeys(config.validation.links, logging.DEBUG))
+    for file in pages:
+        page = Page(None, file, config)
+        page.read_source(config)
+        page.render(config, files)
+        source = Path(os.path.relpath(Path(file.abs_src_path or "").resolve(), root)).as_posix()
+        for record in search_records(Files([file])):
+            yield record._replace(source=source, lines=tuple(file.content_string.split("\n")))

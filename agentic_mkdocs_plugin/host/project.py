@@ -2,7 +2,8 @@
 
 import errno
 import logging
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,14 +12,17 @@ from typing import Any
 from mkdocs.config import load_config
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort, ConfigurationError
-from mkdocs.structure.files import get_files
+from mkdocs.structure.files import Files, InclusionLevel, get_files
 from mkdocs.utils.yaml import yaml_load
 
 from ..build import guards
 from ..build.build import Build, Request
 from ..build.output import check_replaceable, move_content, replacing, scratch_folder
-from ..findings import UserError
+from ..findings import UserError, printable
 from ..settings import Audience
+from ..site.context import SiteContext
+from ..site.language import Language
+from ..site.search.records import Record
 from ..source.scan import MANIFEST
 from ..workers import default_workers
 from .config_files import (
@@ -32,10 +36,23 @@ from .config_files import (
     options_in,
     ungrouped,
 )
-from .docs_dir import read_docs_dir, remove_world_files
+from .docs_dir import read_docs_dir, remove_world_files, rendered_records
 from .plugin import AgenticPlugin, Built
+from .world_site import SiteMaker
 
 _BARE_CONFIG = "{theme: {name: material}, plugins: [agentic], site_name: '-'}"
+
+
+class OutsideTheWorld(UserError):
+    pass
+
+
+def _path_in(root: Path, file: Path) -> str:
+    """A file is named from the current folder, or from the world's."""
+    for each in (file, root / file):
+        if os.path.isfile(each) and (folder := each.parent.resolve()).is_relative_to(root):
+            return (folder / each.name).relative_to(root).as_posix()
+    raise OutsideTheWorld(printable(f"{file} is no file of the world {root}. Name one that is."))
 
 
 @dataclass(frozen=True)
@@ -49,6 +66,17 @@ class Loaded:
     @property
     def root(self) -> Path:
         return self.plugin.world_root(self.config, self.request)
+
+    def read(self, audience: Audience, in_parallel: bool, only: Sequence[Path] = ()) -> tuple[Build, Files]:
+        config, files = self.config, get_files(self.config)
+        remove_world_files(files, config, self.root)
+        build = replace(
+            self.plugin.make_build(config, replace(self.request, audience=audience), audience),
+            workers=self.plugin.config.workers or default_workers() if in_parallel else 1,
+            makes_a_site=False,
+            only={_path_in(self.root, file) for file in only},
+        )
+        return replace(build, docs_dir=read_docs_dir(files, config, build)), files
 
     def build_site(self, **changes: Any) -> Built:
         self.config.plugins.on_startup(command="build", dirty=False)
@@ -108,18 +136,21 @@ class Project:
         with scratch_folder() as scratch:
             yield self.load(scratch.resolve(), **overrides)
 
-    def read(self, audience: Audience, *, in_parallel: bool = False) -> Build:
+    def read(self, audience: Audience, *, in_parallel: bool = False, only: Sequence[Path] = ()) -> Build:
         """A build for the commands that make no site."""
         with self.loaded() as loaded:
-            config, plugin, files = loaded.config, loaded.plugin, get_files(loaded.config)
-            remove_world_files(files, config, loaded.root)
-            build = plugin.make_build(config, replace(loaded.request, audience=audience), audience)
-            return replace(
-                build,
-                docs_dir=read_docs_dir(files, config, build),
-                workers=plugin.config.workers or default_workers() if in_parallel else 1,
-                makes_a_site=False,
-            )
+            return loaded.read(audience, in_parallel, only)[0]
+
+    @contextmanager
+    def asked(self) -> Iterator[tuple[SiteContext, Iterator[Record], int]]:
+        """What the site would be made from, the pages of its `docs_dir`, and the number of workers."""
+        with self.loaded() as loaded:
+            config, (build, files) = loaded.config, loaded.read(self.audience or "private", True)
+            maker = SiteMaker(config, loaded.request, Language("en"), has_search=True)
+            maker.remove_unpublished(files, build)
+            pages = files.documentation_pages(inclusion=InclusionLevel.is_included)
+            context = maker.context(build, has_users_home=any(p.dest_uri == "index.html" for p in pages))
+            yield build.with_past(context), rendered_records(pages, files, config, build.root), build.workers
 
     def write_site(
         self, output: Path, site_url: str | None, strict: bool, passphrase: str | None = None, **request: Any

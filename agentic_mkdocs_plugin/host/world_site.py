@@ -50,11 +50,15 @@ class SiteMaker:
             docs_dir.apply_privacy(files, config, build)
 
     def site(self, build: Build, *, has_users_home: bool) -> Site:
+        overrides = list(filter(None, [self.config.theme.custom_dir]))
+        return build.site(self.context(build, has_users_home=has_users_home), overrides)
+
+    def context(self, build: Build, *, has_users_home: bool) -> SiteContext:
         config, archived = self.config, ""
         if self.request.archive_date:
             date = self.request.archive_date(build.world)
             archived = date.date().isoformat() if date else UNDATED
-        context = SiteContext(
+        return SiteContext(
             build.world,
             self.language,
             unescape(config.site_name),
@@ -65,7 +69,6 @@ class SiteMaker:
             archived=archived,
             source_url=None if archived else source_links(config, build),
         )
-        return build.site(context, [config.theme.custom_dir] if config.theme.custom_dir else [])
 
     def variables(self, build: Build) -> dict[str, object]:
         """They replace MkDocs' own in every template of a snapshot."""

@@ -193,7 +193,9 @@ _WITH_SKILLS = (".agents", ".claude", ".codex", ".copilot", ".gemini", ".github"
 
 SKILLS = Convention(
     name="skills",
-    sign=rf"((?:.*/)?\.(?:{'|'.join(name[1:] for name in _WITH_SKILLS)})/)skills?/.+/SKILL\.md",
+    # The skill that `init --agents` writes must not change how a world is read.
+    sign=rf"((?:.*/)?\.(?:{'|'.join(name[1:] for name in _WITH_SKILLS)})/)"
+    r"skills?/(?!agentic-site/).+/SKILL\.md",
     paths=((Kind.DOCUMENT, ".+"),),
     public=(r"skills?/(?:.+/)?(?:skill|readme)",),
     dot_folders=_WITH_SKILLS,

@@ -5,23 +5,27 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
+from urllib.parse import unquote
 
 from ..findings import Finding, UserError
 from ..git.ignore import literal_pattern, read_ignore_rules
 from ..git.process import repository_of
 from ..git.tree import DiskTree
 from ..layouts.choice import find_files
+from ..layouts.kinds import Kind
 from ..layouts.layout import Layout, Place, path_spec
 from ..settings import Settings
-from ..source.names import caseless, fold, folders_of, is_markdown
+from ..source.names import caseless, fold, folders_of, is_markdown, without_suffix
 from ..source.scan import Found
 from ..source.sources import Source, SourceCache, read_bytes
 from .flags import Marks, marks_of
 from .inputs import RuleInputs, read_inputs
 from .patterns import nearly_matched
-from .rules import Decision, Rules
+from .rules import Decision, Rules, is_readme
 
 _MARKDOWN_COPY = re.compile(r"\.(?:md|markdown)(?:[-_.~x #(]|\d+\Z)", re.IGNORECASE)
+_UNJUDGED = Decision(False, "it was not judged")
+_MAY_LINK = re.compile(r"\][(:].*\n?.*|<.*")
 
 
 def is_markdown_backup(path: str) -> bool:
@@ -80,17 +84,20 @@ def survey(
     cache: SourceCache | None = None,
     decided: DecisionCache | None = None,
     workers: int = 1,
+    only: Collection[str] = (),
 ) -> Survey:
+    """With `only`, the files that have no bearing on those are withheld without being judged."""
     findings: list[Finding] = []
     layout, files, sources = read_files(root, skipped, settings, cache or SourceCache(), workers, findings)
     if not sources:
         raise UserError(f"The world {root} holds no Markdown file. Give the folder that holds its .md files.")
     decided = decided or DecisionCache()
-    marks = _marks(files, sources, decided, findings)
+    judged = _bearing_on(only, files, sources, layout) if only else files
+    marks = _marks(judged, {f.path: sources[f.path] for f in judged if f.path in sources}, decided, findings)
     inputs = inputs_on_disk(root, files, sources, marks, layout, settings, findings)
     if not decided.rules or decided.rules.inputs != inputs:
         decided.rules = rules = Rules(inputs, decided.rules)
-        decided.decisions = {path: rules.decide(path) for path in marks}
+        decided.decisions = {f.path: rules.decide(f.path) if f.path in marks else _UNJUDGED for f in files}
     findings += _unmatched(root, inputs)
     return Survey({found.path: found for found in files}, sources, decided.decisions, inputs, tuple(findings))
 
@@ -106,6 +113,26 @@ def decide(
     marks = _marks(files, sources, DecisionCache(), findings)
     rules = Rules(inputs_on_disk(root, files, sources, marks, layout, settings, findings))
     return {path: rules.decide(path) for path in marks}
+
+
+def _bearing_on(
+    paths: Collection[str], files: Sequence[Found], sources: Mapping[str, Source], layout: Layout
+) -> Sequence[Found]:
+    """Those that may withhold others, and those whose name is in the path or in a link of one of `paths`."""
+    text = "\n".join(sources[path].body or "" for path in paths if path in sources)
+    if "[[" in text:
+        return files  # Such a link may give a title.
+    targets = (found.target or "" for found in files if found.path in paths)
+    names = caseless(" ".join([*paths, *targets, unquote(" ".join(_MAY_LINK.findall(text)))]))
+
+    def has_bearing(path: str) -> bool:
+        if source := sources.get(path):
+            has_other_names = source.fields.text("aliases") or source.fields.text("alias")
+            if has_other_names or is_readme(path) or layout.place_of(source).kind is Kind.IDENTITY:
+                return True
+        return caseless(without_suffix(path.rpartition("/")[2])) in names
+
+    return [found for found in files if has_bearing(found.path)]
 
 
 def _marks(

@@ -74,6 +74,18 @@ class Attention:
         made = (Group(name, title, list(found)) for name, title, found in every if name not in skipped)
         return [group for group in made if group.matters]
 
+    def groups_for(self, seat: str) -> list[Group]:
+        """What names that seat, and the errors in its pack."""
+        world = self._world
+
+        def is_theirs(group: Group, matter: Matter) -> bool:
+            if group.name == "errors" and (document := self._documents.get(matter.source)):
+                return world.seat_in(document, "") == seat
+            return seat in matter.seats or "all" in matter.seats
+
+        own = (g._replace(matters=[m for m in g.matters if is_theirs(g, m)]) for g in self.groups())
+        return [group for group in own if group.matters]
+
     @cached_property
     def _documents(self) -> dict[str, Document]:
         return {document.path: document for document in self._world.documents}

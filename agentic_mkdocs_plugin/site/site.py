@@ -73,6 +73,8 @@ class Site:
     def data_at(self, path: str) -> Callable[[], str] | None:
         if path in self._exports:
             return self._exports[path]
+        if path.startswith(api.ENTRIES):
+            return api.entry_files(self.context).get(path)
         if path.endswith("index.html"):
             return None if self.page_at(path) else self._redirects.get(path)
         page = self.page_at(posixpath.join(posixpath.dirname(path), "index.html"))
@@ -83,7 +85,7 @@ class Site:
         free = {
             p: make for p, make in self._redirects.items() if p.removesuffix("index.html") not in self.pages
         }
-        return self._exports | of_pages | free
+        return self._exports | api.entry_files(self.context) | of_pages | free
 
     @cached_property
     def _redirects(self) -> Files:

@@ -87,7 +87,8 @@ def read(document: Document, handles: Handles, settings: Settings, report: Repor
     entries = tuple(part for part in parts if isinstance(part, Entry))
     for entry in entries:
         if entry.moment.at is None:
-            report("invalid-date", entry.line, "this date does not exist, so the entry is undated. Mend it.")
+            message = "this date does not exist, so the entry is undated. Write `[YYYY-MM-DD HH:MM]`."
+            report("invalid-date", entry.line, message)
     first = parts.index(entries[0]) if entries else len(parts)
     preamble, notes = ([p for p in side if isinstance(p, Node)] for side in (parts[:first], parts[first:]))
     has_text = any(block.kind not in _GROUPING for block in preamble)

@@ -18,7 +18,7 @@ from hypothesis import strategies as st
 
 from agentic_mkdocs_plugin.build.lock import checked_passphrase
 
-from ..helpers import CONFIG, build, command, front, read_site, run, write
+from ..helpers import CONFIG, build, command, front, read_site, run, spawn, write
 
 PASSPHRASE = "le phare veille sur l’été"
 LOCKED = ("--audience", "private", "--encrypt")
@@ -150,6 +150,14 @@ def test_a_short_passphrase_gets_the_offer_of_a_random_one(monkeypatch):
             checked_passphrase("  quinze signes 1\n")
         offers.add(checked_passphrase(str(refusal.value).split()[-1]))
     assert len(offers) == 2
+
+
+def test_a_lack_of_memory_is_told_in_one_line(tmp_path):
+    write(tmp_path, PROJECT | {"hook.py": "def on_post_build(config):\n    bytearray(2**60)\n"})
+    write(tmp_path, {"mkdocs.yml": f"{PROJECT['mkdocs.yml']}hooks: [hook.py]"})
+    result = spawn("agentic-site", "build", "-o", "site", cwd=tmp_path)
+    assert (result.returncode, "The memory ran out" in result.stderr) == (1, True)
+    assert not list(tmp_path.glob(".agentic-staging-*"))
 
 
 def test_a_terminal_is_asked_twice_and_shows_nothing(tmp_path):

@@ -1,16 +1,22 @@
 """The JSON under `api/`, for the agents that read the site."""
 
 import json
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
+from ...source.tree import one_line, plain
 from ...verdicts.binary import BinaryVerdict
 from ...world.abilities import skill_name
+from ...world.entries import Entry
 from ...world.sessions import Session
+from ..addresses.url_map import UNDATED
 from ..context import SiteContext
 from ..views.agents import users_of_skills
 from . import Files
 
+ENTRIES = "api/entries/"
 _Item = dict[str, object]
 
 
@@ -95,6 +101,36 @@ def files(context: SiteContext) -> Files:
         ],
     }
     return {f"api/{name}.json": partial(_one_item_a_line, items) for name, items in lists.items()}
+
+
+def entry_files(context: SiteContext) -> Files:
+    """Apart from the others, as every stream must be read to know their names."""
+    url_map, months = context.url_map, defaultdict(list)
+    for entry in (event.entry for event in context.world.timeline):
+        if entry.document in context.world.streams:
+            months[entry.moment.month or UNDATED].append(entry)
+
+    def items(entries: list[Entry]) -> list[_Item]:
+        return [
+            entry_fields(each) | {"date": each.moment.iso, "url": url_map.address(url_map.permalink(each))}
+            for each in entries
+        ]
+
+    return {
+        f"{ENTRIES}{month}.json": partial(_one_item_a_line, partial(items, months[month])) for month in months
+    }
+
+
+def entry_fields(entry: Entry) -> dict[str, Any]:
+    return {
+        "source": entry.document.path,
+        "line": entry.line,
+        "date": entry.moment.at,
+        "author": entry.author,
+        "level": entry.level or None,
+        "title": one_line(entry.title),
+        "text": plain(entry.body).strip(),
+    }
 
 
 def _one_item_a_line(items: Callable[[], list[_Item]]) -> str:

@@ -28,7 +28,7 @@ def files(context: SiteContext) -> Files:
 
 def _shards(context: SiteContext) -> list[dict[str, list[_Card]]]:
     shards: list[dict[str, list[_Card]]] = [{} for _ in range(SHARDS)]
-    for names, card in _cards(context):
+    for names, card in cards(context):
         for key in dict.fromkeys(
             filter(None, (card["url"].removesuffix("index.html"), *map(letters, names)))
         ):
@@ -40,7 +40,7 @@ def _script(value: object) -> str:
     return json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")
 
 
-def _cards(context: SiteContext) -> Iterator[tuple[list[str], _Card]]:
+def cards(context: SiteContext) -> Iterator[tuple[list[str], _Card]]:
     def card(url: str, label: str, kind: str, detail: str, text: str) -> _Card:
         return {
             "url": context.url_map.address(url),

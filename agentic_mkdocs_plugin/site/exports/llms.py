@@ -6,7 +6,7 @@ from itertools import islice
 
 from ..context import SiteContext
 from ..pages import shortened
-from . import Files, ballots
+from . import Files, api, ballots
 
 ITEMS_A_LIST = 100
 
@@ -43,6 +43,7 @@ def _guide(context: SiteContext) -> str:
     parts = (
         f"# {_text(context.name)}\n\n> {_text(summary or _('A world of agents'))}\n",
         section(_("Data"), data),
+        section(_("Entries"), ((url.removeprefix(api.ENTRIES), url, "") for url in api.entry_files(context))),
         section(_("Agents"), agents),
         section(_("Protocols"), ((p.label, url_map.protocol(p), p.status) for p in world.protocols.values())),
         section(_("Sessions"), sessions),

@@ -1,17 +1,21 @@
 """What search knows: each text of a site once, wherever it is shown, and the passages in it."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, groupby
 from typing import Any, NamedTuple
 
-from ...layouts.kinds import Kind
+from ...layouts.kinds import STREAM_KINDS, Kind
+from ...source.names import letters
 from ...source.tree import BLOCK_KINDS, Node, Nodes, one_line, plain
+from ...workers import in_batches
 from ...world.documents import Document
 from ...world.messages import named_in_file
 from ...world.protocols import Statement
 from ...world.sessions import Session, Voice
 from ..context import SiteContext
 
+_FILES_A_SHARE = 50
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _HTML_BLOCKS = (*_HEADINGS, "p", "div", "li", "ul", "ol", "td", "th", "dt", "dd", "pre", "br", "summary")
 
@@ -31,6 +35,7 @@ class Passage(NamedTuple):
     """Words of the label that count as those of the text."""
     speakers: Sequence[str] = ()
     """They replace the agents of its text."""
+    line: int = 1
 
 
 class Text(NamedTuple):
@@ -45,6 +50,8 @@ class Text(NamedTuple):
     tags: Sequence[str]
     read: Callable[..., Iterable[Passage]]
     arguments: tuple[object, ...]
+    source: str
+    day: str = ""
 
     def passages(self) -> Iterable[Passage]:
         return self.read(*self.arguments)
@@ -57,35 +64,45 @@ class Record(NamedTuple):
     label: str
     kind: str
     html: str
+    source: str = ""
+    lines: Sequence[str] = ()
+    """Those of its Markdown, where a passage must be given a line."""
 
 
 def texts(context: SiteContext, records: Iterable[Record]) -> Iterator[Text]:
-    world = context.world
-    yield from _entries(context)
-    yield from _protocols(context)
+    return chain.from_iterable(in_shares(context, records))
+
+
+def in_shares(
+    context: SiteContext, records: Iterable[Record], is_wanted: Callable[[Document], bool] = bool
+) -> Iterator[Iterator[Text]]:
+    """No two shares parse the same file, so processes can take one each. The longest comes first."""
+    world, read = context.world, partial(_document, context)
     # A sheet is its protocol, and a copy its letter. Folders leave out the history of regards.
     repeats = {protocol.best.document for protocol in world.protocols.values() if protocol.best.is_sheet}
     repeats.update(
         copy for letters in world.conversations.values() for each in letters for copy in each.copies[1:]
     )
-    for document in chain.from_iterable(context.url_map.folders.values()):
-        if document not in repeats:
-            yield _document(context, document)
-    for record in records:
-        yield Text(record.url, (0, record.url), record.kind, (), (), _read_record, (record,))
+    listed = [d for d in chain.from_iterable(context.url_map.folders.values()) if d not in repeats]
+    yield chain(_entries(context), map(read, (d for d in listed if d.kind in STREAM_KINDS)))
+    for some in in_batches((d for d in listed if d.kind not in STREAM_KINDS), lambda _: 1, _FILES_A_SHARE):
+        yield map(read, filter(is_wanted, some))
+    yield _protocols(context)
+    yield (Text(r.url, (0, r.url), r.kind, (), (), _read_record, (r,), r.source) for r in records)
 
 
 def _entries(context: SiteContext) -> Iterator[Text]:
     world, url_map = context.world, context.url_map
     for event in world.timeline:
-        entry, document = event.entry, event.entry.document
+        entry, document, moment = event.entry, event.entry.document, event.entry.moment
         if document in world.streams:
             url = url_map.address(url_map.permalink(entry))
-            group, order = f"{document.path} {entry.moment.day}", (1, entry.moment.order, url)
+            group, order = f"{document.path} {moment.day}", (1, moment.order, url)
             agents = (world.seat_of(entry),)
             # Not the entry itself, which is a new object each time that its file grows.
-            arguments = (url, entry.moment.written, entry.author, entry.level, entry.title, entry.body)
-            yield Text(group, order, document.kind, agents, document.tags, _read_entry, arguments)
+            arguments = (url, entry.line, moment.written, entry.author, entry.level, entry.title, entry.body)
+            where = (document.path, moment.day or "")
+            yield Text(group, order, document.kind, agents, document.tags, _read_entry, arguments, *where)
 
 
 def _protocols(context: SiteContext) -> Iterator[Text]:
@@ -94,14 +111,15 @@ def _protocols(context: SiteContext) -> Iterator[Text]:
         named = map(context.links.agent, one_line(best.fact("formalisepar")).split())
         authors = [agent.slug for agent in named if agent]
         arguments = (url, protocol.label, protocol.name, best)
-        yield Text(url, (0, url), Kind.PROTOCOL, authors, best.document.tags, _read_protocol, arguments)
+        tags, where = best.document.tags, _where(best.document)
+        yield Text(url, (0, url), Kind.PROTOCOL, authors, tags, _read_protocol, arguments, *where)
 
 
 def _document(context: SiteContext, document: Document) -> Text:
     world, url_map = context.world, context.url_map
-    url = url_map.address(url_map.document(document))
+    url, where = url_map.address(url_map.document(document)), _where(document)
     if session := world.session_in.get(document):
-        return Text(url, (0, url), Kind.SESSION, (), document.tags, _read_session, (url, session))
+        return Text(url, (0, url), Kind.SESSION, (), document.tags, _read_session, (url, session), *where)
     blocks = url_map.blocks_at_home(document)
     if document.kind is Kind.PROTOCOL:
         # A register's protocols are texts of their own.
@@ -115,14 +133,23 @@ def _document(context: SiteContext, document: Document) -> Text:
         agents = [owner.slug]
     else:
         agents = list(map(world.handles.seat, document.signers))
-    return Text(url, (0, url, document.path), document.kind, agents, document.tags, _read_document, arguments)
+    order = (0, url, document.path)
+    return Text(url, order, document.kind, agents, document.tags, _read_document, arguments, *where)
 
 
-def _read_entry(url: str, stamp: str, author: str, level: str, title: Nodes, body: Nodes) -> list[Passage]:
+def _where(document: Document) -> tuple[str, str]:
+    """A session or a letter is an event, which keeps its day. Any other file is as new as its last change."""
+    is_an_event = document.kind in (Kind.SESSION, Kind.MAIL) and document.date.at
+    return document.path, (document.date if is_an_event else document.last_change).day or ""
+
+
+def _read_entry(
+    url: str, line: int, stamp: str, author: str, level: str, title: Nodes, body: Nodes
+) -> list[Passage]:
     heading = " ".join(_text(title).split())
     label = " · ".join(filter(None, (stamp, author, level, heading)))
     byline = f"{stamp.partition(' ')[0]} {author} {level}"
-    return [Passage(url, label, _text(body), heading=heading, byline=byline)]
+    return [Passage(url, label, _text(body), heading=heading, byline=byline, line=line)]
 
 
 def _read_protocol(url: str, label: str, name: str, statement: Statement) -> Iterator[Passage]:
@@ -131,7 +158,7 @@ def _read_protocol(url: str, label: str, name: str, statement: Statement) -> Ite
     subtitle = one_line(statement.document.subtitle) if statement.is_sheet else ""
     facts = " · ".join(f"{key} : {one_line(value)}" for key, value in statement.facts.items())
     names = _other_names(statement.document) if statement.is_sheet else ""
-    yield Passage(url, title, "\n".join((opening.text, facts, subtitle, names)), title)
+    yield Passage(url, title, "\n".join((opening.text, facts, subtitle, names)), title, line=statement.line)
     yield from sections
 
 
@@ -140,7 +167,9 @@ def _read_document(url: str, document: Document, blocks: Nodes, id_prefix: str) 
     subtitle, full_name = _text(document.subtitle), document.fields.text("full_name")
     names = _other_names(document)
     text = "\n".join((subtitle, full_name, document.description, opening.text, names))
-    yield Passage(url, document.label, text, document.label, f"{subtitle} {full_name} {names}")
+    yield Passage(
+        url, document.label, text, document.label, f"{subtitle} {full_name} {names}", line=opening.line
+    )
     yield from sections
 
 
@@ -160,7 +189,9 @@ def _read_session(url: str, session: Session) -> Iterator[Passage]:
             names = " ".join(f"@{voice.handle}" for voice in voices)
             text, speakers = f"{_text(voices[0].remark)}\n{_text(blocks)}", [voice.voter for voice in voices]
             label = f"{document.label} › {names}"
-            yield Passage(f"{url}#{heading.value}", label, text, byline=names, speakers=speakers)
+            yield Passage(
+                f"{url}#{heading.value}", label, text, byline=names, speakers=speakers, line=heading.line
+            )
         else:
             yield from (each for each in _sections(url, document.label, blocks) if each.text or each.heading)
 
@@ -184,18 +215,25 @@ def _read_record(record: Record) -> Iterator[Passage]:
     opening, *sections = page.get_text().split("\0")
     yield Passage(record.url, record.label, opening, record.label)
     for (anchor, heading), text in zip(headings, sections, strict=True):
-        yield Passage(f"{record.url}#{anchor}", f"{record.label} › {heading}", text, heading=heading)
+        written = (
+            n
+            for n, line in enumerate(record.lines, 1)
+            if line[:1] == "#" and letters(heading) in letters(line)
+        )
+        url, label = f"{record.url}#{anchor}", f"{record.label} › {heading}"
+        yield Passage(url, label, text, heading=heading, line=next(written, 1))
 
 
 def _sections(url: str, label: str, blocks: Nodes, id_prefix: str = "") -> Iterator[Passage]:
     """What comes before the first heading, then a passage for each heading."""
     starts = [index for index, block in enumerate(blocks) if block.kind == "heading"]
     ends = [*starts, len(blocks)]
-    yield Passage(url, label, _text(blocks[: ends[0]]))
+    yield Passage(url, label, _text(blocks[: ends[0]]), line=max(blocks[0].line, 1) if blocks else 1)
     for start, end in zip(starts, ends[1:], strict=True):
         heading = " ".join(_text(blocks[start].children).split())
         address = f"{url.partition('#')[0]}#{id_prefix}{blocks[start].value}"
-        yield Passage(address, f"{label} › {heading}", _text(blocks[start + 1 : end]), heading=heading)
+        text = _text(blocks[start + 1 : end])
+        yield Passage(address, f"{label} › {heading}", text, heading=heading, line=blocks[start].line)
 
 
 def _text(nodes: Nodes) -> str:
