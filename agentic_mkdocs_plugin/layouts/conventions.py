@@ -128,7 +128,7 @@ _MEMBER = r"agents/(?:_alumni/)?(?!_)[^/]+"
 
 SQUAD = Convention(
     name="squad",
-    sign=r"((?:.*/)?\.(?:squad|ai-team)/)(?:team|agents/.+/charter)\.md",
+    sign=r"((?:.*/)?\.(?:squad|ai-team)/)(?:team|decisions|agents/.+/charter)\.md",
     paths=(
         (Kind.DOCUMENT, r"(?:templates|skills|sessions)/.+|(?:.*/)?readme"),
         (Kind.IDENTITY, rf"{_MEMBER}/charter"),

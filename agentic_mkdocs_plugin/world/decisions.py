@@ -17,20 +17,21 @@ from ..source.tree import Node, Nodes, one_line, plain, unstruck, without_outer_
 from .documents import Document
 from .entries import Entry
 from .parse_cache import ParseCache
-from .streams import Stream
+from .streams import Stream, date_in_heading
 
 STATUSES = {
     "accepted": "accepte[ed]?",
     "proposed": "propose[ed]?",
-    "superseded": "super[sc]eded|remplacee?|replaced",
+    "superseded": r'super[sc]eded|remplacee?(?! (?:l[ae]s?\b|l\W|\S*\d|[«"“]))|replaced',
     "rejected": "rejected|rejetee?",
 }
-"""Each with its spellings, folded. Any other status stays as written."""
-_RETIRED = re.compile("superseded|rejected|deprec.*|obsolete")
+"""Each with its spellings, folded; "remplace" before its object is the verb. Any other stays as written."""
+_RETIRED = re.compile("superseded|obsolete|(?:reject|deprec|refus|declin|withdr|retir|abandon|annul|revo).*")
 _FACTS = {
     "status": "status|statut",
     "date": "date",
-    "author": "by|par|agent|authors?|auteur|deciders?|decisionmakers?|decideurs?|(?:decided|created)by",
+    "author": "(?:(?:decid|creat|propos)e[ed]?)?(?:by|par)|who|qui|agent|authors?|auteurs?|decideu?rs?"
+    "|decisionmakers?",
     "successor": "(?:super[sc]eded|replaced)by|remplacee?par",
     "replaces": "super[sc]edes|replaces|remplace",
     "more": "links|metadata",  # Sections that may hold the others.
@@ -127,7 +128,7 @@ def facts_in(document: Document, blocks: Nodes, *, is_whole_file: bool = True) -
         for row in rows if is_wanted else ():
             if said := _SUPERSESSION.match(row):
                 pairs.append(("supersedes" if said["replaces"] else "superseded by", said["other"]))
-            pairs.append(row.partition(":")[::2])
+            pairs.append(re.sub(r"^([^:@]+) (?=@)", r"\1:", row).partition(":")[::2])
     facts: _Facts = {}
     for label, written in pairs:
         key, value = _key(label), written.strip()
@@ -166,7 +167,7 @@ def _rows(block: Node) -> Iterator[str]:
     elif block.kind in ("list", "quote"):
         yield from (row for child in block.children for row in _rows(child))
     elif block.kind != "code_block":
-        yield from filter(None, re.split(r"\n| [·|•] (?=[^:]{1,20}:)", _spelt(block.children)))
+        yield from filter(None, re.split(r"\n|(?: [·|•]|(?<=\w)\.) (?=[^:]{1,20}:)", _spelt(block.children)))
 
 
 def _spelt(nodes: Nodes) -> str:
@@ -196,7 +197,7 @@ def _read(document: Document, stream_of: _StreamOf) -> list[Decision]:
 
 
 def _sections(document: Document, stream: Stream) -> Iterator[Decision]:
-    """A register's entries, and the undated headings that are signed or numbered."""
+    """A register's entries, and its other headings that are dated, signed or numbered."""
     levels = {block.line: block.level for block in document.body if block.kind == "heading"}
     make = partial(_decision, document)
     parts = [(None, stream.preamble), (None, stream.notes), *((each, each.body) for each in stream.entries)]
@@ -212,6 +213,7 @@ def _sections(document: Document, stream: Stream) -> Iterator[Decision]:
             if block.kind == "heading" and not _key(one_line(block.children)):
                 stated = facts_in(document, blocks[index + 1 : index + 2], is_whole_file=False)
                 is_marked = "status" in stated or _NUMBERED_HEADING.match(one_line(block.children))
+                is_marked = is_marked or date_in_heading(block, document.zone)
                 is_grouped = first.kind == "heading" and block.level == first.level
                 if is_grouped or stated.keys() & {"author", "date"} or (is_marked and block.level <= depth):
                     starts.append(index)
@@ -222,7 +224,10 @@ def _sections(document: Document, stream: Stream) -> Iterator[Decision]:
             heading, *below = blocks[index:after]
             ends = (n for n, b in enumerate(below) if b.kind == "heading" and b.level <= heading.level)
             own = below[: next(ends, None)]
-            yield make(heading.children, heading.line, own, entry if first.kind == "heading" else None)
+            title, above = heading.children, entry if first.kind == "heading" else None
+            if dated := date_in_heading(heading, document.zone):  # Among stamped entries, it is none itself.
+                title, above = dated.title, Entry(document, heading.line, dated.moment, "", "", (), ())
+            yield make(title, heading.line, own, above)
 
 
 def _decision(
@@ -235,6 +240,8 @@ def _decision(
     above = [each for each in document.folder.split("/")[-1:] if read_status(each) in STATUSES]
     written = next(iter([*filter(None, [facts.get("status")]), *asides, *above]), "")
     status = read_status(written)
+    if (said := _SUPERSESSION.search(written)) and said["replaces"]:
+        facts.setdefault("replaces", said["other"])
     if "successor" in facts and not _IN_PART.search(facts["successor"]):
         status = "superseded"
     elif status == "superseded":
@@ -253,7 +260,7 @@ def _decision(
 
 def _names(written: str) -> str:
     """Without roles and remarks: "Ada (Lead) and Bob, as asked" gives "Ada, Bob"."""
-    bare = re.split(r" [—–-] |;|,? (?:via|for|with|on behalf) ", re.sub(r"\(.*?\)|<.*?>", "", written))[0]
+    bare = re.split(r" [—–·-] |;|,? (?:via|for|with|on behalf) ", re.sub(r"\(.*?\)|<.*?>", "", written))[0]
     names = [name.strip(" .") for name in re.split(r"[,+&]| (?:and|et|/) ", bare) if letters(name)]
     return ", ".join(name for name in names if name[0].islower() == names[0][0].islower())
 

@@ -114,7 +114,7 @@ def _stamped(
         if following and document.kind is not Kind.CHAT:
             own = _length_of_last(start, following) if after == len(pieces) else _length(start, following)
             for heading in (block for block in following if block.kind == "heading"):
-                if (dated := _date_in_heading(heading, zone)) and (dated.title or heading in following[:own]):
+                if (dated := date_in_heading(heading, zone)) and (dated.title or heading in following[:own]):
                     message = "this heading is no entry, as the others have a stamp. Write `[YYYY-MM-DD]`."
                     report("unstamped-heading", heading.line, message)
         if old := unchanged.get(start.line):
@@ -176,7 +176,7 @@ class _Start(NamedTuple):
     title: Nodes
 
 
-def _date_in_heading(heading: Node, zone: tzinfo) -> _Start | None:
+def date_in_heading(heading: Node, zone: tzinfo) -> _Start | None:
     """If the heading starts or ends with a date."""
     text = plain(heading.children)
     if found := _AT_THE_START.match(text):
@@ -286,7 +286,7 @@ def _dated(blocks: Nodes, document: Document, zone: tzinfo) -> Iterator[tuple[No
     for index, block in enumerate(blocks):
         if block.kind != "heading":
             continue
-        if start := _date_in_heading(block, zone):
+        if start := date_in_heading(block, zone):
             yield block, start
         elif not document.place.is_in_our_format and (
             below := _date_line(blocks[index + 1 : index + 2], zone)
@@ -301,7 +301,7 @@ def _date_line(blocks: Nodes, zone: tzinfo) -> Moment | None:
 
 def _is_one_entry(document: Document, blocks: Nodes, starts: dict[Node, _Start], zone: tzinfo) -> bool:
     """Whether the file's title opens an entry, as in a decision that has a file of its own."""
-    if document.kind is Kind.EVENT or (document.title and _date_in_heading(document.title, zone)):
+    if document.kind is Kind.EVENT or (document.title and date_in_heading(document.title, zone)):
         return True
     if document.place.is_in_our_format:
         return False
@@ -311,9 +311,9 @@ def _is_one_entry(document: Document, blocks: Nodes, starts: dict[Node, _Start],
 def _titled_entry(document: Document, zone: tzinfo) -> _Start | None:
     title = document.title
     if title and document.kind is Kind.JOURNAL:
-        dated = _date_in_heading(title, zone)
+        dated = date_in_heading(title, zone)
         return _Start(document.date, dated.title) if dated else _section_of_day(title, document, zone)
-    start = _date_in_heading(title, zone) if title else None
+    start = date_in_heading(title, zone) if title else None
     if start and (start.moment.has_time or not document.date.has_time):
         return start
     moment = document.date if document.date.at else _date_line(document.body[:1], zone)
@@ -321,7 +321,7 @@ def _titled_entry(document: Document, zone: tzinfo) -> _Start | None:
 
 
 def _section_of_day(heading: Node, document: Document, zone: tzinfo) -> _Start:
-    if (start := _date_in_heading(heading, zone)) and start.moment.has_time:
+    if (start := date_in_heading(heading, zone)) and start.moment.has_time:
         return start
     clock = _CLOCK.search(plain(heading.children)[:200])
     if clock:

@@ -117,3 +117,22 @@ def test_an_entry_is_named_by_its_title_or_its_day_and_never_guessed(load):
 
 def test_undated_records_come_by_falling_number(load):
     assert list(decisions(load, {OLD: "# Use oil\nCold.", NEW: "# Use gas\nWarm."})) == ["Use gas", "Use oil"]
+
+
+def test_a_log_may_mix_its_stamps_and_its_ways_to_sign(load):
+    text = (
+        "## 2026-01-01 — Huile\nDécidé par @milo. Statut : refusé.\n"
+        "## [2026-01-02] Gaz\n- **Qui :** sacha\n"
+        "## Bois (2026-01-03)\nIl chauffe.\n### Suite\nRien.\n"
+    )
+    found = decisions(load, {".squad/decisions.md": text}).values()
+    assert [(each.label, each.moment.day, each.author, each.is_retired) for each in found] == [
+        ("Bois", "2026-01-03", "", False),
+        ("Gaz", "2026-01-02", "sacha", False),
+        ("Huile", "2026-01-01", "@milo", True),
+    ]
+
+
+def test_a_status_that_replaces_another_is_not_replaced(load):
+    found = decisions(load, {OLD: "# Huile\nFroid.", NEW: "# Gaz\n**Statut :** Acceptée (remplace ADR-001)"})
+    assert (found["Gaz"].status, found["Huile"].successor) == ("accepted", found["Gaz"])
