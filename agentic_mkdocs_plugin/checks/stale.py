@@ -10,10 +10,9 @@ from ..privacy.survey import Survey
 from ..source.names import PathIndex, fold, letters
 from ..source.tree import Node, Nodes, first_paragraph, one_line, unstruck, walk, walk_with_lines
 from ..world.assembly import World
-from ..world.decisions import Decision, holds_decisions
+from ..world.decisions import Decision, holds_decisions, is_closed
 from ..world.documents import Document
 from ..world.entries import Entry
-from ..world.tasks import is_closed, is_put_away
 
 _STALE_AFTER = timedelta(days=14)
 _FOLLOW_UP = timedelta(days=7)
@@ -36,7 +35,7 @@ def findings(world: World, survey: Survey) -> Iterator[Finding]:
 def _is_live(document: Document) -> bool:
     """Whether it says what holds today, where a record says what happened."""
     is_record = holds_decisions(document) or re.search(r"\d{4}-\d\d|changelog", fold(document.path))
-    is_idle = document.is_template or is_put_away(document) or is_closed(document.fields.text("status"))
+    is_idle = document.is_template or is_closed(document, document.fields.text("status"))
     return document.kind in (Kind.DOCUMENT, Kind.IDENTITY) and not (is_record or is_idle)
 
 

@@ -1,5 +1,6 @@
 """What waits for the founder, in groups. It is for the private audience alone."""
 
+import re
 from collections.abc import Iterator
 from datetime import timedelta
 from functools import cached_property
@@ -7,14 +8,15 @@ from itertools import chain
 from typing import NamedTuple
 
 from ..findings import STALE_RULES
-from ..source.names import short_hash
+from ..layouts.kinds import FROZEN_KINDS, Kind
+from ..source.names import fold, short_hash
 from ..source.times import NEVER, Moment
-from ..source.tree import Node, first_paragraph, one_line
+from ..source.tree import BLOCK_KINDS, Node, first_paragraph, one_line, unstruck, walk
+from ..world.decisions import facts_in, is_closed
 from ..world.documents import Document
 from ..world.entries import Entry
 from ..world.handles import FOUNDER, HANDLE
 from ..world.streams import newest_first
-from ..world.tasks import founder_tasks, task_files
 from .context import SiteContext
 from .pages import shortened
 from .views.session_filter import outcomes
@@ -24,6 +26,7 @@ RECENT = timedelta(days=7)
 """Counted back from the world's newest event, so that no page depends on the clock."""
 _SLOW = ("errors", "public", "prompts", "votes", "stale", "pivots")
 """The groups that need most of the world to be read."""
+_TASK_PATH = re.compile(r"(?:^|/)(?:tasks?|to-?dos?|taches|tickets|issues)(?:/|\.md$)")
 _Seats = tuple[str, ...]
 
 
@@ -88,7 +91,9 @@ class Attention:
 
     @cached_property
     def _documents(self) -> dict[str, Document]:
-        return {document.path: document for document in self._world.documents}
+        """By path, the latest changed first."""
+        latest = sorted(self._world.documents, key=lambda document: document.last_change.order, reverse=True)
+        return {document.path: document for document in latest}
 
     def _about(
         self, document: Document, detail: str, line: int = 1, when: Moment = NEVER, seats: _Seats = ()
@@ -161,14 +166,30 @@ class Attention:
                 yield Matter(each.label, url, each.document.path, each.line, each.author, each.moment)
 
     def _tasks(self) -> Iterator[Matter]:
-        for document, line, text, seats in founder_tasks(self._world):
-            url = self._url_map.document(document)
-            yield Matter(shortened(text, 200), url, document.path, line, document.label, seats=seats)
+        """A letter is read, not ticked, so its tasks would never close."""
+        seat = self._world.handles.seat
+        for document in self._documents.values():
+            is_live = document.kind not in (*FROZEN_KINDS, Kind.MAIL) and not document.is_template
+            for item in walk(document.body) if is_live and "[ ]" in (document.source.body or "") else ():
+                own = _own_line(item) if item.kind == "item" else []
+                if any(map(_is_open_box, own)) and seat(FOUNDER) in map(seat, HANDLE.findall(unstruck(own))):
+                    matter = self._about(document, document.label, item.line, seats=(seat(FOUNDER),))
+                    yield matter._replace(label=shortened(one_line(own), 200))
 
     def _task_files(self) -> Iterator[Matter]:
-        for document, line, status, seats in task_files(self._world):
-            detail = " · ".join(filter(None, (shortened(status, 60), *(f"@{seat}" for seat in seats))))
-            yield self._about(document, detail or document.path, line, document.last_change, seats)
+        """With no status, a file is open while it has an open box."""
+        for path, document in self._documents.items():
+            fields = document.fields
+            is_task = _TASK_PATH.search(fold(path)) or fold(fields.text("type")) == "task"
+            if not is_task or document.kind is not Kind.DOCUMENT or document.is_template or document.is_index:
+                continue
+            status = facts_in(document, document.body).get("status", "")
+            if not is_closed(document, status) and (status or any(map(_is_open_box, walk(document.body)))):
+                owners = (name for key in ("assignee", "assigned_to", "owner") for name in fields.list(key))
+                seats = tuple(map(self._world.handles.seat, owners))
+                detail = " · ".join(filter(None, (shortened(status, 60), *(f"@{seat}" for seat in seats))))
+                line = fields.line("status")
+                yield self._about(document, detail or path, line, document.last_change, seats)
 
     def _pivots(self) -> Iterator[Matter]:
         events = self._world.timeline
@@ -177,3 +198,13 @@ class Attention:
                 return
             if entry.level in TURNING_LEVELS:
                 yield self._entry(entry, " · ".join(filter(None, (entry.author, entry.level))))
+
+
+def _is_open_box(node: Node) -> bool:
+    return node.kind == "task" and not node.level
+
+
+def _own_line(item: Node) -> list[Node]:
+    """Without the items below it."""
+    firsts = (node for first in item.children[:2] if first.kind == "paragraph" for node in first.children)
+    return [*(node for node in item.children if node.kind not in BLOCK_KINDS), *firsts]

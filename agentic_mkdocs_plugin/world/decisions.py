@@ -1,4 +1,4 @@
-"""Decisions: the entries of registers and the one-file records, and which of them still hold."""
+"""Decisions, from registers and one-file records, and the statuses that say what still holds."""
 
 from __future__ import annotations
 
@@ -27,11 +27,17 @@ STATUSES = {
 }
 """Each with its spellings, folded; "remplace" before its object is the verb. Any other stays as written."""
 _RETIRED = re.compile("superseded|obsolete|(?:reject|deprec|refus|declin|withdr|retir|abandon|annul|revo).*")
+_CLOSED = re.compile(
+    r"\W*(?:done|complet|clos|cancel|resolved|merged|shipped|finished|implemented|won.?t ?(?:do|fix)|dropped"
+    r"|fixed|abandon|reject|duplicate|archiv|deprecat|obsolet|super[sc]ed"
+    r"|fait|fini|termin|ferme|annul|livre|resolu)[delns]*\b"
+)
+"""Any other status is open: a task that is listed wrongly costs less than one that is missed."""
 _FACTS = {
-    "status": "status|statut",
-    "date": "date",
-    "author": "(?:(?:decid|creat|propos)e[ed]?)?(?:by|par)|who|qui|agent|authors?|auteurs?|decideu?rs?"
-    "|decisionmakers?",
+    "status": "status|statut|etat",
+    "date": "date|created|decided(?:on)?",
+    "author": "(?:(?:decid|creat|propos|redig)e[ed]?)?(?:by|par)|who|qui|agent|owner|authors?|auteurs?"
+    "|decideu?(?:r|se)s?|decisionmakers?",
     "successor": "(?:super[sc]eded|replaced)by|remplacee?par",
     "replaces": "super[sc]edes|replaces|remplace",
     "more": "links|metadata",  # Sections that may hold the others.
@@ -51,6 +57,7 @@ _A_DETAIL = re.compile(r" *[a-z](?:(?!d[eé]cision|entr)[^<“\"«])*? (?:in|of|
 """As in "Supersedes: the timeout in ADR-0025"."""
 _BETWEEN_NAMES = re.compile(r"[,;] |\. (?=\D*\d)| (?:and|et) (?=\D{0,9}\d)")
 _UNFILLED = re.compile(r"\W*|\{.*\}|\W*(?:none|null|n/a|aucune?)\b.*", re.IGNORECASE)
+_DATED_STEP = re.compile(r"(\d{4}-\d\d-\d\d)\W+(\w.*)")
 _Facts = dict[str, str]
 _StreamOf = Callable[[Document], Stream]
 
@@ -77,6 +84,11 @@ class Decision:
     @property
     def is_retired(self) -> bool:
         return bool(_RETIRED.fullmatch(fold(self.status)))
+
+
+def is_closed(document: Document, status: str) -> bool:
+    """Whether its status, or a folder such as `done/` or `archive/`, says that it is over."""
+    return any(_CLOSED.match(fold(name).strip("_")) for name in [status, *document.folder.split("/")])
 
 
 def holds_decisions(document: Document) -> bool:
@@ -123,8 +135,11 @@ def facts_in(document: Document, blocks: Nodes, *, is_whole_file: bool = True) -
         if block.kind == "heading":
             section = _key("".join(rows[:1]).partition(":")[0])
             is_wanted = bool(section) or (opens_with_title and not index)
-        elif section and rows and index and blocks[index - 1].kind == "heading" and ":" not in rows[0][:12]:
-            pairs.append((section, rows[0]))
+        elif section and rows and index and blocks[index - 1].kind == "heading":
+            # Dated lines are a history, of which the latest holds.
+            history = sorted(filter(None, map(_DATED_STEP.match, rows)), key=lambda step: step[1])
+            if history or ":" not in rows[0][:12]:
+                pairs.append((section, history[-1][2] if history else rows[0]))
         for row in rows if is_wanted else ():
             if said := _SUPERSESSION.match(row):
                 pairs.append(("supersedes" if said["replaces"] else "superseded by", said["other"]))
@@ -192,14 +207,15 @@ def _read(document: Document, stream_of: _StreamOf) -> list[Decision]:
     if sections or (is_register and not _FOLDER.search(fold(document.path))) or not document.body:
         return sections
     title = document.title or document.body[0]
-    name = title.children if title.kind == "heading" else [Node("text", document.stem)]
+    named = document.fields.text("titre")
+    name = title.children if title.kind == "heading" and not named else [Node("text", named or document.stem)]
     return [_decision(document, name, 1, document.body, None, is_whole_file=True)]
 
 
 def _sections(document: Document, stream: Stream) -> Iterator[Decision]:
     """A register's entries, and its other headings that are dated, signed or numbered."""
     levels = {block.line: block.level for block in document.body if block.kind == "heading"}
-    make = partial(_decision, document)
+    make, zone = partial(_decision, document), document.zone
     parts = [(None, stream.preamble), (None, stream.notes), *((each, each.body) for each in stream.entries)]
     for entry, blocks in parts:
         depth = levels.get(entry.line, 1) if entry else 7
@@ -212,8 +228,8 @@ def _sections(document: Document, stream: Stream) -> Iterator[Decision]:
         for index, block in enumerate(blocks):
             if block.kind == "heading" and not _key(one_line(block.children)):
                 stated = facts_in(document, blocks[index + 1 : index + 2], is_whole_file=False)
-                is_marked = "status" in stated or _NUMBERED_HEADING.match(one_line(block.children))
-                is_marked = is_marked or date_in_heading(block, document.zone)
+                is_named = _NUMBERED_HEADING.match(one_line(block.children)) or date_in_heading(block, zone)
+                is_marked = "status" in stated or is_named
                 is_grouped = first.kind == "heading" and block.level == first.level
                 if is_grouped or stated.keys() & {"author", "date"} or (is_marked and block.level <= depth):
                     starts.append(index)
@@ -225,7 +241,7 @@ def _sections(document: Document, stream: Stream) -> Iterator[Decision]:
             ends = (n for n, b in enumerate(below) if b.kind == "heading" and b.level <= heading.level)
             own = below[: next(ends, None)]
             title, above = heading.children, entry if first.kind == "heading" else None
-            if dated := date_in_heading(heading, document.zone):  # Among stamped entries, it is none itself.
+            if dated := date_in_heading(heading, zone):  # Among stamped entries, it is none itself.
                 title, above = dated.title, Entry(document, heading.line, dated.moment, "", "", (), ())
             yield make(title, heading.line, own, above)
 
@@ -246,7 +262,9 @@ def _decision(
         status = "superseded"
     elif status == "superseded":
         facts["successor"] = re.split(r"(?i)\b(?:by|par|see|voir)\b|→|->|^\w+$", written)[-1]
-    day = re.search(ANY_DATE, facts.get("date", ""))
+    stem = re.sub(r"^(20\d\d)(\d\d)(\d\d)\b", r"\1-\2-\3", document.stem) if is_whole_file else label
+    said_when = [facts.get("date", ""), stem, written * (status == "accepted")]
+    day = re.search(ANY_DATE, " | ".join(said_when))
     stated = time_in_words(day[0], document.zone) if day else NEVER
     moment = entry.moment if entry else stated if stated.at or not is_whole_file else document.date
     owner = (document.pack or "").rpartition("/")[2]

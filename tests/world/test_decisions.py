@@ -136,3 +136,14 @@ def test_a_log_may_mix_its_stamps_and_its_ways_to_sign(load):
 def test_a_status_that_replaces_another_is_not_replaced(load):
     found = decisions(load, {OLD: "# Huile\nFroid.", NEW: "# Gaz\n**Statut :** Acceptée (remplace ADR-001)"})
     assert (found["Gaz"].status, found["Huile"].successor) == ("accepted", found["Gaz"])
+
+
+def test_a_status_history_and_a_date_outside_its_field(load):
+    files = {
+        OLD: "# Oil\n## Status\n- 2026-03-01: superseded by [[0002-use-gas]]\n- 2026-01-01: accepted",
+        NEW: "# Gas\n## Status\nAccepted on 1 March 2026",
+        "docs/adr/20260519-wax.md": front("## Context\nSoft.", titre="Wax", status="proposed"),
+    }
+    found = decisions(load, files)
+    assert found["Oil"].successor is found["Gas"]
+    assert [each.moment.day for each in found.values()] == ["2026-05-19", "2026-03-01", None]
