@@ -36,7 +36,7 @@ _CLOSED = re.compile(
 _FACTS = {
     "status": "status|statut|etat",
     "date": "date|created|decided(?:on)?",
-    "author": "(?:(?:decid|creat|propos|redig)e[ed]?)?(?:by|par)|who|qui|agent|owner|authors?|auteurs?"
+    "author": "(?:(?:decid|creat|propos|redig)e[ed]?)?(?:by|par)|who|qui|agent|authors?|auteurs?"
     "|decideu?(?:r|se)s?|decisionmakers?",
     "successor": "(?:super[sc]eded|replaced)by|remplacee?par",
     "replaces": "super[sc]edes|replaces|remplace",
