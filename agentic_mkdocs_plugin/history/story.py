@@ -131,8 +131,10 @@ def folded(news: Iterable[News]) -> list[News]:
 class _Difference(NamedTuple):
     before: World
     after: World
+    changes: Sequence[Change]
     edits: Mapping[str, Edit]
     """By the path that is shown."""
+    moves: Mapping[str, str]
     present: set[str]
     """The paths that were there before."""
 
@@ -151,12 +153,15 @@ class _Rewind:
 
     def undo(self, edits: Sequence[Edit]) -> _Difference:
         past, texts = self._past, self._texts(edits)
+        by_path = {past.shown.get(edit.path, edit.path): edit for edit in edits}
         after = self._world(edits, {e.path: texts[e.path][1] for e in edits if e.new and e.path in texts})
+        new = list(items(after, by_path))  # Now, while the cache holds what the day after has read.
         self.blobs |= {edit.path: edit.old for edit in edits}
         self.blobs = {path: blob for path, blob in self.blobs.items() if blob}
         before = self._world(edits, {e.path: texts[e.path][0] for e in edits if e.old and e.path in texts})
-        by_path = {past.shown.get(edit.path, edit.path): edit for edit in edits}
-        return _Difference(before, after, by_path, {past.shown.get(path, path) for path in self.blobs})
+        moves = {edit.origin.path: path for path, edit in by_path.items() if edit.origin and not edit.old}
+        found = changes(list(items(before, by_path)), new, moves)
+        return _Difference(before, after, found, by_path, moves, {past.shown.get(p, p) for p in self.blobs})
 
     def _texts(self, edits: Iterable[Edit]) -> dict[str, Pair]:
         """Of the files that are not to be read whole."""
@@ -200,11 +205,10 @@ class _NewsWriter:
         self._by_stamp = cache(self._index_entries)
 
     def news(self, difference: _Difference) -> list[News]:
-        before, after, edits, _ = difference
-        moves = {edit.origin.path: path for path, edit in edits.items() if edit.origin and not edit.old}
+        before, after, _, edits, moves, _ = difference
         old, new = ({each.path: each for each in world.documents} for world in (before, after))
         found = []
-        for change in changes(list(items(before, edits)), list(items(after, edits)), moves):
+        for change in difference.changes:
             path = _source_of(change, difference)
             is_rotation = change.item == "entry" and change.change == "moved"
             if path and not is_rotation:
@@ -315,8 +319,12 @@ def _source_of(change: Change, difference: _Difference) -> str | None:
 
 def _introduction(document: Document, world: World) -> str:
     """What a stream or a register says outside its entries and protocols."""
-    if document.kind is Kind.PROTOCOL and not any(each.is_sheet for each in world.read(document)):
-        inside = {id(block) for each in world.read(document) for block in each.span}
+    if document.kind is Kind.PROTOCOL:
+        stated = (each for protocol in world.protocols.values() for each in protocol.statements)
+        own = [each for each in stated if each.document is document]
+        if any(each.is_sheet for each in own):
+            return ""
+        inside = {id(block) for each in own for block in each.span}
         blocks = [block for block in document.body if id(block) not in inside]
     elif document in world.streams and document.kind is not Kind.RELATIONAL:
         blocks = list(world.streams[document].outside_entries)

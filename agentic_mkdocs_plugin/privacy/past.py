@@ -4,7 +4,7 @@ import os
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 from itertools import takewhile
@@ -30,7 +30,9 @@ MAX_DECISIONS = 60_000
 """Once old rules have judged this many files, whatever is older is taken to have been withheld."""
 LONG_FILE = 100_000
 """Of a longer file, only the two ends of each day's last text are searched for flags."""
-_MAP_HEADER = re.compile(r"^(?=.*\|)(?=.*(?:scribe|agent)).*export", re.IGNORECASE | re.MULTILINE)
+_MAP_HEADER = re.compile(
+    r"^(?=.*\|)(?=.*(?:scribe|agent)s?[^\w\n]*(?:\||$)).*export", re.IGNORECASE | re.MULTILINE
+)
 
 
 class ConfigFiles(NamedTuple):
@@ -109,7 +111,7 @@ class PastJudge:
                 return since | dict.fromkeys(older, commit.position)
             if judged:
                 blobs = {path: ids[name] for name, path in self._ruling_pages.items() if ids.get(name)}
-                sources = {path: work.source(path, blob) for path, blob in blobs.items()}
+                sources = _maps(work.source(path, blob) for path, blob in blobs.items())
                 rules = self._rules_of(ids, sources, {path: self._marks(path, blobs[path]) for path in blobs})
                 marks = self._today.inputs.files
                 since |= {
@@ -137,8 +139,10 @@ class PastJudge:
                 if not edit.commit.id or self._settings_of(ids) != self._settings_of(after):
                     yield ""
             elif (path := self._ruling_pages.get(edit.path)) and edit.old:
-                old, new = (self._work.source(path, blob) for blob in (edit.old, edit.new or edit.old))
-                if unexportable_agents([old]) - unexportable_agents([new] if edit.new else []):
+                old, new = (
+                    _maps([self._work.source(path, blob)] if blob else []) for blob in (edit.old, edit.new)
+                )
+                if unexportable_agents(old.values()) - unexportable_agents(new.values()):
                     yield ""
                 elif not (edit.new and self._marks(path, edit.old) == self._marks(path, edit.new)):
                     yield from () if self.is_public(path, edit.old) else (folder,)
@@ -156,11 +160,10 @@ class PastJudge:
         def may_rule(path: str) -> bool:
             if is_readme(path) or self._today.place(path).kind is Kind.IDENTITY:
                 return True
-            if not (source := self._today.sources.get(path)):
-                return "scribe" in path.lower()  # Reading every deleted file for a map would be slow.
-            text = source.body or ""
-            return len(text) < 200_000 and may_hold_a_map(text) and bool(_MAP_HEADER.search(text))
+            # Reading every old text for a map would be slow.
+            return "scribe" in path.lower() or path in maps
 
+        maps = _maps(self._today.sources.values())
         paths = ((name, self._work.path_of(name)) for name in self._work.log.edits)
         return {name: path for name, path in paths if path and may_rule(path)}
 
@@ -194,6 +197,12 @@ class PastJudge:
             )
             return marks_of(source_from(path, text if b"\0" in head else b"\n".join([head, tail])))
         return marks_of(self._work.source(path, blob))
+
+
+def _maps(sources: Iterable[Source]) -> dict[str, Source]:
+    """Those that have the header of a scribe map with an Exportable column."""
+    likely = (source for source in sources if may_hold_a_map(source.body or ""))
+    return {source.path: source for source in likely if _MAP_HEADER.search(source.body or "")}
 
 
 def public_at(

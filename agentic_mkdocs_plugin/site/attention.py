@@ -62,7 +62,7 @@ class Attention:
         _ = self._
         every = [
             ("errors", _("Errors"), self._errors()),
-            ("public", _("Turned public since the last commit"), self._turned_public()),
+            ("public", _("Turned public, and not pushed yet"), self._turned_public()),
             ("mail", _("Unread mail"), self._unread_mail()),
             ("prompts", _("Prompts with no reply"), self._prompts()),
             ("votes", _("Votes to look at"), self._votes()),
