@@ -70,6 +70,8 @@ class News:
     """The status or the path that it had. Only the private audience is told."""
     entries: tuple[NamedEntry, ...] = ()
     is_recounted: bool = False
+    is_edited: bool = False
+    """As well as moved."""
 
 
 class Day(NamedTuple):
@@ -210,28 +212,22 @@ class _NewsWriter:
         found = []
         for change in difference.changes:
             path = _source_of(change, difference)
-            is_rotation = change.item == "entry" and change.change == "moved"
-            if path and not is_rotation:
+            # Only a file's own line tells a move, so a rotation of the feed is no news.
+            if path and (change.item == "file" or change.change != "moved"):
                 world, written = (after, new[path]) if path in new else (before, old[path])
                 found.append(self._told(change, world, written, edits[path].commit.time))
         # On earlier days, a file that moved leads to where it is today.
         self._documents |= {was: self._documents[now] for was, now in moves.items() if now in self._documents}
         told = found if self._is_private else list(filter(None, map(self._for_the_public, found)))
-        precise = defaultdict(list)
-        for news in told:
-            if news.item != "file" and (news.item != "agent" or news.kind is Kind.IDENTITY):
-                precise[news.source].append(news)
+        precise = {news.source for news in told if news.item not in ("file", "agent")}
+        precise |= {news.source for news in told if news.item == "agent" and news.kind is Kind.IDENTITY}
 
         def adds_something(news: News) -> bool:
             """Beside a more precise line, a file has one only if it went, or its introduction changed."""
-            if news.item != "file" or news.source not in precise:
+            if news.item != "file" or news.change == "moved" or news.source not in precise:
                 return True
             if news.change == "changed":
                 return _introduction(old[news.source], before) != _introduction(new[news.source], after)
-            if news.change == "moved":
-                return not any(
-                    each.change == "moved" and each.item != "file" for each in precise[news.source]
-                )
             return news.change == "removed" and news.kind.dialect.has_entries
 
         return list(self._each_letter_once(filter(adds_something, told), difference))
@@ -253,8 +249,8 @@ class _NewsWriter:
             return replace(news, entries=(NamedEntry(_name(item), self._entry_today(item)),))
         if "status" in change.fields or (change.item == "protocol" and not old):
             return replace(news, status=item["status"] or "", former=old.get("status") or "")
-        if "source" in change.fields:
-            return replace(news, change="moved", former=old["source"])
+        if change.item == "file" and "source" in change.fields:
+            return replace(news, change="moved", former=old["source"], is_edited="digest" in change.fields)
         return replace(news, is_recounted="verdict" in change.fields)
 
     def _for_the_public(self, news: News) -> News | None:

@@ -31,7 +31,7 @@ MAX_DECISIONS = 60_000
 LONG_FILE = 100_000
 """Of a longer file, only the two ends of each day's last text are searched for flags."""
 _MAP_HEADER = re.compile(
-    r"^(?=.*\|)(?=.*(?:scribe|agent)s?[^\w\n]*(?:\||$)).*export", re.IGNORECASE | re.MULTILINE
+    r"^(?=.*\|)(?=.*(?:scribe|agent)[^a-rt-z\n]*(?:\||$)).*export", re.IGNORECASE | re.MULTILINE
 )
 
 

@@ -58,8 +58,10 @@ def _event(news: News, language: Language) -> str:
             "changed": ngettext("%(num)d entry rewritten", "%(num)d entries rewritten", count),
             "removed": ngettext("%(num)d entry removed", "%(num)d entries removed", count),
         }[news.change] % {"num": count}
-    if news.change in ("moved", "removed"):
-        return _("Moved") if news.change == "moved" else _("Removed")
+    if news.change == "moved":
+        return _("Moved and edited") if news.is_edited else _("Moved")
+    if news.change == "removed":
+        return _("Removed")
     if news.change == "changed" and (news.status or news.is_recounted):
         return _("Status changed") if news.status else _("Verdict changed")
     added, changed = {

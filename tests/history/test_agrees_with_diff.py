@@ -69,7 +69,7 @@ def assert_told(news, differences):
         return item.get("id") or item.get("slug") or item["source"]
 
     def change(each):
-        return "moved" if "source" in each["fields"] and each["item"] != "entry" else each["change"]
+        return "moved" if "source" in each["fields"] and each["item"] == "file" else each["change"]
 
     expected = Counter((each["item"], change(each), name(each)) for each in differences)
     told = Counter()
@@ -80,7 +80,7 @@ def assert_told(news, differences):
     explained = {
         each.source for each in news if each.item not in ("file", "agent") or each.kind == "identity"
     }
-    left_out = {key for key in expected if key[:2] == ("entry", "moved") or key[0] == "file"}
+    left_out = {key for key in expected if key[1] == "moved" or key[0] == "file"}
     assert {key: n for key, n in told.items() if key not in left_out} == {
         key: n for key, n in expected.items() if key not in left_out
     }

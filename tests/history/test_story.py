@@ -163,7 +163,7 @@ def test_one_letter_is_one_line_even_where_its_copies_come_apart(repository):
 def test_a_move_with_an_edit_is_one_line(repository):
     repository.commit(1, {"a.md": f"# Un\n{'Ligne.' * 30}\n"})
     repository.commit(2, {"a.md": None, "b.md": f"# Deux\n{'Ligne.' * 30}\n"})
-    assert repository.changes(since="HEAD~") == "2026-09-02\n  Moved: b (a.md → b.md)  [b.md]\n"
+    assert repository.changes(since="HEAD~") == "2026-09-02\n  Moved and edited: b (a.md → b.md)  [b.md]\n"
 
 
 def test_a_digest_names_entries_by_agent_folds_repeats_and_makes_no_markup(repository):
