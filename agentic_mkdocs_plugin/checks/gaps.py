@@ -80,8 +80,7 @@ class LinkCheck:
         *folders, last = path.split("/")
         is_folder = written.endswith("/") or not last.startswith(".")
         skipped = (name for name in [*folders, *[last] * is_folder] if name != ".." and is_skipped_name(name))
-        is_read = self._survey.layout.reads(f"{path}/")
-        return next((name for name in skipped if not (is_read and name.startswith("."))), None)
+        return None if self._survey.layout.reads(f"{path}/") else next(skipped, None)
 
     def _is_withheld(self, document: Document, written: str, target: Target | None) -> bool:
         if target is None:
@@ -107,7 +106,7 @@ def in_the_clone(root: Path, world: World, linked: Collection[str]) -> Iterator[
     for folder in _submodules(repository_of(root) or root):
         if folder.is_relative_to(root) and _is_empty(folder):
             path = folder.relative_to(root)
-            if all(name in world.layout.dot_folders or not is_skipped_name(name) for name in path.parts):
+            if world.layout.reads(f"{path.as_posix()}/"):
                 yield Finding(path.as_posix(), 1, "empty-submodule", _EMPTY)
     for document in world.documents:
         if (document.source.body or "").startswith(_POINTER):

@@ -65,11 +65,7 @@ def init(
         print_lines(printable(f"{places[pattern]:6}  {pattern}") for pattern in sorted(places))
     if layout:
         read = build.survey.layout
-        opened = [
-            each
-            for each in detected.unnamed
-            if Path(each).name in read.dot_folders and each not in read.unnamed
-        ]
+        opened = [each for each in detected.unnamed if read.roots and each not in read.unnamed]
         click.echo(_about_layout(layout, opened, is_written=is_new))
     _create(root / "site_src/pages/.gitkeep", "")
     workflow = _render("pages.yml", folder=folder, branch=branch, plugin=requirement, to=to, encrypt=encrypt)

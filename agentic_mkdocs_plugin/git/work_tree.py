@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 
 from ..layouts.layout import Layout
 from ..source.names import is_markdown
-from ..source.scan import Found, is_skipped_name
+from ..source.scan import Found
 from ..source.sources import Source, SourceCache, source_from
 from .log import Commit, Edit, Log, content_of
 from .process import repository_of
@@ -31,9 +31,7 @@ def prefix_of(root: Path, top: Path) -> str:
 
 
 def would_be_read(root: Path, layout: Layout, skipped: Collection[Path], path: str) -> bool:
-    is_skipped = any(is_skipped_name(name, layout.dot_folders) for name in path.split("/")[:-1])
-    is_skipped |= not layout.reads(path)
-    return not is_skipped and not any((root / path).is_relative_to(each) for each in skipped)
+    return layout.reads(path) and not any((root / path).is_relative_to(each) for each in skipped)
 
 
 class WorkTree:

@@ -47,25 +47,19 @@ def choose_layout(paths: Sequence[str], settings: Settings) -> Layout:
         re.fullmatch(AGENTIC.sign, path) for path in paths if not path.startswith(inside_roots)
     )
     unread, roots = (roots, ()) if settings.layout == (AGENTIC.name,) else ((), roots)
-    folders = {
-        root: root.folder[:-1].rpartition("/")[2]
-        for root in roots
-        if root.folder and root.convention.dot_folders
-    }
-    unnamed = (
-        root.folder[:-1] if root.convention.parts else name
-        for root, name in folders.items()
-        if root.convention.name not in settings.layout and name not in settings.include
-    )
+    unnamed = []
+    for tool, folder in (root for root in roots if root.folder and root.convention.dot_folders):
+        name = folder[:-1].rpartition("/")[2]
+        if tool.name not in settings.layout and name not in settings.include:
+            unnamed.append(folder[:-1] if tool.parts else name)
     return _layout(
         roots,
         is_ours or not roots,
         settings.kinds,
         frozenset(_packs_by_pattern(markdown, [p for p, kind in settings.kinds if kind == Kind.IDENTITY])),
         unread,
-        dot_folders=(*dict.fromkeys(folders.values()), *_included(settings)),
         unnamed=tuple(dict.fromkeys(unnamed)),
-        included=settings.include,
+        included=tuple(f"/{path.strip('/')}/" for path in settings.include),
         language="fr" if is_ours else "en",
     )
 

@@ -10,12 +10,12 @@ from typing import NamedTuple
 from pathspec import GitIgnoreSpec
 
 from ..source.names import caseless, fold, is_markdown, is_toml_agent, without_suffix
+from ..source.scan import is_skipped_name
 from ..source.sources import Source
 from . import conventions
 from .conventions import AGENTIC, DAILY_NOTE, OURS_IN_A_CLOSED_PLACE, TOOLS, Convention
 from .kinds import KINDS, Kind
 
-_DOT_FOLDER = re.compile(r"(?<![^/])\.[^/]+/")
 ROOT_PACK = "."
 """The pack of an agent whose folder is the whole world."""
 
@@ -58,11 +58,10 @@ class Layout:
     """The agents' folders that `kinds` gives."""
     unread: tuple[Root, ...] = ()
     """Roots that the user asked us not to read as such. What they withhold stays withheld."""
-    dot_folders: tuple[str, ...] = ()
-    """Those that are read, by name."""
     unnamed: tuple[str, ...] = ()
-    """Those of them that are withheld, as the user has not named their layout."""
+    """The dot-folders that are withheld, as the user has not named their layout."""
     included: tuple[str, ...] = ()
+    """The paths of `include`, each between two slashes."""
     language: str = "en"
 
     agents_folder = conventions.AGENTS_FOLDER
@@ -89,17 +88,16 @@ class Layout:
         return replace(self, roots=tuple(roots), unread=(), own_packs=frozenset())
 
     def reads(self, path: str) -> bool:
-        """Each dot-folder on the way must be a tool's root, or be named in `include`."""
-        for step in _DOT_FOLDER.finditer(path) if "/." in f"/{path}" else ():
-            folder, rest = path[: step.end()], path[step.end() :]
-            tools = (tool for tool, at in self.roots if at == folder and tool.dot_folders)
-            named = (f"/{name.rstrip('/')}/" for name in self.included)
-            # Only its layout makes a page of a TOML file.
-            is_included = any(f"/{step[0]}" in n and n in f"/{path}" for n in named) and not is_toml_agent(
-                path
-            )
-            if not is_included and not any(rest.startswith(tool.parts or "") for tool in tools):
-                return False
+        """Each folder on the way that is skipped by its name must be a tool's root, or be in `include`."""
+        folder = ""
+        for name in path.split("/")[:-1]:
+            folder += f"{name}/"
+            if is_skipped_name(name):
+                parts = (tool.parts or "" for tool, at in self.roots if at == folder and tool.dot_folders)
+                is_included = any(f"/{name}/" in each and each in f"/{path}" for each in self.included)
+                is_included &= not is_toml_agent(path)  # Only its layout makes a page of it.
+                if not is_included and not any(map(path.removeprefix(folder).startswith, parts)):
+                    return False
         return True
 
     def personal_places(self, path: str) -> Iterator[int]:
