@@ -12,7 +12,7 @@ _ERRORS = (
 )  # fmt: skip
 _WARNINGS = (
     "broken-fragment", "broken-link", "damaged-text", "double-ballot", "duplicate-option", "empty-submodule",
-    "export-mismatch", "front-matter-slip", "hidden-by-comment", "home-path", "host-limit", "invalid-ballot",
+    "export-mismatch", "front-matter-slip", "hidden-by-comment", "host-limit", "invalid-ballot",
     "invalid-date", "lfs-pointer", "link-to-withheld", "mail-mismatch", "misplaced-privacy-flag",
     "missing-ballot", "missing-scope", "misspelt-privacy-flag", "protocol-duplicate",
     "protocol-sources-differ", "protocol-status", "protocol-status-conflict", "scope-overlap",
@@ -33,7 +33,7 @@ _NOTES = (
     "regard-runtime", "regard-sections", "repeats-withheld",
     "session-form", "shallow-history", "stream-order", "title-quotes",
     "unknown-level", "unknown-protocol", "unknown-voter", "unlisted-agent", "unstamped-heading",
-    "updated-by-form",
+    "updated-by-form", "private-part", "private-field", "masked",
 )  # fmt: skip
 RULES: dict[str, Severity] = {
     **dict.fromkeys(_ERRORS, "error"),

@@ -1,31 +1,33 @@
-"""The forkable template: the public's sources, without comments or redacted text."""
+"""The forkable template: the public's sources without their comments, and a report that never enters it."""
 
 import json
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
-
-import yaml
+from typing import NamedTuple
 
 from ..build.build import Build
 from ..build.output import replacing
 from ..build.reporting import report
-from ..findings import Finding, Report, UserError
-from ..layouts.kinds import Kind
+from ..findings import Finding, Report, UserError, printable
 from ..privacy import credentials
-from ..privacy.attachments import served_bytes, served_text
+from ..privacy.attachments import PublicFile, front_matter, plain, served_bytes
 from ..privacy.audit import Exposure
-from ..privacy.redaction import Redactor
+from ..privacy.redaction import BLOCKS
 from ..progress import progress
-from ..settings import Settings
 from ..source.comments import without_comments
 from ..source.decoding import decode
-from ..source.fields import Fields, Value
-from ..source.front_matter import split_front_matter
+from ..source.dialect import Dialect
+from ..source.fields import as_text
+from ..source.names import fold, is_toml_agent, without_suffix
 from ..source.scan import MANIFEST
 from ..source.sources import Source, source_from
+from ..world.assembly import World
+from ..world.handles import NAME_PATTERN
 
+_NAME = re.compile(NAME_PATTERN)
 _DIGESTS = ".agentic-export"
 
 
@@ -44,7 +46,7 @@ class Template:
     files: Sequence[Exported]
     stripped: Sequence[Exposure]
     findings: Sequence[Finding]
-    """The errors that left text out, and the leaks in what is exported."""
+    """What was left out or masked, and the leaks in what is exported."""
 
 
 def export(build: Build, output: Path) -> Template:
@@ -61,22 +63,25 @@ def export(build: Build, output: Path) -> Template:
 
 
 def gather(build: Build) -> Template:
-    survey, settings = build.survey, build.settings
-    audit = build.audit
-    public = {file.path: survey.files[file.path].file for file in audit if file.public}
-    sources = [survey.sources[path] for path in public if path in survey.sources]
-    redactor = Redactor(settings.redact)
+    survey, settings, public = build.survey, replace(build.settings, audience="public"), build.public
     findings = [f for f in build.findings if f.severity == "error" and f.rule != "credential"]
     files = []
-    for source, redacted in zip(progress(sources, "Exporting"), redactor.sources(sources), strict=True):
-        exported = _markdown(source, redacted, survey.place(source.path).kind, public[source.path], redactor)
-        findings += credentials.in_text(exported.path, exported.text, 1, settings.allow_credentials)
-        files.append(exported)
-    for path, file in public.items():
-        if file and path not in survey.sources:
-            findings += credentials.in_attachment(path, file, settings)
-            files.append(_attachment(path, file, settings))
-    return Template(files, [file for file in audit if not file.public], findings)
+    for shown in progress(public.sources, "Exporting"):
+        path = public.real_paths.get(shown.path, shown.path)
+        dialect = public.places[shown.path].kind.dialect
+        files.append(_markdown(survey.sources[path], shown, dialect, survey.files[path].file))
+        findings += credentials.in_text(shown.path, files[-1].text, 1, settings.allow_credentials)
+    findings += public.notes
+    for path in sorted(build.public_attachments):
+        file = PublicFile(path, public.attachments[path], settings)
+        findings += file.findings
+        try:
+            data = served_bytes(path, file.file, settings)
+            files.append(Exported(path, data, file.text, is_redacted=_bars(file.text) > _bars(file.written)))
+        except OSError as error:
+            message = f"this file cannot be read ({error.strerror}), and is left out."
+            findings.append(Finding(path, 1, "unreadable-file", message))
+    return Template(files, [file for file in build.audit if not file.public], findings)
 
 
 def _write(template: Template, folder: Path) -> None:
@@ -97,49 +102,83 @@ def _unedited_files(folder: Path) -> set[str]:
     return {_DIGESTS, *(p for p in present if sha256((folder / p).read_bytes()).hexdigest() == digests[p])}
 
 
-def _markdown(
-    source: Source, redacted: Source, kind: Kind, file: Path | None, redactor: Redactor
-) -> Exported:
+def _markdown(source: Source, shown: Source, dialect: Dialect, file: Path | None) -> Exported:
     """A file with nothing to remove keeps its bytes."""
     data = file.read_bytes() if file else b""
     text = _text_as_surveyed(data, source)
-    head = text[: len(text) - len(source.body or "")]
-    hidden = redacted.body or ""
-    bare = without_comments(hidden, 1, kind.dialect, Report(source.path, []))
-    # Taking a comment out may join the halves of a match.
-    body = redactor.text(bare) if bare != hidden else bare
-    new_head = _front_matter(head, redacted.fields, redactor)
-    is_redacted = (new_head, hidden, body, redacted.path) != (head, source.body, bare, source.path)
-    new = new_head + body
-    return Exported(redacted.path, data if new == text else new.encode(), new, bare != hidden, is_redacted)
+    body = without_comments(shown.body or "", 1, dialect, Report(source.path, []))
+    if is_toml_agent(source.path):
+        keys = {f.key: as_text(f.value) for f in shown.fields} | {"developer_instructions": body}
+        new = "".join(f"{json.dumps(k)} = {json.dumps(v, ensure_ascii=False)}\n" for k, v in keys.items())
+    else:
+        new = front_matter(text, source.body or "", shown.fields) + body
+    is_redacted = _bars(new) > _bars(text) or shown.path != source.path
+    return Exported(shown.path, data if new == text else new.encode(), new, body != shown.body, is_redacted)
+
+
+def _bars(text: str) -> int:
+    return sum(map(text.count, BLOCKS))
 
 
 def _text_as_surveyed(data: bytes, source: Source) -> str:
     """Agents write all day, and a file may have turned private since it was judged."""
     now = source_from(source.path, data)
-    if (now.readable, now.body, _plain(now.fields)) != (True, source.body, _plain(source.fields)):
+    if (now.readable, now.body, plain(now.fields)) != (True, source.body, plain(source.fields)):
         raise UserError(f"{source.path} changed during the export, so nothing was written. Export again.")
     return decode(data)
 
 
-def _front_matter(head: str, wanted: Fields, redactor: Redactor) -> str:
-    """As typed, unless a bar would break its YAML or an escape hides a match: it is then written anew."""
-    if not head:
-        return ""
-    typed = redactor.text(head)
-    split = split_front_matter(typed, Report("", []))
-    if split.readable and not split.body and _plain(split.fields) == _plain(wanted):
-        return typed
-    return f"---\n{yaml.safe_dump(_plain(wanted), allow_unicode=True, sort_keys=False)}---\n"
+class Mention(NamedTuple):
+    path: str
+    line: int
+    """The first that names it; 1 where only the file's name does."""
+    agent: str
 
 
-def _plain(value: Value) -> object:
-    if isinstance(value, Fields):
-        return {field.key: _plain(field.value) for field in value}
-    return value if isinstance(value, str) else list(map(_plain, value))
+class ExportReport:
+    def __init__(self, template: Template, world: World) -> None:
+        self._template = template
+        self._handles = world.handles
+        mapped = (writer for writer in world.scribes.whole.writers.values() if writer.is_unexportable)
+        self.agents = sorted({*(a.slug for a in world.agents if a.withheld), *(w.slug for w in mapped)})
+        self.notes = [finding for finding in template.findings if finding.severity == "note"]
+        self._slugs = {fold(slug): slug for slug in self.agents}
+        self.mentions = [found for file in template.files if self.agents for found in self._mentions(file)]
 
+    def _mentions(self, file: Exported) -> Iterator[Mention]:
+        first: dict[str, int] = {}
+        for number, line in (*enumerate(file.text.split("\n"), 1), (1, file.path)):
+            for name in _NAME.findall(line):
+                if slug := self._slugs.get(fold(self._handles.seat(without_suffix(name.strip("_"))))):
+                    first.setdefault(slug, number)
+        return (Mention(file.path, line, slug) for slug, line in first.items())
 
-def _attachment(path: str, file: Path, settings: Settings) -> Exported:
-    text = served_text(file, settings.redact) or ""
-    is_redacted = bool(settings.redact) and text != (served_text(file, ()) or "")
-    return Exported(path, served_bytes(path, file, settings.redact), text, is_redacted=is_redacted)
+    def as_text(self) -> Iterator[str]:
+        files, stripped = self._template.files, self._template.stripped
+        parts = {
+            "Stripped files": [f"{file.path}  ({file.reason})" for file in stripped],
+            "Stripped agents": self.agents,
+            "Comments removed from": [file.path for file in files if file.lost_comments],
+            "Redacted": [file.path for file in files if file.is_redacted],
+            "Left out or masked": list(map(str, self.notes)),
+            "Still naming a stripped agent": [f"{m.path}:{m.line}: {m.agent}" for m in self.mentions],
+        }
+        for title, lines in parts.items():
+            if lines:
+                yield from (f"{title} ({len(lines)}):", *(printable(f"  {line}") for line in lines), "")
+        naming = len({mention.path for mention in self.mentions})
+        counts = f"{len(files)} exported, {len(stripped)} stripped, {naming} still naming a stripped agent"
+        yield f"Files: {counts}."
+
+    def as_json(self) -> Iterator[str]:
+        files = self._template.files
+        report = {
+            "exported": [file.path for file in files],
+            "stripped": [{"path": file.path, "reason": file.reason} for file in self._template.stripped],
+            "stripped_agents": self.agents,
+            "comments_removed": [file.path for file in files if file.lost_comments],
+            "redacted": [file.path for file in files if file.is_redacted],
+            "notes": [{"path": n.path, "line": n.line, "message": n.message} for n in self.notes],
+            "mentions": [mention._asdict() for mention in self.mentions],
+        }
+        yield json.dumps(report, indent=1)

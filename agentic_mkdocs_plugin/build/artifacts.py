@@ -91,9 +91,8 @@ class Artifacts:
 
     def _attachment(self, path: str) -> bytes | None:
         world = self.site.context.world
-        is_public = world.settings.audience == "public"
         try:
-            return served_bytes(path, world.attachments[path], world.settings.redact, is_public=is_public)
+            return served_bytes(path, world.attachments[path], world.settings)
         except OSError as error:
             message = (
                 f"this file cannot be read ({error.strerror}), and is left out. Mend it, and build again."

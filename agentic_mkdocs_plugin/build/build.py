@@ -15,7 +15,7 @@ from ..findings import Finding
 from ..git.process import ask, repository_of
 from ..git.tree import Blobs
 from ..history.git_history import GitHistory, read_past
-from ..privacy import credentials
+from ..privacy.attachments import PublicFile
 from ..privacy.audit import Exposure, audit, repeated_passages, withheld_by_rule
 from ..privacy.docs_dir import DocsDir
 from ..privacy.past import ConfigFiles
@@ -110,12 +110,12 @@ class Build:
     @cached_property
     def findings(self) -> list[Finding]:
         """By file and line, without the ignored rules."""
-        findings = [*self.survey.findings, *self._checked.findings]
+        findings = [*self.survey.findings, *self._checked.findings, *self.public.notes]
         for path, source in self.survey.sources.items():
             is_told = self._is_private or self.survey.decisions[path].public or source.is_garbled
             findings += (finding for finding in source.findings if is_told or finding.severity == "error")
         for path in self.public_attachments:
-            findings += credentials.in_attachment(path, self.public.attachments[path], self.settings)
+            findings += PublicFile(path, self.public.attachments[path], self.settings).findings
         findings += gaps.in_the_clone(self.root, self.world, self._checked.linked | self.public_attachments)
         findings += self._past_and_notes[1]
         if not self._is_private:
@@ -131,8 +131,9 @@ class Build:
     @cached_property
     def public_attachments(self) -> set[str]:
         attached = self._checked.attached.intersection(self.public.attachments)
-        if attached and self._is_private and self.settings.redact:
-            # `redact` may remove the only link to one, so the public's own text must be read.
+        is_cut = self.settings.redact or any(note.rule == "private-part" for note in self.public.notes)
+        if attached and self._is_private and is_cut:
+            # A cut may remove the only link to one, so the public's own text must be read.
             attached = attachments_of(World(self.public, replace(self.settings, audience="public")))
         from_docs = linked_attachments(self.docs_dir, self.world, self.root) if self.docs_dir else ()
         return attached | set(from_docs).intersection(self.public.attachments)
@@ -201,7 +202,7 @@ class Build:
     def _focus(self) -> Collection[str]:
         """A credential in an attachment counts only if some public page links it, so all are then read."""
         attachments = (path for path in self.only if not is_markdown(path))
-        leaks = (credentials.in_attachment(path, self.root / path, self.settings) for path in attachments)
+        leaks = (PublicFile(path, self.root / path, self.settings).findings for path in attachments)
         return () if any(map(any, leaks)) else self.only
 
     @cached_property

@@ -2,19 +2,16 @@
 
 import json
 import posixpath
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
-from pathlib import Path
 
 from ..findings import Finding
 from ..privacy.audit import Exposure, by_kind, withheld_by_rule
-from ..privacy.review import TOPICS, Review, review
 from ..site.context import SiteContext
 from ..site.pages import Branch, Page, paginate, section
-from ..world.assembly import World
 from .formats import SEVERITIES
 
 ROWS_A_PAGE = 400
@@ -32,21 +29,11 @@ def audit_section(context: SiteContext, results: _Results) -> Branch:
     )
 
 
-def review_of(world: World, files: Sequence[Exposure], others: Iterable[tuple[str, Path]] = ()) -> Review:
-    """`world` is the private audience's. `others` are public files that it does not hold."""
-    attached = [
-        (f.path, world.attachments[f.path]) for f in files if f.public and f.path in world.attachments
-    ]
-    sources = (document.source for document in world.documents if not document.withheld)
-    return review(sources, [*attached, *others], world.settings.redact)
-
-
 def _pages(context: SiteContext, results: _Results, audit: Page) -> Iterator[Page]:
     _, (files, findings) = context.language.gettext, results()
     # A snapshot's sources have another mkdocs.yml, and must give the same pages.
     findings = [finding for finding in findings if finding.rule != "unmatched-pattern"]
     variables = {
-        "review": review_of(context.world, files),
         "alarms": {rule: [each for each in findings if each.rule == rule] for rule in _ALARMS},
         "files_a_topic": FILES_A_TOPIC,
         "kinds": by_kind(files),
@@ -60,28 +47,13 @@ def _pages(context: SiteContext, results: _Results, audit: Page) -> Iterator[Pag
     yield from paginate(page, findings, ROWS_A_PAGE)
 
 
-def audit_as_text(
-    files: Sequence[Exposure], review: Review, findings: Sequence[Finding], *, folds: bool
-) -> Iterator[str]:
+def audit_as_text(files: Sequence[Exposure], findings: Sequence[Finding], *, folds: bool) -> Iterator[str]:
     """Only the line of a file starts with `public` or `withheld`, which scripts look for."""
-
-    def listed(lines: Sequence[str]) -> Iterator[str]:
-        yield from lines[: FILES_A_TOPIC if folds else None]
-        if folds and len(lines) > FILES_A_TOPIC:
-            yield f"{'':10}… and {len(lines) - FILES_A_TOPIC} more; --verbose lists them"
-
     for rule, heading in _ALARMS.items():
         if found := [f"  {finding}" for finding in findings if finding.rule == rule]:
-            yield from (heading, *listed(found), "")
-    yield from ["Look at these first"] * bool(review)
-    for topic, concerns in review.items():
-        count = _files(len(concerns))
-        total = count if topic == "metadata" else f"{sum(each.occurrences for each in concerns)} in {count}"
-        yield f"  {TOPICS[topic]}: {total}"
-        yield from listed(
-            [f"  {n:6}  {path}:{line}" if line else f"{'':10}{path}" for path, n, line in concerns]
-        )
-    yield from [""] * bool(review)
+            if folds and (more := len(found) - FILES_A_TOPIC) > 0:
+                found[FILES_A_TOPIC:] = [f"  … and {more} more; --verbose lists them"]
+            yield from (heading, *found, "")
     public = sorted((file.path for file in files if file.public), key=posixpath.split)
     for folder, group in groupby(public, posixpath.dirname):
         paths = list(group)
@@ -98,11 +70,6 @@ def _files(count: int) -> str:
     return f"{count} file{'s' * (count != 1)}"
 
 
-def audit_as_json(files: Sequence[Exposure], review: Review) -> Iterator[str]:
-    holds: defaultdict[str, dict[str, int]] = defaultdict(dict)
-    for topic, concerns in review.items():
-        for concern in concerns:
-            holds[concern.path][topic] = concern.occurrences
+def audit_as_json(files: Sequence[Exposure]) -> Iterator[str]:
     keys = ("path", "public", "reason", "kind")
-    items = [{key: getattr(file, key) for key in keys} | {"holds": holds[file.path]} for file in files]
-    yield json.dumps(items, indent=1)
+    yield json.dumps([{key: getattr(file, key) for key in keys} for file in files], indent=1)

@@ -61,8 +61,8 @@ class LinkCheck:
         if not document.withheld and (folder := self._survey.layout.unnamed_folder(f"{path}/")):
             return "link-to-skipped", f"{written} is in {folder}/, which the public lacks. Name its layout."
         if not document.withheld and self._is_withheld(document, written, target):
-            message = f"{written} is withheld, so the public gets plain text. Remove the link."
-            return "link-to-withheld", message
+            remedy = "Remove the link; `audit --verbose` says why."
+            return "link-to-withheld", f"{written} is withheld, so the public gets plain text. {remedy}"
         if target and target.lost_fragment:
             message = (
                 f"{written} names no heading or anchor, and leads to the top of the page. Mend the link."

@@ -62,22 +62,19 @@ def check(project: Project, form: str, strict: bool, commits: str | None, only: 
 @reads_a_world
 @format_option("text", "json")
 def audit(project: Project, form: str) -> None:
-    """List the public files, with those to look at first, and count the withheld ones.
+    """List the public files, with what would stop a build, and count the withheld ones.
 
     \b
     agentic-site audit my-world | grep ^public
     """
-    from ..checks.audit_page import audit_as_json, audit_as_text, review_of
+    from ..checks.audit_page import audit_as_json, audit_as_text
 
     build = _checked(project)
     files = [*build.audit, *(build.docs_dir.exposures() if build.docs_dir else ())]
-    review = review_of(build.world, files, build.docs_dir.public_files() if build.docs_dir else ())
     if form == "json":
-        print_lines(audit_as_json(files, review))
+        print_lines(audit_as_json(files))
     else:
-        print_lines(
-            map(printable, audit_as_text(files, review, build.every_finding(), folds=not is_verbose()))
-        )
+        print_lines(map(printable, audit_as_text(files, build.every_finding(), folds=not is_verbose())))
 
 
 @click.command()
@@ -90,8 +87,7 @@ def export(project: Project, output: Path, form: str) -> None:
     \b
     agentic-site export my-world -o my-template
     """
-    from ..archive.export import export
-    from ..archive.export_report import ExportReport
+    from ..archive.export import ExportReport, export
 
     build = _checked(project)
     report = ExportReport(export(build, output), build.world)

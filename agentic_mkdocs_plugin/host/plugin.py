@@ -26,7 +26,7 @@ from ..build.reporting import log, report
 from ..build.writer import save_in, write_site
 from ..findings import UserError
 from ..preview.watching import Relay
-from ..privacy import credentials
+from ..privacy.attachments import PublicFile
 from ..settings import Audience
 from ..site.addresses import urls
 from ..site.templating import compiled_templates
@@ -228,7 +228,7 @@ class AgenticPlugin(BasePlugin[Options]):
             with _user_errors_abort():
                 for path in self._site.prose.attached - build.public_attachments:
                     on_disk = build.world.attachments[path]
-                    report(credentials.in_attachment(path, on_disk, build.settings), build.settings)
+                    report(PublicFile(path, on_disk, build.settings).findings, build.settings)
 
     def on_page_context(self, context: Any, /, *, page: Page, config: MkDocsConfig, nav: Navigation) -> None:
         context.update(self._variables)

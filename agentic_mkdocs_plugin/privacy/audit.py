@@ -10,14 +10,14 @@ from ..findings import Finding
 from ..git.ignore import literal_pattern
 from ..layouts.kinds import Kind
 from ..source.sources import Source
-from .review import may_hold_metadata
-from .rules import CLOSED, DAILY, UNREVIEWED
+from .rules import CLOSED, DAILY, OPAQUE, UNREVIEWED
 from .survey import Survey
 
 ATTACHMENT = "attachment"
 _REMEDIES = {
     CLOSED: "name the file or its folder in `publish`, as in `publish: [agents/iris/notes/]`",
     DAILY: "name their folder in `publish`, as in `publish: [memory/]`",
+    OPAQUE.rule: "name the file or its type in `publish`, as in `publish: ['*.zip']`",
     UNREVIEWED.rule: "read it, then add it to `reviewed`",
 }
 _LONG_PASSAGE = 100
@@ -45,8 +45,6 @@ def audit(survey: Survey, attached: Collection[str], attachable: Collection[str]
             files.append(Exposure(path, ATTACHMENT, False, "its path matches `redact`"))
         else:
             reason = "a public page links it" if path in attached else "no public page links it"
-            if path in attached and may_hold_metadata(path):
-                reason += "; it may hold metadata, such as an author"
             files.append(Exposure(path, ATTACHMENT, path in attached, reason))
     return files
 

@@ -1,15 +1,14 @@
-"""Text that should not be public, in a file that is."""
+"""Finds secrets and personal details. A known token stops a public build; the rest is masked."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
-from pathlib import Path
+from collections.abc import Collection, Iterator
 
 from ..findings import Finding
-from ..settings import Settings
 from ..source.fields import as_text
 from ..source.names import short_hash
 from ..source.sources import Source
-from .attachments import served_text
+
+Span = tuple[int, int]
 
 # Line breaks, also escaped or quoted, and header lines such as `Proc-Type: 4,ENCRYPTED`.
 _BEFORE_KEY = r"""(?:\\[nr]|<br ?/?>|[\s>"'`,#*\\+]|// |[A-Z][\w-]{2,20}: [^\n\\]{0,99}){0,200}+"""
@@ -21,12 +20,12 @@ _CREDENTIALS = {
     for name, pattern in {
         "a private key": r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
         + rf"(?={_BEFORE_KEY}[A-Za-z0-9+/]{{20}})\s{{0,9}}\S{{0,64}}",
-        "a GitHub token": r"g(?:h[pousr]_[A-Za-z0-9]{36}|ithub_pat_\w{60})",
-        "a GitLab token": r"glpat-[\w-]{20}",
+        "a GitHub token": r"g(?:h[pousr]_[A-Za-z0-9]{36}|hs_\d{1,12}_eyJ[\w.-]{40}|ithub_pat_\w{60})",
+        "a GitLab token": r"gl(?:pat|rt|dt|ptt)-[\w-]{20}",
         "an AWS key": r"A[KS]IA[A-Z0-9]{16}\b",
         "a Google key": r"AIza[\w-]{35}",
-        "a Slack token": r"xox[abeprs]-\d{6,20}-[A-Za-z0-9-]{10}",
-        "a Slack webhook": r"hooks\.slack\.com/services/T\w{6,20}/B\w{6,20}/\w{20}",
+        "a Slack token": r"xox(?:[abeprs]-\d{6,20}-[A-Za-z0-9-]{10}|e(?:\.xox[bp])?-\d-[A-Za-z0-9]{100})",
+        "a Slack webhook": r"hooks\.slack\.com/[a-z]+/T\w{6,20}(?:/\w{6,20}){1,2}/\w{20}",
         "a Discord webhook": r"/api/webhooks/\d{17,20}/[\w-]{60}",
         "a Stripe key": r"k_live_(?<=[sr]k_live_)[A-Za-z0-9]{20}",
         "an npm token": r"npm_[A-Za-z0-9]{36}",
@@ -34,7 +33,7 @@ _CREDENTIALS = {
         "a Hugging Face token": r"hf_[A-Za-z0-9]{34}",
         "an xAI key": r"xai-[A-Za-z0-9]{60}",
         "a model provider's key": r"sk-(?<![\w-]sk-)"
-        r"(?:(?:ant|proj|or|svcacct|admin)-[\w-]{32}|[A-Za-z0-9]{32})",
+        r"(?:(?:ant|api|proj|or|svcacct|admin)-[\w-]{32}|[A-Za-z0-9]{32})",
         "a Groq key": r"gsk_[A-Za-z0-9]{48}",
         "a Perplexity key": r"pplx-[A-Za-z0-9]{48}",
         "a Replicate token": r"r8_(?<!\wr8_)[\w-]{37}",
@@ -54,18 +53,106 @@ _CREDENTIALS = {
         "a Docker token": r"dckr_pat_[\w-]{27}",
         "a Shopify token": r"shp(?:at|ca|pa|ss)_[a-f0-9]{32}",
         "a Telegram token": r":AA(?<=\d{8}:AA)[\w-]{33}",
-        "a signed token": r"eyJ(?<![\w-]eyJ)[\w-]{10,}+\.eyJ[\w-]{10,}+\.[\w-]{20}",
+        "a Gemini key": r"AQ\.Ab8[\w-]{40}",
+        "a Bedrock key": r"ABSK(?<![A-Za-z0-9+/]ABSK)[A-Za-z0-9+/]{109}",
+        "a Discord token": r"\.(?<=[\w-]{24}\.)[\w-]{6}\.(?=[a-z_-]*+[A-Z0-9])[\w-]{27,38}(?![\w.-])",
+        "a Brave key": r"BSA(?<![\w+/-]BSA)(?=[A-Z_]*+[a-z])[\w-]{24,32}(?![\w+/-])",
+        "an ElevenLabs key": r"sk_(?<!\wsk_)[a-f0-9]{48}",
+        "a Cerebras key": r"csk-[a-z0-9]{48}",
+        "an NVIDIA key": r"nvapi-[\w-]{60}",
+        "a Together key": r"tgp_v1_[\w-]{43}",
+        "a Supabase key": r"sb(?:_secret_[\w-]{31}|p_(?:v0_)?[a-f0-9]{40})",
+        "a Vercel token": r"vc[aikpr]_[A-Za-z0-9]{56}",
+        "a LangSmith key": r"lsv2_(?:pt|sk)_[a-f0-9]{32}_[a-f0-9]{10}",
+        "a 1Password token": r"ops_eyJ[\w+/-]{200}",
+        "an Azure client secret": r"Q~(?<=[\w~.-]{3}\dQ~)[\w~.-]{31}",
+        "a Vault token": r"hv[bs]\.(?=[a-z_-]*+[A-Z0-9])[\w-]{24}",
+        "a bearer token": r"Bearer (?=[a-z_-]*+[A-Z0-9])(?![A-Z_]+\b)[A-Za-z0-9]{32}",
+        "a signed token": r"eyJ(?<![A-Za-z0-9]eyJ)[\w-]{10,}+\.eyJ[\w-]{10,}+\.[\w-]{20}",
         "a password in a URL": r"://[^\s/:@]{0,99}+:(?P<password>[^\s/@]{1,200}+)@[\w\[]",
     }.items()
 }
 _PLACEHOLDER = re.compile(
-    r"[<{\[*.…█▉].*|x+|[A-Z_]*(?:PASS|PWD|TOKEN|SECRET|MDP)[A-Z_]*|pass(?:w(?:or)?d)?|pwd|mdp|token|mot_?de_?passe"
+    r"[<{\[*.…█▉•].*|x+|[A-Z_]*(?:PASS|PWD|TOKEN|SECRET|MDP)[A-Z_]*|pass(?:w(?:or)?d)?|pwd|mdp|token|mot_?de_?passe"
     # Variables of a shell, of Windows and of a format string.
     r"|\$[{(].*|\$(?:\d|[A-Z_][A-Z_0-9]*|[a-z_]+|env:\w+|[a-z]+(?:[A-Z][a-z]+)+)|%\w+%|%[sv]|%[({].*|%3[Cc].*%3[Ee]"
 )
 _FILLER = re.compile(r"(?i:x{8})|EXAMPLE")
-_HOME = re.compile(r"/home/(?<![\w.]/home/)\w|/Users/(?<![\w.]/Users/)\w|:\\Users\\\w")
-_NO_ONES_HOME = re.compile(r"(?:user(?:name)?|you|nom|runner|shared|public)\b", re.IGNORECASE)
+_STANDS_FOR_A_SECRET = re.compile(
+    r"(?i:(?:.*[\W_])?(?:your|votre|ton|here|ici|ex[ae]mple|placeholder|redacted|x{3,})(?:[\W_].*)?"
+    r"|(?:your|votre)\w*|(?:change|replace)[_-]?me|true|false|null|none|undefined|todo|tbd|n/a|aucun|requis"
+    r"|required|optional|str|string|(?:(?:my|the|new|api|access)[_ -]?)*(?:password|secret|token|key))"
+    # No letter, a cut value, a variable's name, code, a path or an address.
+    r"|[\W_]*|.*(?:\.\.\.|…|\*\*\*|<\w.*>|\$\{.*)|[A-Z]+(?:_[A-Z]+\d?)+|[A-Za-z_.]+[(\[].*|[a-z]+(?:\.[A-Za-z_]+)+"
+    r"|(?:~|\.{0,2})/[\w.-]+(?:/[\w.-]*)+|\w+://.*"
+)
+
+# Labels are looked for in lower case.
+_PASSWORDS = (
+    "passwor[dt]",
+    "passwd",
+    "passphrase",
+    "passcode",
+    "pwd",
+    "mdp",
+    "mot de passe",
+    "pass(?<=_pass)",
+    "code pin",
+)
+_KEY = "key"
+_API = re.compile("(?:api|access|secret|private|licen[cs]e).?key")
+_KEYS = ("secret", "token", "jeton", "cl[eé]f?(?: d.| )(?:api|secrète|accès)", _KEY)
+_LABEL = re.compile(
+    rf"(?:.*[\W_])?(?:(?P<password>{'|'.join(_PASSWORDS)}|pin)|{'|'.join(_KEYS[:-1])}|{_API.pattern})s?[\W_]*(?:\(.*)?"
+)
+_AFTER_A_LABEL = (
+    r"(?![a-zé])(?:(?P<more>(?:_[a-z0-9]++| [\w'?.()-]++){0,4}?)[\\\"'*`]{0,3}"
+    r"(?P<sign> *(?::=|=>|[:=|])(?:\*\*|__)? *| (?:is|est)(?: ?:)? )| )(?=\S)"
+)
+_LABELLED = {word: re.compile(word + _AFTER_A_LABEL) for word in (*_PASSWORDS, *_KEYS)}
+_VALUE = re.compile(
+    r"""(?:\*\*|\\)?(?:"([^"\\\n]+)\\?"|'([^'\n]+)'|`([^`\n]+)`|« ?([^»\n]+?) ?»|“([^”\n]+)”"""
+    r"""|(?P<bare>[^\s`"'|]+?)(?=[.,;)]*(?:\*\*)?(?:[\s`"'|]|$)|&\w+=))"""
+)
+_ENDS_A_STATEMENT = re.compile(r"""[.,;)*`"']* *(?:[\n|#(]|$)""")
+_RANDOM = re.compile(r"\S*(?:\d[A-Za-z]|[A-Za-z]\d|[a-z][A-Z]{2}|\d{5})\S*")
+_ANNOUNCED = [
+    re.compile(pattern)
+    for pattern in (
+        r"earer(?<=[Bb]earer) +(?=\S*\d|[A-Za-z]{20})([\w.~+/=-]{8,})",
+        r"""uthorization["']?: *["']?(?:(?:Basic|[Tt]oken|Bot|Api-?[Kk]ey) +|(?=\S*\d))([\w.~+/=-]{8,})""",
+        r"""curl\b(?:[^\n]|(?<=\\)\n){0,300}? (?:-u ?|--user[ =])["']?[^\s:]*:([^\s"'`]+)""",
+    )
+]
+_TABLE = re.compile(r"\n[ \t>]*\|? *:?-+:? *\|[-:| ]*(?P<rows>(?:\n[^\n|]*\|.*)+)")
+
+_HOME = [
+    re.compile(pattern)
+    for pattern in (
+        r"/home/(?<![\w.]/home/)(\w+(?:[.-]\w+)*)",
+        r"Users(?:(?<=(?<![\w.])/Users)|(?<=[:/][A-Za-z]/Users)|(?<=\\Users))"
+        r"[\\/]+(\w+(?:(?: \w+)+(?=[\\/])|(?:[.-]\w+)*))",
+        r"/-(?:home|Users)-(\w+)",  # As Claude Code names a project's folder.
+    )
+]
+_NO_ONES_HOME = re.compile(r"user(?:name)?|you(?:r\w*)?|me|name|nom|runner|shared|public", re.IGNORECASE)
+# It starts at the `@`, so that a search skips ahead quickly.
+_EMAIL = re.compile(r"@(?<=\w@)(?<!\bgit@)(?<!noreply@)(?P<host>(?:[\w-]++\.)+[^\W\d_]{2,}+)(?![\w-]|\.\w)")
+_MAILBOX = re.compile(r"[^\W_][\w.+%-]*\Z")
+_NO_ONES_HOST = re.compile(
+    r"(?:.*\.)?(?:ex[ae]mple\.\w+|example|test|invalid|md|png|jpe?g|webp|svg|service)", re.IGNORECASE
+)
+_PHONES = [
+    re.compile(pattern)
+    for pattern in (
+        r"\+(?<![\w+]\+)[1-9]\d{0,2}(?:[ .-]?\(\d{1,3}\))?(?:[ .-]?\d){7,11}(?!\d|[-:.]\d)",
+        r"0(?<![\w./-]0)(?<!\d:0)[1-9](?:([ .-]?)\d\d(?:\1\d\d){3}|\d{1,3} \d{3,4} ?\d{3,4}"
+        r"|\d\d? \d{2,3} \d\d \d\d)(?!\w|[-:.]\d)",
+        r"\([2-9]\d\d\) ?\d{3}[-. ]\d{4}(?!\d)",
+    )
+]
+_AMERICAN_PHONE = re.compile(r"-(?<=(?<![\w-])[2-9]\d\d-)\d{3}-\d{4}(?![\w-])")
+_IBAN = re.compile(r"[A-Z](?<!\w.)[A-Z]\d\d(?: ?[A-Z0-9]){11,30}")
 
 
 def in_source(source: Source, allowed: Collection[str]) -> Iterator[Finding]:
@@ -77,39 +164,109 @@ def in_source(source: Source, allowed: Collection[str]) -> Iterator[Finding]:
 
 
 def in_text(path: str, text: str, first_line: int, allowed: Collection[str]) -> Iterator[Finding]:
+    told = set()
+    for name, match in _known_shapes(text):
+        # Too short a hash to confirm a guess at the secret.
+        mark, line = f"{path}#{short_hash(match[0])[:3]}", first_line + text.count("\n", 0, match.start())
+        if mark not in allowed and line not in told:
+            told.add(line)
+            remedy = f"Remove it and revoke it; for a false alarm, add '{mark}' to `allow_credentials`."
+            yield Finding(path, line, "credential", f"this looks like {name}. {remedy}")
+
+
+def _known_shapes(text: str) -> Iterator[tuple[str, re.Match[str]]]:
     for name, pattern in _CREDENTIALS.items():
-        for line, match in (
-            _with_lines(pattern.finditer(text), text, first_line) if pattern.search(text) else ()
-        ):
+        for match in pattern.finditer(text) if pattern.search(text) else ():
             password = match.groupdict().get("password")
-            # Too short a hash to confirm a guess at the secret.
-            mark = f"{path}#{short_hash(match[0])[:3]}"
-            if not (
-                _FILLER.search(match[0]) or (password and _PLACEHOLDER.fullmatch(password)) or mark in allowed
+            if not (_FILLER.search(match[0]) or (password and _PLACEHOLDER.fullmatch(password))):
+                yield name, match
+
+
+def secrets(text: str) -> list[Span]:
+    """The labelled ones. Not those of a known shape, which must stay in order to stop the build."""
+    found = [*_after_labels(text), *(m.span(1) for pattern in _ANNOUNCED for m in pattern.finditer(text))]
+    for table in _TABLE.finditer(text) if "|" in text else ():
+        found += in_columns(text, text.rfind("\n", 0, table.start()) + 1, table.end(), "|")
+    return [span for span in dict.fromkeys(found) if _is_to_mask(text, *span)]
+
+
+def _is_to_mask(text: str, start: int, end: int) -> bool:
+    value, before = text[start:end], max(0, start - 40)
+    if _PLACEHOLDER.fullmatch(value) or _FILLER.search(value) or _STANDS_FOR_A_SECRET.fullmatch(value):
+        return False
+    # A shape may take in the name before it, or the lines after it.
+    shapes = (m for name, m in _known_shapes(text[before : end + 300]) if name != "a bearer token")
+    return not any(shape.start() < end - before and shape.end() > start - before for shape in shapes)
+
+
+def _after_labels(text: str) -> Iterator[Span]:
+    """The vaguer a label, the more its value must look like a secret, as prose may follow it too."""
+    lower = text.encode("latin-1", errors="replace").lower().decode("latin-1")  # Of the same length.
+    for word, pattern in _LABELLED.items():
+        for label in pattern.finditer(lower):
+            start, sign = label.start(), (label["sign"] or "").strip(" *_")
+            more = label["more"] or ""
+            is_a_flag = not sign and re.search(r"(?<!\S)--[a-z-]*\Z", lower[max(0, start - 30) : start])
+            found = _VALUE.match(text, label.end()) if sign or is_a_flag else None
+            if not found:
+                continue
+            span = found.span(found.lastindex or 0)
+            is_a_variable = sign == "=" and text[start].isupper() and not more and word != _KEY
+            is_named = word in _PASSWORDS and not more.startswith("_")
+            is_whole = not found["bare"] or _ENDS_A_STATEMENT.match(text, found.end())
+            is_stated = is_named and (sign in ":=>" if not more else sign == ":") and is_whole
+            if word == "passphrase" and sign == ":" and found["bare"]:
+                yield span[0], span[0] + len(re.split("[\n|]", text[span[0] : span[0] + 300])[0])
+            elif (
+                is_a_variable
+                or is_stated
+                or _looks_random(
+                    text[slice(*span)],
+                    is_named,
+                    word == _KEY and not _API.search(lower, max(0, start - 12), start + 3),
+                )
             ):
-                remedy = f"Remove it and revoke it; for a false alarm, add '{mark}' to `allow_credentials`."
-                yield Finding(path, line, "credential", f"this looks like {name}. {remedy}")
-    for line, _ in _with_lines(home_paths(text), text, first_line):
-        message = "this path names someone's home directory. Write `~`, or `redact` it."
-        yield Finding(path, line, "home-path", message)
+                yield span
 
 
-def home_paths(text: str) -> Iterator[re.Match[str]]:
-    return (match for match in _HOME.finditer(text) if not _NO_ONES_HOME.match(text, match.end() - 1))
+def _looks_random(value: str, is_a_password: bool, is_vague: bool = False) -> bool:
+    if is_a_password:
+        return len(value) >= 4 and " " not in value and bool(re.search(r"\d|\w[!@#$%^&*+]", value))
+    return len(value) >= (20 if is_vague else 8) and bool(_RANDOM.fullmatch(value))
 
 
-def _with_lines(
-    matches: Iterable[re.Match[str]], text: str, line: int
-) -> Iterator[tuple[int, re.Match[str]]]:
-    position = 0
-    for match in matches:
-        line, position = line + text.count("\n", position, match.start()), match.start()
-        yield line, match
+def in_columns(text: str, start: int, end: int, separator: str) -> Iterator[Span]:
+    """The cells under a label, in a Markdown table or a spreadsheet whose header is at `start`."""
+    cell = re.compile(rf'(?:^|(?<=[{separator}]))(?:\\.|"[^"\n]*"|[^{separator}\n])*', re.MULTILINE)
+    header, *rows = re.compile(".+").finditer(text, start, end)
+    labels = [_LABEL.fullmatch(name[:80].lower()) for name in cell.findall(header[0])]
+    for row in rows if any(labels) else ():
+        for label, found in zip(labels, cell.finditer(row[0]), strict=False):
+            value = found[0].strip(' `*"')
+            first = row.start() + found.start() + found[0].index(value)
+            is_secret = label and (label["password"] or _looks_random(value, False))
+            if is_secret and _is_to_mask(text, first, first + len(value)):
+                yield first, first + len(value)
 
 
-def in_attachment(path: str, file: Path, settings: Settings) -> Iterator[Finding]:
-    try:
-        text = served_text(file, settings.redact)
-    except OSError:
-        return  # The build reports it when it copies the file.
-    yield from in_text(path, text or "", 1, settings.allow_credentials)
+def home_paths(text: str) -> list[Span]:
+    """The user's name in each."""
+    found = (match for pattern in _HOME for match in pattern.finditer(text))
+    return [match.span(1) for match in found if not _NO_ONES_HOME.fullmatch(match[1])]
+
+
+def contact_details(text: str) -> list[Span]:
+    found = [match.span() for pattern in _PHONES for match in pattern.finditer(text)]
+    found += ((match.start() - 3, match.end()) for match in _AMERICAN_PHONE.finditer(text))
+    for at in _EMAIL.finditer(text):
+        mailbox = _MAILBOX.search(text, max(0, at.start() - 64), at.start())
+        # In `://user:password@host` it is a credential, which must stay in order to stop the build.
+        is_in_a_url = re.search(r"://[^\s/]*\Z", text[max(0, at.start() - 300) : at.start()])
+        if mailbox and not is_in_a_url and not _NO_ONES_HOST.fullmatch(at["host"]):
+            found.append((mailbox.start(), at.end()))
+    for match in _IBAN.finditer(text):
+        # Capitals that follow one may have been matched with it: its check digits tell where it ends.
+        for iban in (match[0][:length].rstrip() for length in range(15, len(match[0]) + 1)):
+            if int("".join(str(int(sign, 36)) for sign in iban[4:] + iban[:4] if sign != " ")) % 97 == 1:
+                found.append((match.start(), match.start() + len(iban)))
+    return sorted(dict(found).items())

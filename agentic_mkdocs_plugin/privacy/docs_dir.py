@@ -10,8 +10,7 @@ from ..findings import Finding
 from ..settings import Settings
 from ..source.scan import Found
 from ..source.sources import Source, read_source
-from . import credentials
-from .attachments import public_bytes
+from .attachments import PublicFile
 from .audit import Exposure
 from .flags import Marks, marks_of
 from .rules import Rules
@@ -58,14 +57,14 @@ class DocsDir:
 
     def findings(self, settings: Settings) -> Iterator[Finding]:
         for path, file in self.public_files():
-            found = credentials.in_attachment(path, file, settings)
+            found = PublicFile(path, file, settings, is_in_docs=True).findings
             yield from (finding for finding in found if finding.rule not in settings.ignore_rules)
 
     def rewritten(self, settings: Settings) -> Iterator[tuple[str, bytes]]:
         """The public's bytes of each file that loses a `redact` match or a picture's metadata."""
         for path, file in self.public_files():
             with suppress(FileNotFoundError):  # A link that leads nowhere, which MkDocs reports.
-                if (content := public_bytes(file, settings.redact)) != file.read_bytes():
+                if (content := PublicFile(path, file, settings, is_in_docs=True).data) != file.read_bytes():
                     yield path.removeprefix(f"{self.in_world}/"), content
 
 

@@ -85,6 +85,8 @@ class Marks(NamedTuple):
     target: str | None = None
     """The path of the real file, where this one is reached through a symbolic link."""
     is_in_docs_dir: bool = False
+    is_opaque: bool = False
+    """Whether its type can be neither cleaned nor read."""
 
     @property
     def withhold(self) -> bool:

@@ -34,6 +34,10 @@ class Patterns:
         steps[step] = ANY_NAME + (posixpath.splitext(path)[1] if step in (-1, len(steps) - 1) else "")
         return self._match(path, but_not="/".join(steps))
 
+    def name_or_type(self, path: str) -> bool:
+        """Whether one matches a file by its name or its suffix, and not only by a folder around it."""
+        return self._match(path, but_not=posixpath.join(posixpath.dirname(path), ANY_NAME))
+
     def reach_into(self, folder: str, path: str) -> bool:
         """Whether one matches a file of that folder, and not as it would any file beside the folder."""
         beside = posixpath.join(posixpath.dirname(folder[:-1]), ANY_NAME + posixpath.splitext(path)[1])

@@ -37,6 +37,7 @@ class Decision(NamedTuple):
 
 CLOSED, DAILY = "its pack, workspace or tool's folder does not list it", "it is a daily note"
 UNREVIEWED = Decision(False, "it is outside `reviewed`")
+OPAQUE = Decision(False, "its type can be neither cleaned nor read")
 _NO_CONSENT = Decision(False, "`explicit` is on, and its `publish` is not true")
 _WAITING = (UNREVIEWED, _NO_CONSENT)
 _IGNORED_HERE = Decision(False, "git ignores it", depends_on_the_machine=True)
@@ -111,6 +112,8 @@ class Rules:
         place = self._place("", path, marks)
         if self._reviewed and not self._reviewed.match(path, place):
             return UNREVIEWED
+        if marks.is_opaque and not self._publish.name_or_type(path):
+            return OPAQUE
         if self._publish.match(path, place):
             return Decision(True, "it matches `publish`")
         return (

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from ..findings import Finding
 from ..layouts.choice import choose_layout
 from ..layouts.layout import Layout, Place
 from ..settings import Audience, Settings
 from ..source.sources import Source
-from .redaction import Redactor
+from .redaction import Redactor, public_sources
 from .survey import Survey
 
 
@@ -26,9 +27,14 @@ class Selection:
     real_paths: Mapping[str, str] = field(default_factory=dict)
     """For each source whose path is redacted, the path on disk. Never shown."""
 
+    @property
+    def notes(self) -> list[Finding]:
+        """Of the public's selection: what was masked or left out, for the owner."""
+        return [note for source in self.sources for note in source.findings]
+
 
 def select(survey: Survey, audience: Audience, settings: Settings) -> Selection:
-    patterns = settings.redact if audience == "public" else ()
+    redactor = Redactor(settings.redact if audience == "public" else ())
     given = [path for path, decision in survey.decisions.items() if decision.public or audience == "private"]
     sources = [source for path in given if (source := survey.sources.get(path)) and source.body is not None]
     attachments = {
@@ -37,17 +43,17 @@ def select(survey: Survey, audience: Audience, settings: Settings) -> Selection:
         if path not in survey.sources
         and not survey.never_attached(path)
         and (file := survey.files[path].file)
-        if not any(pattern.search(path) for pattern in patterns)
+        if not redactor.matches(path)
     }
     withheld = frozenset(path for path in given if not survey.decisions[path].public)
-    redactor = Redactor(patterns)
-    redacted = redactor.sources(sources)
     layout = survey.layout
     if audience == "public":
         # A withheld file must not change the public site's language, labels or packs.
         layout = choose_layout(given, settings)
-    places = {new.path: layout.place_of(old) for old, new in zip(sources, redacted, strict=True)}
-    if patterns:
-        places = {path: replace(p, packs=tuple(map(redactor.text, p.packs))) for path, p in places.items()}
-    real_paths = {n.path: o.path for o, n in zip(sources, redacted, strict=True) if n.path != o.path}
-    return Selection(layout, tuple(redacted), places, attachments, withheld, real_paths)
+    places = [layout.place_of(source) for source in sources]
+    shown = public_sources(sources, places, settings, redactor) if audience == "public" else sources
+    if settings.redact:
+        places = [replace(place, packs=tuple(map(redactor.text, place.packs))) for place in places]
+    by_path = {source.path: place for source, place in zip(shown, places, strict=True)}
+    real_paths = {n.path: o.path for o, n in zip(sources, shown, strict=True) if n.path != o.path}
+    return Selection(layout, tuple(shown), by_path, attachments, withheld, real_paths)

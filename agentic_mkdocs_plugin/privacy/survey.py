@@ -18,6 +18,7 @@ from ..settings import Settings
 from ..source.names import caseless, fold, folders_of, is_markdown, without_suffix
 from ..source.scan import Found
 from ..source.sources import Source, SourceCache, read_bytes
+from .attachments import marks_of_file
 from .flags import Marks, marks_of
 from .inputs import RuleInputs, read_inputs
 from .patterns import nearly_matched
@@ -146,7 +147,7 @@ def _marks(
         cache.marks[path] = known[path]
         findings += known[path][2]
     for found in files:
-        said = known[found.path][1] if found.path in sources else Marks()
+        said = known[found.path][1] if found.path in sources else marks_of_file(found.path, found.on_disk)
         marks[found.path] = said._replace(target=found.target) if found.target else said
     return marks
 

@@ -1,51 +1,383 @@
-"""Drops what an author hid: HTML comments, `%% … %%` and hidden elements. Every line keeps its number."""
+"""Drops what an author hid from everyone, or labelled as private. Every line keeps its number.
+
+Where a delimiter can be read two ways, it hides, and warns if it hides much.
+"""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
+from typing import Any, NamedTuple
 
 from ..findings import Report
-from .dialect import Dialect
-from .hidden_spans import HiddenSpans, may_hide_text
+from .dialect import STAMP, Dialect
+from .engine import events
 from .marks import OWN_BLOCK, keep_placeholders, unmarked
 from .open_markup import close_open_markup
-from .raw_html import Tags
+from .private_words import is_private_label
+from .raw_html import HARMLESS_TAGS, Tags, attributes_of
 
+_COMMENT = re.compile(rb"(?<!\\)<!(?=--)|-->")
+_PERCENTS = re.compile(rb"(?<![\\%])%{2,3}+(?!%)")
+_PERCENTAGE = re.compile(rb"(?<=\d)%%(?!\w)")
+_CLINGS_TO_NEXT_WORD = re.compile(rb"(?<=\s)%%+[^\s.,;:!?)]")
+_ELEMENT = re.compile(
+    rb"(?<!\\)<(/?)([A-Za-z][\w\x80-\xff-]*+)((?:\s(?:\"[^\"<]*+\"|'[^'<]*+'|[^<>\"'])*+)?/?)>"
+)
+_MAY_BE_HIDDEN = re.compile(r"<[A-Za-z][^<>]*?(?:hidden|none)", re.IGNORECASE)
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_EMPTY_ELEMENTS = frozenset({"br", "hr", "img", "input", "source", "wbr"})
+_LINE_PREFIX = re.compile(rb"(?:[ \t>]|[-*+][ \t]|\d{1,9}[.)][ \t]|\xef\xb7\x90)*+")
+_HEADING = re.compile(rb"\n {0,3}#{1,6}[ \t]")
+_BLANK_LINE = re.compile(rb"\n[ \t>]*+\n")
+_MID_SENTENCE = re.compile(rb"(?<=[^\s.!?:] )<!--")
+_ARROW_TO_A_NAME = re.compile(rb"(?<=\S )--> [A-Z]")
 _ITEM = rb"(?:[-*+]|\d{1,9}[.)])[ \t]"
 _IN_A_LIST = re.compile(rb"[ \t]|" + _ITEM)
 _BEFORE_A_LIST = re.compile(rb"\n++" + _ITEM)
 _LIST_BREAK = b"\0"
 """Stands for a mark while the others are taken out. Decoding leaves no NUL in a text."""
 
+# Each starts with a literal, so that a search skips ahead quickly.
+_LABELLED_LINE = re.compile(
+    r"\n(?:[ \t>]|[-*+][ \t](?=[ \t]*>))*+(?:#{1,6}[ \t]+(?P<heading>.+)"
+    r"|\*\*(?P<bold>[^*\n]+)\*\* ?:?$"
+    r"|(?:\[!|!!!|\?\?\?\+?|:::+|```+(?:ad-)?) ?(?P<callout>\w.*)"
+    r"|(?P<quote>(?<=> )[^\w\n]*\w[^:\n]{1,40}(?::|\*\*)))",
+    re.MULTILINE,
+)
+# What the parser takes for a paragraph: a bold line, MkDocs' `!!! note`, and `:::note` up to its `:::`.
+_UNPARSED_BLOCK = re.compile(
+    rb"(?m)^(?=(?P<whole>(?P<first> *(?:\*\*|!!!|\?\?\?|(?P<fence>:::+)) ?\S.*)"
+    rb"(?(fence)(?s:.*?)(?:^ *(?P=fence)$|\Z)|(?:\n.+)*+(?:\n+(?:  |\t).*)*+)))"
+)
+_UNDERLINED = re.compile(r"\n(?:===|---)")
+_NO_PART_OF_A_LABEL = re.compile(rf"{STAMP}|@[\w.-]+|scoring ?: ?\w+|</?\w[^<>]*>|^[\W\d]*\d\b")
+_SUMMARY = re.compile(rb"\s*<summary[^<>]*>(.{1,200}?)</summary>", re.DOTALL)
+_OPENS = re.compile(r"\b(?:begin|start|d[eé]but)\b(?: (?:of|de|du)\b)?", re.IGNORECASE)
+_CLOSES = re.compile(r"^\W*/|\b(?:end|stop|fin)(?:\b(?: (?:of|de|du)\b)?|(?=priv))", re.IGNORECASE)
+_MERMAID_COMMENT = re.compile(rb"(?<![^\s;>])%%(?!\{)[^\n\"]*(?=\n)|(?<![^\n])[ \t>]*%%(?!\{).*")
+_BOLD_LEVEL = 7
+
+_HIDES_A_SPEAKER = "this comment hides a voice or an entry. Close it earlier, or delete what it hides."
+_HIDES_A_HEADING = "this comment starts inside a line and hides a heading. Start it on a line of its own."
+_NEVER_CLOSED = "this is never closed, so it hides the text that follows. Close it, or put it in backticks."
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    """In UTF-8 bytes."""
+    message: str = ""
+
 
 def without_comments(
     text: str, first_line: int, dialect: Dialect, report: Report, *, split_lists: bool = False
 ) -> str:
     """With `split_lists`, an HTML comment between two lists leaves a mark that keeps them apart."""
-    if not may_hide_text(text):
+    if not ("%%" in text or ("<" in text and ("<!--" in text or _MAY_BE_HIDDEN.search(text)))):
         return text
+    bare, told = _without(HiddenSpans.all, text, dialect, split_lists=split_lists)
+    for index, warning in told:
+        report("hidden-by-comment", first_line + index, warning)
+    return bare
+
+
+def without_private_parts(text: str, first_line: int, dialect: Dialect, report: Report) -> str:
+    """For the public. The other comments stay, as the parser drops them and warns of them."""
+    underlined = (text[text.rfind("\n", 0, m.start()) + 1 : m.start()] for m in _UNDERLINED.finditer(text))
+    labels = map(_has_a_label, _LABELLED_LINE.finditer(f"\n{text}")), map(_is_private, underlined)
+    tags = map(_is_private_tag, _ELEMENT.finditer(text.encode() if "<" in text else b""))
+    if not ("<!--" in text or "%%" in text or any(chain(*labels, tags))):
+        return text
+    bare, told = _without(PrivateSpans.private, text, dialect)
+    for index, part in told:
+        report("private-part", first_line + index, f"{part} is left out for the public.")
+    return bare
+
+
+def _without(
+    find: Callable[["PrivateSpans"], list[Span]], text: str, dialect: Dialect, *, split_lists: bool = False
+) -> tuple[str, list[tuple[int, str]]]:
+    """Also each span's message, with the index of its line."""
     marked = keep_placeholders(text, Tags(text), spare_comments=True)
     added: list[int] = []
     if dialect.boundary:  # Else a comment after a fence that is never closed would pass for code.
-        marked, added = close_open_markup(marked, first_line, dialect.boundary, Report("", []))
+        marked, added = close_open_markup(marked, 1, dialect.boundary, Report("", []))
     data = marked.encode()
     kept: list[bytes] = []
+    told: list[tuple[int, str]] = []
     position = index = 0
-    for start, end, warning in HiddenSpans(marked, dialect.boundary).all():
+    for start, end, message in find(PrivateSpans(marked, dialect.boundary)):
         before = data[position:start]
         index += before.count(b"\n")
-        if warning:
-            report("hidden-by-comment", first_line + index - bisect_left(added, index), warning)
+        if message:
+            told.append((index - bisect_left(added, index), message))
         may_split = split_lists and data.startswith(b"<!--", start)
         is_between_lists = may_split and _ends_with_a_list(before) and _BEFORE_A_LIST.match(data, end)
         breaks = data.count(b"\n", start, end)
         kept += [before, _LIST_BREAK if is_between_lists else b"", b"\n" * breaks]
         position, index = end, index + breaks
     if not kept:
-        return text
+        return text, told
     lines, dropped = unmarked(b"".join([*kept, data[position:]]).decode()).split("\n"), set(added)
     bare = "\n".join([line for number, line in enumerate(lines) if number not in dropped])
-    return bare.replace(_LIST_BREAK.decode(), OWN_BLOCK)
+    return bare.replace(_LIST_BREAK.decode(), OWN_BLOCK), told
 
 
 def _ends_with_a_list(before: bytes) -> bool:
     return before.endswith(b"\n") and bool(_IN_A_LIST.match(before.rstrip(b"\n").rpartition(b"\n")[2]))
+
+
+def _has_a_label(line: re.Match[str]) -> bool:
+    """A callout's type and its title may each be the label."""
+    return _is_private(re.sub(r"[\] ]", ": ", line["callout"] or "", count=1) or line[line.lastindex or 0])
+
+
+def _is_private_tag(tag: re.Match[bytes]) -> bool:
+    """`<private>`, `<div class="private">`, `<p data-private>`, and `<details>` with such a summary."""
+    attributes, summary = attributes_of(tag[3].decode()), _SUMMARY.match(tag.string, tag.end())
+    labels = [tag[2].decode(), *attributes.get("class", "").split(), summary[1].decode() if summary else ""]
+    labels += (value or key[5:] for key, value in attributes.items() if key.startswith("data-"))
+    return any(map(_is_private, labels))
+
+
+def _is_private(written: str) -> bool:
+    """An agent may be named `@secret`."""
+    label = _NO_PART_OF_A_LABEL.sub(":", written).replace("#", ":").strip(": ")
+    return bool(label) and is_private_label(label)
+
+
+def _merged(spans: Iterable[Span]) -> list[Span]:
+    """In order, and with no overlap."""
+    merged: list[Span] = []
+    for span in sorted(spans):
+        if merged and span.start < merged[-1].end:
+            last = merged[-1]
+            merged[-1] = Span(last.start, max(span.end, last.end), last.message or span.message)
+        else:
+            merged.append(span)
+    return merged
+
+
+def _is_in(edges: Sequence[int], position: int) -> bool:
+    """`edges` are the starts and ends of ranges, in order."""
+    return bisect_right(edges, position) % 2 == 1
+
+
+class HiddenSpans:
+    def __init__(self, text: str, boundary: re.Pattern[str] | None) -> None:
+        self._data = data = text.encode()
+        self._code: list[int] = []
+        self._indented: list[int] = []
+        self._blocks: list[tuple[str, Any, int, int]] = []
+        for action, name, detail, start, end in events(text):
+            if action == "Start" and name in ("Heading", "BlockQuote", "CodeBlock", "FootnoteDefinition"):
+                self._blocks.append((name, detail, start, end))
+            if name == "Code" or (name == "CodeBlock" and action == "Start"):
+                is_indented = name == "CodeBlock" and detail == "Indented"
+                (self._indented if is_indented else self._code).extend((start, end))
+        self._line_starts = [0, *(feed.end() for feed in re.finditer(b"\n", data))]
+        lines = zip(self._line_starts, text.split("\n"), strict=True)
+        self._boundaries = [start for start, line in lines if boundary.match(line)] if boundary else []
+        self._headings = [heading.start() for heading in _HEADING.finditer(data)]
+        self._blank_lines = [blank.start() for blank in _BLANK_LINE.finditer(data)]
+
+    def all(self) -> list[Span]:
+        comments = list(self._html_comments())
+        edges = [edge for comment in comments for edge in comment[:2]]
+        merged = _merged([*comments, *self._elements(edges), *self._percent_comments(edges)])
+        return [span._replace(message=span.message or self._warning(span)) for span in merged]
+
+    def _warning(self, span: Span) -> str:
+        if self._next(self._boundaries, span.start) < span.end:
+            return _HIDES_A_SPEAKER
+        hides_a_heading = self._next(self._headings, span.start) < span.end
+        return _HIDES_A_HEADING if hides_a_heading and not self._starts_its_line(span.start) else ""
+
+    def _html_comments(self) -> Iterator[Span]:
+        found = [match for match in _COMMENT.finditer(self._data) if not _is_in(self._code, match.start())]
+        opener: int | None = None
+        depth = latest = 0
+        for index, delimiter in enumerate(found):
+            start, end = delimiter.span()
+            if delimiter[0] != b"-->":
+                is_across = self._next(self._boundaries, latest) <= start
+                if opener is None or (is_across and self._was_left_open(opener, found[index : index + 3])):
+                    opener, depth = start, 0
+                depth, latest = depth + 1, start
+            elif opener is not None and not (self._is_arrow(opener, start) and self._is_arrow(latest, start)):
+                depth -= 1
+                # HTML has no nested comments, but an author who nests two means to hide both.
+                if not (depth and self._plainly_closes(found[index + 1 : index + 2])):
+                    yield Span(opener, end)
+                    opener = None
+
+    def _was_left_open(self, first: int, following: Sequence[re.Match[bytes]]) -> bool:
+        """Whether a second `<!--`, in a later voice or entry, shows that the first was never closed."""
+        second = following[0].start()
+        if self._is_alone(first, len("<!--")) or _is_in(self._indented, second):
+            return False
+        if self._plainly_closes(following[2:]):
+            return False
+        ends_a_line = not self._starts_its_line(second) and self._plainly_closes(following[1:2])
+        return not (ends_a_line and self._starts_its_line(first))
+
+    def _plainly_closes(self, delimiters: Sequence[re.Match[bytes]]) -> bool:
+        return any(each[0] == b"-->" and not self._is_inside_a_line(each.start()) for each in delimiters)
+
+    def _is_arrow(self, opener: int, closer: int) -> bool:
+        """Whether `-->` is the arrow of `A --> B`, far below a comment that was never closed."""
+        if self._is_alone(opener, len("<!--")) or not self._is_inside_a_line(closer):
+            return False
+        if self._next(self._boundaries, opener) < closer:
+            return True
+        # A true comment in mid-sentence is followed by the rest of that sentence.
+        return self._next(self._headings, opener) < closer and bool(
+            _MID_SENTENCE.match(self._data, opener) and _ARROW_TO_A_NAME.match(self._data, closer)
+        )
+
+    def _percent_comments(self, comments: Sequence[int]) -> Iterator[Span]:
+        found = [
+            match
+            for match in _PERCENTS.finditer(self._data)
+            if not any(_is_in(edges, match.start()) for edges in (self._code, self._indented, comments))
+        ]
+        index = 0
+        while index < len(found):
+            start, closer = found[index].start(), found[index + 1] if index + 1 < len(found) else None
+            if closer and not self._is_stray(start, closer.start(), is_odd=(len(found) - index) % 2 == 1):
+                yield Span(start, closer.end())
+                index += 1
+            elif self._starts_its_line(start):
+                yield self._unclosed(start)
+            index += 1
+
+    def _is_stray(self, opener: int, closer: int, *, is_odd: bool) -> bool:
+        """Whether this `%%` has no partner. `is_odd` says that, from it on, one of them has none."""
+        data = self._data
+        is_far = min(self._next(self._blank_lines, opener), self._next(self._boundaries, opener)) < closer
+        if _PERCENTAGE.match(data, opener):
+            return is_odd or is_far or bool(_PERCENTAGE.match(data, closer))
+        is_doubtful = is_far and not self._starts_its_line(opener)
+        return is_odd and (is_doubtful or bool(_CLINGS_TO_NEXT_WORD.match(data, closer)))
+
+    def _tags(self, comments: Sequence[int]) -> Iterator[tuple[re.Match[bytes], str, int | None]]:
+        """Each opening tag, with its name, and where its element ends if it is closed."""
+        open_tags = defaultdict[str, list[re.Match[bytes]]](list)
+        for tag in (tag for tag in _ELEMENT.finditer(self._data) if self._is_shown(tag.start(), comments)):
+            name = tag[2].decode().lower()
+            if not tag[1]:
+                open_tags[name].append(tag)
+            elif open_tags[name] and name not in _EMPTY_ELEMENTS:
+                yield open_tags[name].pop(), name, tag.end()
+        yield from ((tag, name, None) for name, tags in open_tags.items() for tag in tags)
+
+    def _elements(self, comments: Sequence[int]) -> Iterator[Span]:
+        for tag, name, end in self._tags(comments):
+            attributes = attributes_of(tag[3].decode())
+            if "hidden" in attributes or _HIDING_STYLE.search(attributes.get("style", "")):
+                # `<a hidden file>` is a placeholder.
+                is_a_tag = all(value or key == "hidden" for key, value in attributes.items())
+                if end or (is_a_tag and name in _EMPTY_ELEMENTS):
+                    yield Span(tag.start(), end or tag.end())
+                elif is_a_tag and name in HARMLESS_TAGS:
+                    yield self._unclosed(tag.start())
+
+    def _is_shown(self, position: int, hidden: Sequence[int]) -> bool:
+        return not (_is_in(hidden, position) or _is_in(self._code, position))
+
+    def _unclosed(self, start: int) -> Span:
+        """It runs to the end of the voice, the entry or the file; from inside a line, of the paragraph."""
+        end = self._next(self._boundaries, start)
+        if not self._starts_its_line(start):
+            end = min(end, self._next(self._blank_lines, start))
+        return Span(start, end, _NEVER_CLOSED)
+
+    def _next(self, positions: Sequence[int], after: int) -> int:
+        index = bisect_right(positions, after)
+        return positions[index] if index < len(positions) else len(self._data)
+
+    def _starts_its_line(self, position: int) -> bool:
+        line = self._line_starts[bisect_right(self._line_starts, position) - 1]
+        return position - line < 1000 and bool(_LINE_PREFIX.fullmatch(self._data, line, position))
+
+    def _ends_its_line(self, position: int) -> bool:
+        return self._data[position : position + 1] in (b"\n", b"")
+
+    def _is_alone(self, position: int, length: int) -> bool:
+        return self._ends_its_line(position + length) and self._starts_its_line(position)
+
+    def _is_inside_a_line(self, closer: int) -> bool:
+        return not self._ends_its_line(closer + len("-->")) and not self._starts_its_line(closer)
+
+
+class PrivateSpans(HiddenSpans):
+    def private(self) -> list[Span]:
+        """A part takes with it each comment that it cuts, as half a comment would be shown."""
+        hidden = [span._replace(message="") for span in self.all()]
+        edges = [edge for span in hidden for edge in span[:2]]
+        found = [*hidden, *self._labelled(edges), *self._pairs(hidden), *self._remains(edges)]
+        for tag, name, end in self._tags(edges):
+            # In `--password <password>` it is a placeholder.
+            is_a_tag = end or name.startswith("priv") or self._is_alone(tag.start(), len(tag[0]))
+            if is_a_tag and _is_private_tag(tag):
+                end = tag.end() if name in _EMPTY_ELEMENTS else end or self._unclosed(tag.start()).end
+                found.append(Span(tag.start(), end, "this private element"))
+        parts = [span for span in _merged(found) if span.message]
+        edges = [edge for span in parts for edge in span[:2]]
+        for label, start, end in (block[1:] for block in self._blocks if block[0] == "FootnoteDefinition"):
+            calls = re.finditer(rb"\[\^%b\](?!:)" % re.escape(label.encode()), self._data, re.IGNORECASE)
+            if {_is_in(edges, call.start()) for call in calls} == {True}:
+                parts.append(Span(start, end, "this footnote of a private part"))
+        return _merged(parts)
+
+    def _labelled(self, hidden: Sequence[int]) -> Iterator[Span]:
+        """Callouts, Mermaid's comments, and sections, which end at the next heading as high as theirs."""
+        data, headings = self._data, list[tuple[int, int, str]]()
+        for name, detail, start, end in (block for block in self._blocks if not _is_in(hidden, block[2])):
+            first = unmarked(data[start : min(end, self._next(self._line_starts, start))].decode()).rstrip()
+            if name == "Heading":
+                headings.append((start, int(detail["level"][1]), first))
+            elif name == "CodeBlock" and first.lstrip("`~ ").lower().startswith("mermaid"):
+                comments = _MERMAID_COMMENT.finditer(data, start, end)
+                yield from (Span(data.index(b"%%", c.start()), c.end(), "this comment") for c in comments)
+            elif (line := _LABELLED_LINE.match(f"\n{first}")) and not line["heading"] and _has_a_label(line):
+                yield Span(start, end, "this private callout")
+        for block in (
+            each for each in _UNPARSED_BLOCK.finditer(data) if self._is_shown(each.start(), hidden)
+        ):
+            if (line := _LABELLED_LINE.match(f"\n{block['first'].decode()}")) and line["bold"]:
+                headings.append((block.start(), _BOLD_LEVEL, line["bold"]))
+            elif line and _has_a_label(line):
+                yield Span(*block.span("whole"), "this private callout")
+        for start, level, label in headings:
+            # The title speaks for the whole file, which the rules have let through.
+            if _is_private(label) and (level > 1 or data[:start].strip()):
+                ends = (at for at, other, _ in headings if at > start and other <= min(level, 6))
+                yield Span(start, min(ends, default=len(data)), "this private section")
+
+    def _pairs(self, hidden: Sequence[Span]) -> Iterator[Span]:
+        """From `<!-- BEGIN PRIVATE -->` to its end or the file's; from `<!-- private -->` only to its end."""
+        begun, labelled = list[int](), list[int]()
+        for start, end, _ in hidden:
+            label, closes = _CLOSES.subn(" ", self._data[start:end].decode().strip("<!->%").replace("_", " "))
+            label, opens = _OPENS.subn(" ", label)
+            if not closes and _is_private(label):
+                (begun if opens else labelled).append(start)
+            elif closes and (begun or labelled) and (_is_private(label) or not label.strip()):
+                yield Span(begun.pop() if begun else labelled[0], end, "the text between these comments")
+                labelled.clear()
+        yield from (Span(start, len(self._data), "all after this comment") for start in begun)
+
+    def _remains(self, hidden: Sequence[int]) -> Iterator[Span]:
+        """A comment that starts its line and is never closed; the end of one that an arrow closed early."""
+        for sign in (sign for sign in _COMMENT.finditer(self._data) if self._is_shown(sign.start(), hidden)):
+            start, before = sign.start(), bisect_right(hidden, sign.start())
+            is_just_after = before and self._next(self._blank_lines, hidden[before - 1] - 1) > start
+            if sign[0] != b"-->" and self._starts_its_line(start):
+                end = min(self._next(self._blank_lines, start), self._next(self._boundaries, start))
+                yield Span(start, end, "this unclosed comment")
+            elif sign[0] == b"-->" and is_just_after and self._ends_its_line(sign.end()):
+                yield Span(hidden[before - 2], sign.end(), "the rest of this comment")

@@ -24,6 +24,11 @@ class UnreadableYaml(ValueError):
         self.line = line
 
 
+class TooDeep(UnreadableYaml):
+    def __init__(self, line: int = 1) -> None:
+        super().__init__(line, f"it nests deeper than {MAX_DEPTH} levels")
+
+
 @dataclass(frozen=True, slots=True)
 class Field:
     key: str
@@ -86,6 +91,8 @@ def load_yaml(text: str, first_line: int = 1) -> Value:
     try:
         return _Builder(text, first_line).document()
     except yaml.MarkedYAMLError as error:
+        if "nesting depth" in str(error.problem):  # libyaml looks ahead, and meets its own limit first.
+            raise TooDeep(first_line) from None
         mark = error.context_mark or error.problem_mark
         raise UnreadableYaml(first_line + (mark.line if mark else 0), error.problem or "not YAML") from None
     except (yaml.YAMLError, UnicodeError):
@@ -113,7 +120,7 @@ class _Builder:
 
     def _value(self, event: yaml.NodeEvent, depth: int) -> Value:
         if depth > MAX_DEPTH:
-            raise UnreadableYaml(self._line(event), f"it nests deeper than {MAX_DEPTH} levels")
+            raise TooDeep(self._line(event))
         if isinstance(event, yaml.AliasEvent):
             return self._alias(event)
         size_before = self._size

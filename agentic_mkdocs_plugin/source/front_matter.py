@@ -10,7 +10,7 @@ from frontmatter.default_handlers import BaseHandler, JSONHandler, YAMLHandler
 
 from ..findings import Report
 from .decoding import clean
-from .fields import MAX_DEPTH, Field, Fields, UnreadableYaml, Value, load_yaml
+from .fields import MAX_DEPTH, Field, Fields, TooDeep, UnreadableYaml, Value, load_yaml
 from .yaml_repair import repair
 
 _OPENING = re.compile(r"\n*-{3,}\n")
@@ -63,7 +63,7 @@ class _TomlHandler(BaseHandler):
 def split_front_matter(text: str, report: Report) -> Split:
     if _TOML_OPENING.match(text):
         return _split_toml(text, report)
-    return _split_json(text) if text.startswith("{\n") else _split_yaml(text, report)
+    return _split_json(text, report) if text.startswith("{\n") else _split_yaml(text, report)
 
 
 def split_toml_agent(text: str, report: Report) -> Split:
@@ -85,11 +85,14 @@ def _split_toml(text: str, report: Report) -> Split:
         return Split(Fields(), text, readable=False)
 
 
-def _split_json(text: str) -> Split:
+def _split_json(text: str, report: Report) -> Split:
     """A file that is JSON to its end, or only starts with a brace, has no front matter."""
     try:
         split = _split_with(JSONHandler(), text)
-    except (ValueError, RecursionError):
+    except (TooDeep, RecursionError):
+        _report_unreadable(TooDeep(), report, "JSON")
+        return Split(Fields(), text, readable=False)
+    except ValueError:
         return Split(Fields(), text)
     return split if split.body.strip() else Split(Fields(), text)
 
@@ -117,7 +120,7 @@ def _line_of(key: str, written: str) -> int:
 
 def _as_value(value: object, written: str, depth: int) -> Value:
     if depth > MAX_DEPTH:
-        raise ValueError("it nests too deep")
+        raise TooDeep
     if isinstance(value, dict):
         return _as_fields(value, written, depth + 1)
     if isinstance(value, list):

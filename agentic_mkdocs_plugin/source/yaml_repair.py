@@ -3,12 +3,12 @@
 import json
 import re
 
-from .fields import UnreadableYaml, load_yaml
+from .fields import TooDeep, UnreadableYaml, load_yaml
 from .private_words import is_private_label
 
 _PROSE_KEYS = {"title", "name", "subject", "description"}
 _KEYED = re.compile(r"( *(?:- +)?)(^\w+(?: \w+){1,2}|\w[\w.-]*|\"[^\"]+\"|'[^']+') *:(?!//)([ \t]*)(.*)")
-_ITEM = re.compile(r"( *- +)(.*)")
+_ITEM = re.compile(r"( *(?:- +)++)(.*)")
 _BLOCK_SCALAR = re.compile(r"[|>][-+\d]{0,2}(?: +#.*)?")
 _SURELY_FINE = re.compile(r"\"[^\"\\]*\"|\w[^:#]*|\[[\w ,.-]*\]")
 _LIST_ITEM = re.compile(r"(?:\"[^\"]*+\"|[^,])++")
@@ -104,9 +104,9 @@ def _means_what_it_says(value: str, one_line: str, is_prose: bool) -> bool:
         return False
     try:
         load_yaml(f"key: {value}")
-    except UnreadableYaml:
+    except UnreadableYaml as error:
         # A broken mapping may hide a privacy flag, so it is never passed off as text.
-        return value[0] == "{" and ":" in value
+        return isinstance(error, TooDeep) or (value[0] == "{" and ":" in value)
     return True
 
 

@@ -1,12 +1,10 @@
-import base64
-import gzip
 import io
 import json
 import tarfile
 import zipfile
 from pathlib import Path
 
-from ..helpers import git, run
+from ..helpers import SEARCH_FOLDER, git, run, unpacked
 
 FIXTURE = Path(__file__).with_name("format-1.zip")
 """Written once by release 0.1.0. It stands for the archives that people keep: never write it again."""
@@ -68,9 +66,7 @@ class Bag:
     def all_text(self):
         """With the search index unwrapped, so that its words can be looked for."""
         parts = [name.encode() for name in self.files]
-        for path, data in self.files.items():
-            is_index = ".pf_" in path
-            parts.append(gzip.decompress(base64.b64decode(data.split(b'"')[1])) if is_index else data)
+        parts += (unpacked(data) if SEARCH_FOLDER in path else data for path, data in self.files.items())
         return b"\n".join(parts).decode(errors="replace")
 
     def rewritten(self, file, changes):

@@ -1,3 +1,4 @@
+import copy
 import os
 import re
 import resource
@@ -19,7 +20,7 @@ from .bags import commit, refused, snapshot
 SESSION = "sessions/2026-03-01-10:00:00-été?.md"
 WORLD = {
     "agents/éole/identity.md": front("Le vent. ![rose](rose.png)", name="Éole"),
-    "agents/éole/rose.png": b"\x89PNG\0rose",
+    "agents/éole/rose.png": "rose",
     "agents/éole/scratchpad.md": "- [2031-01-01 10:00] zzsecret",
     SESSION: "### @éole scoring:pour\nOui.".encode("cp1252"),
     "records/LOG.md": b"\xef\xbb\xbf- [2026-03-02 23:30] [Voir](../todo/zzsecret.md) Dupont"
@@ -97,6 +98,12 @@ def test_a_public_one_holds_nothing_withheld_and_says_so(bags):
     assert "data/_snapshot/sources.tar" not in bags["public"].files
     assert re.search("Withheld: 5 files.*--audience private", bags["public"].result.stdout)
     assert "zzsecret" in bags["private"].all_text()
+
+
+def test_the_words_of_the_search_index_are_among_those_looked_for(bags):
+    index = copy.copy(bags["private"])
+    index.files = {path: data for path, data in index.files.items() if "/search-index/" in path}
+    assert b"zzsecret" not in b"".join(index.files.values()) and "zzsecret" in index.all_text()
 
 
 def test_a_private_one_holds_the_sources_byte_for_byte(bags, project, tmp_path):
@@ -186,7 +193,7 @@ def test_mistakes_get_one_line(project, tmp_path):
 
 def test_a_full_disk_harms_nothing(tmp_path):
     """Each file of the site fits under the limit, and the zip does not."""
-    pictures = {f"{n}.png": b"\0" + os.urandom(900_000) for n in range(3)}
+    pictures = {f"{n}.png": b"\xff\xd8\xff\0" + os.urandom(900_000).replace(b"\xff", b"") for n in range(3)}
     world = write(tmp_path / "world", {"a.md": "![](0.png) ![](1.png) ![](2.png)", **pictures})
     earlier = write(tmp_path / "out", {"a.zip": "earlier"}) / "a.zip"
     result = subprocess.run(

@@ -19,7 +19,7 @@ THEN = {
     "ouvert.md": "Hier. Durand et Dupont. ![](photo.png) ![](vue.png)",
     "effacé.md": "Effacé depuis.",
     "photo.png": b"\0zzsecret",
-    "vue.png": b"\0vue",
+    "vue.png": "vue",
     "drapeau.md": "zzsecret drapeau",
     "lien.md": Path("drapeau.md"),
     "déplacé.md": prose("zzsecret déplacé"),
@@ -85,7 +85,7 @@ def test_the_public_gets_only_what_was_and_is_public(repository, tmp_path, local
     bag = snapshot(tmp_path / "a.zip", "--at", "2026-01-10", "--with-deleted", cwd=repository, **locale)
     assert bag.paths == {"ouvert.md", "effacé.md"}
     text = bag.all_text()
-    assert "Hier." in text and b"\0vue" in bag.files.values()
+    assert "Hier." in text and b"vue" in bag.files.values()
     assert not re.search("zzsecret|Durand|Dupont|Aujourd’hui\\.", text)
     assert f"Withheld: {len(THEN) - 3} files" in bag.result.stdout
     assert read_site(repository) == before

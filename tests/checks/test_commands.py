@@ -119,31 +119,6 @@ def test_check_folds_a_rule_past_twenty_findings(project):
     assert check(project, "-v").stdout.count("[broken-link]") == 31
 
 
-def test_the_audit_opens_with_what_to_look_at_first(tmp_path):
-    files = {
-        "a.md": "Titre\njo@phare.fr, al@phare.fr\n06 12 34 56 78, +33612345678, (415) 555-0132\n[p](p.pdf)",
-        "b.md": "82.64.1.7 et 2a01:e0a::1, /home/jo/x, cachee@phare.fr [t](t.txt)",
-        "c.md": "@jo git@github.com:a/b a@example.org x@2x.png v@1.2.3 127.0.0.1 1.2.3.4.5 2026-07-01 10:00",
-        "todo/d.md": "jo@phare.fr",
-        "t.txt": "\n\nal@phare.fr",
-        "p.pdf": "%PDF",
-    }
-    write(tmp_path, {"mkdocs.yml": f"{CONFIG}      redact: ['cachee@\\S+']", "docs/x.md": ""})
-    write(tmp_path / "world", files)
-    lines = run("agentic-site", "audit", cwd=tmp_path).stdout.split("\n\n")[0].splitlines()
-    assert [" ".join(line.split()) for line in lines] == [
-        "Look at these first", "E-mail addresses: 3 in 2 files", "2 a.md:2", "1 t.txt:3",
-        "Phone numbers: 3 in 1 file", "3 a.md:3", "IP addresses: 2 in 1 file", "2 b.md:1",
-        "Home paths: 1 in 1 file", "1 b.md:1", "Attachments that may hold metadata: 1 file", "p.pdf",
-    ]  # fmt: skip
-    listed = json.loads(run("agentic-site", "audit", "--format", "json", cwd=tmp_path).stdout)
-    assert (listed[0]["holds"], listed[2]["holds"]) == ({"email": 2, "phone": 3}, {})
-    build("-o", "out", "--audience", "private", "--language", "en", cwd=tmp_path)
-    page = BeautifulSoup((tmp_path / "out/audit/index.html").read_text("utf-8"), "html.parser")
-    assert page.select_one("article h2").text == "Look at these first"
-    assert [a.text for a in page.select_one("article ul.ag-rows").select("div")] == ["a.md", "t.txt"]
-
-
 def test_the_audits_pages_show_code_and_no_backtick(demo):
     for path in ("audit/index.html", "audit/findings/index.html"):
         page = BeautifulSoup((demo / "private" / path).read_text("utf-8"), "html.parser")

@@ -4,6 +4,7 @@ import pytest
 
 from agentic_mkdocs_plugin.privacy.attachments import served_bytes
 from agentic_mkdocs_plugin.privacy.redaction import Redactor
+from agentic_mkdocs_plugin.settings import Settings
 
 from ..helpers import CONFIG, build, front, read_site, run, text_of, write
 
@@ -23,13 +24,20 @@ SECRETS = [
     "tskey" + f"-auth-{BODY[:12]}-{BODY[:32]}", "AGE-SECRET" + "-KEY-1" + BODY[:58].upper(),
     "aws_secret" + "_access_key = " + BODY[:40], "AWS_SECRET" + "_ACCESS_KEY=" + BODY[:39] + "/",
     "https://moi:" + "%24Tr0ub4dor@example.org", "https://moi:" + "$up3rS3cret@example.org",
+    "ghs" + "_15368_ey" + f"J{BODY[:60]}", "AQ" + ".Ab8" + BODY[:47], "AB" + "SK" + BODY,
+    f"MT{BODY[:24]}.{BODY[:6]}.{BODY[:38]}", "BS" + "A" + BODY[:28], "sk" + "-api-" + BODY,
+    "sk" + "_" + "0a1b" * 12, "csk" + "-" + BODY[:48].lower(), "nvapi" + "-" + BODY[:64],
+    "tgp" + "_v1_" + BODY[:43], "sb" + "_secret_" + BODY[:31], "sbp" + "_" + "0a1b" * 10,
+    "vcp" + "_" + BODY[:56], "lsv2" + f"_pt_{'0a1b' * 8}_0a1b2c3d4e", "ops" + "_eyJ" + BODY * 2,
+    "glrt" + "-" + BODY[:20], "xoxe" + "-1-" + BODY.upper(), "abc8Q" + "~" + BODY[:34],
+    "hvs" + "." + BODY[:95], "https://hooks.slack.com/" + f"triggers/T0123456789/1234567890123/{BODY[:32]}",
 ]  # fmt: skip
 
 
 @pytest.mark.parametrize("secret", SECRETS)
 def test_a_credential_is_found_in_public_text_only(load, secret):
     text = f"un\n```\nCLE={secret}\n```"
-    files = {"a.md": text, "b.md": front(note=f'"{secret}"'), "c.md": "[x](c.txt)", "c.txt": text}
+    files = {"a.md": text, "b.md": front(description=f'"{secret}"'), "c.md": "[x](c.txt)", "c.txt": text}
     findings = load({**files, "todo/d.md": text, "unlinked.txt": text}, audience="private").findings
     assert [(f.rule, f.path, f.line) for f in findings] == [
         ("credential", "a.md", 3), ("credential", "b.md", 2), ("credential", "c.txt", 3),
@@ -125,4 +133,7 @@ def test_redaction_stops_at_the_end_of_a_paragraph():
 
 def test_redaction_reads_both_encodings_of_a_mixed_attachment(tmp_path):
     file = write(tmp_path, {"a.txt": "Hélène\n".encode() + "Hélène, l'été".encode("cp1252")}) / "a.txt"
-    assert served_bytes("a.txt", file, [re.compile("Hélène")]).decode() == "█████\n█████, l'été"
+    assert (
+        served_bytes("a.txt", file, Settings(redact=(re.compile("Hélène"),))).decode()
+        == "█████\n█████, l'été"
+    )

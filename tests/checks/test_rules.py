@@ -135,7 +135,9 @@ CASES = [
     ("unknown-signal", 2, "agents/plume.md", scribe(peers='[encrier, "*"]')),
     ("unlisted-agent", 1, "agents/index.md", "@a, `plume-bis`, un-fichier"),
     ("export-mismatch", 2, "agents/plume.md", scribe().replace("true", "false")),
-    ("home-path", 1, "x.md", "`/home/camille/monde`"),
+    ("private-part", 2, "x.md", "# T\n## Notes privées\nx"),
+    ("private-field", 2, "x.md", front(client="Durand")),
+    ("masked", 1, "x.md", "`/home/camille/monde`"),
     ("misplaced-privacy-flag", 4, "x.md", "# T\n\n---\nprivate: true\n---"),
     ("misspelt-privacy-flag", 2, "x.md", front(privte="true")),
     (

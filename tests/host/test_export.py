@@ -9,7 +9,7 @@ from agentic_mkdocs_plugin.findings import UserError
 from ..helpers import CONFIG, Loaded, build, front, read_site, run, write
 
 TOKEN = "ghp_" + "a1B2" * 9
-UNTOUCHED = "---\r\ntitle: Été  # tel quel\r\n---\r\nUn\u00a0mot. `<!-- code -->`  \r\n".encode("cp1252")
+UNTOUCHED = "---\r\ntitle: Été\r\n---\r\nUn\u00a0mot. `<!-- code -->`  \r\n".encode("cp1252")
 WORLD = {
     "intact.md": UNTOUCHED,
     "carte.md": "| Scribe | Exportable |\n|-|-|\n| `confident` | ❌ |\n| `absent` | ❌ |",
@@ -19,7 +19,7 @@ WORLD = {
     "todo/a.md": "zzsecret",
     "ile.txt": "Chez Dupont.",
     "seul.txt": "zzsecret",
-    "lettre-Dupont.md": front("Cher Du<!-- x -->pont, confidentiel.", title="À Dupont # tel quel"),
+    "lettre-Dupont.md": front("Cher Du<!-- x -->pont, confidentiellement.", title="À Dupont # tel quel"),
     "echappe.md": front(title='"Du\\u0070ont"', tags="[a, b]"),
 }
 
@@ -49,12 +49,12 @@ def test_the_template_holds_the_public_sources_and_nothing_else(tmp_path):
     assert not [path for path, data in files.items() if b"zzsecret" in data or b"ont" in data]
     assert files["intact.md"] == UNTOUCHED
     assert files["agents/plume.md"].decode().startswith("Avant après.\n")
-    assert files[letter].decode() == front("Cher █████, confidentiel.", title="À █████ # tel quel")
+    assert files[letter].decode() == front("Cher █████, confidentiellement.", title="'À █████ # tel quel'")
     assert Loaded(tmp_path / "out").document("echappe.md").tags == ("a", "b")
 
     assert report["stripped_agents"] == ["absent", "confident"]
     assert {file["path"] for file in report["stripped"]} == set(WORLD) - set(files) - {"lettre-Dupont.md"}
-    assert report["comments_removed"] == ["agents/plume.md", letter]
+    assert report["comments_removed"] == ["agents/plume.md"]
     assert report["redacted"] == ["echappe.md", letter, "ile.txt"]
     assert [tuple(mention.values()) for mention in report["mentions"]] == [
         ("agents/plume.md", 3, "confident"),
@@ -70,7 +70,7 @@ def test_a_second_export_drops_what_turned_private_and_a_credential_stops_it(tmp
     assert export(tmp_path).returncode == 0
     before = read_site(tmp_path / "out")
     assert "intact.md" not in before
-    write(tmp_path / "world", {"fuite.md": f"---\ntitle: x\n# {TOKEN}\n---\n"})
+    write(tmp_path / "world", {"fuite.md": f"---\ntitle: x\nnode: {TOKEN}\n---\n"})
     result = export(tmp_path)
     assert result.returncode == 1 and "fuite.md:3" in result.stderr and TOKEN not in result.stderr
     assert read_site(tmp_path / "out") == before
@@ -83,6 +83,14 @@ def test_it_never_writes_over_the_world_or_other_files(tmp_path, output):
     assert result.returncode == 1 and "hoose" in result.stderr and read_site(tmp_path) == before
 
 
+def test_the_template_loses_unknown_fields_yaml_comments_and_private_parts(tmp_path):
+    text = f"---\ntitle: T\ndate: 2026-01-02 # zzsecret\nclient: zzsecret\n# {TOKEN}\n---\n"
+    text += "Oui.\n## Privé\nzzsecret"
+    report = export(project(tmp_path, {"a.md": text})).stdout
+    assert (tmp_path / "out/a.md").read_text().strip() == front("Oui.", title="T", date="2026-01-02")
+    assert "a.md:4" in report and "a.md:8" in report
+
+
 def test_a_file_that_turns_private_meanwhile_is_not_exported(tmp_path):
     build = Loaded(write(tmp_path, {"a.md": front(private="false")}), audience="private").build
     write(tmp_path, {"a.md": front(private="true")})
@@ -91,8 +99,8 @@ def test_a_file_that_turns_private_meanwhile_is_not_exported(tmp_path):
 
 
 def test_an_attachment_stays_behind_when_its_only_link_is_redacted(tmp_path):
-    write(tmp_path, {"a.md": "![](ile.png)\nSecret : ![](plan.png)", "ile.png": b"\0", "plan.png": b"\0"})
-    build = Loaded(tmp_path, audience="private", redact=(re.compile("Secret.*"),)).build
+    write(tmp_path, {"a.md": "![](ile.png)\nChut : ![](plan.png)", "ile.png": "", "plan.png": ""})
+    build = Loaded(tmp_path, audience="private", redact=(re.compile("Chut.*"),)).build
     assert [file.path for file in gather(build).files] == ["a.md", "ile.png"]
 
 

@@ -5,6 +5,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from agentic_mkdocs_plugin.privacy.attachments import served_bytes
+from agentic_mkdocs_plugin.settings import Settings
 
 from ..helpers import broken_links, build, front, read_site, write
 
@@ -56,7 +57,7 @@ def test_a_worlds_text_is_text_in_every_file(tmp_path):
 @pytest.mark.parametrize("name", ["a.html", "a.HTM", "a.xhtml", "a.xml", "a.js", "a.svgz", "a.php", "a"])
 def test_an_attachment_that_could_run_is_plain_text(load, name):
     assert (
-        load({"p.md": f"[l]({name})", name: "<script>alert(1)</script>"})
+        load({"p.md": f"[l]({name})", name: "<script>alert(1)</script>"}, publish=("a.xhtml", "*.svgz"))
         .links_on("p.md")["l"]
         .endswith(".txt")
     )
@@ -79,11 +80,16 @@ SVG = '<svg xmlns="http://www.w3.org/2000/svg" xmlns:x="http://www.w3.org/1999/x
     ],
 )
 def test_an_svg_loses_its_script_and_keeps_its_picture(tmp_path, inside):
-    served = served_bytes("a.svg", write(tmp_path, {"a.svg": SVG.format(inside)}) / "a.svg", ())
+    served = served_bytes(
+        "a.svg", write(tmp_path, {"a.svg": SVG.format(inside)}) / "a.svg", Settings(audience="private")
+    )
     assert b"alert" not in served
     assert ElementTree.fromstring(served)[-1].tag == "{http://www.w3.org/2000/svg}circle"
 
 
 def test_a_harmless_svg_is_copied_as_it_is(tmp_path):
     picture = SVG.format('<use x:href="#a" fill="url(#b)"/>')
-    assert served_bytes("a.svg", write(tmp_path, {"a.svg": picture}) / "a.svg", ()) == picture.encode()
+    assert (
+        served_bytes("a.svg", write(tmp_path, {"a.svg": picture}) / "a.svg", Settings(audience="private"))
+        == picture.encode()
+    )

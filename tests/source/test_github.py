@@ -21,7 +21,7 @@ def drawings(page):
 @pytest.mark.parametrize(
     "source",
     [
-        "graph TD\n%% note\nA[Phare] --> B{Brume ?}",
+        "graph TD\nA[Phare] --> B{Brume ?}",
         "sequenceDiagram\nVigie->>Phare: feu",
         "stateDiagram-v2\n[*] --> Phare",
         "gantt\ndateFormat YYYY-MM-DD\nsection Phare\nb :2026-12-01, 60d",

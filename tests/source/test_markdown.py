@@ -62,7 +62,7 @@ def test_structure(render, markdown, selector, text):
         ("**https://example.org/__init__.py**", "https://example.org/__init__.py"),
         ("<!-- non --> **b**", "b"),
         ("<div><!-- non -->b</div>", "b"),
-        ("<!-- ouvert\n\n**b**", "<!-- ouvert b"),
+        ("a <!-- ouvert\n\n**b**", "a <!-- ouvert b"),
         ("`<!--` a `-->`", "<!-- a -->"),
         ("```\n<!-- a -->\n<b>\n```", "<!-- a --> <b>"),
         ("[//]: # (non)\n\nb", "b"),

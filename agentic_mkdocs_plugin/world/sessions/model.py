@@ -15,7 +15,7 @@ from .tokens import Rank
 from .written_figures import Claim
 
 Standing = Literal["counted", "superseded", "invalid", "missing", "no-vote"]
-Caution = Literal["unread", "no-ballot", "several-questions", "lookalike-options"]
+Caution = Literal["unread", "no-ballot", "several-questions", "lookalike-options", "private-part"]
 
 
 @dataclass(frozen=True, eq=False)

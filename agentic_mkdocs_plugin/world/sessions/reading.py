@@ -182,6 +182,8 @@ class _Reader:
             cautions.append("unread")
         elif lookalikes := _decisive_lookalikes(verdict, self._options, unread):
             cautions.append("lookalike-options")
+        if self._document.source.may_lack_ballots:
+            cautions.append("private-part")
         if self._has_several_questions():
             cautions.append("several-questions")
         # One row for a line, with its weightiest reason.
