@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from ..build.output import replacing
 from ..build.reporting import report
 from ..findings import Finding, Report, UserError, printable
 from ..privacy import credentials
-from ..privacy.attachments import PublicFile, front_matter, plain, served_bytes
+from ..privacy.attachments import PublicFile, front_matter, served_bytes
 from ..privacy.audit import Exposure
 from ..privacy.redaction import BLOCKS
 from ..progress import progress
@@ -31,8 +31,7 @@ _NAME = re.compile(NAME_PATTERN)
 _DIGESTS = ".agentic-export"
 
 
-@dataclass(frozen=True)
-class Exported:
+class Exported(NamedTuple):
     path: str
     data: bytes
     text: str
@@ -41,12 +40,11 @@ class Exported:
     is_redacted: bool = False
 
 
-@dataclass(frozen=True)
-class Template:
+class Template(NamedTuple):
     files: Sequence[Exported]
     stripped: Sequence[Exposure]
     findings: Sequence[Finding]
-    """What was left out or masked, and the leaks in what is exported."""
+    """The errors that left text out, what was masked, and the leaks in what is exported."""
 
 
 def export(build: Build, output: Path) -> Template:
@@ -56,7 +54,11 @@ def export(build: Build, output: Path) -> Template:
     template = gather(build)
     report(template.findings, replace(build.settings, audience="public"))
     with replacing(output, lambda folder: {MANIFEST, *_unedited_files(folder)}) as new:
-        _write(template, new)
+        for file in template.files:
+            (new / file.path).parent.mkdir(parents=True, exist_ok=True)
+            (new / file.path).write_bytes(file.data)
+        digests = {file.path: sha256(file.data).hexdigest() for file in template.files}
+        (new / _DIGESTS).write_text(json.dumps(digests, indent=0))
         if output.is_relative_to(build.root):
             (new / MANIFEST).touch()  # So that the world does not read its own copy.
     return template
@@ -65,31 +67,22 @@ def export(build: Build, output: Path) -> Template:
 def gather(build: Build) -> Template:
     survey, settings, public = build.survey, replace(build.settings, audience="public"), build.public
     findings = [f for f in build.findings if f.severity == "error" and f.rule != "credential"]
-    files = []
+    files, allowed = [], settings.allow_credentials
     for shown in progress(public.sources, "Exporting"):
         path = public.real_paths.get(shown.path, shown.path)
         dialect = public.places[shown.path].kind.dialect
         files.append(_markdown(survey.sources[path], shown, dialect, survey.files[path].file))
-        findings += credentials.in_text(shown.path, files[-1].text, 1, settings.allow_credentials)
-    findings += public.notes
+        findings += *shown.findings, *credentials.in_text(shown.path, files[-1].text, 1, allowed)
     for path in sorted(build.public_attachments):
         file = PublicFile(path, public.attachments[path], settings)
         findings += file.findings
         try:
             data = served_bytes(path, file.file, settings)
-            files.append(Exported(path, data, file.text, is_redacted=_bars(file.text) > _bars(file.written)))
+            files.append(Exported(path, data, file.text, is_redacted=_has_new_bars(file.text, file.written)))
         except OSError as error:
             message = f"this file cannot be read ({error.strerror}), and is left out."
             findings.append(Finding(path, 1, "unreadable-file", message))
     return Template(files, [file for file in build.audit if not file.public], findings)
-
-
-def _write(template: Template, folder: Path) -> None:
-    for file in template.files:
-        (folder / file.path).parent.mkdir(parents=True, exist_ok=True)
-        (folder / file.path).write_bytes(file.data)
-    digests = {file.path: sha256(file.data).hexdigest() for file in template.files}
-    (folder / _DIGESTS).write_text(json.dumps(digests, indent=0))
 
 
 def _unedited_files(folder: Path) -> set[str]:
@@ -105,27 +98,21 @@ def _unedited_files(folder: Path) -> set[str]:
 def _markdown(source: Source, shown: Source, dialect: Dialect, file: Path | None) -> Exported:
     """A file with nothing to remove keeps its bytes."""
     data = file.read_bytes() if file else b""
-    text = _text_as_surveyed(data, source)
+    if source_from(source.path, data) != source:  # Agents write all day: it may have turned private.
+        raise UserError(f"{source.path} changed during the export, so nothing was written. Export again.")
+    text = decode(data)
     body = without_comments(shown.body or "", 1, dialect, Report(source.path, []))
     if is_toml_agent(source.path):
         keys = {f.key: as_text(f.value) for f in shown.fields} | {"developer_instructions": body}
         new = "".join(f"{json.dumps(k)} = {json.dumps(v, ensure_ascii=False)}\n" for k, v in keys.items())
     else:
         new = front_matter(text, source.body or "", shown.fields) + body
-    is_redacted = _bars(new) > _bars(text) or shown.path != source.path
+    is_redacted = _has_new_bars(new, text) or shown.path != source.path
     return Exported(shown.path, data if new == text else new.encode(), new, body != shown.body, is_redacted)
 
 
-def _bars(text: str) -> int:
-    return sum(map(text.count, BLOCKS))
-
-
-def _text_as_surveyed(data: bytes, source: Source) -> str:
-    """Agents write all day, and a file may have turned private since it was judged."""
-    now = source_from(source.path, data)
-    if (now.readable, now.body, plain(now.fields)) != (True, source.body, plain(source.fields)):
-        raise UserError(f"{source.path} changed during the export, so nothing was written. Export again.")
-    return decode(data)
+def _has_new_bars(new: str, old: str) -> bool:
+    return sum(map(new.count, BLOCKS)) > sum(map(old.count, BLOCKS))
 
 
 class Mention(NamedTuple):

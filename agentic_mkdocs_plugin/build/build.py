@@ -110,7 +110,8 @@ class Build:
     @cached_property
     def findings(self) -> list[Finding]:
         """By file and line, without the ignored rules."""
-        findings = [*self.survey.findings, *self._checked.findings, *self.public.notes]
+        findings = [*self.survey.findings, *self._checked.findings]
+        findings += (note for source in self.public.sources for note in source.findings)
         for path, source in self.survey.sources.items():
             is_told = self._is_private or self.survey.decisions[path].public or source.is_garbled
             findings += (finding for finding in source.findings if is_told or finding.severity == "error")
@@ -131,7 +132,7 @@ class Build:
     @cached_property
     def public_attachments(self) -> set[str]:
         attached = self._checked.attached.intersection(self.public.attachments)
-        is_cut = self.settings.redact or any(note.rule == "private-part" for note in self.public.notes)
+        is_cut = self.settings.redact or any(source.lost_a_part for source in self.public.sources)
         if attached and self._is_private and is_cut:
             # A cut may remove the only link to one, so the public's own text must be read.
             attached = attachments_of(World(self.public, replace(self.settings, audience="public")))

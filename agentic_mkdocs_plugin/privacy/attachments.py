@@ -1,7 +1,6 @@
 """The bytes that a linked file is served with: no script, and for the public nothing that a note loses."""
 
 import codecs
-import os
 import re
 from contextlib import suppress
 from dataclasses import dataclass
@@ -47,7 +46,6 @@ _ACTIVE_ELEMENTS = {"script", "handler", "iframe", "embed", "object", "meta", "b
 _LINKING_ATTRIBUTES = {"href", "src", "srcset", "srcdoc", "action", "formaction", "base", "poster", "data"}
 _OWN_CONTENT = re.compile(r"#|data:image/(?:png|jpeg|gif|webp);")
 _REMOTE_STYLE = re.compile(r"@import[^;]*;?|url\(\s*+['\"]?+(?!#|data:)[^)]*\)?", re.IGNORECASE)
-_EMPTY_SVG = f'<svg xmlns="{SVG}"/>'.encode()
 
 
 def served_suffix(path: str) -> str:
@@ -59,19 +57,18 @@ def served_suffix(path: str) -> str:
 def marks_of_file(path: str, file: str | None) -> Marks:
     """Of a file that is no note. A text file's first lines may hold a flag or a banner."""
     suffix = PurePosixPath(path).suffix.lower()
-    if suffix in _PROSE or suffix in _DATA_AND_CODE:
-        with suppress(OSError):  # The build reports it when it copies the file.
-            state = os.stat(file or "")
-            return _marks_of_text(file, suffix in _PROSE, state.st_size, state.st_mtime_ns, state.st_ctime_ns)
-        return Marks()
-    return Marks(is_opaque=suffix not in _MEDIA)
+    if suffix not in _PROSE and suffix not in _DATA_AND_CODE:
+        return Marks(is_opaque=suffix not in _MEDIA)
+    with suppress(OSError), open(file or "", "rb") as stream:  # A build reports what it cannot copy.
+        return _marks_of_text(
+            stream.read(2**14) if suffix in _PROSE else stream.read(2**10).removeprefix(b"---")
+        )
+    return Marks()
 
 
-@lru_cache(maxsize=2**15)
-def _marks_of_text(file: str, is_prose: bool, *state: int) -> Marks:
-    with open(file, "rb") as stream:
-        start = stream.read(2**16) if is_prose else re.sub(rb"\A---\s", b"", stream.read(2**11))
-    said = marks_of(source := source_from(file, start))
+@lru_cache(maxsize=2**13)
+def _marks_of_text(start: bytes) -> Marks:
+    said = marks_of(source := source_from("", start))
     return Marks(said.flag, said.label, is_opaque=source.body is None)
 
 
@@ -140,10 +137,10 @@ def front_matter(text: str, body: str, wanted: Fields) -> str:
     """The front matter before `body`: as typed if it holds these fields and no comment, else written anew."""
     typed = text[: len(text) - len(body)]
     split = split_front_matter(typed, Report("", []))
-    is_same = split.readable and not split.body and plain(split.fields) == plain(wanted)
-    if not typed or (is_same and typed.count("#") <= str(plain(wanted)).count("#")):
+    is_same = split.readable and not split.body and _plain(split.fields) == _plain(wanted)
+    if not typed or (is_same and typed.count("#") <= str(_plain(wanted)).count("#")):
         return typed
-    written = yaml.dump(plain(wanted), Dumper=_AsTyped, allow_unicode=True, sort_keys=False, width=10**6)
+    written = yaml.dump(_plain(wanted), Dumper=_AsTyped, allow_unicode=True, sort_keys=False, width=10**6)
     return f"---\n{written}---\n" if any(wanted) else ""
 
 
@@ -153,10 +150,10 @@ class _AsTyped(yaml.SafeDumper):
     yaml_implicit_resolvers = {}  # noqa: RUF012
 
 
-def plain(value: Value) -> object:
+def _plain(value: Value) -> object:
     if isinstance(value, Fields):
-        return {field.key: plain(field.value) for field in value}
-    return value if isinstance(value, str) else list(map(plain, value))
+        return {field.key: _plain(field.value) for field in value}
+    return value if isinstance(value, str) else list(map(_plain, value))
 
 
 def served_bytes(path: str, file: Path, settings: Settings) -> bytes:
@@ -166,19 +163,13 @@ def served_bytes(path: str, file: Path, settings: Settings) -> bytes:
 
 def inert_svg(data: bytes) -> bytes:
     """The picture without script or outside references: the same bytes where it has none."""
-    try:
+    with suppress(ElementTree.ParseError, ValueError, LookupError, RecursionError):
         root = ElementTree.fromstring(data)
-    except (ElementTree.ParseError, ValueError, LookupError):
-        return _EMPTY_SVG
-    changed = bool(re.search(rb"<\?(?!xml\s)|<!DOCTYPE|\0", data))
-    for element in list(root.iter()):
-        changed |= _disarm(element)
-    if _local(root.tag) != "svg":
-        return _EMPTY_SVG
-    try:
-        return bytes(ElementTree.tostring(root, encoding="utf-8")) if changed else data
-    except RecursionError:
-        return _EMPTY_SVG
+        changed = [_disarm(element) for element in list(root.iter())]
+        if _local(root.tag) == "svg":
+            is_inert = not any(changed) and not re.search(rb"<\?(?!xml\s)|<!DOCTYPE|\0", data)
+            return data if is_inert else bytes(ElementTree.tostring(root, encoding="utf-8"))
+    return f'<svg xmlns="{SVG}"/>'.encode()
 
 
 def _local(name: str) -> str:

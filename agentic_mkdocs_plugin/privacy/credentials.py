@@ -81,60 +81,42 @@ _FILLER = re.compile(r"(?i:x{8})|EXAMPLE")
 _STANDS_FOR_A_SECRET = re.compile(
     r"(?i:(?:.*[\W_])?(?:your|votre|ton|here|ici|ex[ae]mple|placeholder|redacted|x{3,})(?:[\W_].*)?"
     r"|(?:your|votre)\w*|(?:change|replace)[_-]?me|true|false|null|none|undefined|todo|tbd|n/a|aucun|requis"
-    r"|required|optional|str|string|(?:(?:my|the|new|api|access)[_ -]?)*(?:password|secret|token|key))"
+    r"|required|optional|str|string|value|valeur|"
+    r"(?:(?:my|the|new|api|access)[_ -]?)*(?:password|secret|token|key))"
     # No letter, a cut value, a variable's name, code, a path or an address.
-    r"|[\W_]*|.*(?:\.\.\.|…|\*\*\*|<\w.*>|\$\{.*)|[A-Z]+(?:_[A-Z]+\d?)+|[A-Za-z_.]+[(\[].*|[a-z]+(?:\.[A-Za-z_]+)+"
+    r"|[\W_]*|\([a-z]+|.*(?:\.\.\.|…|\*\*\*|<\w.*>|\$\{.*)|[A-Z]+(?:_[A-Z]+\d?)+|[A-Za-z_.]+[(\[].*|[a-z]+(?:\.[A-Za-z_]+)+"
     r"|(?:~|\.{0,2})/[\w.-]+(?:/[\w.-]*)+|\w+://.*"
 )
 
-# Labels are looked for in lower case.
-_PASSWORDS = (
-    "passwor[dt]",
-    "passwd",
-    "passphrase",
-    "passcode",
-    "pwd",
-    "mdp",
-    "mot de passe",
-    "pass(?<=_pass)",
-    "code pin",
-)
-_KEY = "key"
-_API = re.compile("(?:api|access|secret|private|licen[cs]e).?key")
-_KEYS = ("secret", "token", "jeton", "cl[eé]f?(?: d.| )(?:api|secrète|accès)", _KEY)
-_LABEL = re.compile(
-    rf"(?:.*[\W_])?(?:(?P<password>{'|'.join(_PASSWORDS)}|pin)|{'|'.join(_KEYS[:-1])}|{_API.pattern})s?[\W_]*(?:\(.*)?"
-)
+# Labels are looked for in lower case, each alone, so that a search skips ahead quickly.
+_PASSWORD = "passwor[dt]|passwd|passphrase|passcode|pwd|mdp|mot de passe|pass(?<=_pass)|code pin"
+_TOKEN = "secret|token|jeton|cl[eé]f?[ d'?]{1,3}api|cl[eé]f? secrète|cl[eé]f? d.accès"
+_NAMED_KEY = re.compile("(?:api|access|secret|private|licen[cs]e).?key")
+_COLUMN = re.compile(rf"(?:.*[\W_])?(?:({_PASSWORD}|pin)|{_TOKEN}|{_NAMED_KEY.pattern})s?[\W_]*(?:\(.*)?")
 _AFTER_A_LABEL = (
     r"(?![a-zé])(?:(?P<more>(?:_[a-z0-9]++| [\w'?.()-]++){0,4}?)[\\\"'*`]{0,3}"
     r"(?P<sign> *(?::=|=>|[:=|])(?:\*\*|__)? *| (?:is|est)(?: ?:)? )| )(?=\S)"
 )
-_LABELLED = {word: re.compile(word + _AFTER_A_LABEL) for word in (*_PASSWORDS, *_KEYS)}
+_LABELS = {word: re.compile(word + _AFTER_A_LABEL) for word in f"{_PASSWORD}|{_TOKEN}|key".split("|")}
 _VALUE = re.compile(
     r"""(?:\*\*|\\)?(?:"([^"\\\n]+)\\?"|'([^'\n]+)'|`([^`\n]+)`|« ?([^»\n]+?) ?»|“([^”\n]+)”"""
     r"""|(?P<bare>[^\s`"'|]+?)(?=[.,;)]*(?:\*\*)?(?:[\s`"'|]|$)|&\w+=))"""
 )
 _ENDS_A_STATEMENT = re.compile(r"""[.,;)*`"']* *(?:[\n|#(]|$)""")
-_RANDOM = re.compile(r"\S*(?:\d[A-Za-z]|[A-Za-z]\d|[a-z][A-Z]{2}|\d{5})\S*")
-_ANNOUNCED = [
-    re.compile(pattern)
-    for pattern in (
-        r"earer(?<=[Bb]earer) +(?=\S*\d|[A-Za-z]{20})([\w.~+/=-]{8,})",
-        r"""uthorization["']?: *["']?(?:(?:Basic|[Tt]oken|Bot|Api-?[Kk]ey) +|(?=\S*\d))([\w.~+/=-]{8,})""",
-        r"""curl\b(?:[^\n]|(?<=\\)\n){0,300}? (?:-u ?|--user[ =])["']?[^\s:]*:([^\s"'`]+)""",
-    )
-]
+_RANDOM_PASSWORD = re.compile(r"(?=.{4})\S*(?:\d|\w[!@#$%^&*+])\S*")
+_RANDOM = re.compile(r"(?=.{8})\S*(?:\d[A-Za-z]|[A-Za-z]\d|[a-z][A-Z]{2}|\d{5})\S*")
+_ANNOUNCED = (
+    re.compile(r"earer(?<=[Bb]earer) +(?=\S*\d|[A-Za-z]{20})([\w.~+/=-]{8,})"),
+    re.compile(r"""orization["']?: *["']?(?:(?:Basic|[Tt]oken|Bot|ApiKey) |(?=\S*\d))([\w.~+/=-]{8,})"""),
+    re.compile(r"""curl\b(?:[^\n]|(?<=\\)\n){0,300}? (?:-u ?|--user[ =])["']?[^\s:]*:([^\s"'`]+)"""),
+)
 _TABLE = re.compile(r"\n[ \t>]*\|? *:?-+:? *\|[-:| ]*(?P<rows>(?:\n[^\n|]*\|.*)+)")
 
-_HOME = [
-    re.compile(pattern)
-    for pattern in (
-        r"/home/(?<![\w.]/home/)(\w+(?:[.-]\w+)*)",
-        r"Users(?:(?<=(?<![\w.])/Users)|(?<=[:/][A-Za-z]/Users)|(?<=\\Users))"
-        r"[\\/]+(\w+(?:(?: \w+)+(?=[\\/])|(?:[.-]\w+)*))",
-        r"/-(?:home|Users)-(\w+)",  # As Claude Code names a project's folder.
-    )
-]
+_HOME = (
+    re.compile(r"/home/(?<![\w.]/home/)(\w+(?:[.-]\w+)*)"),
+    re.compile(r"Users(?<=[\\/]Users)(?<!\w\w/Users)[\\/]+(\w+(?:(?: \w+)+(?=[\\/])|(?:[.-]\w+)*))"),
+    re.compile(r"/-(?:home|Users)-(\w+)"),  # As Claude Code names a project's folder.
+)
 _NO_ONES_HOME = re.compile(r"user(?:name)?|you(?:r\w*)?|me|name|nom|runner|shared|public", re.IGNORECASE)
 # It starts at the `@`, so that a search skips ahead quickly.
 _EMAIL = re.compile(r"@(?<=\w@)(?<!\bgit@)(?<!noreply@)(?P<host>(?:[\w-]++\.)+[^\W\d_]{2,}+)(?![\w-]|\.\w)")
@@ -142,16 +124,11 @@ _MAILBOX = re.compile(r"[^\W_][\w.+%-]*\Z")
 _NO_ONES_HOST = re.compile(
     r"(?:.*\.)?(?:ex[ae]mple\.\w+|example|test|invalid|md|png|jpe?g|webp|svg|service)", re.IGNORECASE
 )
-_PHONES = [
-    re.compile(pattern)
-    for pattern in (
-        r"\+(?<![\w+]\+)[1-9]\d{0,2}(?:[ .-]?\(\d{1,3}\))?(?:[ .-]?\d){7,11}(?!\d|[-:.]\d)",
-        r"0(?<![\w./-]0)(?<!\d:0)[1-9](?:([ .-]?)\d\d(?:\1\d\d){3}|\d{1,3} \d{3,4} ?\d{3,4}"
-        r"|\d\d? \d{2,3} \d\d \d\d)(?!\w|[-:.]\d)",
-        r"\([2-9]\d\d\) ?\d{3}[-. ]\d{4}(?!\d)",
-    )
-]
-_AMERICAN_PHONE = re.compile(r"-(?<=(?<![\w-])[2-9]\d\d-)\d{3}-\d{4}(?![\w-])")
+_PHONE = re.compile(
+    r"[+(02-9](?<![\w./+-].)(?<!\d:.)(?:(?<=\+)[1-9]\d{0,2}(?:[ .-]?\(\d{1,3}\))?(?:[ .-]?\d){7,11}"
+    r"|(?<=0)[1-9](?:([ .-]?)\d\d(?:\1\d\d){3}|\d{1,3} \d{3,4} ?\d{3,4}|\d\d? \d{2,3} \d\d \d\d)"
+    r"|(?<=\()[2-9]\d\d\) ?\d{3}[-. ]\d{4}|(?<=[2-9])\d\d-\d{3}-\d{4})(?!\w|[-:.]\d)"
+)
 _IBAN = re.compile(r"[A-Z](?<!\w.)[A-Z]\d\d(?: ?[A-Z0-9]){11,30}")
 
 
@@ -202,49 +179,39 @@ def _is_to_mask(text: str, start: int, end: int) -> bool:
 def _after_labels(text: str) -> Iterator[Span]:
     """The vaguer a label, the more its value must look like a secret, as prose may follow it too."""
     lower = text.encode("latin-1", errors="replace").lower().decode("latin-1")  # Of the same length.
-    for word, pattern in _LABELLED.items():
-        for label in pattern.finditer(lower):
-            start, sign = label.start(), (label["sign"] or "").strip(" *_")
-            more = label["more"] or ""
-            is_a_flag = not sign and re.search(r"(?<!\S)--[a-z-]*\Z", lower[max(0, start - 30) : start])
-            found = _VALUE.match(text, label.end()) if sign or is_a_flag else None
-            if not found:
-                continue
-            span = found.span(found.lastindex or 0)
-            is_a_variable = sign == "=" and text[start].isupper() and not more and word != _KEY
-            is_named = word in _PASSWORDS and not more.startswith("_")
-            is_whole = not found["bare"] or _ENDS_A_STATEMENT.match(text, found.end())
-            is_stated = is_named and (sign in ":=>" if not more else sign == ":") and is_whole
-            if word == "passphrase" and sign == ":" and found["bare"]:
-                yield span[0], span[0] + len(re.split("[\n|]", text[span[0] : span[0] + 300])[0])
+    for word, label in (
+        (word, each) for word, pattern in _LABELS.items() for each in pattern.finditer(lower)
+    ):
+        start, sign, more = label.start(), (label["sign"] or "").strip(" *_"), label["more"] or ""
+        is_an_option = not sign and re.search(r"(?<!\S)--[a-z-]*\Z", lower[max(0, start - 30) : start])
+        if (sign or is_an_option) and (value := _VALUE.match(text, label.end())):
+            first, last = value.span(value.lastindex or 0)
+            is_vague = word == "key" and not _NAMED_KEY.search(lower, max(0, start - 12), start + 3)
+            is_a_variable = sign == "=" and text[start].isupper() and not more and not is_vague
+            is_a_password = word in _PASSWORD.split("|") and not more.startswith("_")
+            is_whole = not value["bare"] or _ENDS_A_STATEMENT.match(text, value.end())
+            is_stated = is_a_password and (sign == ":" if more else sign in ":=>") and is_whole
+            random = _RANDOM_PASSWORD if is_a_password else _RANDOM
+            if word == "passphrase" and sign == ":" and value["bare"]:
+                yield first, first + len(re.split("[\n|]", text[first : first + 300])[0])
             elif (
                 is_a_variable
                 or is_stated
-                or _looks_random(
-                    text[slice(*span)],
-                    is_named,
-                    word == _KEY and not _API.search(lower, max(0, start - 12), start + 3),
-                )
+                or (random.fullmatch(text[first:last]) and last - first >= 20 * is_vague)
             ):
-                yield span
-
-
-def _looks_random(value: str, is_a_password: bool, is_vague: bool = False) -> bool:
-    if is_a_password:
-        return len(value) >= 4 and " " not in value and bool(re.search(r"\d|\w[!@#$%^&*+]", value))
-    return len(value) >= (20 if is_vague else 8) and bool(_RANDOM.fullmatch(value))
+                yield first, last
 
 
 def in_columns(text: str, start: int, end: int, separator: str) -> Iterator[Span]:
     """The cells under a label, in a Markdown table or a spreadsheet whose header is at `start`."""
     cell = re.compile(rf'(?:^|(?<=[{separator}]))(?:\\.|"[^"\n]*"|[^{separator}\n])*', re.MULTILINE)
     header, *rows = re.compile(".+").finditer(text, start, end)
-    labels = [_LABEL.fullmatch(name[:80].lower()) for name in cell.findall(header[0])]
+    labels = [_COLUMN.fullmatch(name[:80].lower()) for name in cell.findall(header[0])]
     for row in rows if any(labels) else ():
         for label, found in zip(labels, cell.finditer(row[0]), strict=False):
             value = found[0].strip(' `*"')
             first = row.start() + found.start() + found[0].index(value)
-            is_secret = label and (label["password"] or _looks_random(value, False))
+            is_secret = label and (label[1] or _RANDOM.fullmatch(value))
             if is_secret and _is_to_mask(text, first, first + len(value)):
                 yield first, first + len(value)
 
@@ -256,8 +223,7 @@ def home_paths(text: str) -> list[Span]:
 
 
 def contact_details(text: str) -> list[Span]:
-    found = [match.span() for pattern in _PHONES for match in pattern.finditer(text)]
-    found += ((match.start() - 3, match.end()) for match in _AMERICAN_PHONE.finditer(text))
+    found = [match.span() for match in _PHONE.finditer(text)]
     for at in _EMAIL.finditer(text):
         mailbox = _MAILBOX.search(text, max(0, at.start() - 64), at.start())
         # In `://user:password@host` it is a credential, which must stay in order to stop the build.

@@ -138,17 +138,15 @@ def _pdf(data: bytes) -> bytes:
     waiting: list[Any] = [reader.root_object]
     while waiting:
         part = waiting.pop().get_object()
-        if isinstance(part, dict) and id(part) not in seen:
+        if isinstance(part, dict | list) and id(part) not in seen:
             seen.add(id(part))
-            remarks_author = ("/T", "/M") if "/Rect" in part and part.get("/Subtype") != "/Widget" else ()
-            for key in (*filter(_PDF_DROPPED.fullmatch, part), *remarks_author):
-                part.pop(key, None)
+            if isinstance(part, dict):
+                remarks_author = ("/T", "/M") if "/Rect" in part and part.get("/Subtype") != "/Widget" else ()
+                for key in (*filter(_PDF_DROPPED.fullmatch, part), *remarks_author):
+                    part.pop(key, None)
             if isinstance(part, pypdf.generic.StreamObject) and part._data.startswith(_JPEG):
                 part._data = without_metadata(part._data)
-            waiting += part.values()
-        elif isinstance(part, list) and id(part) not in seen:
-            seen.add(id(part))
-            waiting += part
+            waiting += part.values() if isinstance(part, dict) else part
     pypdf.PdfWriter(clone_from=reader).write(clean := io.BytesIO())
     return clean.getvalue()
 

@@ -50,7 +50,9 @@ _BITS = str.maketrans("01", BLOCKS)
 _REDACTED_WIDTH, _MASKED_WIDTH = 5, 12
 _WORD_OR_DATE = re.compile(r"@?[\w.-]{0,8}|@?[a-zA-Z_.-]+|\d{4}-\d\d-\d\d[ T\d:]{0,9}")
 _PAGE_LINK = re.compile(r"\[\[([^\]|#]+)[^\]]*\]\]|\[[^\]]*\]\(([^)#]+)[^)]*\)")
-_BEARS_ON_A_VOTE = re.compile(r"(?<!\w)@[\w█▉]|scoring|#\s?\d|[🥇🥈🥉]|\n(?:###|\d[.)])", re.IGNORECASE)
+_BALLOT_OR_LINK = re.compile(
+    r"(?i)(?<!\w)@[\w█▉]|scoring|#\s?\d|[🥇🥈🥉]|\n(?:###|\d[.)])|\][(\[\]]|src=|href="
+)
 
 _WRAP = r"\\?\n[ \t>]*+(?!\n)"
 """A line break inside a paragraph, with the next line's indentation and quotation marks."""
@@ -261,6 +263,5 @@ def _cleaned(source: Source, place: Place, named: Collection[str], settings: Set
     old, report = source.body or "", Report(source.path, notes := list[Finding]())
     clean = partial(public_text, settings=settings, report=report, place=place)
     body, fields = clean(old, source.body_line), public_fields(source.fields, named, report, clean)
-    is_cut = place.kind is Kind.SESSION and body != old
-    is_cut = is_cut and len(_BEARS_ON_A_VOTE.findall(body)) < len(_BEARS_ON_A_VOTE.findall(old))
-    return replace(source, fields=fields, body=body, findings=tuple(notes), may_lack_ballots=is_cut)
+    is_cut = body != old and len(_BALLOT_OR_LINK.findall(body)) < len(_BALLOT_OR_LINK.findall(old))
+    return replace(source, fields=fields, body=body, findings=tuple(notes), lost_a_part=is_cut)

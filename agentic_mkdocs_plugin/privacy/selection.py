@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from ..findings import Finding
 from ..layouts.choice import choose_layout
 from ..layouts.layout import Layout, Place
 from ..settings import Audience, Settings
@@ -26,11 +25,6 @@ class Selection:
     """Those of its files that the public would not get."""
     real_paths: Mapping[str, str] = field(default_factory=dict)
     """For each source whose path is redacted, the path on disk. Never shown."""
-
-    @property
-    def notes(self) -> list[Finding]:
-        """Of the public's selection: what was masked or left out, for the owner."""
-        return [note for source in self.sources for note in source.findings]
 
 
 def select(survey: Survey, audience: Audience, settings: Settings) -> Selection:

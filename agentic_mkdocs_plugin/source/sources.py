@@ -42,8 +42,8 @@ class Source:
     """False where its front matter is TOML or JSON."""
     no_break_spaces: tuple[str, ...] = ()
     """The punctuation that it writes with a no-break space, which pages put back."""
-    may_lack_ballots: bool = False
-    """Whether a private part that could hold a ballot was left out of this session."""
+    lost_a_part: bool = False
+    """Whether a private part that may hold a ballot or a link was left out."""
 
 
 def read_text(file: Path | str) -> str:

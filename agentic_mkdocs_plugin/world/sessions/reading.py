@@ -182,7 +182,7 @@ class _Reader:
             cautions.append("unread")
         elif lookalikes := _decisive_lookalikes(verdict, self._options, unread):
             cautions.append("lookalike-options")
-        if self._document.source.may_lack_ballots:
+        if self._document.source.lost_a_part:
             cautions.append("private-part")
         if self._has_several_questions():
             cautions.append("several-questions")
