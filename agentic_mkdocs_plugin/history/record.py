@@ -13,7 +13,7 @@ from typing import Any
 
 from ..source.fields import as_text
 from ..source.tree import BLOCK_KINDS, Node, Nodes
-from ..verdicts.binary import BinaryVerdict
+from ..verdicts import BinaryVerdict
 from ..world.assembly import World
 from ..world.documents import Document
 from ..world.entries import Entry

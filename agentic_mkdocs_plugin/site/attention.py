@@ -19,7 +19,7 @@ from ..world.handles import FOUNDER, HANDLE
 from ..world.streams import newest_first
 from .context import SiteContext
 from .pages import shortened
-from .views.session_filter import outcomes
+from .views.sessions import outcomes
 from .views.streams import TURNING_LEVELS
 
 RECENT = timedelta(days=7)

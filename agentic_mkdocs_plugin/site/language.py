@@ -14,7 +14,7 @@ from babel.messages.pofile import read_po
 from babel.numbers import format_percent
 
 from ..layouts.kinds import KINDS, Kind
-from ..verdicts.binary import BinaryVerdict
+from ..verdicts import BinaryVerdict
 from ..world.decisions import STATUSES
 from ..world.sessions import Session
 

@@ -13,7 +13,7 @@ from ..source.fields import as_text
 from ..source.marks import HOLE
 from ..source.names import fold, slug
 from ..source.tree import plain
-from ..world.voting import by_guild
+from ..world.voting import by_guild, margin
 from .context import SiteContext
 from .drawings.word_diff import changed_passages, word_diff
 from .drawings.world_map import WorldMap
@@ -84,6 +84,7 @@ def environment(context: SiteContext, prose: Prose, overrides: Sequence[str]) ->
         source_url=context.source_url,
         world_map=lambda: WorldMap(context.world, context.links),
         by_guild=lambda session: by_guild(session, context.world.first_guild_of),
+        margin=margin,
         word_diff=lambda old, new: word_diff(plain(old), plain(new)),
         changed_passages=changed_passages,
         histories=context.histories,

@@ -18,6 +18,8 @@ HELD = "\ufdef"
 """In HTML, on either side of the number of a piece that the cleaner must not see."""
 ANY_NAME = "\ufdd6"
 """In a path, a name that no pattern spells out."""
+CODE, BOLD, END = "\ufdea", "\ufdeb", "\ufdec"
+"""In a line of a session, these open a code span, open bold or italics, and close either."""
 
 # The parser's marks are taken out of all that it returns.
 PLAIN = "\ufdd0"

@@ -16,8 +16,7 @@ from ..source.times import Moment
 from ..source.tree import Node
 from .documents import Document
 from .entries import Entry
-from .sessions.model import Voice
-from .sessions.tokens import Rank
+from .sessions import Rank, Voice
 
 _Value = TypeVar("_Value")
 

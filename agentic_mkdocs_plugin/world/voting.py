@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..source.names import fold
-from ..verdicts.binary import EXPRESSED, BinaryVerdict
+from ..verdicts import EXPRESSED, BinaryVerdict
 from .sessions import Session, Voice
 
 

@@ -6,8 +6,14 @@ from itertools import product
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agentic_mkdocs_plugin.verdicts.binary import EXPRESSED, outcome_of
-from agentic_mkdocs_plugin.verdicts.certainty import NO_SIDE, Doubt, are_winners_certain, is_outcome_certain
+from agentic_mkdocs_plugin.verdicts import (
+    EXPRESSED,
+    NO_SIDE,
+    Doubt,
+    are_winners_certain,
+    is_outcome_certain,
+    outcome_of,
+)
 
 
 def cases(sides):

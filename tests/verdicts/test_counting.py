@@ -1,8 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agentic_mkdocs_plugin.verdicts.binary import SCORES, count_binary
-from agentic_mkdocs_plugin.verdicts.ranking import count_ranking
+from agentic_mkdocs_plugin.verdicts import SCORES, count_binary, count_ranking
 
 voters = st.text("abcdefgh", min_size=1, max_size=2)
 scores = st.dictionaries(voters, st.sampled_from(SCORES))

@@ -7,8 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agentic_mkdocs_plugin.verdicts.binary import SCORES, count_binary
-from agentic_mkdocs_plugin.verdicts.ranking import count_ranking
+from agentic_mkdocs_plugin.verdicts import SCORES, count_binary, count_ranking
 
 from ..helpers import Loaded, front, write
 
@@ -19,8 +18,8 @@ PLAIN_SCORES = [
     "### Vote de @V : **scoring:** S\nW", "**@V** scoring:S\nW", "🦉 **@V (Veille)** — `scoring:S` — W",
     "- **@V** : scoring:S — W", "### @V\n`scoring:S`\n\nW", "### @V\nW\n\n**Vote :** scoring:S",
     "### @V\n**scoring:** S. W", "### @V ~~scoring:O~~ scoring:S\nW",
-    "### @V scoring:S\n> scoring:O\n\nW", "### @V scoring:S\nW, malgré le scoring:O de @K.",
-    "### @V scoring:S — contre toute attente\nW", "### @V scoring:S\n```\n### @zz scoring:O\n```\nW",
+    "### @V scoring:S\n> scoring:O\n\nW", "### @V scoring S\nW", "### @V scoring: ✅ S\nW",
+    "### @V scoring:S — contre toute attente\nW", "### @V scoring:S\n```\nscoring:O\n```\nW",
     "### @V scoring:S\n#### Réponse à @K\nW", "### @V scoring:S\n**@K** : tu te trompes, W",
     "### @V scoring:O\nW\n\n### @V (correction) scoring:S",
     "## Verdict\nEn attente.\n\n### @V scoring:S\nW",
@@ -57,7 +56,8 @@ PLAIN_RANKS = [
     "### @V\nW\n\n| Rang | Option |\n|-|-|\n| #1 | A |\n| #2 | B |",
     "### @V\n1. `#1 A`\n2. `#2 B`\n\nW, voir #12.", "### @V\nW\n\n`#1` A\n`#2` B",
     "### @V\nW\n\n**#1 :** A\n**#2 :** B", "### @V\nLike @K, I pick `#1 A` then `#2 B`. W",
-    "### @V\nW\n\n`#1 A`\n\n`#2 B`",
+    "### @V\nW\n\n`#1 A`\n\n`#2 B`", "### @V\n1. W\n2. B\n\n**FINAL RANKING:**\n1. A\n2. B",
+    "### @V\nW\n\nClassement :\n1. **A** — court\n2. **B**",
 ]  # fmt: skip
 OTHER_RANKS = [
     "### @V\nÀ éviter : `#1 B`", "### @V\n`#1 B`\n### @V\nJe me rallie à @K.",
@@ -183,7 +183,7 @@ def test_plain_scores_all_count_and_keep_their_words(read, ballots):
 @given(ranks(PLAIN_RANKS))
 def test_plain_ranks_all_count_and_keep_their_words(read, ballots):
     loaded = read(ranking_text(ballots), "ranking")
-    assert loaded.world.sessions[0].certain
+    assert set(loaded.world.sessions[0].cautions) <= {"option-groups"}
     assert loaded.world.sessions[0].verdict == true_count(ballots)
     assert_each_word_is_under_its_author(loaded, len(ballots))
 
@@ -234,7 +234,8 @@ def test_whole_sessions(read, text, expected):
     "words",
     ["Ça change tout : non, je ne crains rien.", "**Pour :** rapide\n**Contre :** cher",
      "**Risque** : contre", "@c : non, tu te trompes.", "Il a voté contre, hier.",
-     "Mon scoring:pour tient à ceci.", "#### Pour\nrapide\n#### Contre\ncher", "Voir `#12` et le ticket #1.",
+     "Mon scoring:pour tient à ceci.", "Malgré le scoring:contre de @c.",
+     "#### Pour\nrapide\n#### Contre\ncher", "Voir `#12` et le ticket #1.",
      "I vote for it."],
 )  # fmt: skip
 def test_ordinary_words_beside_a_score_raise_no_doubt(read, words):
@@ -251,3 +252,30 @@ def test_ordinary_words_beside_a_score_raise_no_doubt(read, words):
 def test_ordinary_words_beside_a_rank_raise_no_doubt(read, voice):
     loaded = read(f"### @a\n`#1 Nord`\n### @b\n`#1 Sud`\n### @c\n{voice}\n", "ranking")
     assert (result(loaded), loaded.problems) == (("Nord",), [])
+
+
+# Any text at all, but for a new heading, which could be a voice, and a token, which is the vote.
+FREE_TEXT = st.lists(
+    st.sampled_from(
+        ["je", "vote", "contre", "pour", "sans moi", "@v0", "@zz", "\n", "\n\n", "\n> ", "\n- ", "\n```\n",
+         "**", '{"vote": "contre"}', "|", "---", "👎", "idem", "<!--", "`", ":", "Verdict", *OPTIONS]
+    )
+    | st.text(st.characters(exclude_characters="#🥇🥈🥉", exclude_categories=["Cs", "Cc"]), max_size=8),
+    max_size=10,
+).map(" ".join)  # fmt: skip
+
+
+def with_free_text(texts, replaced):
+    return "".join(f"### @v{n}\n{replaced[n]}\n\n" if n in replaced else text for n, text in enumerate(texts))
+
+
+@given(scores(PLAIN_SCORES[:1]), st.dictionaries(st.integers(0, 6), FREE_TEXT, max_size=3))
+def test_a_certain_outcome_is_true_whatever_replaces_a_ballot(read, ballots, replaced):
+    texts = [f"### @v{n} scoring:{score}\nMot.\n\n" for n, (score, _) in enumerate(ballots)]
+    assert result(read(with_free_text(texts, replaced), "binary")) in (true_outcome(ballots), False)
+
+
+@given(ranks(PLAIN_RANKS[:1]), st.dictionaries(st.integers(0, 6), FREE_TEXT, max_size=3))
+def test_a_certain_winner_is_true_whatever_replaces_a_ballot(read, ballots, replaced):
+    texts = [f"### @v{n}\n`#1 {order[0]}` `#2 {order[1]}`\n\n" for n, (order, _) in enumerate(ballots)]
+    assert result(read(with_free_text(texts, replaced), "ranking")) in (true_count(ballots).winners, False)

@@ -36,11 +36,15 @@ def test_spellings_of_a_binary_ballot(session, heading):
 @pytest.mark.parametrize(
     ("text", "rules"),
     [
-        ("```\n### @b scoring:contre\n```", []),
-        ("~~~md\n### @b scoring:contre\n~~~", []),
-        ("    ### @b scoring:contre", []),
-        ("> ### @b scoring:contre", []),
-        ("Je cite @b : ~~scoring:contre~~ <del>scoring:contre</del>.", []),
+        ("```\n### @b scoring:contre\n```", ["stray-ballot"]),
+        ("    ### @b scoring:contre", ["stray-ballot"]),
+        ("> ### @b scoring:contre", ["stray-ballot"]),
+        ("- @b s'y oppose.", ["stray-ballot"]),
+        ("### Bea\nSans moi.", ["stray-ballot"]),
+        ("### @ego\nMerci.", []),
+        ("### @a\nJ'ajoute un mot.", []),
+        ("```\n@property\nscoring:contre\n```", []),
+        ("Je cite : ~~scoring:contre~~ <del>scoring:contre</del>.", []),
         ("<!--\n### @b scoring:contre\n-->", ["hidden-by-comment"]),
         ("### @b\nRien.", ["missing-ballot"]),
         ("### @b scoring:oui", ["invalid-ballot"]),
@@ -52,12 +56,11 @@ def test_spellings_of_a_binary_ballot(session, heading):
         ("### Réponse à @b scoring:contre", ["stray-ballot"]),
         ("| Qui | Vote |\n|-|-|\n| @b | contre |", ["stray-ballot"]),
         ("Finalement, je vote contre.", ["uncounted-ballot"]),
-        ("```\nscoring:contre", ["uncounted-ballot"]),
     ],
 )
 def test_what_does_not_count(session, text, rules):
     item, found, _ = session(f"### @a scoring:pour\n\nOui.\n\n{text}", type="binary")
-    is_listed = not {"invalid-ballot", "stray-ballot", "uncounted-ballot"}.isdisjoint(rules)
+    is_listed = any(rule.endswith("-ballot") for rule in rules)
     assert (counts(item), [rule for rule in found if rule != "uncertain-verdict"]) == ((1, 0, 0, 0), rules)
     assert bool(item["verdict"]["uncounted"]) == ("uncertain-verdict" in found) == is_listed
     assert item["verdict"]["certain"] is not is_listed
@@ -95,7 +98,7 @@ def test_an_open_fence_ends_at_any_form_of_voice(session, voice):
 
 def test_a_line_under_a_bold_voice_keeps_its_number(session):
     item = session("**@a** scoring:pour\nUn.\nDeux.\nJe vote contre.")[0]
-    assert item["verdict"]["uncounted"] == [{"line": 4, "reason": "unread"}]
+    assert item["verdict"]["uncounted"] == [{"line": 4, "reason": "withdrawn"}]
 
 
 def test_a_voice_indented_under_a_list_still_counts(session):
@@ -150,13 +153,9 @@ def test_ranking_ballots(session):
         "dissenters": ["d"],
         "matches_written": None,
         "certain": False,
-        "uncounted": [
-            {"line": 10, "reason": "unread"},
-            {"line": 14, "reason": "invalid"},
-            {"line": 16, "reason": "in-verdict"},
-        ],
+        "uncounted": [{"line": 14, "reason": "invalid"}],
     }
-    assert rules == ["uncertain-verdict", "uncounted-ballot", "invalid-ballot"]
+    assert rules == ["uncertain-verdict", "invalid-ballot"]
     assert text_of(loaded.page_of(PATH).select_one("h3 .ag-rank--first")) == "1 Le Nord"
 
 
@@ -181,7 +180,7 @@ BINARY = "### @a scoring:pour\n### @b scoring:pour\n### @c-2.5 scoring:nuance\n#
         ("| Pour | @a · @c-2.5 |", False),
         ("| Nuance | 0 |", False),
         ("| Abstentions | 1 |", False),
-        ("| Pour | 67 % |\n| Contre | — |\n| Suite | 4 |", True),
+        ("| Pour | 67 % |\n| Contre | — |\n| Suite | 4 |", None),
         ("| Pour | 90 % |", False),
         ("| Pour | 2 (90 %) |", False),
         ("| Pour | 2 (66,7 %) |\n| Contre | Aucun |\n| Abstention | personne |", True),
@@ -193,13 +192,13 @@ BINARY = "### @a scoring:pour\n### @b scoring:pour\n### @c-2.5 scoring:nuance\n#
         ("| Pour | @a, … |", True),
         ("| Pour | 2 (@a, @c-2.5) |", False),
         ("| Pour | @a — comme @c-2.5 · @b — vite |", True),
-        ("| Pour | @a |\n| Pour | @b |", True),
+        ("| Pour | @a |\n| Pour | @b |", None),
         ("| Pour + nuance | 3 |\n| Pour avec réserves | 1 |\n| Pour la suite | 3 actions |", None),
         ("| Pour | une large majorité |", None),
         ("\n| | Tour 1 | Tour 2 |\n|-|-|-|\n| Pour | 1 | 2 |", None),
-        ("\n| | Olympe | Total |\n|-|-|-|\n| Pour | 1 | 2 |", True),
+        ("\n| | Olympe | Total |\n|-|-|-|\n| Pour | 1 | 2 |", None),
         ("\n| Guilde | Pour | Contre |\n|-|-|-|\n| Olympe | 1 | 0 |\n| Total | 3 | 0 |", False),
-        ("| Pour | 2 |\n\n### Guilde Olympe\n- Pour : 1", True),
+        ("| Pour | 2 |\n\n### Guilde Olympe\n- Pour : 1", None),
         ("\n- **Pour** : 2/3\n- Nuance — 1\n- Contre : 0", True),
         ("\n- **Pour** : 3/3", False),
         ("\n✅ Pour : 2 · 🟡 Nuance : 1 · ❌ Contre : 1", False),
@@ -228,10 +227,10 @@ TABLE = "| Option | #1 |\n|---|---|\n"
 @pytest.mark.parametrize(
     ("ballots", "written", "matches"),
     [
-        (RANKING, TABLE + "| **X.io** 🏆 | **2/3** |\n| y | @c |\n| z | 0 |\n| Total | 3 |", True),
+        (RANKING, TABLE + "| **X.io** 🏆 | **2/3** |\n| y | @c |\n| Total | 3 |", True),
         (RANKING, "**Gagnant :** `x.io`, devant `y`", True),
-        (RANKING, "### Gagnant\n\n`x.io`", True),
-        (RANKING, "| Option | Borda | #1 |\n|---|---|---|\n| y | 9 | 1 |", True),
+        (RANKING, "### Gagnant\n\n`x.io`", None),
+        (RANKING, "| Option | Borda | #1 |\n|---|---|---|\n| y | 9 | 1 |", None),
         (RANKING, "`y` a plu. **Gagnant :** `x.io`", True),
         (
             RANKING,
@@ -239,7 +238,7 @@ TABLE = "| Option | #1 |\n|---|---|\n"
             True,
         ),
         (RANKING, TABLE + "| 2. y | 1/3 |", True),
-        (RANKING, "Pas de gagnant évident, `y` menait.\n\n**Gagnant :** ~~`y`~~ `x.io`", True),
+        (RANKING, "Pas de gagnant évident, `y` menait.\n\n**Gagnant :** ~~`y`~~ `x.io`", None),
         (RANKING, "**Vainqueur :** **y** — plus court que `x.io`", False),
         (RANKING, "🏆 **Gagnant : x.io**", True),
         (RANKING, "Winner: y (2 votes)", False),
@@ -250,15 +249,15 @@ TABLE = "| Option | #1 |\n|---|---|\n"
         (RANKING, "**Gagnant :** égalité entre `x.io` et `y`", False),
         (RANKING, "- `x.io` : 2 voix\n- y — 2 voix", False),
         (RANKING, TABLE + "| .io | 2/3 |", True),
-        (RANKING, "**Dissidences :** @a (coût)", False),
+        (RANKING, "**Dissidences :** @a (coût)", None),
         (RANKING + "### @d\n`#1 y`\n", "**Gagnant :** aucun — `y` (2) et `x.io` (2) sont ex æquo.", True),
         (RANKING + "### @d\n`#1 y`\n", "Égalité entre **x.io** et **y**.", True),
         (RANKING, "**Gagnant :** `xio`", False),
-        (RANKING, "**Gagnant du vote :** de peu,\n\n`y`", False),
-        (RANKING, TABLE + "| Sans-Souci | 1/3 |", False),
+        (RANKING, "**Gagnant du vote :** de peu,\n\n`y`", None),
+        (RANKING, TABLE + "| Sans-Souci | 1/3 |", None),
         (RANKING + "### @d\n`#1 y`\n", "**Gagnant :** `y`, plus court que `x.io`", False),
         (RANKING, TABLE + "| y | 2/3 |", False),
-        (RANKING, TABLE + "| z | 1/3 |", False),
+        (RANKING, TABLE + "| z | 1/3 |", None),
         (RANKING, "**Gagnant :** `y`", False),
         (RANKING, "| Option | Points |\n|---|---|\n| y | 9 |", None),
         (RANKING, "**Gagnant :** à venir\n**Dissidences :** `y`", None),
@@ -316,16 +315,16 @@ def test_a_guilds_verdict_is_not_the_sessions(session, heading):
 def test_a_verdict_that_was_right_before_a_late_ballot_raises_no_alarm(session):
     late = "\n\n### @d scoring:pour"
     assert session(f"{BINARY}| Pour | 2/3 |{late}")[0]["verdict"]["matches_written"] is None
-    assert session(f"{BINARY}| Pour | 1/3 |{late}")[0]["verdict"]["matches_written"] is False
 
 
 def test_the_card_accounts_for_every_voice(session):
     item, _, loaded = session(RANKING + "### @d\n`#2 y`\n### @e\nBonjour.\n### @f\n`#1 {option}`")
     card = verdict_card(loaded)
-    assert item["verdict"]["uncounted"] == [{"line": 12, "reason": "unread"}]
+    assert [row["reason"] for row in item["verdict"]["uncounted"]] == ["leftover", "unread", "unread"]
     assert "Bulletins sans premier choix : @d" in card
     assert "Ont parlé sans bulletin compté : @e, @f" in card
-    assert text_of(loaded.page_of(PATH).select_one(".ag-ledger tbody tr")).startswith("12 Peut-être un vote")
+    assert text_of(loaded.page_of(PATH).select_one(".ag-ledger tbody tr")).startswith("8 La ligne contient")
+    assert "Il manque peut-être un bulletin, ou une partie, à Borda" in card
 
 
 def test_an_uncertain_verdict_says_so_everywhere(session):
@@ -358,3 +357,85 @@ def test_which_spellings_are_one_option(session, ballots, first):
 def test_options_that_may_be_one_are_reported_where_it_matters(session):
     item, rules, _ = session("### @a\n`#1 lanterne`\n### @b\n`#1 lantene`\n### @c\n`#1 phare`")
     assert (item["verdict"]["certain"], rules) == (False, ["duplicate-option"])
+
+
+PAIR = "### @a\n`#1 Digue` `#2 Écluse`\n### @b\n`#1 Écluse` `#2 Digue`\n### @c\n"
+
+
+@pytest.mark.parametrize(
+    ("ballot", "winners"),
+    [
+        ("`#1 l'Écluse` `#2 aucun`", ["Écluse"]),
+        ("`#1 Écluse ⭐` `#2 Digue (à défaut)`", ["Écluse"]),
+        ("`#1 Option B — Écluse`", ["Écluse"]),
+        ("`#1 Écluse` — pas de `#2`, le reste m'indiffère.", ["Écluse"]),
+        ("`#1 Écluse = Digue`", ["Digue", "Écluse"]),
+        ("`#1 Écluse ou Digue`", None),
+        ("`#1 Écluse` = `Digue`", None),
+        ("`#1 Écluse` `#1bis Digue`", None),
+        ("> `#1 Écluse`", None),
+    ],
+)
+def test_options_are_a_closed_set(session, ballot, winners):
+    verdict = session(PAIR + ballot)[0]["verdict"]
+    assert set(verdict["borda"]) == {"Digue", "Écluse"}
+    assert (verdict["winners"] if verdict["certain"] else None) == winners
+
+
+def test_two_names_that_one_ballot_ranks_are_two_options(session):
+    assert len(session(PAIR + "`#1 Digue (nord)` `#2 Digue`")[0]["verdict"]["borda"]) == 3
+
+
+@pytest.mark.parametrize("ballot", ["`#1 B` `#2 A`", "`#1 B`", "`#1 Lock` `#2 Dyke`"])
+def test_groups_with_no_option_in_common_are_uncertain(session, ballot):
+    clear = "".join(f"### @v{n}\n`#1 Digue` `#2 Écluse`\n" for n in range(5))
+    assert session(clear + PAIR + ballot)[2].world.sessions[0].cautions == ["option-groups"]
+
+
+def test_a_merge_conflict_is_always_uncertain_and_is_named(session):
+    item, _, loaded = session(f"{BINARY}\n<<<<<<< HEAD\nOui.\n=======\nNon.\n>>>>>>> b\n")
+    assert not item["verdict"]["certain"]
+    assert [(f.line, "merge conflict" in f.message) for f in loaded.findings] == [(8, True)]
+
+
+def test_an_unknown_ballots_finding_gives_the_form_to_write(session):
+    assert "Write `### @d scoring:pour`" in session(f"### @d\nSans moi.\n{BINARY}")[2].findings[0].message
+    assert any("`#1 option`" in finding.message for finding in session(PAIR + "Écluse.")[2].findings)
+
+
+def test_an_absent_agent_whom_the_context_names_casts_no_doubt(session):
+    item, rules, _ = session("Inviter @eli ?\n### @a scoring:pour\nBienvenue à @eli.", participants=9)
+    assert (item["verdict"]["certain"], rules) == (True, [])
+
+
+@pytest.mark.parametrize(
+    ("written", "matches"),
+    [
+        ("## Décision\nPour 3 · Nuance 0", False),
+        ("## Synthèse\nL'invitation est adoptée à l'unanimité.", False),
+        ("## Fin\nToutes les guildes ont voté : 1 pour, 2 nuances.", False),
+        ("## Fin\nDeux voix pour, une nuance.", True),
+        ("---\n**Résultat :** 3 pour, 0 contre.", False),
+        ("## Verdict\nPour : 2. Chez les anciens : 1 pour, 0 contre.", None),
+        ("## Verdict\nPour : 2. L'objection est rejetée.", None),
+        ("### @d\nSoit.\n## Verdict\nPour : 3/4", None),
+        ("### @d\nSoit.\n## Verdict\nPour : 4/4", False),
+    ],
+)
+def test_the_written_verdict_is_whatever_follows_the_last_voice(session, written, matches):
+    item, _, loaded = session(f"{BINARY.partition('## Verdict')[0]}\n{written}")
+    assert item["verdict"]["matches_written"] is matches
+    assert ("vérifié en partie" in verdict_card(loaded)) == ("Pour : 2." in written)
+
+
+def test_two_first_choices_are_called_so_and_are_in_the_guilds_figures(session):
+    loaded = session(f"## Guilde Forge\n{PAIR}`#1 Digue` `#1 Écluse`")[2]
+    assert "plusieurs premiers choix, qui ne comptent pour aucun : @c" in verdict_card(loaded)
+    assert "Sans premier choix unique Forge 1 1 1" in verdict_card(loaded)
+    assert "écart de 0 %" in text_of(loaded.page("votes/"))
+
+
+def test_the_head_to_heads_of_many_options_stay_small(session):
+    item, _, loaded = session("### @a\n" + " ".join(f"`#{n} choix {n}`" for n in range(1, 1001)))
+    assert (len(item["verdict"]["borda"]), len(item["verdict"]["pairwise"])) == (1000, 50)
+    assert len(loaded.output["api/sessions.json"]) < 100_000

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from ...source.tree import one_line, plain
-from ...verdicts.binary import BinaryVerdict
+from ...verdicts import BinaryVerdict
 from ...world.abilities import skill_name
 from ...world.entries import Entry
 from ...world.sessions import Session
@@ -17,6 +17,8 @@ from ..views.agents import users_of_skills
 from . import Files
 
 ENTRIES = "api/entries/"
+MAX_PAIRWISE = 50
+"""Only the leading options have their head-to-heads here, as the table grows with their square."""
 _Item = dict[str, object]
 
 
@@ -152,10 +154,11 @@ def verdict_fields(session: Session) -> _Item | None:
     }
     if isinstance(verdict, BinaryVerdict):
         return common | {"counts": verdict.counts, "outcome": verdict.outcome}
+    leading = sorted(verdict.options[:MAX_PAIRWISE])
     return common | {
         "first": verdict.first,
         "borda": verdict.borda,
         "winners": verdict.winners,
-        "pairwise": verdict.pairwise,
+        "pairwise": {a: {b: verdict.pairwise[a][b] for b in leading if b != a} for a in leading},
         "condorcet": verdict.condorcet,
     }

@@ -174,8 +174,8 @@ class InlineHtml:
         return self._hold(html) if html else ""
 
     def _rank(self, node: Node) -> str:
-        style = "ag-rank ag-rank--first" if node.level == 1 else "ag-rank"
-        return f'<span class="{style}"><b>{node.level}</b> {escape(plain(node.children))}</span> '
+        style = "ag-rank ag-rank--first" if node.get("rank") == "1" else "ag-rank"
+        return f'<span class="{style}"><b>{node.get("rank")}</b> {escape(plain(node.children))}</span> '
 
     def _link(self, node: Node) -> str:
         return self._linked(self._prose.links.link(node.value, self._origin), node)

@@ -1,254 +1,192 @@
-"""Reads the ballot of one voice, and notes each token in it that is not that ballot."""
+"""The grammar of a ballot. What it does not take is left to the ledger."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import pairwise, takewhile
+from typing import NamedTuple
 
+from ...source.marks import BOLD, CODE, END
 from ...source.names import fold, letters
-from ...source.tree import Node
-from ...verdicts.binary import SCORES
-from ..handles import HANDLE, NAME_PATTERN
-from .hints import (
-    corrects,
-    follows_another,
-    hints_at_a_first_choice,
-    is_first_person,
-    scores_hinted,
-    withdraws,
-)
-from .ledger import Reason, has_token, known, sides_in
-from .lines import CODE, END, Line, unmarked
-from .options import Options, are_coherent, is_blank
-from .tokens import SCORING, Rank, RankToken, ranks_in, score_in
+from ...source.session_dialect import Line, unmarked
+from ...verdicts import SCORES
+from .model import Rank
+from .options import are_coherent
+from .words import BALLOT, CONNECTORS, DENIALS, LABEL, TIES, words_of
 
-# The format's own forms. Nearly every ballot has one, and it spares the search for all others.
-_HANDLE_AND_SCORE = re.compile(rf"@{NAME_PATTERN} scoring:({'|'.join(SCORES)}) ?")
-_HANDLE_ALONE = re.compile(rf"@{NAME_PATTERN} ?")
-_RANKS_IN_CODE = re.compile(rf"(?:{CODE}#\d [^{END}#]++{END} ?)++")
-
-_LABEL = (
-    r"(?:\W*+(?:mon|mes|my|vote|votes|classement|choix|ranking|ranks?|bulletin"
-    r"|ballot|ordre|preferences?|choices?"
-    r"|picks?|position|final|donc)\b)*+"
+_SCORE = "|".join(SCORES)
+SCORING = re.compile(
+    rf"\bscoring(?:[^\w|/]{{0,12}}+(?=(?:{_SCORE}|nuancé)\b(?! \w))| *+:[^\w{{<|/]{{0,12}}+)"
+    r"([\w/|-]*)(?: ?[»”\"])?",
+    re.IGNORECASE,
 )
-_OPENS_THE_LINE = re.compile(rf"{_LABEL}[\W\d]*+")
-_BETWEEN = re.compile(r"(?:[^\w(]|\([^()]*\)|\b(?:puis|et|then|and|ensuite|enfin|devant)\b)*+")
-_A_REASON_FOLLOWS = re.compile(r"(?:[^\w(]|\([^()]*\))*+$|\s*+[—–:|.(-]")
-_CLAUSE_END = re.compile(r"[.,;:!?—–](?:\s|$)|\b(?:mais|but)\b")
-_NOT_OWN = re.compile(
-    r"@\w|\b(?:ne|pas|jamais|ni|son|sa|ses|ton|ta|votre|leur|contre|rejette"
-    r"|refuse|ecarte|si|not|never|his|her|their"
-    r"|your|reject|against|if|avais|etait|was|had)\b|\bn['’]|n['’]t\b"
+_SECOND_SCORE = re.compile(rf"\W*?(?:[→⇒➡|/>]|\b(?:puis|ou|then|or)\b)\W*+(?:{_SCORE})\b(?! \w)")
+_MEDALS = "🥇🥈🥉"
+_RANK = re.compile(
+    rf"(?:(?:[{_MEDALS}][\s{CODE}{BOLD}]*+)?(?<![\w#&/])# ?(\d{{1,4}}+)(?![\w%]|[.,/-]\d)|([{_MEDALS}]))"
+    rf"[.):]?(?:[\s{END}{_MEDALS}]|[:—–→|=-]++(?=[\s{END}{CODE}{BOLD}])|[:—–→])*+"
 )
-_LABEL_OF_ANOTHER = re.compile(
-    r"^\W*@\S+\W*$|\b(?:evit|rejet|exclu|ecart|avoid|reject|ancien|previous)[\w ]{0,20}:\W*$"
-)
-_TOKEN = re.compile(r"scoring|# ?\d|🥇")
+_SPAN = re.compile(f"[{CODE}{BOLD}{END}]")
+_END_OF_NAME = re.compile(r" [—–|:(·>→-]|[,;]|[.:](?: |$)| (?:parce que|car|because|puis|then)\b")
+SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
+CLAUSE_END = re.compile(r"[.,;:!?—–(](?:\s|$)|[(—–]| - |\b(?:mais|but)\b")
+_LONGEST_NAME = 5
+"""In words: more than that, outside any markup, is a sentence."""
 
 
-@dataclass(frozen=True)
-class Note:
-    line: Line
-    reason: Reason
-    sides: Collection[str] | None
-    """What the voice itself may have meant by it, as in `Uncounted`."""
+class Token(NamedTuple):
+    rank: Rank
+    """Its option is empty where none can be read, as in a template's `#1 {option}`."""
+    start: int
+    end: int
+    """Where it stands in the line's marked text."""
+    is_bare: bool
+    """Whether no markup says where its option ends."""
 
 
 @dataclass
-class Reading:
+class Ballot:
+    lines: list[Line] = field(default_factory=list)
+    """Those that hold it, even where it is invalid."""
+    is_valid: bool = False
     score: str = ""
     ranks: list[Rank] = field(default_factory=list)
-    is_cast: bool = False
-    """Whether the voice holds a valid ballot. A blank one ranks nothing."""
-    is_invalid: bool = False
-    is_usual: bool = False
-    """Whether the voice holds a ballot in the format's own form, and nothing else to account for."""
-    notes: list[Note] = field(default_factory=list)
-    codes: list[Node] = field(default_factory=list)
-    """The code spans that hold its ranks."""
+    leftover: Line | None = None
+    """One of its lines, where that holds more than the grammar took."""
 
 
-def read_score(heading: Line, body: Sequence[Line]) -> Reading:
-    """From the heading, else from a line that a token opens."""
-    if not body and (usual := _HANDLE_AND_SCORE.fullmatch(heading.marked)):
-        return Reading(usual[1], is_cast=True, is_usual=True)
-    reading = Reading()
-    own = [line for line in body if _opens_with_a_score(line)]
-    if SCORING.search(heading.text):
-        own = [heading]
-    scores = {score_in(line.text if line is heading else _first_sentence(line.text)) for line in own}
-    if len(scores) == 1 and (score := scores.pop()):
-        reading.score, reading.is_cast = score, True
-    elif own:
-        reading.is_invalid = True
-        reading.notes += (Note(line, "invalid", None) for line in own)
-    for line in (heading, *body):
-        tokens = [side for _, side in sides_in(line, "binary")]
-        if line in own:
-            if reading.is_cast and set(tokens) != {reading.score}:
-                reading.notes.append(Note(line, "cited", known(tokens)))
-        elif tokens:
-            is_repeated = set(tokens) == {reading.score}
-            is_cited = reading.is_cast and (is_repeated or _is_about_another(line))
-            is_prose = reading.is_cast and not _opens_with_a_score(line)
-            reason: Reason = "cited" if is_cited or is_prose else "unread"
-            reading.notes.append(Note(line, reason, () if is_cited else known(tokens)))
-        elif hinted := set(scores_hinted(line, broadly=not reading.is_cast)) - {reading.score or None}:
-            reading.notes.append(Note(line, "unread", None if "" in hinted else hinted))
-        elif any(not token.is_bare and token.rank.option for token in ranks_in(line.marked)):
-            reading.notes.append(Note(line, "other-type", () if reading.is_cast else None))
-    return reading
+def read_score(lines: Sequence[Line]) -> Ballot:
+    """From the heading, which is the first line; else from the first line that a token opens."""
+    for line in lines:
+        token = SCORING.search(line.text)
+        lead = words_of(line.text[: token.start()]) if token else set()
+        if token and (line is lines[0] or lead <= LABEL):
+            score, rest = fold(token[1]).rstrip("-"), fold(line.text[token.end() :])
+            others = {fold(other) for other in SCORING.findall(rest.partition(". ")[0])} - {score}
+            is_denied = line.folded.partition("scoring")[0].rstrip().endswith((" pas", " not", " jamais"))
+            if score not in SCORES or others or is_denied or _SECOND_SCORE.match(rest):
+                return Ballot([line])
+            is_left = letters(CLAUSE_END.split(rest)[0].partition("·")[0].partition("|")[0])
+            return Ballot([line], True, score, leftover=line if is_left or rest.strip() == "?" else None)
+    return Ballot()
 
 
-def _first_sentence(text: str) -> str:
-    return text.partition(". ")[0]
+@lru_cache(maxsize=1024)
+def ranks_in(marked: str) -> Sequence[Token]:
+    """`#1 a`, `#1 a #2 b`, **#1 : a**, #1 `a`, 🥇 a. `#1 ticket #42` is one rank."""
+    found: list[Token] = []
+    marks = list(_RANK.finditer(marked)) if any(sign in marked for sign in f"#{_MEDALS}") else []
+    for mark, following in pairwise([*marks, None]):
+        if not mark or (found and mark.start() < found[-1].end):
+            continue
+        start, number = mark.end(), _number(mark)
+        # The option ends with the span that it opens, or with the one that holds its rank.
+        opens = marked.startswith((CODE, BOLD), start)
+        edge = _SPAN.search(marked, start + opens)
+        end, is_bare = edge.start() if edge else len(marked), not edge or edge[0] != END
+        if following and following.start() < end and (is_bare or _number(following) == number + 1):
+            end = following.start()
+        option = unmarked(marked[start:end])
+        is_code = marked.endswith(CODE, 0, mark.start()) or marked.startswith(CODE, start)
+        # Outside code, a dash starts the reason; outside any markup, so does other punctuation.
+        stop = None if is_code else _END_OF_NAME.search(option)
+        if stop and (is_bare or stop[0] in (" —", " –")):
+            option, end = option[: stop.start()], start + stop.start() if is_bare else end
+        option = option.rstrip(" .,;·•|/→—–-").removesuffix(" >").removesuffix(" puis").strip(' «»"“”')
+        # In `Nord #1`, the option stands before its rank, a form that is not read.
+        is_after = END in mark[0] and marked[: mark.start()][-3:].rstrip()[-1:] not in ("", CODE, BOLD, END)
+        is_unfilled = option.strip(" .…_?<>[]{}").lower() in ("", "option", "choix")
+        is_prose = is_bare and (len(option.split()) > _LONGEST_NAME or option.startswith(tuple(",.;)")))
+        option = "" if is_after or is_unfilled or is_prose else option
+        found.append(Token(Rank(number, option), mark.start(), end if option else start, is_bare))
+    return found
 
 
-def _opens_with_a_score(line: Line) -> bool:
-    token = SCORING.search(line.text)
-    return bool(token and not line.in_code and _OPENS_THE_LINE.fullmatch(fold(line.text[: token.start()])))
+def _number(mark: re.Match[str]) -> int:
+    return int(mark[1]) if mark[1] else _MEDALS.index(mark[2]) + 1
 
 
-def _is_about_another(line: Line) -> bool:
-    """Whether each token stands in a clause that gives it to someone else, or denies it."""
-    if is_first_person(line.text) or corrects(line):
-        return False
-    text = fold(line.text)
-    clauses = (SCORING.sub("", clause) for clause in _CLAUSE_END.split(text) if _TOKEN.search(clause))
-    return bool(re.match(r"\W*@\S+[^\w#]*(?:scoring|#)", text)) or all(map(_NOT_OWN.search, clauses))
-
-
-def read_ranks(heading: Line, body: Sequence[Line]) -> Reading:
-    """From the lines of ranks alone; and from the prose, where those give no first choice."""
-    if (
-        len(body) == 1
-        and _RANKS_IN_CODE.fullmatch(body[0].marked)
-        and _HANDLE_ALONE.fullmatch(heading.marked)
-    ):
-        usual = [token.rank for token in ranks_in(body[0].marked) if token.is_readable]
-        is_in_order = [rank.number for rank in usual] == list(range(1, len(body[0].codes) + 1))
-        if usual and is_in_order and are_coherent(usual) and not any(is_blank(rank.option) for rank in usual):
-            return Reading(ranks=usual, is_cast=True, is_usual=True, codes=body[0].codes)
-    tokens = {line: ranks_in(line.marked) for line in (heading, *body)}
-    own = {
-        line: found for line, found in tokens.items() if found and _are_alone(line, found, line is heading)
-    }
-    if any(token.rank.number == 1 and not token.is_bare for found in own.values() for token in found):
+def read_ranks(lines: Sequence[Line]) -> Ballot:
+    """From the lines of ranks alone; else from a list under a label; else from a sentence."""
+    runs = {line: run for line in lines if (run := _run(line, is_heading=line is lines[0]))}
+    if any(not run[0].is_bare for run in runs.values()):
         # Beside a ballot in markup, "Mon choix #1 est évident" is a sentence.
-        own = {line: found for line, found in own.items() if not _is_a_sentence(line, found)}
-    if not any(token.rank.number == 1 for found in own.values() for token in found):
-        own |= {
-            line: said for line, found in tokens.items() if line not in own and (said := _said(line, found))
-        }
-    ranks = [token.rank for line in tokens for token in own.get(line, ())]
-    reading = Reading()
-    if ranks and are_coherent(ranks):
-        reading.is_cast, reading.ranks = True, [rank for rank in ranks if not is_blank(rank.option)]
-        reading.codes = [code for line in own if len(own[line]) == len(tokens[line]) for code in line.codes]
-    elif ranks:
-        reading.is_invalid = True
-        reading.notes += (Note(line, "invalid", None) for line in own)
-    elif any(
-        score_in(line.text) == "abstention" for line in tokens if line is heading or _opens_with_a_score(line)
-    ):
-        return Reading(is_cast=True)
-
-    firsts = {rank.option for rank in ranks if rank.number == 1}
-    with_a_first = [line for line in own if any(token.rank.number == 1 for token in own[line])]
-    # Equal ranks stand side by side. Two `#1` far apart are a correction or a quotation.
-    if reading.is_cast and len(firsts) > 1:
-        first = with_a_first[0]
-        if (
-            len(with_a_first) > 1
-            or re.search("[→⇒>]|puis|then", first.text)
-            or not _are_alone(first, tokens[first], first is heading)
-        ):
-            reading.notes.append(Note(with_a_first[-1], "unread", firsts))
-    last = max((line.number for line in own), default=0)
-    for line, found in tokens.items():
-        counted = {token.start for token in own.get(line, ())}
-        others = [token for token in found if token.start not in counted]
-        if others and has_token(line):
-            sides = [
-                token.rank.option if token.is_readable else None for token in others if token.rank.number == 1
-            ]
-            is_cited = firsts and (
-                line.number <= last
-                or _is_about_another(line)
-                or (_is_a_sentence(line, found) and ":" not in line.text and not corrects(line))
-            )
-            if firsts:
-                reading.notes.append(Note(line, "cited", () if is_cited else known(sides)))
-            else:
-                # A voice that names someone else's `#1`, or denies one, may mean any other.
-                is_open = bool(sides) or hints_at_a_first_choice(line)
-                reading.notes.append(Note(line, "unread", None if is_open else ()))
-        elif line in own:
-            rest = Line(line.number, line.marked[found[-1].end :])
-            is_prose = not _are_alone(line, found, line is heading)
-            if (is_prose and corrects(rest)) or (not firsts and hints_at_a_first_choice(rest)):
-                reading.notes.append(Note(line, "unread", None))
-        elif SCORING.search(line.text):
-            reading.notes.append(Note(line, "other-type", () if firsts else None))
-        elif _may_replace(line, last) if firsts else hints_at_a_first_choice(line) or follows_another(line):
-            reading.notes.append(Note(line, "unread", None))
-    return reading
+        runs = {line: run for line, run in runs.items() if not (run[0].is_bare and _lead(line, run))}
+    alone = {line: run for line, run in runs.items() if line is lines[0] or _lead(line, run) <= LABEL}
+    if not any(token.rank.number == 1 for run in alone.values() for token in run):
+        if (listed := read_list(lines)).lines:
+            return listed
+        alone = runs
+    ballot = Ballot()
+    for line, run in runs.items():
+        numbers, taken = {token.rank.number for token in run}, {rank.number for rank in ballot.ranks}
+        if 1 in numbers & taken and line in alone:
+            if len(taken | numbers) > 1 or line.number > ballot.lines[-1].number + 1:
+                break  # It starts another ballot.
+            ballot.leftover = line
+        # After "`#1 Nord`", "Ex æquo : `#2 Sud` `#2 Est`" goes on with the ballot.
+        if line in alone or (min(numbers) == max(taken, default=-1) + 1 and ":" in line.text):
+            ballot.lines.append(line)
+            ballot.ranks += (token.rank for token in run)
+            ballot.leftover = line if _has_leftover(line, run) else ballot.leftover
+    ballot.is_valid = bool(ballot.ranks) and are_coherent(ballot.ranks)
+    if ballot.is_valid and all(rank.number > 1 for rank in ballot.ranks):
+        ballot.leftover = ballot.lines[0]
+    if not ballot.lines and (blank := read_score(lines)).score == "abstention":
+        return Ballot(blank.lines, True, leftover=blank.leftover)
+    return ballot if ballot.is_valid else Ballot(ballot.lines)
 
 
-def _is_a_sentence(line: Line, tokens: Sequence[RankToken]) -> bool:
-    return len(tokens) == 1 and tokens[0].is_bare and bool(letters(line.marked[: tokens[0].start]))
+def _lead(line: Line, run: Sequence[Token]) -> set[str]:
+    return words_of(unmarked(line.marked[: run[0].start]))
 
 
-def _may_replace(line: Line, last: int) -> bool:
-    """Whether words after the ballot take it back."""
-    is_correction = hints_at_a_first_choice(line) and corrects(line)
-    return line.number > last and bool(is_correction or withdraws(line))
+def _run(line: Line, *, is_heading: bool) -> Sequence[Token]:
+    """The ranks that a line gives as its author's own: those from the first that its clause announces."""
+    tokens, position = [token for token in ranks_in(line.marked) if token.rank.option], 0
+    for index, token in enumerate(tokens):
+        before = unmarked(line.marked[position : token.start])
+        clause = CLAUSE_END.split(before.rstrip(" :—–"))[-1]
+        words, position = words_of(clause), token.end
+        is_label = not index and (is_heading or words_of(before) <= LABEL)
+        is_announced = words & BALLOT or (not index and (len(tokens) > 1 or before.rstrip().endswith(":")))
+        is_lone = len(tokens) == 1 and token.rank.number == 1 and not words & BALLOT
+        is_own = is_announced and not (token.is_bare or is_lone or "@" in clause or words & DENIALS)
+        # `#12 est fermé` is no rank, where `#2 Sud` is.
+        if (is_label or is_own) and not (token.is_bare and token.rank.number > 9):
+            return [each for each in tokens[index:] if token.is_bare or not each.is_bare]
+    return ()
 
 
-def _are_alone(line: Line, tokens: Sequence[RankToken], is_heading: bool) -> bool:
-    """Whether the line holds ranks and no more than a label before them, and a reason after them."""
-    if line.in_code or not all(token.is_readable for token in tokens):
-        return False
-    # `#12 est fermé` is no rank, where `#2 Sud` is.
-    if tokens[0].is_bare and tokens[0].rank.number > 9:
-        return False
-    before, *between, after = _around(line, tokens)
-    return bool(
-        (is_heading or _OPENS_THE_LINE.fullmatch(before))
-        and all(_BETWEEN.fullmatch(text) or text.lstrip().startswith(("—", "–")) for text in between)
-        and _A_REASON_FOLLOWS.match(after)
-        and not any(
-            token.rank.number == 1 and HANDLE.search(text)
-            for token, text in zip(tokens[1:], between, strict=True)
-        )
-    )
+def _has_leftover(line: Line, run: Sequence[Token]) -> bool:
+    """Between and after its ranks, a line may hold signs, such words as "puis", and remarks."""
+    spans = zip((token.end for token in run), [*(token.start for token in run[1:]), None], strict=True)
+    gaps = [line.marked[start:end].rstrip(f" {CODE}{BOLD}") for start, end in spans]
+    firsts = [gap for token, gap in zip(run, gaps, strict=True) if token.rank.number == 1]
+    direct = " ".join(CLAUSE_END.split(gap)[0] for gap in gaps)
+    extra = words_of(direct) - CONNECTORS
+    # A sentence that says "je vote" may go on in plain words.
+    is_prose = _lead(line, run) & BALLOT and not extra & {*DENIALS, "ou", "or"}
+    is_prose = is_prose and set(direct).isdisjoint(f"{CODE}{BOLD}#=@")
+    # Equal ranks stand side by side: an arrow or a word between two `#1` is a correction.
+    between = " ".join(firsts[:-1])
+    is_corrected = words_of(between) - TIES - {"et", "and", "ex"} or set(between) & set("→⇒>")
+    return bool((extra and not is_prose) or is_corrected or (len(firsts) == 1 and words_of(firsts[0]) & TIES))
 
 
-def _around(line: Line, tokens: Sequence[RankToken]) -> list[str]:
-    """The folded text before each token, and after the last."""
-    starts, ends = [0, *(token.end for token in tokens)], [*(token.start for token in tokens), None]
-    return [fold(unmarked(line.marked[start:end])) for start, end in zip(starts, ends, strict=True)]
-
-
-def _said(line: Line, tokens: Sequence[RankToken]) -> list[RankToken]:
-    """The ranks in a sentence, but for those that it denies or gives to someone else."""
-    if line.in_code or not tokens:
-        return []
-    texts, said, is_own = _around(line, tokens), [], True
-    for token, before, after in zip(tokens, texts, texts[1:], strict=False):
-        *earlier, clause = _CLAUSE_END.split(before)
-        if earlier or token is tokens[0]:
-            is_own = not _LABEL_OF_ANOTHER.search(before)
-        is_own = is_own and not _NOT_OWN.search(clause)
-        is_disowned = _NOT_OWN.search(_CLAUSE_END.split(after)[0]) and not is_first_person(clause)
-        if is_own and not is_disowned and token.is_readable and not token.is_bare:
-            said.append(token)
-    return said
-
-
-def read_numbered_list(body: Sequence[Line], options: Options) -> list[Rank]:
-    """A numbered list is a ballot where each item is no more than an option that another voice ranks."""
-    items = [(line.rank, options.named(line.text.partition(" (")[0])) for line in body if line.rank]
-    ranks = [Rank(number, option) for number, option in items if option]
-    is_whole = [rank.number for rank in ranks] == list(range(1, len(items) + 1))
-    return ranks if is_whole and are_coherent(ranks) else []
+def read_list(lines: Sequence[Line], named: Callable[[str], str | None] | None = None) -> Ballot:
+    """The last numbered list under a label; or, with `named`, a list of nothing but known options."""
+    found = Ballot()
+    for index in (n for n in range(1, len(lines)) if lines[n].rank == 1 and lines[n - 1].rank != 1):
+        label, first, rest = words_of(lines[index - 1].text), lines[index], lines[index + 1 :]
+        items = [first, *(line for line in takewhile(lambda line: line.rank != 1, rest) if line.rank)]
+        if named:
+            names = [named(item.text.partition(" (")[0]) or "" for item in items]
+        else:
+            names = [_END_OF_NAME.split(item.text)[0] for item in items if label & BALLOT and label <= LABEL]
+        ranks = [Rank(item.rank or 0, name) for item, name in zip(items, names, strict=False)]
+        if names and all(0 < len(name.split()) <= _LONGEST_NAME for name in names) and are_coherent(ranks):
+            is_tied = words_of(first.text) & TIES or any(line.rank == 1 for line in rest[:1])
+            found = Ballot(items, True, ranks=ranks, leftover=first if found.lines or is_tied else None)
+    return found

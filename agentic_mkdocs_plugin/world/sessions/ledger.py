@@ -1,98 +1,185 @@
-"""What looks like a ballot and is not counted, and whose vote it could be."""
+"""Accounts, by structure, for all that may be a ballot and is not in the count."""
 
 import re
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Literal
 
+from ...source.marks import BOLD
 from ...source.names import fold
-from ...verdicts.binary import SCORES
-from ...verdicts.certainty import NO_SIDE, Doubt
+from ...source.session_dialect import Line, unmarked
+from ...verdicts import NO_SIDE, SCORES
 from ..handles import FOUNDER_NAMES, HANDLE, Handles
-from .hints import scores_by_handle, withdrawn_by
-from .lines import Line, unmarked
-from .speakers import EVERYONE
-from .tokens import SCORING, ranks_in
+from .ballots import CLAUSE_END, SCORING, SENTENCE_END, ranks_in
+from .model import Uncounted
+from .options import Options
+from .sections import Section
+from .words import EVERYONE, FRAME, LABEL, PROXY, QUESTION, ROUND, SCORE_NAMES, WITHDRAWAL, WORD, words_of
 
-Reason = Literal[
-    "superseded", "invalid", "unread", "cited", "other-type", "no-voice", "instruction", "in-verdict",
-    "open-fence", "shared-heading",
-]  # fmt: skip
-
-
-@dataclass(frozen=True)
-class Uncounted:
-    line: int
-    reason: Reason
-    text: str
-    voter: str = ""
-    """Whose ballot it would be, where that is known."""
-    sides: Collection[str] | None = ()
-    """The scores or first choices that it may stand for: None for any, and none where it is no vote."""
+_A_SCORE_ALONE = rf"\b(?:{'|'.join(SCORES)}|abstiens)\b(?! *+[\w@'’«\":]| \(\d)"
+_Tokens = list[tuple[int, str | None]]
+"""Where each starts, and its score or first choice; None where that cannot be read."""
 
 
-def sides_in(line: Line, kind: str) -> list[tuple[int, str | None]]:
-    """Where each token of the session's type starts, and its score or first choice; None where unknown."""
-    if kind == "binary":
-        return [
-            (token.start(), score if (score := fold(token[1])) in SCORES else None)
-            for token in SCORING.finditer(line.text)
-        ]
-    tokens = [token for token in ranks_in(line.marked) if token.rank.number == 1]
-    return [
-        (len(unmarked(line.marked[: token.start])), token.rank.option if token.is_readable else None)
-        for token in tokens[:100]
-    ]
+class Ledger:
+    def __init__(
+        self, sections: Sequence[Section], handles: Handles, options: Options | None, sides: Mapping[str, str]
+    ) -> None:
+        """`sides` has each counted voter's score or first choice. A binary vote has no `options`."""
+        self._sections, self._handles, self._options, self._sides = sections, handles, options, sides
+        self._voices = [index for index, section in enumerate(sections) if section.seats] or [len(sections)]
+        self._last = {seat: each for each in sections if each.ballot.is_valid for seat in each.seats}
+        self._side = re.compile(options.pattern if options else _A_SCORE_ALONE)
+        self._heard = {*EVERYONE, *FOUNDER_NAMES, *(seat for each in sections for seat in each.seats)}
+        # The context may name an agent who is absent, or whom the vote would invite.
+        context = (line for section in sections[: self._voices[0]] for line in section.lines)
+        self._subjects = {seat for line in context for seat in self._seats(line.text)}
+
+    def entries(self) -> Iterator[Uncounted]:
+        levels = {section.level for section in self._sections if section.seats} or {3}
+        is_among_voices = True
+        for index, section in enumerate(self._sections):
+            title = fold(section.title)
+            is_frame = section.is_verdict or bool(words_of(title) & FRAME and not SCORING.search(title))
+            if index > self._voices[-1] and section.level < min(levels):
+                is_among_voices = not is_frame
+            is_above = "guild" in title or ROUND.search(title) or QUESTION.match(title)
+            is_a_voice = section.level in levels and is_among_voices and not is_frame
+            is_a_voice &= bool(section.blocks or not is_above)
+            if section.seats:
+                yield from self._in_voice(section)
+            elif is_a_voice and section.lines:
+                seat = self._handles.seat(section.lines[0].text.split(" ")[0])
+                yield Uncounted(section.line, "no-voice", section.opening, seat * (seat in self._heard))
+                yield from self._in_passage(section, has_a_ballot=True)
+            elif section.is_verdict or (index > self._voices[-1] and (is_frame or not is_among_voices)):
+                yield from (each for line in section.own_lines for each in self._told(line))
+            else:
+                yield from self._in_passage(section, is_context=index < self._voices[0])
+
+    def _in_voice(self, voice: Section) -> Iterator[Uncounted]:
+        ballot = voice.ballot
+        # A valid ballot further down settles any doubt.
+        seats = [seat for seat in voice.seats if self._last.get(seat, voice).line <= voice.line]
+        if ballot.is_valid and len(seats) < len(voice.seats):
+            yield Uncounted(voice.line, "superseded", voice.title, sides=())
+        for seat in seats:
+            if line := ballot.leftover if ballot.is_valid else next(iter(ballot.lines), None):
+                yield Uncounted(line.number, "leftover" if ballot.is_valid else "invalid", line.text, seat)
+            elif seat not in self._last and seat not in FOUNDER_NAMES:
+                yield Uncounted(voice.line, "unread", voice.opening, seat)
+        for above, line in zip([None, None, *voice.lines[1:]], voice.lines, strict=False):
+            yield from self._named(line, in_prose=True)
+            if line.is_quoted:
+                continue
+            told = () if line in ballot.lines else self._told(line)
+            yield from (entry for entry in told if entry.voter not in voice.seats)
+            tokens = [] if line in ballot.lines else self._tokens(line)
+            yield from _strays(line, tokens) if _is_signed(line, tokens, above) else ()
+            for seat in seats if not ballot.lines or line.number >= ballot.lines[0].number else ():
+                if seat in self._last or (seat in FOUNDER_NAMES and len(tokens) == 1):
+                    yield from self._second_thoughts(voice, line, seat, {side for _, side in tokens})
+
+    def _second_thoughts(
+        self, voice: Section, line: Line, seat: str, tokens: set[str | None]
+    ) -> Iterator[Uncounted]:
+        """The token is the vote: only another token, or a word of withdrawal, casts doubt on it."""
+        own, ballot = {self._sides.get(seat, NO_SIDE)}, voice.ballot
+        if tokens - own:
+            yield Uncounted(line.number, "cited", line.text, seat, _known(tokens))
+        words = {word.lastgroup for word in WITHDRAWAL.finditer(line.folded)}
+        # On a score's own line, any other score is one too many: `scoring:pour (plutôt nuance)`.
+        if words or (ballot.score and line in ballot.lines):
+            named = {self._meant(side) for side in self._side.findall(line.folded)}
+            named -= {rank.option for rank in ballot.ranks if line in ballot.lines}
+            if "moved" in words and ballot.is_valid:
+                named |= {self._sides.get(other) for other in self._seats(line.text) if other != seat}
+            is_open = not named and line not in ballot.lines and ("moved" in words or not ballot.is_valid)
+            if is_open or "taken" in words or named - own:
+                sides = None if is_open or "taken" in words else _known(named)
+                yield Uncounted(line.number, "withdrawn" if words else "leftover", line.text, seat, sides)
+
+    def _in_passage(
+        self, section: Section, *, is_context: bool = False, has_a_ballot: bool = False
+    ) -> Iterator[Uncounted]:
+        """`has_a_ballot` is for a heading that stands for one, so that the first token is that ballot."""
+        for above, line in zip([None, *section.lines], section.lines, strict=False):
+            told = [] if line.is_quoted else list(self._told(line))
+            yield from told if is_context or told else self._named(line)
+            tokens = [] if told or line.is_quoted else self._tokens(line)
+            # Before the voices, a token that nothing signs tells how to vote.
+            if tokens and (not is_context or _is_signed(line, tokens, above)):
+                yield from _strays(line, tokens[has_a_ballot:])
+                has_a_ballot = False
+
+    def _named(self, line: Line, *, in_prose: bool = False) -> Iterator[Uncounted]:
+        """The agents with no voice that a line names. At its start, a name may lack its `@`."""
+        seats: list[str] = []
+        for sentence in SENTENCE_END.split(line.text) if "@" in line.text else ():
+            # A voice's prose may mention anyone. A sentence that a handle opens is about that agent.
+            is_about = line.is_title or line.cells or not WORD.search(sentence.partition("@")[0])
+            if is_about or not in_prose or words_of(sentence) & PROXY:
+                seats += (seat for seat in self._seats(sentence) if is_about or seat not in self._subjects)
+        first, _, rest = line.text.lstrip("# ").partition(" ")
+        seat = self._handles.seat(first.rstrip(":,."))
+        is_a_slug = first[:1].islower() and (line.is_title or line.marked[:1] == BOLD)
+        is_a_slug = is_a_slug and words_of(rest) <= set(SCORES) and not words_of(first) <= FRAME | LABEL
+        if (is_a_slug or (seat in self._handles and seat not in self._subjects)) and not self._meant(first):
+            seats.append(seat)
+        for seat in sorted(set(seats) - self._heard):
+            yield Uncounted(line.number, "named", line.text, seat)
+
+    def _told(self, line: Line) -> Iterator[Uncounted]:
+        """A ballot that is told, and is not in the count: `@iris : pour`, a row, `@iris retire son vote`."""
+        pieces = HANDLE.split(line.text) if "@" in line.text else []
+        for handle, after in zip(pieces[1::2], map(fold, pieces[2::2]), strict=True):
+            seat = self._handles.seat(handle)
+            found = self._side.search(after) or WITHDRAWAL.search(after)
+            between = after[: found.start()] if found else ""
+            is_direct = words_of(between) <= LABEL | {"finalement", "voted", "scoring"}
+            is_direct &= not set(between) & set("·,.;)23456789") and seat not in EVERYONE
+            if found and is_direct and not (seat in FOUNDER_NAMES and pieces[0].strip()):
+                side = self._meant(found[0])
+                if found.lastgroup or (side and side != self._sides.get(seat)):
+                    yield Uncounted(line.number, "no-voice", line.text, seat, _known({side}))
+
+    def _tokens(self, line: Line) -> _Tokens:
+        """But for those that cite the ballot of a voter who is named beside them."""
+        found: _Tokens = []
+        for token in () if self._options else SCORING.finditer(line.text):
+            found.append((token.start(), fold(token[1]) if fold(token[1]) in SCORES else None))
+        for rank, start, _, is_bare in ranks_in(line.marked)[:100] if self._options else ():
+            before, option = unmarked(line.marked[:start]), self._meant(rank.option)
+            # A bare `#1` in a sentence is a ticket's number, or a figure of speech.
+            if rank.number == 1 and (option or not is_bare or not WORD.search(before)):
+                found.append((len(before), option or rank.option or None))
+
+        def is_cited(start: int, side: str | None) -> bool:
+            before, after = line.text[:start], line.text[start:].replace(": ", "", 1)
+            is_direct = before.startswith("@") and len(before.split()) < 4
+            clause = before if is_direct else CLAUSE_END.split(before)[-1] + CLAUSE_END.split(after)[0]
+            return side in (self._sides.get(seat, side if is_direct else "") for seat in self._seats(clause))
+
+        return [token for token in found[:100] if not is_cited(*token) or WITHDRAWAL.search(line.folded)]
+
+    def _meant(self, written: str) -> str | None:
+        return self._options.meant(written) if self._options else SCORE_NAMES.get(written)
+
+    def _seats(self, text: str) -> list[str]:
+        return [self._handles.seat(handle) for handle in HANDLE.findall(text)] if "@" in text else []
 
 
-def has_token(line: Line) -> bool:
-    """A bare `#12` in a sentence is a ticket's number more often than a rank."""
-    return bool(SCORING.search(line.text)) or any(
-        token.rank.option and (not token.is_bare or token.rank.number == 1) for token in ranks_in(line.marked)
-    )
+def _is_signed(line: Line, tokens: _Tokens, above: Line | None) -> bool:
+    """Whether they follow what may be a name without its `@`, on their line or in a title above it."""
+    before = line.text[: tokens[0][0]].strip() if tokens else ""
+    if tokens and words_of(before) <= LABEL and above and above.is_title:
+        line, before = above, above.text
+    is_apart = line.is_title or line.marked.startswith(BOLD) or before.endswith(tuple(":—–-|→"))
+    words = words_of(before) - LABEL
+    return is_apart and 0 < len(words) < 4 and not words & FRAME and not WITHDRAWAL.search(fold(before))
 
 
-def by_named_voter(line: Line, kind: str, handles: Handles) -> dict[str, list[str | None]]:
-    """Gives each token to the handles since the token before it, else to those that follow it."""
-    named = [
-        (match.start(), handles.seat(match[1]))
-        for match in HANDLE.finditer(line.text)
-        if match[1].lower() not in EVERYONE
-        # The founder is named as the one who asks or decides, unless the line is signed by that seat.
-        and (
-            match[1] not in FOUNDER_NAMES or re.fullmatch(r"\W*@\w+\W*(?:vote\W*)?(?:scoring|#).*", line.text)
-        )
-    ]
-    found: defaultdict[str, list[str | None]] = defaultdict(list)
-    tokens = sides_in(line, kind) if named else []
-    if tokens:
-        are_after = named[0][0] > tokens[0][0]
-        for position, seat in named:
-            before = [side for start, side in tokens if start < position]
-            found[seat].append(before[-1] if are_after else tokens[min(len(before), len(tokens) - 1)][1])
-    elif named and kind == "binary":
-        seats = {seat for _, seat in named}
-        for handle, score in scores_by_handle(line):
-            if (seat := handles.seat(handle)) in seats:
-                found[seat].append(score)
-    for handle in withdrawn_by(line):
-        found[handles.seat(handle)].append(None)
-    return found
+def _strays(line: Line, tokens: _Tokens) -> list[Uncounted]:
+    return [Uncounted(line.number, "no-voice", line.text, "", _known({side})) for _, side in tokens]
 
 
-def known(sides: Sequence[str | None]) -> Collection[str] | None:
-    return None if None in sides else {side for side in sides if side is not None}
-
-
-def doubts(entries: Sequence[Uncounted], sides: Mapping[str, str]) -> Iterator[Doubt]:
-    """One for each voter in doubt, and for each entry of no known voter. `sides` is what was counted."""
-    others: dict[str | int, set[str] | None] = {}
-    for index, entry in enumerate(entries):
-        before = others.setdefault(entry.voter or index, set())
-        is_open = before is None or entry.sides is None
-        others[entry.voter or index] = None if is_open else {*(before or ()), *(entry.sides or ())}
-    for voter, possible in others.items():
-        counted = sides.get(str(voter), NO_SIDE) if isinstance(voter, str) else NO_SIDE
-        if possible is None or possible - {counted}:
-            yield Doubt(counted, possible)
+def _known(sides: set[str | None]) -> Collection[str] | None:
+    return None if None in sides else set(filter(None, sides))

@@ -1,21 +1,53 @@
 """A session as it was read."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
 from ...source.times import Moment
 from ...source.tree import Node, Nodes
-from ...verdicts.binary import BinaryVerdict
-from ...verdicts.ranking import RankingVerdict
+from ...verdicts import Verdict
 from ..documents import Document
-from .ledger import Uncounted
-from .tokens import Rank
-from .written_figures import Claim
 
 Standing = Literal["counted", "superseded", "invalid", "missing", "no-vote"]
-Caution = Literal["unread", "no-ballot", "several-questions", "lookalike-options", "private-part"]
+Caution = Literal[
+    "conflict", "unread", "no-ballot", "several-questions", "lookalike-options", "option-groups",
+    "private-part",
+]  # fmt: skip
+Reason = Literal["superseded", "invalid", "unread", "leftover", "withdrawn", "cited", "no-voice", "named"]
+
+
+@dataclass(frozen=True, slots=True)
+class Rank:
+    number: int
+    option: str
+
+
+@dataclass(frozen=True)
+class Uncounted:
+    """A row of the ledger."""
+
+    line: int
+    reason: Reason
+    text: str
+    voter: str = ""
+    """Whose ballot it would be, where that is known."""
+    sides: Collection[str] | None = None
+    """The scores or first choices that it may stand for: None for any, and none where it is no vote."""
+
+
+@dataclass(frozen=True)
+class Claim:
+    """What a written verdict says, beside what was counted."""
+
+    line: int
+    kind: Literal["figure", "winner", "outcome", "unanimity"]
+    subject: str
+    """A score or an option, where the kind is `figure`."""
+    written: str
+    counted: str
+    holds: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,13 +82,15 @@ class Session:
     context: Nodes
     parts: Sequence[Voice | Passage]
     """All that follows the context, in the file's order."""
-    verdict: BinaryVerdict | RankingVerdict | None
-    claims: Sequence[Claim] = ()
+    verdict: Verdict | None
     uncounted: Sequence[Uncounted] = ()
     cautions: Sequence[Caution] = ()
     """Why the verdict is to be checked."""
     lookalikes: Sequence[tuple[str, str]] = ()
     """Pairs of options that may be one, where that could change the result."""
+    claims: Sequence[Claim] = ()
+    is_partly_checked: bool = False
+    """Whether the written verdict has a figure that was not compared."""
 
     @property
     def certain(self) -> bool:
@@ -83,11 +117,14 @@ class Session:
         """Who spoke and has no ballot in the count."""
         return sorted({voice.voter for voice in self.voices} - self.voters)
 
+    def with_first_choices(self, *, several: bool) -> list[str]:
+        """Whose ballot in a ranking has several `#1`; or else none."""
+        firsts = {voice.voter: sum(rank.number == 1 for rank in voice.ranks) for voice in self.counted}
+        return sorted(voter for voter, count in firsts.items() if (count > 1 if several else not count))
+
     @property
-    def without_first_choice(self) -> list[str]:
-        if not isinstance(self.verdict, RankingVerdict):
-            return []
-        return sorted(self.voters.difference(*self.verdict.voters.values()))
+    def has_unknown_ballots(self) -> bool:
+        return any(entry.sides != () for entry in self.uncounted)
 
     @cached_property
     def differences(self) -> list[Claim]:
@@ -95,7 +132,7 @@ class Session:
 
     @property
     def matches_written(self) -> bool | None:
-        return not self.differences if self.claims else None
+        return False if self.differences else (bool(self.claims) and not self.is_partly_checked) or None
 
     @property
     def has_written_verdict(self) -> bool:

@@ -1,242 +1,257 @@
 """Reads a session: its type, the ballots that count, and how far the verdict can be trusted."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from ...findings import Report
 from ...settings import Settings
-from ...source.names import fold
-from ...source.tree import Node, one_line, without_outer_rules
-from ...verdicts.binary import BinaryVerdict, count_binary
-from ...verdicts.certainty import Doubt, are_winners_certain, is_outcome_certain
-from ...verdicts.ranking import RankingVerdict, count_ranking
+from ...source.marks import CODE, END
+from ...source.names import fold, letters
+from ...source.session_dialect import Line, lines_in
+from ...source.tree import Node, Nodes, cut, one_line, plain, trim, unstruck, without_outer_rules
+from ...verdicts import NO_SIDE, SCORES, Doubt, Verdict, count_binary, count_ranking, doubts_of_twins
 from ..documents import Document
 from ..handles import Handles
-from .accounting import Accounts
-from .ballots import Reading, read_numbered_list
-from .ledger import Uncounted, doubts, sides_in
-from .lines import Lines
-from .model import Caution, Passage, Session, Standing
+from .ballots import SCORING, ranks_in, read_list, read_ranks, read_score
+from .ledger import Ledger
+from .model import Caution, Passage, Session, Standing, Uncounted, Voice
 from .options import Options
-from .sections import ROUND, Section, split_sections
-from .tokens import Rank, ranks_in
-from .voices import Speech
-from .warnings import warn
-from .written_figures import Claim, Count
-from .written_verdict import claims
+from .sections import Section, split_sections
+from .words import ROUND
+from .written import Comparison
 
 MAX_OPTIONS = 1000
 """The head-to-head table grows with its square."""
 
-_TYPES = {name: name for name in ("binary", "ranking", "open", "freestyle")} | {
-    "binaire": "binary",
-    "classement": "ranking",
+_TYPES = {name: name for name in ("binary", "ranking", "open", "freestyle")}
+_TYPES |= {"binaire": "binary", "classement": "ranking"}
+_FORMS = {
+    "binary": f"`### @%s scoring:pour`, with one of {', '.join(SCORES)}",
+    "ranking": "`### @%s`, and under it one line such as `#1 option` `#2 option`, each rank in backticks",
 }
-_Verdict = BinaryVerdict | RankingVerdict
+_FINDINGS = {
+    "invalid": ("invalid-ballot", "this ballot is invalid, and is not counted."),
+    "unread": ("missing-ballot", "this voice has no ballot that can be read, and is not counted."),
+    "leftover": ("uncounted-ballot", "this line holds more than a ballot. Move any remark to the next line."),
+    "withdrawn": ("uncounted-ballot", "this may take back a ballot, which still counts. Keep one ballot."),
+    "cited": ("uncounted-ballot", "this token is not the voice's ballot. Keep one, or quote this with `>`."),
+    "superseded": ("double-ballot", "this voter votes again below, which counts instead. Keep one ballot."),
+    "no-voice": ("stray-ballot", "this may be a ballot, but it is in no voice of its own."),
+    "named": ("stray-ballot", "this names an agent who has no ballot, and who may have meant to vote."),
+}
+_CAUTIONS = {
+    "conflict": "this file holds a merge conflict, so no result is certain. Resolve the conflict.",
+    "unread": "ballots that were not counted could change this result. Mend the lines that its page lists.",
+    "no-ballot": "this vote has no readable ballot. Write each under `### @agent`, outside any code block.",
+    "several-questions": "this file seems to hold several questions, which are counted as one. "
+    "Give each its own file, or head a new round `## Second tour`.",
+    "option-groups": "the ballots fall into groups with no option in common. Give each option one name.",
+}
 
 
 def read(document: Document, handles: Handles, settings: Settings, report: Report) -> Session:
-    session = _Reader(document, handles, report).session()
-    warn(session, report)
-    return session
+    return _Reader(document, handles, report).session()
 
 
 class _Reader:
     def __init__(self, document: Document, handles: Handles, report: Report) -> None:
         self._document, self._handles, self._report = document, handles, report
-        self._lines = Lines(document.source.body or "", document.source.body_line)
+        self._written = dict(enumerate((document.source.body or "").split("\n"), document.source.body_line))
         self._sections = split_sections(document.body)
-        self._speeches = {s: Speech(s, self._lines) for s in self._sections if s.speakers}
-        self._seats = {
-            speech: {handles.seat(handle): handle for handle in speech.speakers.handles}
-            for speech in self._speeches.values()
-        }
+        for section in self._sections:
+            section.lines = lines_in(section.whole, self._written)
+            section.seats = {handles.seat(h): h for h in section.speakers.handles} if section.speakers else {}
+        self._sections[0].lines[:0] = lines_in([document.title] if document.title else [], self._written)
+        self._voices = [section for section in self._sections if section.seats]
         self._kind = self._type()
-        self._is_vote = self._kind in ("binary", "ranking")
-        if self._is_vote:
-            for speech in self._seats:
-                speech.reading = speech.read(self._kind)
-        if self._kind == "ranking":
-            self._read_numbered_lists()
-        self._last = self._last_ballots(list(self._seats))
-        self._options = Options([speech.reading.ranks for speech in self._last.values()])
-
-    def session(self) -> Session:
-        verdict = self._verdict()
-        compared, found = self._written(verdict) if verdict else (None, [])
-        context, *sections = self._sections
-        parts = [
-            speech.voice([(h, seat, self._standing(speech, seat)) for seat, h in self._seats[speech].items()])
-            if (speech := self._speeches.get(section))
-            else Passage(section.whole, section.in_verdict, section is compared)
-            for section in sections
-        ]
-        session = Session(
-            self._document, self._kind, without_outer_rules(context.blocks), parts, verdict, found
-        )
-        return self._with_ledger(session, verdict) if verdict else session
+        for voice in self._voices if self._kind in _FORMS else ():
+            voice.ballot = (read_score if self._kind == "binary" else read_ranks)(voice.own_lines)
+        self._options = self._read_options() if self._kind == "ranking" else None
+        self._last = {seat: voice for voice in self._voices if voice.ballot.is_valid for seat in voice.seats}
 
     def _type(self) -> str:
         fields = self._document.fields
         written = fields.text("type")
         if fold(written) in _TYPES:
             return _TYPES[fold(written)]
-        scored = sum(r.is_cast or r.is_invalid for r in (speech.read("binary") for speech in self._seats))
-        ranked = sum(
-            bool(r.ranks) or r.is_invalid for r in (speech.read("ranking") for speech in self._seats)
-        )
-        kind = "ranking" if ranked > scored else "binary" if scored else self._type_of_unread_tokens()
+        scored = sum(bool(read_score(voice.own_lines).lines) for voice in self._voices)
+        ballots = (read_ranks(voice.own_lines) for voice in self._voices)
+        ranked = sum(bool(ballot.ranks or (ballot.lines and not ballot.is_valid)) for ballot in ballots)
+        if not scored and not ranked:  # Tokens in a table, or under headings with no handle, make a vote too.
+            lines = [line for section in self._sections for line in section.own_lines]
+            scored = sum(bool(SCORING.search(line.text)) for line in lines) > 1
+            ranked = sum(f"{CODE}#1 " in line.marked for line in lines) > 1
+        kind = "ranking" if ranked > scored else "binary" if scored else "open"
         if (written and kind != "open") or (scored and ranked):
             message = f"the type is unclear, and was read as {kind}. Write `type: binary` or `type: ranking`."
             self._report("session-type", fields.line("type"), message)
         return kind
 
-    def _type_of_unread_tokens(self) -> str:
-        """Tokens in a table, or under headings that name no handle, still make a vote."""
-        lines = self._lines.of(self._document.body)
-        if sum(bool(sides_in(line, "binary")) for line in lines) > 1:
-            return "binary"
-        firsts = (t for line in lines for t in ranks_in(line.marked) if t.rank.number == 1 and not t.is_bare)
-        return "ranking" if len(list(firsts)) > 1 else "open"
+    def _read_options(self) -> Options:
+        ranked = Options([voice.ballot.ranks for voice in self._voices])
+        for voice in (voice for voice in self._voices if not voice.ballot.lines):
+            voice.ballot = read_list(voice.own_lines, ranked.named)
+        last = {seat: v.ballot.ranks for v in self._voices if v.ballot.is_valid for seat in v.seats}
+        options = Options(list(last.values()))
+        for ballot in (voice.ballot for voice in self._voices):
+            ballot.ranks, is_understood = options.resolved(ballot.ranks)
+            ballot.leftover = ballot.leftover if is_understood else ballot.lines[0]
+        return options
 
-    def _read_numbered_lists(self) -> None:
-        silent = [s for s in self._seats if not s.reading.is_cast and not s.reading.is_invalid]
-        options = Options([speech.reading.ranks for speech in self._seats] if silent else [])
-        for speech in silent:
-            if ranks := read_numbered_list(speech.body(), options):
-                notes = [note for note in speech.reading.notes if not note.line.rank]
-                # "Mon classement :" only announces the list.
-                notes = [note for note in notes if not note.line.text.endswith(":")]
-                speech.reading = Reading(ranks=ranks, is_cast=True, notes=notes)
+    def session(self) -> Session:
+        context, *sections = self._sections
+        session = Session(self._document, self._kind, without_outer_rules(context.blocks), (), None)
+        if self._options and len(self._options.ballots_of) > MAX_OPTIONS:
+            message = f"the ballots name over {MAX_OPTIONS} options, so no verdict is computed. Check them."
+            self._report("too-many-options", self._voices[0].line, message)
+        elif self._kind in _FORMS:
+            session = self._with_verdict(session)
+            self._warn(session)
+        parts: list[Voice | Passage] = []
+        for section in sections:
+            is_compared = any(c.line == line.number for c in session.claims for line in section.lines)
+            passage = Passage(section.whole, section.is_verdict or is_compared, is_compared)
+            parts.append(self._voice(section) if section.seats else passage)
+        return replace(session, parts=parts)
 
-    def _last_ballots(self, speeches: Sequence[Speech]) -> dict[str, Speech]:
-        return {seat: speech for speech in speeches if speech.reading.is_cast for seat in self._seats[speech]}
-
-    def _standing(self, speech: Speech, seat: str) -> Standing:
-        if speech.reading.is_cast:
-            return "counted" if self._last[seat] is speech else "superseded"
-        if speech.reading.is_invalid:
-            return "invalid"
-        return "missing" if self._is_vote and seat not in self._last else "no-vote"
-
-    def _verdict(self) -> _Verdict | None:
-        if len(self._options) > MAX_OPTIONS:
-            message = (
-                f"the ballots name more than {MAX_OPTIONS} options, so no verdict is computed. Check them."
-            )
-            self._report("too-many-options", next(iter(self._last.values())).heading.line, message)
-            return None
-        for speech in self._seats:
-            named = (Rank(r.number, self._options.named(r.option) or r.option) for r in speech.reading.ranks)
-            speech.reading.ranks = list(dict.fromkeys(named))
-        return self._count(self._last) if self._is_vote else None
-
-    def _count(self, last: Mapping[str, Speech]) -> _Verdict:
-        if self._kind == "binary":
-            return count_binary({seat: speech.reading.score for seat, speech in last.items()})
-        return count_ranking(
-            {seat: {r.option: r.number for r in s.reading.ranks} for seat, s in last.items()}
+    def _with_verdict(self, session: Session) -> Session:
+        ballots = {seat: voice.ballot for seat, voice in self._last.items()}
+        verdict: Verdict = (
+            count_ranking({seat: {r.option: r.number for r in each.ranks} for seat, each in ballots.items()})
+            if self._options
+            else count_binary({seat: ballot.score for seat, ballot in ballots.items()})
         )
-
-    def _written(self, verdict: _Verdict) -> tuple[Section | None, list[Claim]]:
-        """The last written verdict that claims something: a second one corrects the first."""
-        participants = self._document.fields.text("participants")
-        present = {len({seat for seats in self._seats.values() for seat in seats})}
-        present |= {int(participants)} if participants.isdecimal() and len(participants) < 10 else set()
-        guilds = {fold(section.guild) for section in self._sections if section.guild}
-
-        def compared(section: Section, count: _Verdict) -> list[Claim]:
-            return claims(
-                section.whole, self._lines, Count(count, self._options, self._handles, present), guilds
-            )
-
-        for section in reversed(self._sections):
-            if section.in_verdict and not section.is_of_a_guild and (found := compared(section, verdict)):
-                before = self._last_ballots([s for s in self._seats if s.heading.line < found[0].line])
-                is_wrong = not all(claim.holds for claim in found)
-                then = compared(section, self._count(before)) if is_wrong and before else found
-                # A verdict that was right when it was written is not wrong for the ballots cast after it.
-                return (None, []) if is_wrong and all(claim.holds for claim in then) else (section, found)
-        return None, []
-
-    def _with_ledger(self, session: Session, verdict: _Verdict) -> Session:
         sides = {voter: side for side, voters in verdict.voters.items() for voter in voters}
-        entries = [
-            replace(entry, sides={self._options.meant(side) or side for side in entry.sides})
-            if entry.sides
-            else entry
-            for entry in self._uncounted()
-        ]
-        # A recap in the written verdict that agrees with the count is no ballot.
-        entries = [
-            e for e in entries if e.reason != "in-verdict" or not e.voter or e.sides != {sides.get(e.voter)}
-        ]
-        unread = list(doubts(entries, sides))
-        cautions: list[Caution] = []
-        lookalikes: list[tuple[str, str]] = []
-        if not verdict.ballots:
-            cautions.append("no-ballot")
-        elif isinstance(verdict, BinaryVerdict):
-            cautions += [] if is_outcome_certain(verdict.counts, unread) else ["unread"]
-        elif not are_winners_certain(verdict.first, unread):
-            cautions.append("unread")
-        elif lookalikes := _decisive_lookalikes(verdict, self._options, unread):
-            cautions.append("lookalike-options")
-        if self._document.source.lost_a_part:
-            cautions.append("private-part")
-        if self._has_several_questions():
-            cautions.append("several-questions")
-        # One row for a line, with its weightiest reason.
-        by_line = {entry.line: entry for entry in sorted(entries, key=lambda entry: entry.sides != ())}
-        uncounted = sorted(by_line.values(), key=lambda entry: entry.line)
-        return replace(session, uncounted=uncounted, cautions=cautions, lookalikes=lookalikes)
+        entries = list(Ledger(self._sections, self._handles, self._options, sides).entries())
+        doubts = _doubts(entries, sides)
+        is_certain = verdict.is_certain(list(doubts.values()))
+        twins = self._options.lookalikes() if self._options else []
+        doubts |= {f"~{n}": doubt for n, doubt in enumerate(doubts_of_twins(twins, verdict))}
+        twins = twins if is_certain and not verdict.is_certain(list(doubts.values())) else []
+        found: dict[Caution, object] = {
+            "conflict": self._conflict(),
+            "no-ballot": not ballots,
+            "unread": ballots and not is_certain,
+            "lookalike-options": twins,
+            "option-groups": self._options and self._options.fall_into_groups(),
+            "several-questions": self._has_several_questions(),
+            "private-part": self._document.source.lost_a_part,
+        }
+        cautions = [caution for caution, applies in found.items() if applies]
+        uncounted = sorted({entry.line: entry for entry in reversed(entries)}.values(), key=lambda e: e.line)
+        session = replace(session, verdict=verdict, uncounted=uncounted, cautions=cautions, lookalikes=twins)
+        if set(cautions) - {"unread", "lookalike-options"}:
+            return session
+        participants = self._document.fields.text("participants")
+        present = {len({seat for voice in self._voices for seat in voice.seats})}
+        present |= {int(participants)} if participants.isdecimal() and len(participants) < 10 else set()
+        guilds = Counter(fold(voice.guild) for voice in self._voices if voice.guild)
+        written = Comparison(verdict, self._options, self._handles, present, guilds, doubts, not cautions)
+        written.read(self._written_verdict())
+        return replace(session, claims=written.claims, is_partly_checked=written.is_partial)
 
-    def _uncounted(self) -> Iterator[Uncounted]:
-        accounts = Accounts(self._kind, self._handles, self._last, self._options)
-        is_preamble = True
-        for section in self._sections:
-            if speech := self._speeches.get(section):
-                is_preamble, seats, line = False, self._seats[speech], speech.heading.line
-                final = [seat for seat in seats if self._last.get(seat, speech).heading.line <= line]
-                yield from accounts.in_voice(speech, list(seats), final)
-                if speech.reading.is_cast and len(final) < len(seats):
-                    yield Uncounted(line, "superseded", speech.opening.text.strip())
-            else:
-                title = self._document.title if section is self._sections[0] else None
-                lines = self._lines.of([title, *section.whole] if title else section.whole)
-                yield from accounts.outside_voices(section, lines, is_preamble)
+    def _written_verdict(self) -> list[Line]:
+        """What follows the last voice: under a heading, or else after a rule."""
+        last = self._voices[-1]
+        after = self._sections[self._sections.index(last) + 1 :]
+        # One `### Verdict` after the last guild is the session's; one in each guild is not.
+        if len({section.guild for section in self._sections if section.is_verdict and section.guild}) > 1:
+            after = [section for section in after if not section.guild]
+        rule = next((block.line for block in last.blocks if block.kind == "rule"), None)
+        below = [line for line in last.lines if rule and line.number > rule and not after]
+        return below or [line for section in after for line in section.lines]
+
+    def _conflict(self) -> int:
+        """The line of a merge conflict's first marker."""
+        return next((n for n, text in self._written.items() if text[:8].rstrip() in ("<" * 7, ">" * 7)), 0)
 
     def _has_several_questions(self) -> bool:
         """Ballots under two questions; or most voters vote twice, and nothing speaks of a second round."""
-        cast = [speech for speech in self._seats if speech.reading.is_cast or speech.reading.is_invalid]
-        questions = {one_line(q.children) if (q := speech.section.question) else "" for speech in cast}
-        first: dict[str, Speech] = {}
+        first: dict[str, Section] = {}
         again: dict[str, bool] = {}
-        for speech in (speech for speech in cast if speech.reading.is_cast):
-            for seat in self._seats[speech]:
-                earlier, topic = first.setdefault(seat, speech), speech.section.topic
-                is_new_topic = topic is not earlier.section.topic
-                if earlier is not speech and not _speaks_of_a_round(
-                    speech.heading, topic if is_new_topic else None
-                ):
-                    again[seat] = is_new_topic
+        for seat, voice in ((seat, v) for v in self._voices if v.ballot.is_valid for seat in v.seats):
+            earlier = first.setdefault(seat, voice)
+            topic = voice.topic.children if voice.topic and voice.topic is not earlier.topic else ()
+            if earlier is not voice and not ROUND.search(fold(f"{voice.title} {one_line(topic)}")):
+                again[seat] = bool(topic)
         is_a_new_vote = sum(again.values()) > 1 or (len(again) > 1 and 2 * len(again) > len(first))
-        return len(questions) > 1 or is_a_new_vote
+        return is_a_new_vote or len({voice.question for voice in self._voices if voice.ballot.lines}) > 1
+
+    def _warn(self, session: Session) -> None:
+        for entry in session.uncounted:
+            rule, message = _FINDINGS[entry.reason]
+            # To name an absent agent is no fault, unless its ballot could change the result.
+            if entry.reason != "named" or "unread" in session.cautions:
+                form = _FORMS[self._kind] % (entry.voter or "agent")
+                self._report(rule, entry.line, f"{message} Write {form}." if entry.sides != () else message)
+        line = self._conflict() or min((voice.line for voice in self._last.values()), default=1)
+        for caution in (caution for caution in session.cautions if caution in _CAUTIONS):
+            self._report("uncertain-verdict", line, _CAUTIONS[caution])
+        for one, other in session.lookalikes:
+            message = f"`{one}` and `{other}` may be one option, which could change the result."
+            self._report("duplicate-option", line, f"{message} Spell them alike, or rank both in one ballot.")
+        for claim in session.differences:
+            message = f"{claim.subject or claim.kind}: the verdict says {claim.written}, the ballots"
+            self._report("verdict-differs", claim.line, f"{message} {claim.counted}. Mend one of them.")
+
+    def _standing(self, voice: Section, seat: str) -> Standing:
+        if voice.ballot.is_valid:
+            return "counted" if self._last[seat] is voice else "superseded"
+        is_missing = self._kind in _FORMS and seat not in self._last
+        return "invalid" if voice.ballot.lines else "missing" if is_missing else "no-vote"
+
+    def _voice(self, section: Section) -> Voice:
+        ballot, heading = section.ballot, section.whole[0]
+        codes = {code for line in ballot.lines if ballot.ranks for code in line.codes}
+        remark = _with_badges(_remark(section, ballot.score), codes)
+        body = _with_badges(without_outer_rules(section.blocks), codes)
+        shared = Voice(heading, "", "", section.guild, remark, body, "no-vote", ballot.score, ballot.ranks)
+        first, *partners = (
+            replace(shared, handle=handle, voter=seat, standing=self._standing(section, seat))
+            for seat, handle in section.seats.items()
+        )
+        return replace(first, partners=partners) if partners else first
 
 
-def _speaks_of_a_round(*headings: Node | None) -> bool:
-    return any(heading and ROUND.search(fold(one_line(heading.children))) for heading in headings)
+def _doubts(entries: Sequence[Uncounted], sides: Mapping[str, str]) -> dict[str, Doubt]:
+    """One for each voter in doubt, and for each entry of no known voter. `sides` is what was counted."""
+    found: dict[str, Doubt] = {}
+    for index, entry in enumerate(entries):
+        voter, counted = entry.voter or f"#{index}", sides.get(entry.voter, NO_SIDE)
+        before = found[voter].others if voter in found else ()
+        if entry.sides is None or before is None:
+            found[voter] = Doubt(counted, None)
+        elif others := {*before, *entry.sides} - {counted}:
+            found[voter] = Doubt(counted, others)
+    return found
 
 
-def _decisive_lookalikes(
-    verdict: RankingVerdict, options: Options, unread: Sequence[Doubt]
-) -> list[tuple[str, str]]:
-    """The pairs of options that may be one, if to join them could change who wins."""
-    pairs = list(options.lookalikes())
-    twins: dict[str, set[str]] = {}
-    for pair in pairs:
-        rarer, commoner = sorted(pair, key=lambda option: len(verdict.voters[option]))
-        twins.setdefault(rarer, set()).add(commoner)
-        twins.setdefault(commoner, set()).update(() if commoner in verdict.winners else (rarer,))
-    moved = [Doubt(option, others) for option, others in twins.items() for _ in verdict.voters[option]]
-    return [] if are_winners_certain(verdict.first, [*unread, *moved]) else pairs
+def _remark(section: Section, score: str) -> list[Node]:
+    """A voice's heading without its handles and its score."""
+    assert section.heading and section.speakers
+    inlines, (handles, start, end, _) = section.heading.children, section.speakers
+    text = plain(inlines)
+    spans = [token.span() for token in SCORING.finditer(unstruck(inlines))] if score else []
+    # The name in "Iris (@iris)" and the hashes of "###@iris" say nothing that the handle does not.
+    before = text[:start]
+    if before.startswith("#") or letters(before) == letters(handles[0]):
+        start, end = 0, end + (before.endswith("(") and text.startswith(")", end))
+    for left, right in sorted([*(span for span in spans if span[0] >= end), (start, end)], reverse=True):
+        is_wrapped = left > 0 and text[left - 1] + text[right : right + 1] in ("()", "[]")
+        inlines = cut(inlines, left - is_wrapped, right + is_wrapped)
+    return trim(inlines, " :—–-·,[]")
+
+
+def _with_badges(nodes: Nodes, codes: Collection[Node]) -> list[Node]:
+    return [shown for node in nodes for shown in _badged(node, codes)] if codes else list(nodes)
+
+
+def _badged(node: Node, codes: Collection[Node]) -> Iterator[Node]:
+    tokens = ranks_in(f"{CODE}{' '.join(node.value.split())}{END}") if node in codes else []
+    # A badge shows a number and an option, so a span that holds more stays as it is.
+    if tokens and tokens[0].start == 1 and all(token.rank.option for token in tokens):
+        for rank in (token.rank for token in tokens):
+            yield Node("rank", children=[Node("text", rank.option)], attributes={"rank": str(rank.number)})
+    else:
+        yield node.holding(_with_badges(node.children, codes)) if node.children else node

@@ -1,39 +1,39 @@
-"""Cuts a session into its passages, its voices and its written verdicts."""
+"""Cuts a session into its voices and the passages around them."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import zip_longest
+from typing import NamedTuple
 
 from ...source.names import fold, letters
+from ...source.session_dialect import Line
 from ...source.tree import BLOCK_KINDS, Node, Nodes, lines, one_line, plain, without_outer_rules
 from ..guilds import guild_in_heading
-from .speakers import Speakers, holds_a_ballot, speakers_in
+from ..handles import HANDLE, NAME_PATTERN
+from .ballots import Ballot
+from .words import EVERYONE, LABEL, QUESTION, ROUND, VERDICT, words_of
 
-ROUND = re.compile(
-    r"\b(?:tours?|rounds?|re-?vot\w+|run-?off|ballott?age|correct\w+|rectifi\w+|revis\w+|chang\w+|updat\w+"
-    r"|mises? a jour|fina(?:l|le|ls|ux)|definiti\w+|apres|after"
-    r"|(?:second|nouveau|deuxieme|new) (?:vote|ballot))\b"
+BOLD_LEVEL = 7
+"""The level of a bold line that stands for a heading."""
+_HANDLES = re.compile(rf"(?<![\w@])@{NAME_PATTERN}(?:[\s,&+/·]++(?:(?:et|and) )?@{NAME_PATTERN})*+")
+_TOKEN = r"(?i:\bscoring\b|#\s?\d|🥇)"
+_BALLOT = re.compile(_TOKEN)
+_ONLY_A_BALLOT = re.compile(rf"(?:[^\w(#🥇]|\((?!scoring)[^()]*\))*+(?:$|\(?(?i:vote\W*+)?{_TOKEN})")
+_NAME_BEFORE = re.compile(
+    r"(?!.*(?:\b(?:re|repon\w+|repl\w+|objection|question|note|a|to|pour|contre|avec|cc|guilde?|verdict)\b|→|->))"
+    r"(?:\S+ ){0,6}\S*[(\[—–:·,|/-] ?"
 )
-"""Words, folded, which say that the same question is voted again."""
-_QUESTION = re.compile(
-    r"\W*+(?:(?:question|motion|proposition|proposal|resolution|sujet|topic|point|item|scrutin|vote) "
-    r"(?:n[o°] ?|#)?(?:\d+|[a-d]|[ivx]+)\b(?! ?\w)|q\d"
-    r"|(?:premiere|deuxieme|seconde?|autre|first|next) question)"
-)
-_VERDICT = re.compile(
-    r"[^a-z@]*+(?:(?:le|the|final|vote) )?"
-    r"(?:(verdicts?)|resultats?|results?|decomptes?|depouillement|tally|outcome)\b(.*)"
-)
-_OF_THE_VOTE = re.compile(r"\W*+(?:(?:du|des|of|the|votes?|scrutin|final|finaux)\b\W*+)*+")
-_OF_A_GUILD = re.compile(r"\bguilde?s?\b")
-_NO_GUILD = re.compile(
-    r"\b(?:autres?|others?|absents?|invites?|guests?|retard\w+|tardi\w+|late"
-    r"|votes?|voix|discussion|debat|suite"
-    r"|reponses?|reactions?|fondateur|founder|sans|hors|divers|addendum|notes?"
-    r"|conclusion|synthese|contexte?)\b"
-)
+
+
+class Speakers(NamedTuple):
+    handles: tuple[str, ...]
+    start: int
+    end: int
+    """Where the handles stand in the text."""
+    is_plain: bool
+    """Whether only a ballot, an aside or nothing follows them."""
 
 
 @dataclass(eq=False)
@@ -41,36 +41,70 @@ class Section:
     """A heading and its blocks. The text before any heading has none."""
 
     heading: Node | None
+    level: int = 0
     guild: str = ""
     topic: Node | None = None
     """The last heading above it that is no voice, guild or verdict."""
-    question: Node | None = None
+    question: str = ""
     """The last heading above it that asks or numbers a question."""
     speakers: Speakers | None = None
     """Who speaks, where the section is a voice."""
-    in_verdict: bool = False
-    is_of_a_guild: bool = False
-    """For a verdict: whether it sums up one guild."""
+    is_verdict: bool = False
+    """Whether its heading calls it one."""
     blocks: list[Node] = field(default_factory=list)
+    lines: list[Line] = field(default_factory=list)
+    seats: dict[str, str] = field(default_factory=dict)
+    """For each of its voters, the handle as written."""
+    ballot: Ballot = field(default_factory=Ballot)
+
+    @property
+    def line(self) -> int:
+        return self.heading.line if self.heading else 0
+
+    @property
+    def own_lines(self) -> list[Line]:
+        return [line for line in self.lines if not line.is_quoted]
+
+    @property
+    def opening(self) -> str:
+        return " — ".join(line.text for line in self.lines[:2])
 
     @property
     def whole(self) -> list[Node]:
         return without_outer_rules([self.heading, *self.blocks] if self.heading else self.blocks)
+
+    @property
+    def title(self) -> str:
+        return one_line(self.heading.children) if self.heading else ""
+
+
+@lru_cache(maxsize=4096)
+def _speakers(text: str, *, is_usual_level: bool = False) -> Speakers | None:
+    """From `@iris`, `🦉 @iris & @orso` or `Iris (@iris)`, and never from `Réponse à @iris`."""
+    run = _HANDLES.search(text)
+    handles = tuple(dict.fromkeys(HANDLE.findall(run[0]))) if run else ()
+    if not run or not EVERYONE.isdisjoint(map(str.lower, handles)):
+        return None
+    before, after = fold(text[: run.start()]), text[run.end() :]
+    is_named = _NAME_BEFORE.fullmatch(before[:200]) and not _BALLOT.search(before)
+    if (
+        words_of(before) <= LABEL - {"a"}
+        or letters(before).lstrip("0123456789") == letters(handles[0])
+        or (is_named and (is_usual_level or _BALLOT.search(after)))
+    ):
+        return Speakers(handles, *run.span(), bool(_ONLY_A_BALLOT.match(after)))
+    return None
 
 
 def split_sections(blocks: Nodes) -> list[Section]:
     splitter = _Splitter()
     pieces = [piece for block in blocks for piece in _pieces(block)]
     for piece, following in zip_longest(pieces, pieces[1:]):
-        splitter.add(piece, following)
-    sections = splitter.sections
-    _name_bare_guilds(sections)
-    # One `### Verdict` after the last guild is the session's; one in each guild is not.
-    nested = [s for s in sections if s.in_verdict and s.guild]
-    if len({section.guild for section in nested}) > 1:
-        for section in {section.guild: section for section in reversed(nested)}.values():
-            section.is_of_a_guild = True
-    return sections
+        if piece.kind == "heading":
+            splitter.heading(piece, following)
+        elif not (piece.kind == "paragraph" and _is_emphatic(piece.children) and splitter.bold_line(piece)):
+            splitter.sections[-1].blocks.append(piece)
+    return splitter.sections
 
 
 class _Splitter:
@@ -78,130 +112,88 @@ class _Splitter:
         self.sections = [Section(None)]
         self._guild, self._guild_level = "", 0
         self._topic: Node | None = None
-        self._question: Node | None = None
-        self._level = 0
-        """Of the open voice or verdict; 7 where a bold line opened it."""
+        self._question = ""
         self._has_voices = False
 
-    def add(self, block: Node, following: Node | None) -> None:
-        if block.kind == "heading":
-            self._heading(block, following)
-        elif not (block.kind == "paragraph" and _is_emphatic(block.children) and self._bold_line(block)):
-            self.sections[-1].blocks.append(block)
-
     def _open(self, heading: Node | None, level: int, speakers: Speakers | None = None) -> Section:
-        self.sections.append(Section(heading, self._guild, self._topic, self._question, speakers))
-        self._level = level
+        self.sections.append(Section(heading, level, self._guild, self._topic, self._question, speakers))
         self._has_voices |= bool(speakers)
         return self.sections[-1]
 
-    def _heading(self, heading: Node, following: Node | None) -> None:
-        text, level, current = plain(heading.children), heading.level, self.sections[-1]
-        speakers = speakers_in(text, is_usual_level=level == 3)
-        is_inside = 0 < self._level < level
+    def heading(self, heading: Node, following: Node | None) -> None:
+        level, current = heading.level, self.sections[-1]
+        text = plain(heading.children)
+        speakers = _speakers(text, is_usual_level=level == 3)
+        is_inside = (current.speakers or current.is_verdict) and current.level < level
+        below = plain(following.children)[:8] if following and following.kind == "paragraph" else ""
         # `#### @orso, tu te trompes` is a part of the voice above, and `# @iris — Titre` is a title.
         is_own_level = level == 3 or (level > 1 and not is_inside)
-        if speakers and (is_own_level or speakers.is_plain or holds_a_ballot(text) or _is_ballot(following)):
-            if level <= self._guild_level and level < 3:
-                self._guild = ""
+        if speakers and (is_own_level or speakers.is_plain or _BALLOT.search(f"{text} {below}")):
+            self._guild = "" if level <= min(2, self._guild_level) else self._guild
             self._open(heading, level, speakers)
             return
-        text = one_line(heading.children)
-        folded, guild = fold(text.replace("ℹ", "")), guild_in_heading(text)  # That emoji folds to a letter.
-        if is_inside and (level > 3 or (current.in_verdict and not ROUND.search(folded))):
+        text = one_line(heading.children).replace("ℹ", "")  # That emoji folds to a letter.
+        if is_inside and (level > 3 or (current.is_verdict and not ROUND.search(fold(text)))):
             current.blocks.append(heading)
             return
-        is_verdict = self._is_verdict(folded)
+        # Before any voice, "Verdict sur la lampe" is the session's subject.
+        words = words_of(text)
+        is_verdict = bool(words & VERDICT) and (self._has_voices or words <= VERDICT)
         if level <= self._guild_level or (level < 3 and is_verdict):
             self._guild, self._guild_level = "", 0
-        if is_verdict:
-            self._open_verdict(heading, max(2, level), folded)
-            return
-        if guild:
+        if guild := not is_verdict and guild_in_heading(text):
             self._guild, self._guild_level = guild, level
-        else:
-            self._set_topic(heading, folded)
-        # "### Second tour" under a verdict may be its figures, and the voices that follow end it.
-        stays_in_verdict = is_inside and current.in_verdict
-        self._open(heading, self._level if stays_in_verdict else 0).in_verdict = stays_in_verdict
+        elif not is_verdict:
+            self._set_topic(heading, fold(text))
+        self._open(heading, max(2, level) if is_verdict else level).is_verdict = is_verdict
 
-    def _bold_line(self, paragraph: Node) -> bool:
-        """Opens a section at a paragraph's first line, if that line stands for a heading."""
+    def bold_line(self, paragraph: Node) -> bool:
+        """Opens a section at a paragraph's first line if that stands for a heading. True for a voice."""
         first = lines(paragraph.children)[0]
-        rest = paragraph.children[len(first) + 1 :]
         text, current = plain(first), self.sections[-1]
-        speakers, folded = speakers_in(text), fold(text)
-        blocks = [Node("paragraph", children=rest, line=paragraph.line + 1)] if rest else []
-        if speakers and speakers.is_plain:
-            if current.in_verdict and not holds_a_ballot(text):
-                return False
-        elif speakers:
+        if speakers := _speakers(text):
             # `**@iris** : …` opens a voice among its like, and addresses someone inside a headed one.
-            is_labelled = re.match(r"\W*?(?:\([^()]*\))?\s*[:—–]", text[speakers.end :])
-            if not is_labelled or current.in_verdict or 0 < self._level < 7:
+            is_labelled = text[speakers.end :].lstrip().startswith(tuple(":—–("))
+            is_free = not current.is_verdict and not (current.speakers and current.level < BOLD_LEVEL)
+            is_plain = speakers.is_plain and (not current.is_verdict or _BALLOT.search(text))
+            if not (is_plain or (is_labelled and is_free)):
                 return False
-        else:
-            is_alone = not letters(plain(first[1:]))
-            if is_alone and self._has_voices and not current.in_verdict and self._is_bold_verdict(folded):
-                self._open_verdict(None, 7, folded)
-            elif is_alone and guild_in_heading(text):
-                self._guild, self._guild_level = guild_in_heading(text), 3
-                self._open(None, 0)
-            elif _QUESTION.match(folded) or (is_alone and re.search(r"\b(?:tour|round)\b", folded)):
-                self._set_topic(paragraph, folded)
-            return False
-        heading = Node("heading", f"voice_{paragraph.line}", first, paragraph.line, 3)
-        self._open(heading, 7, speakers).blocks += blocks
-        return True
+            heading = Node("heading", f"voice_{paragraph.line}", first, paragraph.line, 3)
+            rest = paragraph.children[len(first) + 1 :]
+            blocks = [Node("paragraph", children=rest, line=paragraph.line + 1)] if rest else []
+            self._open(heading, BOLD_LEVEL, speakers).blocks += blocks
+            return True
+        is_alone, words = not letters(plain(first[1:])), words_of(text)
+        if is_alone and current.speakers and words & VERDICT and words <= VERDICT | LABEL - {"mon", "my"}:
+            self._open(None, BOLD_LEVEL).is_verdict = True
+        elif is_alone and not current.is_verdict and guild_in_heading(text):
+            self._guild, self._guild_level = guild_in_heading(text), 3
+            self._open(None, 0)
+        elif QUESTION.match(fold(text)) or (is_alone and words & {"tour", "round"}):
+            self._set_topic(paragraph, fold(text))
+        return False
 
     def _set_topic(self, node: Node, folded: str) -> None:
         self._topic = node
-        if (_QUESTION.match(folded) or folded.endswith("?")) and not ROUND.search(folded):
-            self._question = node
-
-    def _is_verdict(self, folded: str) -> bool:
-        found = _VERDICT.match(folded)
-        # Before any voice, "Verdict sur la lampe" is the session's subject.
-        return bool(found and (self._has_voices or (found[1] and not letters(found[2]))))
-
-    def _is_bold_verdict(self, folded: str) -> bool:
-        found = _VERDICT.match(folded)
-        return bool(found and _OF_THE_VOTE.fullmatch(found[2]))
-
-    def _open_verdict(self, heading: Node | None, level: int, folded: str) -> None:
-        section = self._open(heading, level)
-        section.in_verdict = True
-        section.is_of_a_guild = bool(
-            _OF_A_GUILD.search(folded) or (self._guild and fold(self._guild) in folded)
-        )
-
-
-def _is_ballot(block: Node | None) -> bool:
-    return bool(block and block.kind == "paragraph" and holds_a_ballot(plain(block.children)[:8]))
+        if (QUESTION.match(folded) or folded.endswith("?")) and not ROUND.search(folded):
+            self._question = folded
 
 
 def _is_emphatic(inlines: Nodes) -> bool:
     """Whether a line starts in bold, emoji aside, or like a heading that lacks its space."""
     for node in inlines[:2]:
-        if node.kind != "text":
-            return node.kind == "strong"
-        if node.value.startswith("##"):
-            return True
-        if any(map(str.isalnum, node.value)):
-            return False
+        if node.kind != "text" or node.value.startswith("##") or any(map(str.isalnum, node.value)):
+            return node.kind == "strong" or (node.kind == "text" and node.value.startswith("##"))
     return False
-
-
-def _names_a_speaker(inlines: Nodes) -> bool:
-    return _is_emphatic(inlines) and bool(speakers_in(plain(inlines)))
 
 
 def _pieces(block: Node) -> Iterator[Node]:
     """The block, cut so that each line that may open a voice starts a paragraph."""
-    if block.kind == "paragraph" and any(node.kind == "break" for node in block.children):
+    if block.kind == "paragraph":
         start, number = 0, block.line
         for index, node in enumerate(block.children):
-            if node.kind == "break" and node.line and _names_a_speaker(block.children[index + 1 : index + 4]):
+            after = block.children[index + 1 : index + 4] if node.kind == "break" and node.line else ()
+            if _is_emphatic(after) and _speakers(plain(after)):
                 yield Node("paragraph", children=block.children[start:index], line=number)
                 start, number = index + 1, node.line
         yield Node("paragraph", children=block.children[start:], line=number) if start else block
@@ -215,24 +207,7 @@ def _pieces(block: Node) -> Iterator[Node]:
 
 
 def _is_a_bold_ballot(item: Node) -> bool:
-    inlines = (
-        item.children[0].children if item.children and item.children[0].kind == "paragraph" else item.children
-    )
+    inlines = next((node.children for node in item.children[:1] if node.kind == "paragraph"), item.children)
     text = plain(lines(inlines)[0]) if _is_emphatic(inlines) else ""
-    speakers = speakers_in(text)
-    return bool(speakers and speakers.is_plain and holds_a_ballot(text))
-
-
-def _name_bare_guilds(sections: list[Section]) -> None:
-    """In a row of guild headings, `## Marché` is a guild too."""
-    levels = Counter(s.heading.level for s in sections if s.heading and s.guild and not s.speakers)
-    heard: set[str] = set()
-    for section in sections:
-        if section.in_verdict and not section.guild:
-            return
-        topic, handles = section.topic, section.speakers.handles if section.speakers else ()
-        if handles and topic and not section.guild and levels[topic.level] > 1 and heard.isdisjoint(handles):
-            name = one_line(topic.children)
-            if len(name.split()) < 3 and not any(p.search(fold(name)) for p in (ROUND, _QUESTION, _NO_GUILD)):
-                section.guild = guild_in_heading(f"Guilde {name}")
-        heard.update(handles)
+    speakers = _speakers(text)
+    return bool(speakers and speakers.is_plain and _BALLOT.search(text))

@@ -35,7 +35,7 @@
       "p", "",
       ...badge(true, `ag-tone--${tone}`, session.result),
       ...badge(outcomes.includes("differs"), "ag-badge--alert", `≠ ${words.differs}`),
-      element("span", "ag-quiet", session.about),
+      element("span", "ag-quiet", [session.about, form.elements.order?.value && session.lead].filter(Boolean).join(" · ")),
     );
     const item = element("li", "", element("div", "", link, " ", ...badge(session.withheld, "ag-badge--withheld", words.withheld), about));
     const bar = element("span", "ag-bar");

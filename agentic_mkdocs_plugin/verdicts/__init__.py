@@ -1,1 +1,0 @@
-"""Pure functions from ballots to results."""
