@@ -11,10 +11,10 @@ from typing import NamedTuple
 from ..build.build import Build
 from ..build.output import replacing
 from ..build.reporting import report
+from ..checks.audit import Exposure
 from ..findings import Finding, Report, UserError, printable
 from ..privacy import credentials
 from ..privacy.attachments import PublicFile, front_matter, served_bytes
-from ..privacy.audit import Exposure
 from ..privacy.redaction import BLOCKS
 from ..progress import progress
 from ..source.comments import without_comments

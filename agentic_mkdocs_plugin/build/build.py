@@ -2,25 +2,33 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
 from ..checks import gaps
-from ..checks.audit_page import audit_section
+from ..checks.audit import (
+    Exposure,
+    Opened,
+    audit,
+    audit_section,
+    docs_audit,
+    opened_lines,
+    repeated_passages,
+    withheld_by_rule,
+)
 from ..checks.linter import Linter, Outcome
 from ..findings import Finding
 from ..git.process import ask, repository_of
 from ..git.tree import Blobs
 from ..history.git_history import GitHistory, read_past
 from ..privacy.attachments import PublicFile
-from ..privacy.audit import Exposure, audit, repeated_passages, withheld_by_rule
-from ..privacy.docs_dir import DocsDir
-from ..privacy.past import ConfigFiles
+from ..privacy.past import ConfigFiles, public_at
+from ..privacy.redaction import public_sources
 from ..privacy.selection import Selection, select
-from ..privacy.survey import DecisionCache, Survey, read_files, survey
+from ..privacy.survey import DecisionCache, DocsDir, Survey, read_files, survey
 from ..settings import Audience, Settings
 from ..site.context import SiteContext
 from ..site.markdown.written_links import linked_attachments
@@ -117,6 +125,7 @@ class Build:
             findings += (finding for finding in source.findings if is_told or finding.severity == "error")
         for path in self.public_attachments:
             findings += PublicFile(path, self.public.attachments[path], self.settings).findings
+        findings += (finding for file in self._public_docs for finding in file.findings)
         findings += gaps.in_the_clone(self.root, self.world, self._checked.linked | self.public_attachments)
         findings += self._past_and_notes[1]
         if not self._is_private:
@@ -127,7 +136,8 @@ class Build:
     @cached_property
     def audit(self) -> list[Exposure]:
         """It names withheld files, so it is never for a public site."""
-        return audit(self.survey, self.public_attachments, self.public.attachments)
+        docs = docs_audit(self.docs_dir) if self.docs_dir else ()
+        return [*audit(self.survey, self.public_attachments, self.public.attachments), *docs]
 
     @cached_property
     def public_attachments(self) -> set[str]:
@@ -147,8 +157,7 @@ class Build:
 
     def every_finding(self) -> list[Finding]:
         """What `check` lists."""
-        of_docs = self.docs_dir.findings(self.settings) if self.docs_dir else ()
-        every = (*self.findings, *self.repeats, *of_docs)
+        every = (*self.findings, *self.repeats)
         return [finding for finding in every if not self.only or finding.path in self.only]
 
     def gained(self, counts: Callable[[Finding], bool]) -> list[Finding]:
@@ -170,6 +179,19 @@ class Build:
             if known[key] < 0:
                 new.append(finding)
         return new
+
+    def opened_since(self, revision: str) -> list[Opened]:
+        """Of a file that is no note, it tells only that it is new or changed."""
+        layout = self.survey.layout
+        then = public_at(self.root, self.survey, self.skipped, self.config, revision)
+        places = [layout.place_of(source) for source in then.sources]
+        sources = tuple(public_sources(then.sources, places, then.settings))
+        by_path = {source.path: place for source, place in zip(sources, places, strict=True)}
+        attachments = {path: self.root / path for path in self.public_attachments & then.paths}
+        world = World(Selection(layout, sources, by_path, attachments, frozenset()), then.settings)
+        whole = self.public_attachments - (attachments_of(world) & then.unchanged)
+        whole |= {file.path for file in self._public_docs} - then.unchanged
+        return sorted([*opened_lines(sources, self.public.sources), *map(Opened, whole)])
 
     def report_withheld(self) -> None:
         """How a public build ends."""
@@ -198,6 +220,10 @@ class Build:
     def artifacts(self, site: Site, shell: Shell, taken: Collection[str] = ()) -> Artifacts:
         """`taken` are the paths at which the user has a file of their own."""
         return Artifacts(site, shell, taken)
+
+    @property
+    def _public_docs(self) -> Iterable[PublicFile]:
+        return self.docs_dir.public.values() if self.docs_dir else ()
 
     @cached_property
     def _focus(self) -> Collection[str]:

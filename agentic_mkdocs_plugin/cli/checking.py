@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import sys
 from collections.abc import Sequence
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..findings import printable
+from ..findings import UserError, printable
 from ..workers import without_collecting
 from .options import format_option, is_verbose, print_lines, reads_a_world
 
@@ -61,20 +62,29 @@ def check(project: Project, form: str, strict: bool, commits: str | None, only: 
 @click.command()
 @reads_a_world
 @format_option("text", "json")
-def audit(project: Project, form: str) -> None:
+@click.option("--since", metavar="REV", help="Only what has turned public since this commit or date.")
+@click.option("--strict", is_flag=True, help="With --since, fail if there is any.")
+def audit(project: Project, form: str, since: str | None, strict: bool) -> None:
     """List the public files, with what would stop a build, and count the withheld ones.
 
     \b
     agentic-site audit my-world | grep ^public
+    agentic-site audit my-world --since origin/main --strict
     """
-    from ..checks.audit_page import audit_as_json, audit_as_text
+    from ..checks.audit import audit_as_text
 
+    if strict and since is None:
+        raise UserError("--strict needs --since, such as --since origin/main.")
     build = _checked(project)
-    files = [*build.audit, *(build.docs_dir.exposures() if build.docs_dir else ())]
+    rows = build.audit if since is None else build.opened_since(since)
     if form == "json":
-        print_lines(audit_as_json(files))
+        print_lines([json.dumps([row._asdict() for row in rows], indent=1)])
+    elif since is None:
+        lines = audit_as_text(build.audit, build.every_finding(), folds=not is_verbose())
+        print_lines(map(printable, lines))
     else:
-        print_lines(map(printable, audit_as_text(files, build.every_finding(), folds=not is_verbose())))
+        print_lines(map(printable, map(str, rows or [f"Nothing has turned public since {since}."])))
+    sys.exit(strict and bool(rows))
 
 
 @click.command()

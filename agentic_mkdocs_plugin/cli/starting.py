@@ -34,11 +34,11 @@ def init(
     agentic-site init my-world --install git+https://example.org/plugin.git@v1
     agentic-site init my-world --agents
     """
+    from ..checks.audit import public_places
     from ..git.process import repository_of
     from ..host.config_files import config_in
     from ..host.project import Project
     from ..layouts.conventions import AGENTIC
-    from ..privacy.audit import public_places
 
     if to is not None and not _REPOSITORY.fullmatch(to := to.removesuffix(".git")):
         raise UserError("--to takes a GitHub repository as OWNER/REPO, such as ada/site.")

@@ -2,6 +2,9 @@
 
 import logging
 import os
+import shutil
+import tempfile
+import weakref
 from collections.abc import Iterator, Mapping, Sequence
 from html import unescape
 from pathlib import Path
@@ -9,14 +12,17 @@ from pathlib import Path
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
+from mkdocs.utils import write_file
 
 from ..build.build import Build
 from ..build.reporting import log, report
 from ..findings import printable
 from ..layouts.kinds import Kind
-from ..privacy.docs_dir import DocsDir, DocsFile, withheld_files
+from ..privacy.attachments import PublicFile
+from ..privacy.survey import DocsDir, withheld_docs
 from ..site.search.records import Record
 from ..site.site import Site
+from ..source.scan import Found
 from .pages import WorldPage
 
 _THEME_SUFFIXES = (".css", ".js", ".mjs", ".woff", ".woff2", ".ttf", ".otf")
@@ -45,34 +51,53 @@ def remove_world_files(files: Files, config: MkDocsConfig, root: Path) -> None:
 
 
 def read_docs_dir(files: Files, config: MkDocsConfig, build: Build) -> DocsDir:
-    own = own_folder(config, build.root)
-    in_world = own.relative_to(build.root).as_posix() if own else None
+    """Also removes the world's files from MkDocs'."""
+    remove_world_files(files, config, root := build.root)
+    prefix = _way(root, folder := Path(config.docs_dir).resolve()) + "/"
+    own = {prefix + file.src_uri: file for file in files if file.src_dir == config.docs_dir}
     named = {config.theme.get("logo"), config.theme.get("favicon"), "CNAME", "robots.txt"}
-    listed = tuple(
-        DocsFile(
-            file.src_uri,
-            file.abs_src_path,
-            file.is_documentation_page(),
-            file.inclusion.is_included(),
-            is_for_the_theme=file.src_uri in named or file.src_uri.endswith(_THEME_SUFFIXES),
-        )
-        for file in files
-        if file.src_dir == config.docs_dir
-    )
-    withheld = withheld_files(build.root, in_world, listed, build.survey, build.settings) if in_world else {}
-    return DocsDir(Path(config.docs_dir), in_world, listed, withheld)
+    for_the_theme = {path for path in own if own[path].src_uri in named or path.endswith(_THEME_SUFFIXES)}
+    pages = {path for path, file in own.items() if file.is_documentation_page()}
+    found = [_found(root, path, str(folder / file.src_uri)) for path, file in own.items()]
+    reasons = {path: "MkDocs excludes it" for path, file in own.items() if not file.inclusion.is_included()}
+    reasons |= withheld_docs(root, build.survey, found, pages, for_the_theme)
+    public = {
+        file.src_uri: PublicFile(path, folder / file.src_uri, build.settings, is_in_docs=True)
+        for path, file in own.items()
+        if path not in reasons
+    }
+    return DocsDir(folder, prefix, {own[path].src_uri: reason for path, reason in reasons.items()}, public)
+
+
+def _way(root: Path, file: Path) -> str:
+    """Another drive counts as a folder beside the world."""
+    return Path(os.path.relpath(file, root)).as_posix() if file.anchor == root.anchor else f"../{file.name}"
+
+
+def _found(root: Path, path: str, on_disk: str) -> Found:
+    real = _way(root, Path(on_disk).resolve())
+    return Found(path, on_disk, None if real == path or real.startswith("../") else real)
 
 
 def apply_privacy(files: Files, config: MkDocsConfig, build: Build) -> None:
-    """Leaves of a `docs_dir` in the world what the public gets. Raises UserError for a credential."""
+    """Leaves of `docs_dir` what the public gets. Raises UserError for a credential."""
     docs_dir = read_docs_dir(files, config, build)
     for path, reason in docs_dir.withheld.items():
-        if files.src_uris[path].inclusion.is_included():
+        if (file := files.src_uris[path]).inclusion.is_included():
             log.info("%s in docs_dir is withheld: %s.", printable(path), printable(reason))
-        files.remove(files.src_uris[path])
-    report(docs_dir.findings(build.settings), build.settings)
-    for path, content in docs_dir.rewritten(build.settings):
-        files.src_uris[path].content_bytes = content
+            files.remove(file)
+    report((finding for each in docs_dir.public.values() for finding in each.findings), build.settings)
+    # Other plugins open a file by its path, so a changed one needs a copy on disk.
+    copies = Path(tempfile.mkdtemp(prefix="agentic-docs-"))
+    weakref.finalize(files, shutil.rmtree, copies, ignore_errors=True)
+    for path, public in docs_dir.public.items():
+        try:
+            if public.file.exists() and (data := public.data) != public.file.read_bytes():
+                write_file(data, copy := str(copies / path))
+                files.src_uris[path].abs_src_path = copy
+        except OSError as error:
+            log.warning("%s in docs_dir is left out: %s.", printable(path), error.strerror)
+            files.remove(files.src_uris[path])
 
 
 def taken_paths(site: Site, mkdocs_files: Mapping[str, File]) -> set[str]:

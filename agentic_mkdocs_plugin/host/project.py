@@ -36,7 +36,7 @@ from .config_files import (
     options_in,
     ungrouped,
 )
-from .docs_dir import read_docs_dir, remove_world_files, rendered_records
+from .docs_dir import read_docs_dir, rendered_records
 from .plugin import AgenticPlugin, Built
 from .world_site import SiteMaker
 
@@ -69,7 +69,6 @@ class Loaded:
 
     def read(self, audience: Audience, in_parallel: bool, only: Sequence[Path] = ()) -> tuple[Build, Files]:
         config, files = self.config, get_files(self.config)
-        remove_world_files(files, config, self.root)
         build = replace(
             self.plugin.make_build(config, replace(self.request, audience=audience), audience),
             workers=self.plugin.config.workers or default_workers() if in_parallel else 1,

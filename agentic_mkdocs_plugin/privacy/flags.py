@@ -105,12 +105,6 @@ def marks_of(source: Source, findings: list[Finding] | None = None) -> Marks:
     )
 
 
-def file_objection(source: Source, report: Report) -> str | None:
-    """What withholds a file in its own text, wherever that stands."""
-    said = _flag_in(source, report) or next(_labels_in(source), None)
-    return said and f"it is marked as private: {said}"
-
-
 def _flag_in(source: Source, report: Report) -> str | None:
     if flag := objection(source.fields, report):
         return flag

@@ -13,9 +13,8 @@ from ..layouts.layout import Layout
 from ..settings import Exclusions, Settings
 from ..source.names import fold, without_suffix
 from ..source.sources import Source, source_from
-from .catalog import Catalog, read_catalog
+from .agent_lists import Catalog, read_catalog, unexportable_agents
 from .flags import Marks, marks_of
-from .scribe_map import unexportable_agents
 
 _LEVELS_ABOVE = 3
 

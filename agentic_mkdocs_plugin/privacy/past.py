@@ -1,6 +1,7 @@
 """The one judge of what the public may have of the past: only what was public then, and is today."""
 
 import os
+import posixpath
 import re
 import sys
 from collections import defaultdict
@@ -13,6 +14,7 @@ from typing import NamedTuple
 
 from ..findings import UserError
 from ..git.log import Commit, Edit, edits_since
+from ..git.process import output
 from ..git.repository import Repository
 from ..git.tree import Blobs, CommitTree, Tree, blob_ids, path_in_git
 from ..git.work_tree import WorkTree, prefix_of, would_be_read
@@ -20,10 +22,10 @@ from ..layouts.kinds import Kind
 from ..settings import Settings
 from ..source.names import caseless, fold, is_markdown
 from ..source.sources import Source, source_from
+from .agent_lists import may_hold_a_map, unexportable_agents
 from .flags import Marks, marks_of
 from .inputs import read_inputs
 from .rules import Rules, is_readme
-from .scribe_map import may_hold_a_map, unexportable_agents
 from .survey import Survey
 
 MAX_DECISIONS = 60_000
@@ -205,10 +207,19 @@ def _maps(sources: Iterable[Source]) -> dict[str, Source]:
     return {source.path: source for source in likely if _MAP_HEADER.search(source.body or "")}
 
 
+class PublicAt(NamedTuple):
+    """What a commit's own rules let through."""
+
+    settings: Settings
+    sources: list[Source]
+    paths: set[str]
+    unchanged: set[str]
+    """The repository's files that are the same on disk, by their path from the world's folder."""
+
+
 def public_at(
     root: Path, today: Survey, skipped: Collection[Path], config: ConfigFiles | None, revision: str
-) -> tuple[dict[str, Source], set[str], Settings]:
-    """The pages and the other files that a commit's own rules let through, and its settings."""
+) -> PublicAt:
     if not (repository := Repository.of(root)):
         raise UserError(f"--since needs a git repository, and {root} is in none. Drop --since.")
     commit = repository.find(revision, today.inputs.settings.timezone, "--since")
@@ -221,7 +232,10 @@ def public_at(
         settings = (config or ConfigFiles()).settings(today.inputs.settings, tree)
         rules = Rules(read_inputs(tree, prefix, today.layout, settings, sources))
     public = {path for path in paths if rules.decide(path).public}
-    return {path: sources[path] for path in sources if path in public}, public - sources.keys(), settings
+    changed = output(repository.top, "diff", "--name-only", "--no-renames", "-z", commit, "--").split(b"\0")
+    same = {*tree.paths()}.difference(map(path_in_git, changed))
+    same = {posixpath.relpath(f"/{name}", f"/{prefix}") for name in same}
+    return PublicAt(settings, [sources[path] for path in sources if path in public], public, same)
 
 
 def still_public(then: Survey, today: Survey, repository: Repository, commit: str) -> dict[str, str | None]:

@@ -39,6 +39,7 @@ CLOSED, DAILY = "its pack, workspace or tool's folder does not list it", "it is 
 UNREVIEWED = Decision(False, "it is outside `reviewed`")
 OPAQUE = Decision(False, "its type can be neither cleaned nor read")
 _NO_CONSENT = Decision(False, "`explicit` is on, and its `publish` is not true")
+_PUBLIC = Decision(True, "nothing withholds it")
 _WAITING = (UNREVIEWED, _NO_CONSENT)
 _IGNORED_HERE = Decision(False, "git ignores it", depends_on_the_machine=True)
 _BY_IDENTITY = Decision(False, "its agent's identity is withheld")
@@ -90,8 +91,8 @@ class Rules:
         if marks.target:
             yield marks.target, Decision(False, "it is a symbolic link to a withheld file")
 
-    def _decide_alone(self, path: str, marks: Marks) -> Decision:
-        """What the rules say of one file, whatever they say of the others. The first that applies decides."""
+    def by_marks(self, path: str, marks: Marks) -> Decision | None:
+        """What withholds a text, wherever it lies."""
         if not marks.is_readable:
             return Decision(False, "it cannot be read")
         if marks.flag:
@@ -100,14 +101,17 @@ class Rules:
             return Decision(False, "it mixes two encodings, so a `redact` pattern could be missed")
         if marks.label and not self._publish.name(path):
             return Decision(False, "it has a private label", marks.label)
-        if decision := self._by_path(path, marks):
+        return None
+
+    def _decide_alone(self, path: str, marks: Marks) -> Decision:
+        """What the rules say of one file, whatever they say of the others. The first that applies decides."""
+        if decision := self.by_marks(path, marks) or self._by_path(path, marks):
             return decision
         for original in self._originals(path, marks):
             elsewhere = Marks(is_in_docs_dir=marks.is_in_docs_dir)
             decision = self._by_path(original.path, elsewhere)
-            if decision and decision.rule != getattr(
-                self._by_path(original.neighbour, elsewhere), "rule", ""
-            ):
+            beside = decision and self._by_path(original.neighbour, elsewhere)
+            if decision and not (beside and beside.rule == decision.rule):
                 return _copy_of(original)._replace(depends_on_the_machine=decision.depends_on_the_machine)
         place = self._place("", path, marks)
         if self._reviewed and not self._reviewed.match(path, place):
@@ -116,11 +120,7 @@ class Rules:
             return OPAQUE
         if self._publish.match(path, place):
             return Decision(True, "it matches `publish`")
-        return (
-            _NO_CONSENT
-            if self._settings.explicit and not marks.consents
-            else Decision(True, "nothing withholds it")
-        )
+        return _NO_CONSENT if self._settings.explicit and not marks.consents else _PUBLIC
 
     def _by_path(self, path: str, marks: Marks) -> Decision | None:
         """What withholds a path, even one at which there is no file."""
@@ -216,9 +216,7 @@ def is_readme(path: str) -> bool:
 
 
 def _seen_from(way: str, decision: Decision) -> Decision:
-    return (
-        decision._replace(detail=f"the world is in {way}", depends_on_the_machine=True) if way else decision
-    )
+    return Decision(False, decision.rule, f"the world is in {way}", True) if way else decision
 
 
 def _copy_of(original: Original) -> Decision:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from ..findings import Finding, UserError
@@ -17,21 +18,18 @@ from ..layouts.layout import Layout, Place, path_spec
 from ..settings import Settings
 from ..source.names import caseless, fold, folders_of, is_markdown, without_suffix
 from ..source.scan import Found
-from ..source.sources import Source, SourceCache, read_bytes
-from .attachments import marks_of_file
+from ..source.sources import Source, SourceCache, read_bytes, read_source
+from .attachments import PublicFile, marks_of_file
 from .flags import Marks, marks_of
 from .inputs import RuleInputs, read_inputs
 from .patterns import nearly_matched
+from .redaction import Redactor
 from .rules import Decision, Rules, is_readme
 
-_MARKDOWN_COPY = re.compile(r"\.(?:md|markdown)(?:[-_.~x #(]|\d+\Z)", re.IGNORECASE)
+_MARKDOWN_COPY = re.compile(r"\.(?:md|markdown)(?:[-_.~x #(][^/]*|\d+)\Z", re.IGNORECASE)
+"""One such as `meta.md.bak` would escape its kind and its flags."""
 _UNJUDGED = Decision(False, "it was not judged")
 _MAY_LINK = re.compile(r"\][(:].*\n?.*|<.*")
-
-
-def is_markdown_backup(path: str) -> bool:
-    """One such as `meta.md.bak` would escape its kind and its flags."""
-    return bool(_MARKDOWN_COPY.search(path.rpartition("/")[2]))
 
 
 @dataclass(frozen=True)
@@ -64,9 +62,20 @@ class Survey:
         if found.file is None:
             return "it is a symbolic link that is not followed"
         for name in (each.rpartition("/")[2] for each in (path, found.target or path)):
-            if name.startswith(".") or fold(name) in self.layout.catalog_names or is_markdown_backup(name):
+            if name.startswith(".") or fold(name) in self.layout.catalog_names or _MARKDOWN_COPY.search(name):
                 return "dotfiles, catalogues and copies of Markdown files are never published"
         return None
+
+
+class DocsDir(NamedTuple):
+    """What the public gets of MkDocs' `docs_dir`, by the paths in that folder."""
+
+    folder: Path
+    prefix: str
+    """The way to it from the world's folder, such as `../pages/`."""
+    withheld: Mapping[str, str]
+    """Each with the reason."""
+    public: Mapping[str, PublicFile]
 
 
 @dataclass
@@ -95,7 +104,7 @@ def survey(
     decided = decided or DecisionCache()
     judged = _bearing_on(only, files, sources, layout) if only else files
     marks = _marks(judged, {f.path: sources[f.path] for f in judged if f.path in sources}, decided, findings)
-    inputs = inputs_on_disk(root, files, sources, marks, layout, settings, findings)
+    inputs = _inputs_on_disk(root, files, sources, marks, layout, settings, findings)
     if not decided.rules or decided.rules.inputs != inputs:
         decided.rules = rules = Rules(inputs, decided.rules)
         decided.decisions = {f.path: rules.decide(f.path) if f.path in marks else _UNJUDGED for f in files}
@@ -103,17 +112,35 @@ def survey(
     return Survey({found.path: found for found in files}, sources, decided.decisions, inputs, tuple(findings))
 
 
-def decide(
-    root: Path,
-    files: Sequence[Found],
-    sources: Mapping[str, Source],
-    layout: Layout,
-    settings: Settings,
-    findings: list[Finding],
-) -> dict[str, Decision]:
-    marks = _marks(files, sources, DecisionCache(), findings)
-    rules = Rules(inputs_on_disk(root, files, sources, marks, layout, settings, findings))
-    return {path: rules.decide(path) for path in marks}
+def withheld_docs(
+    root: Path, world: Survey, files: Sequence[Found], pages: Collection[str], for_the_theme: Collection[str]
+) -> Iterator[tuple[str, str]]:
+    """The files of `docs_dir` to leave out, and why. Outside the world, only their own marks count."""
+    sources = {found.path: read_source(found) for found in files if found.path in pages}
+    marks = {}
+    for found in files:
+        if found.path in for_the_theme:
+            said = Marks(consents=True)
+        else:
+            said = (
+                marks_of(sources[found.path])
+                if found.path in pages
+                else marks_of_file(found.path, found.on_disk)
+            )
+        marks[found.path] = said._replace(target=found.target, is_in_docs_dir=True)
+    inputs, inside = world.inputs, [found for found in files if not found.path.startswith("../")]
+    if inside:  # The world's catalogue and identities may concern them, and they may bring a `.gitignore`.
+        every = [*world.files.values(), *inside], {**world.sources, **sources}, {**inputs.files, **marks}
+        inputs = _inputs_on_disk(root, *every, inputs.layout, inputs.settings, [])
+    rules, redactor = Rules(inputs), Redactor(inputs.settings.redact)
+    for path, said in marks.items():
+        decision = rules.decide(path) if inside else rules.by_marks(path, said)
+        if decision and not decision.public:
+            yield path, decision.reason
+        elif path not in pages and _MARKDOWN_COPY.search(path):
+            yield path, "copies of Markdown files are never published"
+        elif redactor.matches(path):
+            yield path, "its path matches `redact`"
 
 
 def _bearing_on(
@@ -169,7 +196,7 @@ class _ScannedTree:
         return read_bytes(file) if (file := self._files[path]) else None
 
 
-def inputs_on_disk(
+def _inputs_on_disk(
     root: Path,
     files: Sequence[Found],
     sources: Mapping[str, Source],
@@ -185,35 +212,24 @@ def inputs_on_disk(
     return inputs if here == inputs.gitignore else replace(inputs, ignored_here=here)
 
 
-def ignored_paths(root: Path, files: Sequence[Found]) -> set[str]:
-    tree, paths = _ScannedTree(root, files), [found.path for found in files]
-    return set(filter(read_ignore_rules(tree, tree.world, paths, as_git=True).__contains__, paths))
-
-
 def _unmatched(root: Path, inputs: RuleInputs) -> Iterator[Finding]:
     """What was written to withhold, and withholds nothing. Raises UserError where it looks like a slip."""
     for pattern, (file, line) in inputs.settings.config.withhold_lines.items():
         # A pattern may name `docs_dir`, an empty folder, or one that is not read.
         on_disk = (each.relative_to(root).as_posix() + "/" * each.is_dir() for each in root.rglob("*"))
         paths = map(caseless, chain(inputs.files, on_disk))
-        if not pattern.strip().lower().startswith(("kind:", "!")) and not any(
-            path_spec(pattern).match_files(paths)
-        ):
-            problem = f"`{pattern}` in `withhold` matches no file"
-            if near := nearly_matched(
-                pattern, {at for path in inputs.files for at in (path, *folders_of(path))}
-            ):
-                raise UserError(
-                    f"{file}:{line}: {problem}, but nearly matches `{near}`. Mend it, or remove it."
-                )
-            yield Finding(file, line, "unmatched-pattern", f"{problem}. Write it from the world's folder.")
+        if pattern.strip().lower().startswith(("kind:", "!")) or any(path_spec(pattern).match_files(paths)):
+            continue
+        problem = f"`{pattern}` in `withhold` matches no file"
+        if near := nearly_matched(pattern, {at for path in inputs.files for at in (path, *folders_of(path))}):
+            raise UserError(f"{file}:{line}: {problem}, but nearly matches `{near}`. Mend it, or remove it.")
+        yield Finding(file, line, "unmatched-pattern", f"{problem}. Write it from the world's folder.")
     for catalog in (catalog for way, catalog in inputs.catalogs if not way):
         known = {name for path in inputs.files for name in catalog.names_of(path)}
-        for entry in (
-            each for each in catalog.entries or () if not each.exports and known.isdisjoint(each.names)
-        ):
-            message = f"`{entry.names[0]}` names no agent, so it withholds none. Write the agent's file name."
-            yield Finding(catalog.file, entry.line, "unmatched-catalog-id", message)
+        for line, names, exports in catalog.entries or ():
+            if not exports and known.isdisjoint(names):
+                message = f"`{names[0]}` names no agent, so it withholds none. Write the agent's file name."
+                yield Finding(catalog.file, line, "unmatched-catalog-id", message)
 
 
 def read_files(

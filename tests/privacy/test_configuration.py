@@ -110,3 +110,30 @@ def test_what_withholds_nothing_gets_a_warning(tmp_path):
 def test_a_configuration_that_would_lose_a_rule_stops_the_command(tmp_path, config, said):
     refused = run("agentic-site", "build", "-o", "out", cwd=write(tmp_path, {**WORLD, "mkdocs.yml": config}))
     assert (refused.returncode, said in refused.stderr, (tmp_path / "out").exists()) == (1, True, False)
+
+
+@pytest.mark.parametrize(("world", "way"), [("pages/w", "../"), ("w", "../pages/")])
+def test_a_docs_dir_outside_the_world_obeys_flags_comments_redact_and_credentials(tmp_path, world, way):
+    pages = {
+        "s.md": front("zzprive", private="true"),
+        "i.md": "zznom <!-- zzprive -->",
+        "user.md": "zzpublic",
+    }
+    write(tmp_path / "pages", pages)
+    write(tmp_path, {f"{world}/a.md": "a", "mkdocs.yml": CONFIG.replace("world: .", f"world: {world}")})
+    assert public(cwd=tmp_path) == {"a.md", f"{way}i.md", f"{way}user.md"}
+    assert run("mkdocs", "build", "-d", "out", cwd=tmp_path).returncode == 0
+    site = b"".join(read_site(tmp_path / "out").values())
+    assert (b"zzpublic" in site, b"zzprive" in site, b"zznom" in site) == (True, False, False)
+    write(tmp_path, {"pages/i.md": "postgres://moi:h7Kq2x@db/x"})
+    assert run("agentic-site", "build", "-o", "other", cwd=tmp_path).returncode == 1
+
+
+def test_a_blog_keeps_its_excerpts_and_loses_its_comments(tmp_path):
+    post = front("# Billet\n\nzzdebut zznom <!-- zzprive -->\n\n<!-- more -->\n\nzzsuite", date="2026-03-01")
+    config = f"{HEAD}plugins:\n  - blog\n  - agentic: {{world: w, redact: [zznom]}}"
+    write(tmp_path, {"w/a.md": "a", "pages/blog/posts/p.md": post, "mkdocs.yml": config})
+    assert run("mkdocs", "build", "-d", "out", cwd=tmp_path).returncode == 0
+    site = read_site(tmp_path / "out")
+    assert b"zzdebut" in site["blog/index.html"] and b"zzsuite" not in site["blog/index.html"]
+    assert not any(b"zzprive" in content or b"zznom" in content for content in site.values())

@@ -2,8 +2,7 @@ import json
 
 import pytest
 
-from agentic_mkdocs_plugin.findings import Report
-from agentic_mkdocs_plugin.privacy.flags import file_objection
+from agentic_mkdocs_plugin.privacy.flags import marks_of
 from agentic_mkdocs_plugin.source.sources import source_from
 
 FLAGS = [
@@ -73,7 +72,7 @@ EXAMPLES = [
 def judged(text):
     findings = []
     source = source_from("a.md", text if isinstance(text, bytes) else text.encode())
-    is_withheld = not source.readable or bool(file_objection(source, Report("a.md", findings)))
+    is_withheld = marks_of(source, findings).withhold
     return is_withheld, [finding.rule for finding in findings]
 
 
@@ -142,4 +141,4 @@ def test_a_section_between_two_rules_keeps_its_heading_and_its_flags():
 
 def test_a_reason_never_holds_a_password():
     source = source_from("a.md", b"---\npassword: hunter2\n---\n")
-    assert file_objection(source, Report("a.md", [])) == "it is marked as private: `password: …`"
+    assert marks_of(source).flag == "`password: …`"

@@ -3,8 +3,8 @@ import random
 
 import pytest
 
-from agentic_mkdocs_plugin.privacy.survey import ignored_paths
-from agentic_mkdocs_plugin.source.scan import scan
+from agentic_mkdocs_plugin.privacy.survey import survey
+from agentic_mkdocs_plugin.settings import Settings
 
 from ..helpers import Loaded, git, run, write
 
@@ -32,7 +32,8 @@ def test_agrees_with_git(tmp_path, seed):
         }
         write(root, lists)
         expected = set(git(root, "check-ignore", "--no-index", *FILES).stdout.split())
-        assert ignored_paths(root, scan(root, (), [])) & set(FILES) == expected, lists
+        ignored = survey(root, (), Settings()).inputs.gitignore
+        assert {path for path in FILES if path in ignored} == expected, lists
 
 
 @pytest.mark.parametrize("whole", ["", "world/", "/data", "*", "data/**", "data/world/*"])

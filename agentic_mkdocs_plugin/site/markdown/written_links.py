@@ -8,9 +8,10 @@ from typing import Literal
 from urllib.parse import unquote
 
 from ...findings import Report
-from ...privacy.docs_dir import DocsDir
+from ...privacy.survey import DocsDir
 from ...source.dialect import PROSE
 from ...source.markdown import parse
+from ...source.names import is_markdown
 from ...source.raw_html import PLAYERS
 from ...source.tree import Node, Nodes, walk_with_lines
 from ...world.assembly import World
@@ -124,11 +125,11 @@ def path_in_world(docs_dir: Path | str, path: str, root: Path) -> str | None:
 
 def linked_attachments(docs_dir: DocsDir, world: World, root: Path) -> Iterator[str]:
     """The world's attachments that public pages of `docs_dir` link or embed."""
-    links, own_files = Links.within(world), {file.path for file in docs_dir.files}
-    for file in docs_dir.files if world.attachments else ():
-        body = file.read().body if file.is_page and not docs_dir.reason_to_withhold(file) else None
-        for node, _ in walk_with_lines(parse(body or "", 1, PROSE, Report("", []))):
-            if (link := written_link(node)) and (own := path_in_docs(file.path, link[1])) not in own_files:
+    links, own_files = Links.within(world), {*docs_dir.public, *docs_dir.withheld}
+    for path, page in docs_dir.public.items() if world.attachments else ():
+        body = page.text if is_markdown(path) else ""
+        for node, _ in walk_with_lines(parse(body, 1, PROSE, Report("", []))):
+            if (link := written_link(node)) and (own := path_in_docs(path, link[1])) not in own_files:
                 inside = path_in_world(docs_dir.folder, own, root)
                 find = links.wikilink if link[0] == "wikilink" else links.link
                 if (target := find(f"/{inside}" if inside else link[1], None)) and target.attachment:

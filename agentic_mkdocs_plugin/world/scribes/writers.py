@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 from weakref import WeakKeyDictionary
 
-from ...privacy.scribe_map import is_refused, map_rows, may_hold_a_map, names_in
+from ...privacy.agent_lists import is_refused, map_rows, may_hold_a_map, names_in
 from ...source.fields import Fields
 from ...source.names import fold, natural_order, short_hash, slug
 from ...source.tables import Row
