@@ -24,7 +24,7 @@ _Question = Literal["private", "public", "level"]
 _QUESTIONS: dict[_Question, re.Pattern[str]] = {
     "public": re.compile(
         r"export(?:e[dr]?|able)?|publi(?:sh(?:ed|able)?|e[er]?|able|c(?:ation)?|que)|shar(?:e|ed|eable|ing)"
-        r"|partage(?:r|able)?|diffus(?:er|able)|visible"
+        r"|partage(?:r|able)?|diffus(?:er|able)|visible|(?:web)?site|web|online"
     ),
     "level": re.compile(
         "visibilit[ye]|classification|access?|audience|diffusion|scope|portee|statu[st]|state|etat|tags?"
@@ -59,7 +59,8 @@ _YES = re.compile(
     r"(?:true|yes|oui|vrai)\b|(?:on|y|1)\Z|[✅✔✓]|(?:very |tres )?(?:high|haut|eleve|fort|strict|max|criti)"
 )
 _NO = re.compile(
-    r"(?:false|faux|never|jamais|not yet|pas encore)\b|(?:no|non|off|n|0)(?:\Z| ?[,(!.—])|[❌✗✘🚫⛔]"
+    r"(?:false|faux|interdite?|forbidden|never|jamais|not yet|pas encore)\b"
+    r"|(?:no|non|off|n|0|nobody|personne)(?:\Z| ?[,(!.—])|[❌✗✘🚫⛔]"
 )
 _EVERYONE = re.compile(r"publi(?:c|que)|tous|all|everyone|true|yes|oui|.*\d.*|")
 _SORTS = re.compile("cat[eé]gor|label|flag|class", re.IGNORECASE)

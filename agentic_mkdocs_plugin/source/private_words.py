@@ -15,31 +15,41 @@ _PRIVATE = (
     r"|intern(?:al|e|o)|restricted|restreinte?|sensitive|sensible|classified|hidden|draft|brouillon|entwurf"
     r"|borrador|unpublished|unlisted)(?:(?<!internal)s)?|secret[eo]?s?|embargo(?:ed)?|nda|pii|wip"
     r"|tlp (?:red|amber|rouge)|off the record|entre nous|huis clos|reservee?s? (?:a l equipe|aux membres)"
-    r"|(?:team|staff|eyes|members?|employees?|owner|me|family|equipe|moi) (?:only|seulement|uniquement))"
+    r"|(?:off|out of) (?:the|my|our) (?:public )?(?:web)?site|hors (?:du )?site|(?:\w+ ){0,3}eyes only"
+    r"|(?:team|staff|members?|employees?|owner|me|family|equipe|moi)"
+    r" (?:only|seule?|seulement|uniquement)|pour moi|just for me)"
 )
 _NOTE = (
     r"(?:note|doc|document|file|fichier|page|section|part|partie|content|contenu|info|information|data|donnee"
     r"|memo|comment|commentaire|remark|remarque|thought|stuff|folder|dossier|journal|diary|version|copy)s?"
 )
 _SMALL_WORD = (
-    r"strict(?:ly|ement)?|highly|hautement|very|tres|top|only|uniquement|seulement|use|usage|for|company|my|mes"
-    r"|and|et|under|sous|keep|this|these|ce|cette|ceci|is|are|est|a|please|merci|de|diffusion|yet|v?\d+"
+    r"strict(?:ly|ement)?|highly|hautement|very|tres|top|only|uniquement|seulement|use|usage|for|pour|company|my|mes"
+    r"|and|et|under|sous|keep|this|these|ce|cette|ceci|is|are|est|a|please|merci|de|diffusion|yet|v?\d+|z+"
+    r"|ces|sont|all|tout|whole|everything|here|ici|it|ca|must|should|doi\w+|stays?|remains?|rest\w+|garder"
 )
 _PLAIN = rf"(?:{_NOTE}|{_SMALL_WORD})"
 _PUBLISH = r"(?:publi|shar|distribu|diffus|partag|divulg|disclos|circulat|forward|export|extern|transm)\w*"
-_PROHIBITION = (
-    r"(?:do ?not|don ?t|never|(?:must |should )?not (?:for|to be|be|(?:meant|intended) for)"
-    r"|(?:ne )?(?:doit )?(?:pas|jamais)(?: pour| destinee? a| etre)?(?: l[ae])?) ?"
-    + _PUBLISH
-    + r"(?! (?:your|vos|votre|any|secret|password|credential))"
+_OUTSIDE = (
+    r"(?:sur|pour|on|for|to) (?:le|the) (?:web)?(?:site|blog)|en ligne|online|sortir|leave (?:the|this)"
 )
+# A negation, then going out. With an indefinite object it is advice about other things: "never share a key".
+_PROHIBITION = (
+    r"(?:do ?not|don ?t|never|not(?= (?:for|to|be|meant|intended|on) )|(?:ne (?:\w+ ){0,2})?(?:pas|jamais))"
+    rf"(?: (?:to|be|for|meant|intended|pour|destinee?|a|etre|l[ae])){{0,3}}"
+    rf"(?: ?{_PUBLISH}|(?: \w+){{0,2}} (?:{_OUTSIDE}))"
+    r"\b(?! (?:an?|une?|des?|your|vos|votre|any|(?:secret|password|credential)s?)\b)"
+)
+_NO_LINK = r"(?:(?!(?:not?|non|pas|plus|longer|vs|or|ou|and|et|to|is|go\w*)\b)\w+ )"
 _LABEL = re.compile(
-    rf"(?:{_PLAIN} )*(?:{_PRIVATE}|(?:no[nt]?|nicht) ?{_PUBLISH}|{_PUBLISH} interdite?)"
+    rf"(?:{_PLAIN} )*(?:{_PRIVATE}|(?:no[nt]?|nicht) ?{_PUBLISH}|{_PUBLISH} interdite?|ne {_PUBLISH} pas)"
     rf"(?: {_PRIVATE}| {_PLAIN})*"
     rf"|(?:{_NOTE} {_PRIVATE}|{_PRIVATE} {_NOTE}) (?:on|about|for|from|sur|pour|de|du|des) .+"
     rf"|(?:{_PLAIN} )*{_NOTE} (?:is|est) (?:{_PLAIN} )*{_PRIVATE} (?:and|et) .+"
     rf"|(?:{_PRIVATE} |{_PLAIN} )*{_PROHIBITION}(?: .+)?"
-    rf"|.+ (?:confidenti[ae]l(?:le)?|do not {_PUBLISH}|ne pas {_PUBLISH})"
+    rf"|(?!.*\b(?:qui|what)\b)(?:.+ )?{_NO_LINK}"
+    rf"(?:confidenti[ae]l(?:le)?|do not {_PUBLISH}|ne pas {_PUBLISH})"
+    rf"|{_NO_LINK}{{1,2}}(?:perso|private)"
 )
 _KEEPS_SECRETS = re.compile(
     rf"(?:{_PLAIN} )*(?:secrets|passwords?|credentials|identifiants|mots? de passe|mdp)(?: {_PLAIN})*"
@@ -60,7 +70,10 @@ def is_private_label(text: str) -> bool:
     text = without_mojibake(text[:_LONGEST])
     if (text.strip().startswith(_LOCKS) and not _WORD.search(text)) or names_secrets(text):
         return True
-    parts = (text, *_PARTS.split(text), *_SHOUTED_END.findall(text))
+    clauses = [
+        clause for clause in text.split(",") if clause.split()[2:]
+    ]  # A shorter one is an item of a list.
+    parts = (text, *_PARTS.split(text), *clauses, *_SHOUTED_END.findall(text))
     return any(_LABEL.fullmatch(words_of(part)) and not names_secrets(part) for part in parts)
 
 
@@ -72,7 +85,7 @@ def names_secrets(text: str) -> bool:
 @lru_cache(maxsize=2**16)
 def is_private_name(name: str) -> bool:
     """Of a file or a folder, whose dots set words apart: `budget.confidentiel.md`."""
-    return any(map(is_private_label, name.split(".")))
+    return any(lock in name for lock in _LOCKS) or any(map(is_private_label, name.split(".")))
 
 
 def words_of(text: str) -> str:

@@ -25,7 +25,8 @@ _MARKUP = re.compile(r"</?[a-z][^<>]*>|<!--|-->|%%|`[^`]*`|\[[^\]]*\]\([^)]*\)|\
 _ITEM = re.compile(r"(?:[-*+]|\d+[.)]) |\|")
 _PAIR = re.compile(r"(?:[-*+] |\|)([^:|]+)[:|]([^|]*)")
 _SHORT_FIELD = re.compile(r"\w+(?: \w+)? ?::? \S")
-_STANDS_OUT = re.compile(r"[*_]\S.*[*_]|(?:#[\w/-]+ *)+")
+_STANDS_OUT = re.compile(r"[*_]\S.*[*_]|P\.?S\b.*|(?:\w+ ?: )?(?:#[\w/-]+,? *)+")
+_TAG = re.compile(r"(?<!\S)#([\w/-]+)")
 _LONGEST_PREAMBLE = 400
 _LONGEST_OPENING = 4000
 
@@ -142,7 +143,7 @@ def banners(body: str, first_line: int) -> Iterator[Field]:
             or (titles and line[:2] == "##")
         ):
             break
-        text = _MARKUP.sub(" ", line).strip(" >#")
+        text = _tags_apart(_MARKUP.sub(" ", line)).strip(" >#")
         if pair := _PAIR.match(text):
             yield Field(pair[1].strip(" *_"), pair[2].strip(" *_"), number)
         elif text and not _ITEM.match(text):
@@ -150,4 +151,9 @@ def banners(body: str, first_line: int) -> Iterator[Field]:
             has_prose |= line[0].isalpha() and not line.isupper() and not _SHORT_FIELD.match(line)
     last = body[-_LONGEST_PREAMBLE:].rstrip().rpartition("\n")[2]
     if _STANDS_OUT.fullmatch(last):
-        yield Field("", last, first_line + body.rstrip().count("\n"))
+        yield Field("", _tags_apart(last), first_line + body.rstrip().count("\n"))
+
+
+def _tags_apart(line: str) -> str:
+    """Each step of `#perso/santé` may be a label."""
+    return _TAG.sub(lambda tag: f"({tag[1].replace('/', ')(')})", line)

@@ -111,12 +111,18 @@ LABELLED = {
     "Privé/a.md": "x", "_drafts/a.md": "x", "budget.confidentiel.md": "x", "mots-de-passe.md": "x",
     "a.md": front(status="draft"), "b.md": front(rangement="confidentiel"), "c.md": "# Budget (privé)\n\nx",
     "d.md": "> **Ne pas diffuser**\n\n# Budget\n\nx", "e.md": front(title="'[PRIVATE] Budget'"),
+    "todo-perso.md": "x", "h.md": "# Dette\n#private #argent\n\nx", "i.md": "Tout ceci est privé.",
+    "j.md": "*Ceci reste entre nous, vraiment.*", "k.md": "Mine. Please keep this file off the website.",
+    "🔒 Coffre/a.md": "x", "pas pour le site.md": "x", "n.md": "#perso/santé\n\nx",
+    "o.md": "_For Ada's eyes only._",
+    "p.md": "# T\n\nTexte.\n\nTags : #idée #confidentiel", "q.md": "À ne surtout pas mettre en ligne.",
     "clients/README.md": front(private="true"), "clients/acme/offre.md": "x",
 }  # fmt: skip
 INNOCENT = {
     "private-keys.md": "# Private keys\n\nNever share your key.", "secretariat/a.md": "x",
     "privacy-policy.md": front(tags="[privacy, secrets]"), "f.md": "# Le jardin secret\n\nUn lieu privé.",
-    "g.md": "# Notes\n\nPrivate: no\n\nx",
+    "l.md": "Ne pas publier un texte sans relecture.", "m.md": "> Cette note n'est plus confidentielle.",
+    "public-vs-private.md": "x", "g.md": "# Notes\n\nPrivate: no\n\nx",
 }  # fmt: skip
 
 
