@@ -119,14 +119,12 @@ def withheld_docs(
     sources = {found.path: read_source(found) for found in files if found.path in pages}
     marks = {}
     for found in files:
-        if found.path in for_the_theme:
+        if found.path in pages:
+            said = marks_of(sources[found.path])
+        elif found.path in for_the_theme:
             said = Marks(consents=True)
         else:
-            said = (
-                marks_of(sources[found.path])
-                if found.path in pages
-                else marks_of_file(found.path, found.on_disk)
-            )
+            said = marks_of_file(found.path, found.on_disk)
         marks[found.path] = said._replace(target=found.target, is_in_docs_dir=True)
     inputs, inside = world.inputs, [found for found in files if not found.path.startswith("../")]
     if inside:  # The world's catalogue and identities may concern them, and they may bring a `.gitignore`.
