@@ -7,10 +7,9 @@ from ..findings import Finding
 from ..layouts.kinds import FROZEN_KINDS
 from ..privacy.survey import Survey
 from ..world.assembly import World
-from ..world.scribes.roster import Roster, is_own_memory
+from ..world.scribes.roster import Roster, Writer, is_own_memory
 from ..world.scribes.scopes import Claim
 from ..world.scribes.signals import signalled_in
-from ..world.scribes.writers import Writer
 from .catalogs import export_mismatches, unlisted_agents
 
 

@@ -153,11 +153,12 @@ def test_a_huge_diagram_is_cut_and_its_list_is_whole(load):
         ("- **Écrit dans :** les marges", "Écrit dans : les marges", []),
         ("## Ce qu'il écrit\n```\nnotes/ → les brouillons\n```", "notes/ → les brouillons", ["notes/"]),
         (
-            "## Périmètre\n- Maintenir `a/b.md`\n\n**Ne fait pas :**\n- Créer `c/`",
+            "## Périmètre\n- Maintenir `a/b.md`\n\n**Ne fait pas :**\n- Maintenir `c/`",
             "Maintenir a/b.md",
             ["a/b.md"],
         ),
-        ("Lit `a/`, met à jour les états dans `b/`, commite.", "met à jour les états dans b/", ["b/"]),
+        ("Lit `a/`, met à jour `b/`.", "Lit a/, met à jour b/.", ["b/"]),
+        ("Ne persiste jamais dans `b/`.", "Aucun périmètre déclaré.", []),
         ("Écrit dans un style sobre.", "Aucun périmètre déclaré.", []),
     ],
 )
@@ -167,6 +168,14 @@ def test_a_scope_in_other_words_is_shown_and_stays_open(load, text, shown, paths
     assert rows(loaded.page("scribes/")) == {"plume": shown}
     assert [claim.as_shown for claim in loaded.world.scribes.whole.scribes[0].scope.claims] == paths
     assert "updated-out-of-scope" not in dict(loaded.problems)
+
+
+def test_a_sentence_that_claims_a_file_is_quoted_beside_the_table(load):
+    text = "## Écrit où\n- `a.md`\n## Rôle\nDiscret. Il est le seul à écrire dans `I.md`. Il lit `b.md`."
+    loaded = load({"agents/plume.md": text, "I.md": front(updated_by="plume")}, audience="private")
+    assert text_of(loaded.page("scribes/").select_one("q")) == "Il est le seul à écrire dans I.md."
+    assert [writer.slug for writer, _ in loaded.world.scribes.whole.writers_of("I.md")] == ["plume"]
+    assert loaded.problems == []
 
 
 def test_other_words_make_no_scribe_of_an_ordinary_agent(load):

@@ -7,8 +7,7 @@ from ...settings import Audience
 from ..agents import Agent
 from ..documents import Document
 from ..handles import Handles
-from .roster import Roster
-from .writers import read_writers
+from .roster import Roster, read_writers
 
 # A scribe map in a mail, a session or an old version is only quoted, and declares nothing.
 _STATING = (Kind.DOCUMENT, Kind.IDENTITY, Kind.PROTOCOL)

@@ -1,20 +1,165 @@
-"""The questions that pages and checks ask about a world's writers."""
+"""What the identities and the scribe maps say of each writer, and the order in which scribes commit."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Literal, NamedTuple
+from weakref import WeakKeyDictionary
 
 from ...layouts.kinds import Kind
-from ...source.names import caseless
+from ...privacy.agent_lists import is_refused, map_rows, may_hold_a_map, names_in
+from ...source.fields import Fields
+from ...source.names import caseless, fold, natural_order, short_hash, slug
+from ...source.tables import Row
+from ...source.tree import Node, one_line
+from ..agents import Agent
 from ..documents import Document, slug_of
-from ..handles import Handles
-from .commit_order import CommitOrder, read_orders
-from .scopes import BRAIN, Claim
-from .signals import EVERYONE, HUMAN, HUMAN_NAMES
-from .writers import Writer
+from ..handles import NAME_PATTERN, Handles
+from .declarations import read_declaration, read_sentences, section_after
+from .scopes import BRAIN, Claim, Scope, read_clause
+from .signals import EVERYONE, HUMAN, HUMAN_NAMES, Ipc, inner, read_ipc
 
+Layer = Literal["universal", "personal", ""]
+_ROWS: WeakKeyDictionary[Document, Sequence[Row]] = WeakKeyDictionary()
+_ORDER_HEADING = re.compile(r"\b(?:ordre|order)\b")
+_NUMBERED = re.compile(r"^ *(\d{1,9})[.)] +(.*)", re.MULTILINE)
+_STEP = re.compile(rf"[^\w<]*({NAME_PATTERN})[\s→:—–,>-]*(.*)")
 SATELLITES = ("progression/", "toolkit/")
 """The repos that the scribe pattern keeps beside the brain, whether or not a scope names them."""
+
+
+class MapEntry(NamedTuple):
+    document: Document
+    row: Row
+
+
+@dataclass(frozen=True, eq=False)
+class Writer:
+    """An agent with a scope, a type, a layer or peers; or a scribe that only a map names."""
+
+    slug: str
+    agent: Agent | None
+    is_scribe: bool
+    scope: Scope
+    layer: Layer
+    ipc: Ipc | None
+    entries: Sequence[MapEntry]
+
+    @property
+    def is_unexportable(self) -> bool:
+        return any(is_refused(entry.row) for entry in self.entries)
+
+    @property
+    def withheld(self) -> bool:
+        return self.is_unexportable or (
+            self.agent.withheld if self.agent else all(entry.document.withheld for entry in self.entries)
+        )
+
+    @property
+    def label(self) -> str:
+        identity = self.agent.identity if self.agent else None
+        return identity.given_label if identity and identity.given_label else self.slug
+
+    @property
+    def anchor(self) -> str:
+        """Of its row among the scribes."""
+        plain = slug(self.slug)
+        return f"scribe_{plain}" if plain == self.slug else f"scribe_{plain}_{short_hash(self.slug)}"
+
+
+def read_writers(
+    documents: Iterable[Document], agents: Sequence[Agent], handles: Handles
+) -> dict[str, Writer]:
+    entries: defaultdict[str, list[MapEntry]] = defaultdict(list)
+    for document in documents:
+        for row in _rows(document):
+            for name in names_in(row["scribe"]):
+                entries[handles.seat(name)].append(MapEntry(document, row))
+    by_slug = {agent.slug: agent for agent in sorted(agents, key=lambda agent: -agent.pack.count("/"))}
+    found = (_writer(slug, by_slug.get(slug), entries.get(slug, ())) for slug in {*by_slug, *entries})
+    return {w.slug: w for w in sorted(filter(None, found), key=lambda w: (natural_order(w.slug), w.slug))}
+
+
+def _rows(document: Document) -> Sequence[Row]:
+    if (rows := _ROWS.get(document)) is None:
+        is_candidate = may_hold_a_map(document.source.body or "")
+        rows = _ROWS[document] = list(map_rows(document.body)) if is_candidate else ()
+    return rows
+
+
+def _writer(slug: str, agent: Agent | None, entries: Sequence[MapEntry]) -> Writer | None:
+    identity = agent.identity if agent else None
+    fields = identity.fields if identity else Fields()
+    brain, own = inner(fields, "brain"), read_declaration(identity) if identity else None
+    mapped = [entry for entry in entries if "files" in entry.row.columns]
+    is_typed = "scribe" in (fold(brain.text("type")), fold(fields.text("type")))
+    if not (own or entries or is_typed or any(brain)):
+        return None
+    quoted = read_sentences(identity, has_a_section=bool(own), is_scribe=is_typed) if identity else []
+    clauses = list(own.clauses if own else quoted)
+    clauses += (read_clause(d, row.line, row["files"], row["repo"]) for d, row in mapped if row["files"])
+    scope = Scope(clauses, bool(own and own.says_nothing_is_written), quoted if own else ())
+    is_scribe = is_typed or bool(mapped or scope.claims)
+    declared = brain.text("scope") or fields.text("scope")
+    return Writer(
+        slug, agent, is_scribe, scope, _layer(declared, entries, is_scribe), read_ipc(brain), entries
+    )
+
+
+def _layer(declared: str, entries: Sequence[MapEntry], is_scribe: bool) -> Layer:
+    """As for privacy, one "personal" outweighs the rest."""
+    stated = [fold(text) for text in (declared, *(one_line(e.row["layer"]) for e in entries)) if text]
+    if any("perso" in text for text in stated):
+        return "personal"
+    if any(word in text for text in stated for word in ("univers", "kernel", "project")):
+        return "universal"
+    if any(is_refused(entry.row) for entry in entries):
+        return "personal"
+    return "universal" if is_scribe and not stated else ""
+
+
+@dataclass(frozen=True)
+class Step:
+    number: int
+    name: str
+    text: str
+
+
+@dataclass(frozen=True, eq=False)
+class CommitOrder:
+    document: Document
+    heading: Node
+    steps: Sequence[Step]
+
+
+def read_orders(document: Document, is_scribe: Callable[[str], bool]) -> Iterator[CommitOrder]:
+    text = document.source.body or ""
+    if not ("rdre" in text or "RDRE" in text or "rder" in text):
+        return
+    for index, heading in enumerate(document.body):
+        if heading.kind == "heading" and _ORDER_HEADING.search(fold(one_line(heading.children))):
+            for block in section_after(document.body, index):
+                steps = [_step(number, line) for number, line in _numbered(block)]
+                words = fold(" ".join([one_line(heading.children), *(step.text for step in steps)]))
+                by_scribes = sum(is_scribe(step.name) for step in steps)
+                if by_scribes > max(1, len(steps) / 2) and ("commit" in words or "session" in words):
+                    yield CommitOrder(document, heading, steps)
+                    break
+
+
+def _numbered(block: Node) -> list[tuple[int, str]]:
+    if block.kind == "code_block":
+        return [(int(number), " ".join(line.split())) for number, line in _NUMBERED.findall(block.value)]
+    if block.kind == "list" and block.value:
+        return list(enumerate((one_line(item.children) for item in block.children), int(block.value)))
+    return []
+
+
+def _step(number: int, line: str) -> Step:
+    named = _STEP.fullmatch(line)
+    return Step(number, named[1], named[2]) if named else Step(number, "", line)
 
 
 class Roster:
@@ -52,11 +197,11 @@ class Roster:
     def signals(self) -> dict[tuple[str, str], bool]:
         """For each sender and receiver, whether the sender declares it, and not the receiver alone."""
         found: dict[tuple[str, str], bool] = {}
-        for slug, writer in self.writers.items():
+        for seat, writer in self.writers.items():
             for peer in filter(None, map(self.peer, writer.ipc.sends_to if writer.ipc else ())):
-                found[slug, peer] = True
+                found[seat, peer] = True
             for peer in filter(None, map(self.peer, writer.ipc.receives_from if writer.ipc else ())):
-                found.setdefault((peer, slug), False)
+                found.setdefault((peer, seat), False)
         return dict(sorted(found.items()))
 
     @cached_property
