@@ -9,7 +9,14 @@ from typing import NamedTuple
 from ..source.names import fold, letters
 from ..source.tree import BLOCK_KINDS, Node, Nodes, cut, join_lines, lines, one_line, plain, trim, unstruck
 from .documents import is_amendment
-from .protocol_status import STATUSES, names_another_status, opening_status, read_status, status_in_banner
+from .protocol_status import (
+    STATUSES,
+    is_an_unknown_banner,
+    names_another_status,
+    opening_status,
+    read_status,
+    status_in_banner,
+)
 
 KEYS = ("statut", "niveau", "date", "source", "formalisepar", "validepar", "implementepar")
 _SAME_KEY = {"status": "statut", "etat": "statut", "nouveaustatut": "statut", "statutactuel": "statut"}
@@ -34,9 +41,11 @@ class Remark(NamedTuple):
     text: str
     words: str
     """The part of it in which another status would cast doubt."""
+    is_quoted: bool = False
 
     def contradicts(self, status: str) -> bool:
-        return names_another_status(self.words, status)
+        is_a_banner = self.is_quoted and status == "actif" and is_an_unknown_banner(self.words)
+        return is_a_banner or names_another_status(self.words, status)
 
 
 class Facts(NamedTuple):
@@ -83,6 +92,9 @@ def read_facts(blocks: Nodes, number: int) -> Facts:
     others = [s for line in repeats for s in _stated(line) if s.status in STATUSES and s.status != "proposé"]
     deciding, current = main, [*_stated(main), *others] if main else []
     amending = _by_date([line for line in every if line.amendment and line not in first])
+    # An amendment that is only proposed changes nothing yet.
+    waiting = {line.amendment for line in amending for s in _stated(line) if s.status == "proposé" and main}
+    amending = [line for line in amending if line.amendment not in waiting]
     for line in (*later, *amending):
         _amend(pairs, line.pairs if line in stating or line.value("statut") is None else {})
         if line in stating and line.amendment:
@@ -109,7 +121,7 @@ def _is_a_note(line: _Line, main: _Line | None) -> bool:
 def _remark(line: _Line, deciding: _Line | None) -> Remark:
     """Of the line that decides, only what follows its status can cast doubt."""
     if line is not deciding or (value := line.value("statut")) is None:
-        return Remark(line.number, one_line(line.inlines), unstruck(line.inlines))
+        return Remark(line.number, one_line(line.inlines), unstruck(line.inlines), line.block.kind == "quote")
     following = dropwhile(lambda pair: pair[1] is not value, line.pairs.items())
     stated, *others = (f"{name} : {' '.join(unstruck(words).split())}" for name, words in following)
     words = " ".join([read_status(unstruck(value))[1], *others])

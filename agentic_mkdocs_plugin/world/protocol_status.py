@@ -16,7 +16,9 @@ _SPELLINGS = (
 )
 """Folded, in the order of STATUSES."""
 _WORD = re.compile(rf"\b(?:{'|'.join(f'({spellings})' for spellings in _SPELLINGS)})\b")
-_NOUN = re.compile(r"\b(?:suspend|suspension|depreciation|deprecation|abrogation|reactivation)\b")
+_NOUN = re.compile(
+    r"\b(?:suspend|suspension|depreciation|deprecation|abrogation|reactivation|rescinded|repealed|retired)\b"
+)
 _BECOMES = re.compile(r"[→⇒⟶➜➔➡]|[-=]+>|\b(?:puis|d[ée]sormais|maintenant|devenue?)\b", re.IGNORECASE)
 _REMARK = re.compile(r"(?<=[^\s→>]) ?(?:\([^()]*\)|(?: [—–] |;).*)")
 _LEAD_IN = re.compile(
@@ -51,6 +53,8 @@ def names_another_status(written: str, status: str) -> bool:
     """Every protocol was once proposed, so that word says nothing new."""
     text = fold(written)
     named = set(map(_status, _WORD.finditer(text)))
+    if status == "proposé" and re.search(r"\badopte[de]? (?:le|on|par|by)\b", text):
+        return True
     return bool(named - {status, "proposé"} or (status not in named and _NOUN.search(text)))
 
 
@@ -69,6 +73,13 @@ def status_in_banner(inlines: Nodes, number: int) -> str:
         return _status(word)
     is_bold = any(word[0] in fold(plain(node.children)) for node in walk(inlines) if node.kind == "strong")
     return _status(word) if (is_bold or lead_in["subject"]) and _AFTER_A_BANNER.match(rest) else ""
+
+
+def is_an_unknown_banner(text: str) -> bool:
+    """Whether it opens with a word in capitals, such as RETIRED, that is no status and no "NOTE"."""
+    word = re.match(r"\W*([^\W\d]{5,})\b(?!\]|\.\w)", text)
+    is_known = opening_status(text) or (word and _LEAD_IN.fullmatch(f"{fold(word[1])} "))
+    return bool(word and word[1].isupper() and not is_known)
 
 
 def status_in_title(title: str) -> str:

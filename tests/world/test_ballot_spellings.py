@@ -236,7 +236,7 @@ def test_whole_sessions(read, text, expected):
      "**Risque** : contre", "@c : non, tu te trompes.", "Il a voté contre, hier.",
      "Mon scoring:pour tient à ceci.", "Malgré le scoring:contre de @c.",
      "#### Pour\nrapide\n#### Contre\ncher", "Voir `#12` et le ticket #1.",
-     "I vote for it."],
+     "I vote for it.", "Cela m'a fait changer d'avis."],
 )  # fmt: skip
 def test_ordinary_words_beside_a_score_raise_no_doubt(read, words):
     loaded = read(f"{round_of('pour', 'contre')}### @d scoring:pour\n{words}\n".replace("@b", "@c"), "binary")

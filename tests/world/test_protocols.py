@@ -245,3 +245,16 @@ def test_facts_may_take_a_line_each(load):
 def test_a_code_span_or_a_source_cites_a_protocol(load, text):
     page = load({"PROTOCOLS.md": ACTIVE, "note.md": text}).page("protocols/p-001/")
     assert [text_of(link) for link in page.select(".ag-citations a")] == ["note"]
+
+
+@pytest.mark.parametrize(
+    ("text", "certain"),
+    [
+        ("> **RETIRED 2026-06-30.** Kept for the record.", False),
+        ("> **IMPORTANT :** relire avant.", True),
+        ("### Amendement 1\n**Statut :** proposé", True),
+    ],
+)
+def test_an_unknown_banner_casts_doubt_and_a_proposed_amendment_waits(load, text, certain):
+    protocol = load({"PROTOCOLS.md": f"## P-001 — Un\n**Statut :** actif\n\n{text}"}).api("protocols")[0]
+    assert (protocol["status"], protocol["certain"]) == ("actif", certain)

@@ -92,7 +92,9 @@ class Ledger:
             named -= {rank.option for rank in ballot.ranks if line in ballot.lines}
             if "moved" in words and ballot.is_valid:
                 named |= {self._sides.get(other) for other in self._seats(line.text) if other != seat}
-            is_open = not named and line not in ballot.lines and ("moved" in words or not ballot.is_valid)
+            # Right under its token, "j'ai changé d'avis" gives the reason for it.
+            is_open = not ballot.is_valid or ("moved" in words and line not in voice.lines[:2] + ballot.lines)
+            is_open &= not named
             if is_open or "taken" in words or named - own:
                 sides = None if is_open or "taken" in words else _known(named)
                 yield Uncounted(line.number, "withdrawn" if words else "leftover", line.text, seat, sides)
