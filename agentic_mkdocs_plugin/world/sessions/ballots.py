@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import pairwise, takewhile
+from itertools import islice, pairwise, takewhile
 from typing import NamedTuple
 
 from ...source.marks import BOLD, CODE, END
@@ -31,6 +31,8 @@ _SPAN = re.compile(f"[{CODE}{BOLD}{END}]")
 _END_OF_NAME = re.compile(r" [—–|:(·>→-]|[,;]|[.:](?: |$)| (?:parce que|car|because|puis|then)\b")
 SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 CLAUSE_END = re.compile(r"[.,;:!?—–(](?:\s|$)|[(—–]| - |\b(?:mais|but)\b")
+_MOST_RANKS = 2000
+"""In one line. Any more are left over."""
 _LONGEST_NAME = 5
 """In words: more than that, outside any markup, is a sentence."""
 
@@ -76,7 +78,7 @@ def read_score(lines: Sequence[Line]) -> Ballot:
 def ranks_in(marked: str) -> Sequence[Token]:
     """`#1 a`, `#1 a #2 b`, **#1 : a**, #1 `a`, 🥇 a. `#1 ticket #42` is one rank."""
     found: list[Token] = []
-    marks = list(_RANK.finditer(marked)) if any(sign in marked for sign in f"#{_MEDALS}") else []
+    marks = list(islice(_RANK.finditer(marked), _MOST_RANKS))
     for mark, following in pairwise([*marks, None]):
         if not mark or (found and mark.start() < found[-1].end):
             continue
@@ -114,8 +116,9 @@ def read_ranks(lines: Sequence[Line]) -> Ballot:
         # Beside a ballot in markup, "Mon choix #1 est évident" is a sentence.
         runs = {line: run for line, run in runs.items() if not (run[0].is_bare and _lead(line, run))}
     alone = {line: run for line, run in runs.items() if line is lines[0] or _lead(line, run) <= LABEL}
+    listed = read_list([line for line in lines if line not in runs])
     if not any(token.rank.number == 1 for run in alone.values() for token in run):
-        if (listed := read_list(lines)).lines:
+        if listed.lines:
             return listed
         alone = runs
     ballot = Ballot()
@@ -131,7 +134,7 @@ def read_ranks(lines: Sequence[Line]) -> Ballot:
             ballot.ranks += (token.rank for token in run)
             ballot.leftover = line if _has_leftover(line, run) else ballot.leftover
     ballot.is_valid = bool(ballot.ranks) and are_coherent(ballot.ranks)
-    if ballot.is_valid and all(rank.number > 1 for rank in ballot.ranks):
+    if ballot.is_valid and (all(r.number > 1 for r in ballot.ranks) or set(listed.ranks) - set(ballot.ranks)):
         ballot.leftover = ballot.lines[0]
     if not ballot.lines and (blank := read_score(lines)).score == "abstention":
         return Ballot(blank.lines, True, leftover=blank.leftover)

@@ -41,9 +41,11 @@ class Ledger:
             is_frame = section.is_verdict or bool(words_of(title) & FRAME and not SCORING.search(title))
             if index > self._voices[-1] and section.level < min(levels):
                 is_among_voices = not is_frame
-            is_above = "guild" in title or ROUND.search(title) or QUESTION.match(title)
             is_a_voice = section.level in levels and is_among_voices and not is_frame
-            is_a_voice &= bool(section.blocks or not is_above)
+            if section.guild and "guild" in title and not is_frame:  # With no voice, it may speak as one.
+                is_a_voice = bool(section.blocks) and index + 1 not in self._voices
+            elif words_of(title) <= LABEL or ROUND.search(title) or QUESTION.match(title):
+                is_a_voice &= bool(section.blocks)
             if section.seats:
                 yield from self._in_voice(section)
             elif is_a_voice and section.lines:

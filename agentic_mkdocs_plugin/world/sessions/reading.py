@@ -158,6 +158,8 @@ class _Reader:
         # One `### Verdict` after the last guild is the session's; one in each guild is not.
         if len({section.guild for section in self._sections if section.is_verdict and section.guild}) > 1:
             after = [section for section in after if not section.guild]
+        mending = [n for n, each in enumerate(after) if each.is_verdict and ROUND.search(fold(each.title))]
+        after = after[max(mending, default=0) :]
         rule = next((block.line for block in last.blocks if block.kind == "rule"), None)
         below = [line for line in last.lines if rule and line.number > rule and not after]
         return below or [line for section in after for line in section.lines]

@@ -32,12 +32,12 @@ BLANKS = _set("abstention abstain voteblanc blanc aucun aucune aucundesdeux aucu
 VERDICT = _set("verdict verdicts resultat resultats result results decompte depouillement tally outcome")
 FRAME = VERDICT | _set(
     "contexte context question proposition proposal motion options consigne regles rules format exemple "
-    "example votes voix discussion debat synthese summary conclusion decision bilan suite suites actions "
+    "example discussion debat synthese summary conclusion decision bilan suite suites actions "
     "etapes steps notes absents autres"
 )
 """A heading with one of these is about the session, and is no one's name."""
 ROUND = re.compile(
-    r"\b(?:tours?|rounds?|re-?vot\w+|run-?off|ballott?age|correct\w+|rectifi\w+|revis\w+|chang\w+|updat\w+"
+    r"\b(?:tours?|rounds?|re-?vot\w+|run-?off|ballott?age|corr[ei][cg]\w+|rectifi\w+|revis\w+|chang\w+|updat\w+"
     r"|mises? a jour|fina(?:le?|ls|ux)|definiti\w+|apres|after|(?:second|nouveau|deuxieme|new) vote)\b"
 )
 """In a heading: the same question is voted again."""

@@ -63,7 +63,7 @@ class Comparison:
         held, ballots = {claim.subject for claim, _, _ in figures if claim.holds}, self.verdict.ballots
         for claim, lead, tally in figures:
             # After words of its own, a figure is of the whole vote only where its tally has that size.
-            is_whole = 2 * ballots <= 3 * sums[tally] <= 4 * ballots + 3 and claim.subject not in held
+            is_whole = 3 * ballots <= 4 * sums[tally] <= 5 * ballots and claim.subject not in held
             is_whole &= all(sums[tally] > size for name, size in self.guilds.items() if name in fold(lead))
             self._add(claim, is_whole or words_of(lead) <= PLAIN)
 
@@ -135,7 +135,8 @@ class Comparison:
                 is_loose = found["s2"] in ("A", "R") or (found["n"] and len(figures) == 1)
                 is_of_all = not line.cells and number and int(number["whole"] or -1) in self._totals
                 if claim.holds or not is_loose or _value(number) != self._sizes[side] + self._sizes["nuance"]:
-                    yield claim, _value(number), "" if is_of_all else lead + " loosely" * bool(is_loose)
+                    words = "" if is_of_all else lead + " loosely" * bool(is_loose)
+                    yield claim, 0 if is_loose and found["n"] else _value(number), words
                 else:
                     self.is_partial = True
         for index, token in enumerate(tokens):
@@ -205,7 +206,7 @@ class Comparison:
         tally = ", ".join(f"{side} {size}" for side, size in self._sizes.items() if size)
         if "E" in symbols:
             holds = any(size == self._expressed for side, size in self._sizes.items() if side != "abstention")
-            is_of_the_vote = "w" not in symbols[max(0, symbols.index("E") - 2) : symbols.index("E") + 2]
+            is_of_the_vote = "w" not in symbols or bool(re.search("[ARW][L,]*E(?!w)", symbols))
             is_of_the_vote &= not any(doubt.counted for doubt in self.doubts.values())
             self._add(Claim(line.number, "unanimity", "", text, tally, holds), is_sure and is_of_the_vote)
         if isinstance(verdict, BinaryVerdict):
@@ -221,6 +222,7 @@ class Comparison:
             # To name one option of a tie, and not the tie, breaks a tie that the ballots did not.
             holds = winners == set(named) or ("T" in symbols and len(winners) > 1 and winners >= set(named))
             claim = Claim(line.number, "winner", "", " = ".join(named), " · ".join(verdict.winners), holds)
+            is_sure &= "W" in found[0] or "w" not in symbols[found.end() :][:2]  # "Résultat : Sud perd"
             self._add(claim, is_sure and all(claim.kind != "winner" for claim in self.claims))
         else:
             self.is_partial |= "W" in symbols
