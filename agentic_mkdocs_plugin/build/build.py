@@ -213,9 +213,8 @@ class Build:
         context = self.with_past(context)
         if not self._is_private:
             return Site(context, overrides)
-        return Site(
-            context, overrides, [audit_section(context, lambda: (self.audit, self.findings + self.repeats))]
-        )
+        section = audit_section(context, lambda: (self.audit, self.findings + self.repeats))
+        return Site(context, overrides, [section])
 
     def artifacts(self, site: Site, shell: Shell, taken: Collection[str] = ()) -> Artifacts:
         """`taken` are the paths at which the user has a file of their own."""

@@ -12,6 +12,9 @@ from ..findings import UserError
 from . import archiving, asking, building, checking, starting
 from .options import stopping_on_signals
 
+_MODULES = (archiving, asking, building, checking, starting)
+_COMMANDS = [each for module in _MODULES for each in vars(module).values() if isinstance(each, click.Command)]
+
 
 @contextmanager
 def _one_line_errors() -> Iterator[None]:
@@ -43,17 +46,7 @@ class _Group(click.Group):
             return super().invoke(ctx)
 
 
-@click.group(
-    cls=_Group,
-    commands=[
-        *building.COMMANDS,
-        *checking.COMMANDS,
-        *asking.COMMANDS,
-        *archiving.COMMANDS,
-        *starting.COMMANDS,
-    ],
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
+@click.group(cls=_Group, commands=_COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="agentic-mkdocs-plugin")
 @click.pass_context
 def main(context: click.Context) -> None:

@@ -1,7 +1,5 @@
 """The commands about the past: `changes`, `snapshot`, `verify` and `diff`."""
 
-from __future__ import annotations
-
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,12 +7,10 @@ from typing import TYPE_CHECKING
 import click
 
 from ..findings import printable
-from .options import audience_option, format_option, language_option, print_lines, reads_a_world
+from .options import PATH, audience_option, format_option, language_option, print_lines, reads_a_world
 
 if TYPE_CHECKING:
     from ..host.project import Project
-
-_PATH = click.Path(path_type=Path)
 
 
 def _a_zip(context: click.Context, parameter: click.Parameter, path: Path) -> Path:
@@ -26,13 +22,13 @@ def _a_zip(context: click.Context, parameter: click.Parameter, path: Path) -> Pa
 
 @click.command()
 @reads_a_world
-@click.option("-o", "--output", required=True, type=_PATH, callback=_a_zip, help="The zip to write.")
+@click.option("-o", "--output", required=True, type=PATH, callback=_a_zip, help="The zip to write.")
 @audience_option("public")
 @language_option
 @click.option("--at", metavar="REV_OR_DATE", help="Archive a git revision, or the last commit by a date.")
 @click.option("--with-deleted", is_flag=True, help="With --at, give the public the files deleted since, too.")
 @click.option("--force", is_flag=True, help="Replace the zip if it exists.")
-def snapshot(project: Project, output: Path, at: str | None, with_deleted: bool, force: bool) -> None:
+def snapshot(project: "Project", output: Path, at: str | None, with_deleted: bool, force: bool) -> None:
     """Freeze the world into one zip, which opens with no server and no network.
 
     \b
@@ -59,7 +55,7 @@ def snapshot(project: Project, output: Path, at: str | None, with_deleted: bool,
 
 
 @click.command()
-@click.argument("file", type=_PATH)
+@click.argument("file", type=PATH)
 def verify(file: Path) -> None:
     """Check that no file of a snapshot is changed, missing or extra. Fails if one is.
 
@@ -79,8 +75,8 @@ def verify(file: Path) -> None:
 
 
 @click.command()
-@click.argument("old", type=_PATH)
-@click.argument("new", type=_PATH)
+@click.argument("old", type=PATH)
+@click.argument("new", type=PATH)
 @format_option("text", "json")
 @click.option("--strict", is_flag=True, help="Fail if an append-only stream lost or changed an entry.")
 def diff(old: Path, new: Path, form: str, strict: bool) -> None:
@@ -106,7 +102,7 @@ def diff(old: Path, new: Path, form: str, strict: bool) -> None:
 )
 @audience_option("private")
 @format_option("text", "json", "markdown")
-def changes(project: Project, since: str, form: str) -> None:
+def changes(project: "Project", since: str, form: str) -> None:
     """Tell what happened in the world, day by day, from its commits.
 
     \b
@@ -118,6 +114,3 @@ def changes(project: Project, since: str, form: str) -> None:
     story = story_since(build, since)
     lines = (as_markdown if form == "markdown" else as_text)(story, build.world)
     print_lines([as_json(story)] if form == "json" else map(printable, lines))
-
-
-COMMANDS = (changes, snapshot, verify, diff)

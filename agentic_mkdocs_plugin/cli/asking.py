@@ -153,6 +153,3 @@ def hook(project: "Project") -> None:
         click.echo(f"… and {len(slips) - _SLIPS_TOLD} more; `check --only` lists them.", err=True)
     # After a tool ran, Claude Code shows standard error to the model only with this status.
     sys.exit(2 if slips else 0)
-
-
-COMMANDS = (search, attention, hook)

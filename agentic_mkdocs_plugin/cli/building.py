@@ -1,16 +1,14 @@
 """`build` and `serve`."""
 
-from __future__ import annotations
-
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from ..findings import UserError
-from .options import audience_option, language_option, reads_a_world
+from .options import PATH, audience_option, language_option, reads_a_world
 
 if TYPE_CHECKING:
     from ..host.project import Project
@@ -18,7 +16,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @reads_a_world
-@click.option("-o", "--output", required=True, type=click.Path(path_type=Path), help="The folder to write.")
+@click.option("-o", "--output", required=True, type=PATH, help="The folder to write.")
 @audience_option("public")
 @language_option
 @click.option(
@@ -33,15 +31,7 @@ if TYPE_CHECKING:
 )
 @click.option("--no-search", is_flag=True, help="Leave the search index out.")
 @click.option("--encrypt", is_flag=True, help="Lock a private site with AGENTIC_PASSPHRASE, or ask for one.")
-def build(
-    project: Project,
-    output: Path,
-    site_url: str | None,
-    strict: bool,
-    workers: int | None,
-    no_search: bool,
-    encrypt: bool,
-) -> None:
+def build(project: "Project", output: Path, no_search: bool, encrypt: bool, **options: Any) -> None:
     """Write the site.
 
     \b
@@ -50,7 +40,7 @@ def build(
     if encrypt and project.audience != "private":
         raise click.UsageError("--encrypt locks the private site, so it needs --audience private.")
     passphrase, search = _passphrase() if encrypt else None, False if no_search else None
-    pages = project.write_site(output, site_url, strict, passphrase, workers=workers, search=search)
+    pages = project.write_site(output, passphrase=passphrase, search=search, **options)
     click.echo(f"Wrote the locked site to {output}" if encrypt else f"Wrote {pages} pages to {output}")
 
 
@@ -76,7 +66,7 @@ def _passphrase() -> str:
 )
 @audience_option("private")
 @language_option
-def serve(project: Project, port: int, allow_host: tuple[str, ...]) -> None:
+def serve(project: "Project", port: int, allow_host: tuple[str, ...]) -> None:
     """Preview the site on 127.0.0.1, and follow every change.
 
     \b
@@ -88,6 +78,3 @@ def serve(project: Project, port: int, allow_host: tuple[str, ...]) -> None:
 
     with scratch_folder() as scratch:
         serve(PreviewBuilder(project, scratch, f"{HOST}:{port}"), port, allow_host)
-
-
-COMMANDS = (build, serve)

@@ -1,7 +1,5 @@
 """`check`, `audit` and `export`: the commands that read a world without building its site."""
 
-from __future__ import annotations
-
 import json
 import os
 import sys
@@ -13,7 +11,7 @@ import click
 
 from ..findings import UserError, printable
 from ..workers import without_collecting
-from .options import format_option, is_verbose, print_lines, reads_a_world
+from .options import PATH, format_option, is_verbose, print_lines, reads_a_world
 
 if TYPE_CHECKING:
     from ..build.build import Build
@@ -27,10 +25,8 @@ if TYPE_CHECKING:
 @click.option(
     "--commits", metavar="RANGE", help="Audit these commits too, such as HEAD or origin/main..HEAD."
 )
-@click.option(
-    "--only", multiple=True, type=click.Path(path_type=Path), help="Check this file alone; may be repeated."
-)
-def check(project: Project, form: str, strict: bool, commits: str | None, only: tuple[Path, ...]) -> None:
+@click.option("--only", multiple=True, type=PATH, help="Check this file alone; may be repeated.")
+def check(project: "Project", form: str, strict: bool, commits: str | None, only: tuple[Path, ...]) -> None:
     """List what is off in a world, with file, line and remedy. Fails on an error.
 
     \b
@@ -64,7 +60,7 @@ def check(project: Project, form: str, strict: bool, commits: str | None, only: 
 @format_option("text", "json")
 @click.option("--since", metavar="REV", help="Only what has turned public since this commit or date.")
 @click.option("--strict", is_flag=True, help="With --since, fail if there is any.")
-def audit(project: Project, form: str, since: str | None, strict: bool) -> None:
+def audit(project: "Project", form: str, since: str | None, strict: bool) -> None:
     """List the public files, with what would stop a build, and count the withheld ones.
 
     \b
@@ -89,9 +85,9 @@ def audit(project: Project, form: str, since: str | None, strict: bool) -> None:
 
 @click.command()
 @reads_a_world
-@click.option("-o", "--output", required=True, type=click.Path(path_type=Path), help="The folder to write.")
+@click.option("-o", "--output", required=True, type=PATH, help="The folder to write.")
 @format_option("text", "json")
-def export(project: Project, output: Path, form: str) -> None:
+def export(project: "Project", output: Path, form: str) -> None:
     """Write the public's sources as a template to fork, and list what was stripped.
 
     \b
@@ -104,7 +100,7 @@ def export(project: Project, output: Path, form: str) -> None:
     print_lines(report.as_json() if form == "json" else report.as_text())
 
 
-def _checked(project: Project, only: Sequence[Path] = ()) -> Build:
+def _checked(project: "Project", only: Sequence[Path] = ()) -> "Build":
     """All that is in a world, whatever audience the configuration names."""
     from ..build.reporting import announce
 
@@ -113,6 +109,3 @@ def _checked(project: Project, only: Sequence[Path] = ()) -> Build:
         build.linter.run(build.workers)
     announce(build.root, build.survey.layout)
     return build
-
-
-COMMANDS = (check, audit, export)

@@ -15,6 +15,7 @@ from typing import Any, TypeVar, cast
 import click
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
+PATH = click.Path(path_type=Path)
 language_option = click.option(
     "--language", type=click.Choice(["fr", "en"]), help="The interface's language. [default: by layout]"
 )
@@ -46,15 +47,15 @@ def reads_a_world(command: Callable[..., None]) -> Callable[..., None]:
         own = {field.name: options.pop(field.name) for field in fields(Project) if field.name in options}
         command(Project(**own), **options)
 
-    path, decorated = click.Path(path_type=Path), cast(Callable[..., None], with_project)
+    decorated = cast(Callable[..., None], with_project)
     verbose = {"is_flag": True, "expose_value": False, "callback": _set_up_log, "help": "List every warning."}
     for decorate in (
         click.option("-v", "--verbose", **cast(Any, verbose)),
         click.option(
             "--layout", multiple=True, metavar="NAME", help="The world's layout. [default: detected]"
         ),
-        click.option("-f", "--config-file", type=path, help="A mkdocs.yml that uses the plugin."),
-        click.argument("world", required=False, type=path),
+        click.option("-f", "--config-file", type=PATH, help="A mkdocs.yml that uses the plugin."),
+        click.argument("world", required=False, type=PATH),
     ):
         decorated = decorate(decorated)
     return decorated

@@ -12,14 +12,14 @@ from pathlib import Path
 import click
 
 from ..findings import UserError, printable
-from .options import print_lines
+from .options import PATH, print_lines
 
 _HOOK = "agentic-site hook"
 _REPOSITORY = re.compile(r"[A-Za-z0-9][\w-]*/(?!\.+\Z)[\w.-]+", re.ASCII)
 
 
 @click.command()
-@click.argument("world", default=".", type=click.Path(path_type=Path))
+@click.argument("world", default=".", type=PATH)
 @click.option("--install", metavar="ADDRESS", help="Where the workflow's pip gets this plugin from.")
 @click.option("--layout", multiple=True, metavar="NAME", help="The layout to write down. [default: detected]")
 @click.option("--to", metavar="OWNER/REPO", help="Push the built site to this other GitHub repository.")
@@ -211,6 +211,3 @@ def schema() -> None:
     agentic-site schema > agentic.schema.json
     """
     click.echo((Path(__file__).parent.parent / "schema.json").read_text(encoding="utf-8"), nl=False)
-
-
-COMMANDS = (init, schema)

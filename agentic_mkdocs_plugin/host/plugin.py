@@ -19,11 +19,10 @@ from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
 from ..build import guards
-from ..build.artifacts import Artifacts
+from ..build.artifacts import Artifacts, save_in, write_site
 from ..build.build import Build, Caches, Request
 from ..build.output import write_manifest
 from ..build.reporting import log, report
-from ..build.writer import save_in, write_site
 from ..findings import UserError
 from ..preview.watching import Relay
 from ..privacy.attachments import PublicFile

@@ -115,9 +115,7 @@ def _clauses(query: str, spell: Callable[[str], str]) -> list[_Clause]:
         for phrase, run in _CLAUSE.findall(query.lower())
         if (words := spell(phrase or _ELISION.sub("", run)).split())
     ]
-    return [
-        each for each in every if each.is_quoted or not _SMALL_WORDS.fullmatch(" ".join(each.words))
-    ] or every
+    return [c for c in every if c.is_quoted or not _SMALL_WORDS.fullmatch(" ".join(c.words))] or every
 
 
 def _named(context: SiteContext, query: str) -> set[str]:
@@ -140,9 +138,7 @@ def _spellings(clause: _Clause, terms: Sequence[str], is_last: bool) -> dict[str
         return {word: _SAME}
 
     def is_form(term: str) -> bool:
-        return any(
-            len(own) > 2 and own == other for own, other in zip(_stems(word), _stems(term), strict=True)
-        )
+        return any(len(stem) > 2 and stem == _stems(term)[n] for n, stem in enumerate(_stems(word)))
 
     forms = dict.fromkeys(filter(is_form, terms if word.isalpha() else ()), _FORM)
     is_unfinished = (is_last and len(word) > 3) or not (forms or word in terms)
@@ -179,28 +175,27 @@ def _scores(rows: Sequence[_Row], clauses: Sequence[_Clause]) -> tuple[list[dict
 def _ranked(rows: Sequence[_Row], scores: Sequence[dict[int, float]], typed: str) -> Iterator[int]:
     def rank(number: int) -> tuple[float, str]:
         """The words as typed count more, most of all in a short title. The newest of equals comes first."""
-        share = max(
-            (len(typed) / len(c) for c in rows[number].columns if f" {typed} " in f" {c} "), default=0
-        )
+        holding = [len(words) for words in rows[number].columns if words and f" {typed} " in f" {words} "]
         score = sum(each.get(number, 0) for each in scores)
-        return score * (1.5 + share / 2 if share else 1), rows[number].day
+        return score * (1.5 + len(typed) / min(holding) / 2 if holding else 1), rows[number].day
 
-    by_text = defaultdict(list)
-    for number in sorted(set().union(*scores), key=rank, reverse=True):
+    by_text, anywhere = defaultdict(list), set[int]().union(*scores)
+    together = anywhere.intersection(*scores)
+    yield from sorted(together, key=rank, reverse=True)
+    for number in sorted(anywhere, key=rank, reverse=True):
         by_text[rows[number].source, rows[number].text].append(number)
-        if all(number in each for each in scores):
-            yield number
     for numbers in by_text.values():
-        if all(each.keys() & numbers for each in scores):
+        if together.isdisjoint(numbers) and all(each.keys() & numbers for each in scores):
             # The title says which page is meant, and the other words which part of it.
-            whole = (number for number in numbers if all(number in each for each in scores))
-            yield next(whole, next((n for n in numbers if not rows[n].passage.title), numbers[0]))
+            yield next((number for number in numbers if not rows[number].passage.title), numbers[0])
 
 
 def _excerpt(text: str, terms: set[str], spell: Callable[[str], str]) -> str:
     runs = text.split()
-    first = next((index for index, run in enumerate(runs) if terms.intersection(spell(run).split())), 0)
-    start = max(0, min(first - 8, len(runs) - _EXCERPT_WORDS))
+    held = [terms.intersection(spell(run).split()) for run in runs]
+    places = (index for index, words in enumerate(held) if words)
+    best = max(places, key=lambda at: len(set().union(*held[at : at + _EXCERPT_WORDS - 8])), default=0)
+    start = max(0, min(best - 8, len(runs) - _EXCERPT_WORDS))
     # A run may be a whole sentence of Chinese, or a long address.
     shown = " ".join(runs[start : start + _EXCERPT_WORDS])[:400]
     return "…" * bool(start) + shown + "…" * (len(shown) < len(" ".join(runs[start:])))
