@@ -22,6 +22,8 @@ from .entries import Entry, read_entry, starts_entry
 from .handles import Handles
 from .labelled_lines import labelled
 
+_SIGNED_DATE = re.compile(r"\W{0,4}(?:\d\d?\W){0,2}(?:\d{4}|YYYY)\W[\d\WhTZ]{3,30}@\w")
+_BRACKETED_YEAR = re.compile(r"\[[^\]]{0,20}\b(?:20\d\d|YYYY|AAAA)\b")
 _GROUPING = ("heading", "rule")
 _D = TypeVar("_D")
 _DEEPEST = 7
@@ -113,15 +115,24 @@ def _stamped(
         own = len(following)
         if following and document.kind is not Kind.CHAT:
             own = _length_of_last(start, following) if after == len(pieces) else _length(start, following)
-            for heading in (block for block in following if block.kind == "heading"):
-                if (dated := date_in_heading(heading, zone)) and (dated.title or heading in following[:own]):
-                    message = "this heading is no entry, as the others have a stamp. Write `[YYYY-MM-DD]`."
-                    report("unstamped-heading", heading.line, message)
+            for block in following:
+                dated = block.kind == "heading" and date_in_heading(block, zone)
+                is_dated = dated and (dated.title or block in following[:own])
+                for each in block.children if block.kind == "list" else [block]:
+                    if is_dated or (_tries_a_stamp(each) and not starts_entry(each)):
+                        message = "this line starts no entry. Begin it with `[YYYY-MM-DD HH:MM] @agent`."
+                        report("unstamped-heading", each.line, message)
         if old := unchanged.get(start.line):
             yield Entry(document, start.line, *old)
         else:
             yield read_entry(document, start, following[:own], zone)
         yield from following[own:]
+
+
+def _tries_a_stamp(block: Node) -> bool:
+    """A year beside a handle opens it; or it is a heading with a year in brackets."""
+    text = one_line([block]) if block.kind in ("heading", "item", "paragraph") else ""
+    return bool(_SIGNED_DATE.match(text) or (block.kind == "heading" and _BRACKETED_YEAR.search(text)))
 
 
 def _length(start: Node, following: Nodes) -> int:

@@ -167,6 +167,8 @@ def test_the_loop_of_the_manual(world):
         (SESSION, "\n## Verdict\n1 pour, 3 contre\n", "verdict-differs", "contre"),
         ("records/FEED.md", "- [2026-13-45 09:00] @iris · Rien.\n", "invalid-date", "YYYY-MM-DD"),
         ("records/FEED.md", "\n### 2026-07-04 09:00 @iris — Rien\nNon.\n", "unstamped-heading", "[YYYY"),
+        ("records/FEED.md", "\n### [4 juillet 2026] @iris — Rien\n", "unstamped-heading", "[YYYY"),
+        ("records/FEED.md", "- [2026-07-04 09:00 @iris · Rien.\n", "unstamped-heading", "[YYYY"),
         ("notes/port.md", f"\n{TOKEN}\n", "credential", "revoke"),
         ("notes/port.md", "\n[vieux](nulle-part.md)\n", "broken-link", "Mend"),
     ],
