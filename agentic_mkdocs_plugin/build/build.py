@@ -157,8 +157,8 @@ class Build:
 
     def every_finding(self) -> list[Finding]:
         """What `check` lists."""
-        every = (*self.findings, *self.repeats)
-        return [finding for finding in every if not self.only or finding.path in self.only]
+        every, real = (*self.findings, *self.repeats), self.public.real_paths
+        return [each for each in every if not self.only or real.get(each.path, each.path) in self.only]
 
     def gained(self, counts: Callable[[Finding], bool]) -> list[Finding]:
         """The findings of its one file, less those that a line with the same text had at the last commit."""
@@ -169,8 +169,8 @@ class Build:
         then, now = _lines(old), _lines(read_bytes(self.root / path))
         if path in self.survey.sources:
             sources = _Given({**self.survey.sources, path: source_from(path, old)})
-            before = replace(self, cache=Caches(sources, parsed=self.cache.parsed)).findings
-            known = Counter((each.rule, then.get(each.line)) for each in before if each.path == path)
+            before = replace(self, cache=Caches(sources, parsed=self.cache.parsed)).every_finding()
+            known = Counter((each.rule, then.get(each.line)) for each in before)
         else:
             known = Counter((rule, line) for rule in {each.rule for each in found} for line in then.values())
         new = []

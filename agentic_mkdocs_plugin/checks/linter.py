@@ -103,7 +103,10 @@ class Linter:
         """The longest come last, so that a preview seldom starts one between two edits."""
         links = LinkCheck(self._world, self._survey)
         documents = (each for each in self._world.documents if not self._only or each.path in self._only)
-        public = (each for each in self._public().sources if not self._only or each.path in self._only)
+        real = self._public().real_paths
+        public = (
+            s for s in self._public().sources if not self._only or real.get(s.path, s.path) in self._only
+        )
         largest_first = sorted(documents, key=_size, reverse=True)
         steps = [
             partial(self._in_documents, some, links) for some in in_batches(largest_first, _size, _STEP_SIZE)

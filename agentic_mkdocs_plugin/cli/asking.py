@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..findings import printable
+from ..findings import Finding, printable
 from ..workers import without_collecting
 from .options import audience_option, format_option, is_verbose, print_lines, reads_a_world
 
@@ -23,8 +23,6 @@ if TYPE_CHECKING:
 
 _ITEMS_A_GROUP = 10
 _SLIPS_TOLD = 20
-_BROKEN_STAMPS = ("unstamped-heading", "no-entry")
-"""Only notes, as old files have them by the hundred; but the entry that was just written is not read."""
 
 
 @click.command()
@@ -146,10 +144,18 @@ def hook(project: "Project") -> None:
             build = project.read("private", only=[file])
         except OutsideTheWorld:
             return
-        slips = build.gained(lambda finding: finding.severity != "note" or finding.rule in _BROKEN_STAMPS)
+        slips = build.gained(_is_a_slip)
     for slip in slips[:_SLIPS_TOLD]:
         click.echo(finding_as_text(slip), err=True)
     if len(slips) > _SLIPS_TOLD:
         click.echo(f"… and {len(slips) - _SLIPS_TOLD} more; `check --only` lists them.", err=True)
     # After a tool ran, Claude Code shows standard error to the model only with this status.
     sys.exit(2 if slips else 0)
+
+
+def _is_a_slip(finding: Finding) -> bool:
+    """A broken stamp and a masked secret are only notes for a build, but their writer can still mend them."""
+    from ..privacy.redaction import SECRET_IN_GIT
+
+    is_a_broken_stamp = finding.rule in ("unstamped-heading", "no-entry")
+    return finding.severity != "note" or is_a_broken_stamp or finding.message == SECRET_IN_GIT

@@ -47,6 +47,7 @@ _CLEANED = WeakKeyDictionary[Source, dict[object, Source]]()
 
 BLOCKS = "█▉"
 _BITS = str.maketrans("01", BLOCKS)
+SECRET_IN_GIT = "a secret is masked for the public, but stays in the file. Remove it, and revoke it."
 _REDACTED_WIDTH, _MASKED_WIDTH = 5, 12
 _WORD_OR_DATE = re.compile(r"@?[\w.-]{0,8}|@?[a-zA-Z_.-]+|\d{4}-\d\d-\d\d[ T\d:]{0,9}")
 _PAGE_LINK = re.compile(r"\[\[([^\]|#]+)[^\]]*\]\]|\[[^\]]*\]\(([^)#]+)[^)]*\)")
@@ -196,7 +197,10 @@ def public_text(text: str, line: int, settings: Settings, report: Report, place:
     if place and (place.pack or dialect.boundary):  # Where agents write unattended.
         found["a contact detail"] = credentials.contact_details(text)
     for what, spans in found.items():
-        if spans:
+        if what == "a secret":
+            for start, _ in spans:
+                report("masked", line + text.count("\n", 0, start), SECRET_IN_GIT)
+        elif spans:
             message = f"{what} is masked for the public" + f", {len(spans)} in all" * (len(spans) > 1)
             report("masked", line + text.count("\n", 0, min(spans)[0]), f"{message}.")
     return Redactor(width=_MASKED_WIDTH).hide(text, chain(*found.values()), dialect)

@@ -24,6 +24,8 @@ from .labelled_lines import labelled
 
 _SIGNED_DATE = re.compile(r"\W{0,4}(?:\d\d?\W){0,2}(?:\d{4}|YYYY)\W[\d\WhTZ]{3,30}@\w")
 _BRACKETED_YEAR = re.compile(r"\[[^\]]{0,20}\b(?:20\d\d|YYYY|AAAA)\b")
+_GLUED_STAMP = re.compile(r" \[(?:(?<=[^\s`>]- \[)|(?<=[^\s`#]### \[))\d{4}-")
+"""An entry that was appended to a file with no final line feed."""
 _GROUPING = ("heading", "rule")
 _D = TypeVar("_D")
 _DEEPEST = 7
@@ -109,6 +111,10 @@ def _stamped(
 ) -> Iterator[Entry | Node]:
     """The entries and the other blocks of a stream with bracketed stamps, in order."""
     starts = [index for index, (_, is_start) in enumerate(pieces) if is_start]
+    body, first_line = document.source.body or "", document.source.body_line
+    for glued in _GLUED_STAMP.finditer(body):
+        message = "this stamp follows other text, so it starts no entry. Put it on a line of its own."
+        report("unstamped-heading", first_line + body.count("\n", 0, glued.start()), message)
     yield from (node for node, _ in pieces[: starts[0]])
     for index, after in pairwise([*starts, len(pieces)]):
         start, following = pieces[index][0], [node for node, _ in pieces[index + 1 : after]]

@@ -169,6 +169,7 @@ def test_the_loop_of_the_manual(world):
         ("records/FEED.md", "\n### 2026-07-04 09:00 @iris — Rien\nNon.\n", "unstamped-heading", "[YYYY"),
         ("records/FEED.md", "\n### [4 juillet 2026] @iris — Rien\n", "unstamped-heading", "[YYYY"),
         ("records/FEED.md", "- [2026-07-04 09:00 @iris · Rien.\n", "unstamped-heading", "[YYYY"),
+        ("records/FEED.md", "\nFin.### [2026-07-04 09:00] @iris\n", "unstamped-heading", "its own"),
         ("notes/port.md", f"\n{TOKEN}\n", "credential", "revoke"),
         ("notes/port.md", "\n[vieux](nulle-part.md)\n", "broken-link", "Mend"),
     ],
@@ -178,6 +179,19 @@ def test_the_hook_tells_only_what_the_file_gained(world, path, added, rule, form
     assert (line.startswith(f"{path}:"), form in line, TOKEN in line) == (True, True, False)
     git(world, "commit", "-am", "deux")
     assert told(world, path, f"\n\n{WORLD[path]}{added}".replace("\n", "\r\n")) == ""
+
+
+def test_a_second_secret_is_told_though_the_public_gets_a_bar(world):
+    first = "API_KEY=u7Hq2Lx9Vb4Nz8Rt5Kd1\n"
+    assert "revoke" in told(world, "notes/port.md", first)
+    git(world, "commit", "-am", "deux")
+    said = told(world, "notes/port.md", f"{first}\nDB_PASSWORD=Zk4m77Pwc0Xetq91\n")
+    assert (said.startswith("notes/port.md:3:"), said.count("\n")) == (True, 1)
+
+
+def test_a_credential_is_told_in_a_file_whose_path_is_redacted(world):
+    write(world, {"mkdocs.yml": CONFIG.replace(": world", ": .") + "      redact: [port]", "docs/a.md": ""})
+    assert "[credential]" in told(world, "notes/port.md", TOKEN)
 
 
 def test_a_credential_is_gained_when_its_file_turns_public(world):
