@@ -89,26 +89,35 @@ _STANDS_FOR_A_SECRET = re.compile(
 )
 
 # Labels are looked for in lower case, each alone, so that a search skips ahead quickly.
-_PASSWORD = "passwor[dt]|passwd|passphrase|passcode|pwd|mdp|mot de passe|pass(?<=_pass)|code pin"
+_PASSWORD = "passwor[dt]|passwd|passphrase|passcode|pwd?|mdp|de passe|pass(?<=[_h]pass)|code pin"
 _TOKEN = "secret|token|jeton|cl[eé]f?[ d'?]{1,3}api|cl[eé]f? secrète|cl[eé]f? d.accès"
+_HINTS = ("login", "clé", "hooks", " -u")
 _NAMED_KEY = re.compile("(?:api|access|secret|private|licen[cs]e).?key")
 _COLUMN = re.compile(rf"(?:.*[\W_])?(?:({_PASSWORD}|pin)|{_TOKEN}|{_NAMED_KEY.pattern})s?[\W_]*(?:\(.*)?")
 _AFTER_A_LABEL = (
     r"(?![a-zé])(?:(?P<more>(?:_[a-z0-9]++| [\w'?.()-]++){0,4}?)[\\\"'*`]{0,3}"
-    r"(?P<sign> *(?::=|=>|[:=|])(?:\*\*|__)? *| (?:is|est)(?: ?:)? )| )(?=\S)"
+    r"(?P<sign> *(?::=|=>|[:=|]|>(?=[^<>\s]+</))(?:\*\*|__)? *| (?:is|est)(?: ?:)? )| |(?=\W))"
 )
-_LABELS = {word: re.compile(word + _AFTER_A_LABEL) for word in f"{_PASSWORD}|{_TOKEN}|key".split("|")}
+_LABELS = {
+    word: re.compile(word + _AFTER_A_LABEL) for word in (*f"{_PASSWORD}|{_TOKEN}|key".split("|"), *_HINTS)
+}
 _VALUE = re.compile(
     r"""(?:\*\*|\\)?(?:"([^"\\\n]+)\\?"|'([^'\n]+)'|`([^`\n]+)`|« ?([^»\n]+?) ?»|“([^”\n]+)”"""
-    r"""|(?P<bare>[^\s`"'|]+?)(?=[.,;)]*(?:\*\*)?(?:[\s`"'|]|$)|&\w+=))"""
+    r"""|(?P<bare>[^\s`"'|]+?)(?=[.,;)]*(?:\*\*)?(?:[\s`"'|]|$)|&\w+=|</))"""
 )
 _ENDS_A_STATEMENT = re.compile(r"""[.,;)*`"']* *(?:[\n|#(]|$)""")
 _RANDOM_PASSWORD = re.compile(r"(?=.{4})\S*(?:\d|\w[!@#$%^&*+])\S*")
 _RANDOM = re.compile(r"(?=.{8})\S*(?:\d[A-Za-z]|[A-Za-z]\d|[a-z][A-Z]{2}|\d{5})\S*")
+# Near any label, a word that mixes letters and digits as no hash does; near a password's, a milder mix.
+_WORD = r"(?<![\w.%=-])(?![\da-f-]+\b(?!-\w)|\d{{4}}-\d\d-)(?:{})\w[\w&!@#$%+-]{{7,}}+(?![(/:=]|\.\w)"
+_MIXED = r"(?=(?:[\w-]*?[A-Za-z]\d){3})|(?=\w*[A-Z])(?=[\w&!@#$%]*\d)(?=\w+[&!@#$%]\w)"
+_MADE_UP = re.compile(_WORD.format(_MIXED))
+_MADE_UP_PASSWORD = re.compile(_WORD.format(_MIXED + r"|(?=[\w-]*[A-Z])(?=[\w-]*[a-z]{3})(?=[\w-]*\d)"))
 _ANNOUNCED = (
     re.compile(r"earer(?<=[Bb]earer) +(?=\S*\d|[A-Za-z]{20})([\w.~+/=-]{8,})"),
     re.compile(r"""orization["']?: *["']?(?:(?:Basic|[Tt]oken|Bot|ApiKey) |(?=\S*\d))([\w.~+/=-]{8,})"""),
     re.compile(r"""curl\b(?:[^\n]|(?<=\\)\n){0,300}? (?:-u ?|--user[ =])["']?[^\s:]*:([^\s"'`]+)"""),
+    re.compile(r"""mysql.{0,99}? -p["']?([^\s"'`]+)"""),
 )
 _TABLE = re.compile(r"\n[ \t>]*\|? *:?-+:? *\|[-:| ]*(?P<rows>(?:\n[^\n|]*\|.*)+)")
 
@@ -126,10 +135,10 @@ _NO_ONES_HOST = re.compile(
 )
 _PHONE = re.compile(
     r"[+(02-9](?<![\w./+-].)(?<!\d:.)(?:(?<=\+)[1-9]\d{0,2}(?:[ .-]?\(\d{1,3}\))?(?:[ .-]?\d){7,11}"
-    r"|(?<=0)[1-9](?:([ .-]?)\d\d(?:\1\d\d){3}|\d{1,3} \d{3,4} ?\d{3,4}|\d\d? \d{2,3} \d\d \d\d)"
+    r"|(?<=0)[1-9](?:([ .-]?)\d\d(?:\1\d\d){3}|\d{1,3} \d{3,4} ?\d{3,4}|\d\d?[ /]\d{2,3} \d\d \d\d)"
     r"|(?<=\()[2-9]\d\d\) ?\d{3}[-. ]\d{4}|(?<=[2-9])\d\d-\d{3}-\d{4})(?!\w|[-:.]\d)"
 )
-_IBAN = re.compile(r"[A-Z](?<!\w.)[A-Z]\d\d(?: ?[A-Z0-9]){11,30}")
+_IBAN = re.compile(r"[A-Z](?<!\w.)[A-Z]\d\d(?=[A-Z ]*(?: ?\d){5})(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?\b")
 
 
 def in_source(source: Source, allowed: Collection[str]) -> Iterator[Finding]:
@@ -168,37 +177,37 @@ def secrets(text: str) -> list[Span]:
 
 
 def _is_to_mask(text: str, start: int, end: int) -> bool:
-    value, before = text[start:end], max(0, start - 40)
+    value, before = text[start:end], max(0, start - 400)
     if _PLACEHOLDER.fullmatch(value) or _FILLER.search(value) or _STANDS_FOR_A_SECRET.fullmatch(value):
         return False
-    # A shape may take in the name before it, or the lines after it.
-    shapes = (m for name, m in _known_shapes(text[before : end + 300]) if name != "a bearer token")
-    return not any(shape.start() < end - before and shape.end() > start - before for shape in shapes)
+    # A shape may take in the name before it. A private key's goes on in the lines below its header.
+    return not any(
+        shape.start() < end - before and (shape.end() > start - before or name == "a private key")
+        for name, shape in _known_shapes(text[before : end + 300])
+        if name != "a bearer token"
+    )
 
 
 def _after_labels(text: str) -> Iterator[Span]:
     """The vaguer a label, the more its value must look like a secret, as prose may follow it too."""
     lower = text.encode("latin-1", errors="replace").lower().decode("latin-1")  # Of the same length.
-    for word, label in (
-        (word, each) for word, pattern in _LABELS.items() for each in pattern.finditer(lower)
-    ):
+    labels = ((word, label) for word, pattern in _LABELS.items() for label in pattern.finditer(lower))
+    for word, label in labels:
         start, sign, more = label.start(), (label["sign"] or "").strip(" *_"), label["more"] or ""
+        is_a_password = word in (*_PASSWORD.split("|"), "login") and not more.startswith("_")
+        nearby = (_MADE_UP_PASSWORD if is_a_password else _MADE_UP).finditer(text, start - 40, start + 400)
+        yield from (each.span() for each in nearby if each.start() < start + 80)
         is_an_option = not sign and re.search(r"(?<!\S)--[a-z-]*\Z", lower[max(0, start - 30) : start])
-        if (sign or is_an_option) and (value := _VALUE.match(text, label.end())):
+        if (sign or is_an_option) and word not in _HINTS and (value := _VALUE.match(text, label.end())):
             first, last = value.span(value.lastindex or 0)
             is_vague = word == "key" and not _NAMED_KEY.search(lower, max(0, start - 12), start + 3)
             is_a_variable = sign == "=" and text[start].isupper() and not more and not is_vague
-            is_a_password = word in _PASSWORD.split("|") and not more.startswith("_")
-            is_whole = not value["bare"] or _ENDS_A_STATEMENT.match(text, value.end())
-            is_stated = is_a_password and (sign == ":" if more else sign in ":=>") and is_whole
-            random = _RANDOM_PASSWORD if is_a_password else _RANDOM
+            is_whole = is_a_password and (not value["bare"] or _ENDS_A_STATEMENT.match(text, value.end()))
+            is_stated = is_whole and (sign == ":" if more else sign in ":=>" or not value["bare"])
+            is_random = (_RANDOM_PASSWORD if is_a_password else _RANDOM).fullmatch(text[first:last][:300])
             if word == "passphrase" and sign == ":" and value["bare"]:
                 yield first, first + len(re.split("[\n|]", text[first : first + 300])[0])
-            elif (
-                is_a_variable
-                or is_stated
-                or (random.fullmatch(text[first:last]) and last - first >= 20 * is_vague)
-            ):
+            elif is_a_variable or is_stated or (is_random and last - first >= 20 * is_vague):
                 yield first, last
 
 
@@ -223,16 +232,11 @@ def home_paths(text: str) -> list[Span]:
 
 
 def contact_details(text: str) -> list[Span]:
-    found = [match.span() for match in _PHONE.finditer(text)]
+    found = [match.span() for pattern in (_PHONE, _IBAN) for match in pattern.finditer(text)]
     for at in _EMAIL.finditer(text):
         mailbox = _MAILBOX.search(text, max(0, at.start() - 64), at.start())
         # In `://user:password@host` it is a credential, which must stay in order to stop the build.
         is_in_a_url = re.search(r"://[^\s/]*\Z", text[max(0, at.start() - 300) : at.start()])
         if mailbox and not is_in_a_url and not _NO_ONES_HOST.fullmatch(at["host"]):
             found.append((mailbox.start(), at.end()))
-    for match in _IBAN.finditer(text):
-        # Capitals that follow one may have been matched with it: its check digits tell where it ends.
-        for iban in (match[0][:length].rstrip() for length in range(15, len(match[0]) + 1)):
-            if int("".join(str(int(sign, 36)) for sign in iban[4:] + iban[:4] if sign != " ")) % 97 == 1:
-                found.append((match.start(), match.start() + len(iban)))
-    return sorted(dict(found).items())
+    return found

@@ -5,6 +5,7 @@ All of it happens before anything is parsed, and every line keeps its number.
 
 import html
 import re
+from bisect import bisect
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache, partial
@@ -30,7 +31,7 @@ PUBLIC_FIELDS = frozenset({
     # Any page, and its provenance
     "title", "name", "description", "tags", "aliases", "alias", "lang", "status", "type", "section_type",
     "manuel_order", "path", "date", "author", "created_by", "updated_at", "updated_by", "written_by", "node",
-    "version", "sources", "source_vivante", "publish", "export",
+    "version", "sources", "source_vivante", "titre", "publish", "export",
     # Agents and scribes
     "full_name", "emoji", "avatar", "vibe", "role", "guildes", "allies", "validated_by", "dependencies",
     "model", "sandbox_mode", "runtime_short", "scope", "brain", "ipc", "sends_to", "receives_from", "signals",
@@ -109,11 +110,10 @@ class Redactor:
     def hide(self, text: str, spans: Iterable[Span], dialect: Dialect = PROSE) -> str:
         """A bar stops at a stamp, at a handle's `@` and at the signs of a ballot, and goes on after them."""
         structure = _BALLOTS if dialect == Kind.SESSION.dialect else _STAMPS if dialect.has_entries else _AT
-        parts, position = list[str](), 0
-        for start, end in sorted(spans):
-            lines = text.rfind("\n", 0, start) + 1, text.find("\n", end) % (len(text) + 1)
-            signs = (sign.span() for sign in re.compile(structure).finditer(text, *lines))
-            kept = [(first, last) for first, last in signs if first < end and last > start]
+        parts, position, spans = list[str](), 0, sorted(spans)
+        signs = [sign.span() for sign in re.finditer(structure, text)] if spans else []
+        for start, end in spans:
+            kept = signs[bisect(signs, start, key=lambda sign: sign[1]) : bisect(signs, (end, 0))]
             for stop, resumed in (*kept, (end, end)):
                 start = max(start, position)
                 if start < stop and (not kept or any(map(str.isalnum, text[start:stop]))):

@@ -48,16 +48,21 @@ _LABELLED_LINE = re.compile(
     re.MULTILINE,
 )
 # What the parser takes for a paragraph: a bold line, MkDocs' `!!! note`, and `:::note` up to its `:::`.
-_UNPARSED_BLOCK = re.compile(
-    rb"(?m)^(?=(?P<whole>(?P<first> *(?:\*\*|!!!|\?\?\?|(?P<fence>:::+)) ?\S.*)"
-    rb"(?(fence)(?s:.*?)(?:^ *(?P=fence)$|\Z)|(?:\n.+)*+(?:\n+(?:  |\t).*)*+)))"
-)
+_UNPARSED_LINE = re.compile(rb"(?m)^ *(?:\*\*|!!!|\?\?\?|:::).+")
+_UNPARSED_BLOCK = re.compile(rb"(?m) *(:::+)(?s:.*?)(?:^ *\1$|\Z)|.+(?:\n.+)*+(?:\n+(?:  |\t).*)*+")
 _UNDERLINED = re.compile(r"\n(?:===|---)")
 _NO_PART_OF_A_LABEL = re.compile(rf"{STAMP}|@[\w.-]+|scoring ?: ?\w+|</?\w[^<>]*>|^[\W\d]*\d\b")
 _SUMMARY = re.compile(rb"\s*<summary[^<>]*>(.{1,200}?)</summary>", re.DOTALL)
 _OPENS = re.compile(r"\b(?:begin|start|d[eé]but)\b(?: (?:of|de|du)\b)?", re.IGNORECASE)
 _CLOSES = re.compile(r"^\W*/|\b(?:end|stop|fin)(?:\b(?: (?:of|de|du)\b)?|(?=priv))", re.IGNORECASE)
 _MERMAID_COMMENT = re.compile(rb"(?<![^\s;>])%%(?!\{)[^\n\"]*(?=\n)|(?<![^\n])[ \t>]*%%(?!\{).*")
+# A tag at either end of a line, as in a sentence it may name a channel; `(privé)`; `[private]`; `privé::`.
+_MARK = re.compile(
+    r"\n[ >*+-]*(?:\[.\] )?(#\w+|\([\w ]+\)|\[[\w ]+\](?![(\[:])|\w+(?=::))"
+    r"| [#\[]([^\W\d][\w/-]+)(?=(?: #\S+)*$|\].*\[/)",
+    re.MULTILINE,
+)
+_BLOCKS = ("Heading", "BlockQuote", "CodeBlock", "FootnoteDefinition", "Item", "Paragraph")
 _BOLD_LEVEL = 7
 
 _HIDES_A_SPEAKER = "this comment hides a voice or an entry. Close it earlier, or delete what it hides."
@@ -87,9 +92,14 @@ def without_comments(
 def without_private_parts(text: str, first_line: int, dialect: Dialect, report: Report) -> str:
     """For the public. The other comments stay, as the parser drops them and warns of them."""
     underlined = (text[text.rfind("\n", 0, m.start()) + 1 : m.start()] for m in _UNDERLINED.finditer(text))
-    labels = map(_has_a_label, _LABELLED_LINE.finditer(f"\n{text}")), map(_is_private, underlined)
+    lines = map(_has_a_label, _LABELLED_LINE.finditer(f"\n{text}"))
     tags = map(_is_private_tag, _ELEMENT.finditer(text.encode() if "<" in text else b""))
-    if not ("<!--" in text or "%%" in text or any(chain(*labels, tags))):
+    if not (
+        "<!--" in text
+        or "%%" in text
+        or _is_marked(text)
+        or any(chain(lines, tags, map(_is_private, underlined)))
+    ):
         return text
     bare, told = _without(PrivateSpans.private, text, dialect)
     for index, part in told:
@@ -135,6 +145,10 @@ def _has_a_label(line: re.Match[str]) -> bool:
     return _is_private(re.sub(r"[\] ]", ": ", line["callout"] or "", count=1) or line[line.lastindex or 0])
 
 
+def _is_marked(text: str) -> bool:
+    return any(_is_private(first or last) for first, last in _MARK.findall(f"\n{text}"))
+
+
 def _is_private_tag(tag: re.Match[bytes]) -> bool:
     """`<private>`, `<div class="private">`, `<p data-private>`, and `<details>` with such a summary."""
     attributes, summary = attributes_of(tag[3].decode()), _SUMMARY.match(tag.string, tag.end())
@@ -173,7 +187,7 @@ class HiddenSpans:
         self._indented: list[int] = []
         self._blocks: list[tuple[str, Any, int, int]] = []
         for action, name, detail, start, end in events(text):
-            if action == "Start" and name in ("Heading", "BlockQuote", "CodeBlock", "FootnoteDefinition"):
+            if action == "Start" and name in _BLOCKS:
                 self._blocks.append((name, detail, start, end))
             if name == "Code" or (name == "CodeBlock" and action == "Start"):
                 is_indented = name == "CodeBlock" and detail == "Indented"
@@ -337,26 +351,28 @@ class PrivateSpans(HiddenSpans):
         """Callouts, Mermaid's comments, and sections, which end at the next heading as high as theirs."""
         data, headings = self._data, list[tuple[int, int, str]]()
         for name, detail, start, end in (block for block in self._blocks if not _is_in(hidden, block[2])):
-            first = unmarked(data[start : min(end, self._next(self._line_starts, start))].decode()).rstrip()
+            first = unmarked(data[start : min(end, start + 999)].partition(b"\n")[0].decode(errors="ignore"))
             if name == "Heading":
                 headings.append((start, int(detail["level"][1]), first))
             elif name == "CodeBlock" and first.lstrip("`~ ").lower().startswith("mermaid"):
                 comments = _MERMAID_COMMENT.finditer(data, start, end)
                 yield from (Span(data.index(b"%%", c.start()), c.end(), "this comment") for c in comments)
+            elif name in ("Item", "Paragraph"):
+                if _is_marked(first if name == "Item" else data[start:end].decode()):
+                    yield Span(start, end, "this text with a private tag")
             elif (line := _LABELLED_LINE.match(f"\n{first}")) and not line["heading"] and _has_a_label(line):
                 yield Span(start, end, "this private callout")
-        for block in (
-            each for each in _UNPARSED_BLOCK.finditer(data) if self._is_shown(each.start(), hidden)
-        ):
-            if (line := _LABELLED_LINE.match(f"\n{block['first'].decode()}")) and line["bold"]:
-                headings.append((block.start(), _BOLD_LEVEL, line["bold"]))
-            elif line and _has_a_label(line):
-                yield Span(*block.span("whole"), "this private callout")
-        for start, level, label in headings:
+        for opening in (m for m in _UNPARSED_LINE.finditer(data) if self._is_shown(m.start(), hidden)):
+            if (line := _LABELLED_LINE.match(f"\n{opening[0].decode()}")) and line["bold"]:
+                headings.append((opening.start(), _BOLD_LEVEL, line["bold"]))
+            elif line and _has_a_label(line) and (whole := _UNPARSED_BLOCK.match(data, opening.start())):
+                yield Span(*whole.span(), "this private callout")
+        headings.sort()
+        for index, (start, level, label) in enumerate(headings):
             # The title speaks for the whole file, which the rules have let through.
             if _is_private(label) and (level > 1 or data[:start].strip()):
-                ends = (at for at, other, _ in headings if at > start and other <= min(level, 6))
-                yield Span(start, min(ends, default=len(data)), "this private section")
+                ends = (at for at, other, _ in headings[index + 1 :] if other <= min(level, 6))
+                yield Span(start, next(ends, len(data)), "this private section")
 
     def _pairs(self, hidden: Sequence[Span]) -> Iterator[Span]:
         """From `<!-- BEGIN PRIVATE -->` to its end or the file's; from `<!-- private -->` only to its end."""

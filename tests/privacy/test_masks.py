@@ -19,6 +19,8 @@ def public(load, text, path="a.md", **options):
     "text",
     ["DB_PASSWORD={}", 'export API_KEY="{}"', "Mot de passe : {}", "**Password:** `{}`", '"token": "{}",',
      "| Login | Password |\n|---|---|\n| admin | {} |", "Authorization: Bearer {}", "curl -u moi:{} x.fr",
+     "mysqldump -u a -p{} base", "I set the password to `{}` today.", 'smtp.login("moi", "{}")',
+     "<db-password>{}</db-password>", "studio / {} (login / mdp)", "La clé :\n\n```\n{}\n```",
      "mysql --password {}", "Le mot de passe du wifi est {}.", "/home/{}/monde", "C:\\Users\\{}\\monde"],
 )  # fmt: skip
 def test_a_labelled_secret_or_a_users_name_becomes_a_bar(load, text):
@@ -31,6 +33,7 @@ def test_a_labelled_secret_or_a_users_name_becomes_a_bar(load, text):
     "text",
     ["DB_PASSWORD=$DB_PASSWORD", "API_KEY=<your key>", "password: changeme", "TOKEN=your_token_here",
      "Bearer ${TOKEN}", "token = os.environ['T']", "The password is stored in the vault.",
+     "Tokens, Base64-encoded, HMAC-SHA256, since 2026-03-01T10 and a1b2c3d4e5.",
      "max_tokens: 40000", "/home/user/x", "Écrire à jo@phare.fr"],
 )  # fmt: skip
 def test_a_placeholder_and_prose_stay(load, text):
@@ -55,7 +58,8 @@ def test_a_contact_detail_is_masked_where_agents_write(load, detail):
      "<private>\nzz\n\nzz\n</private>", '<div class="a private"><div>zz</div>zz</div>',
      "<details><summary>Privé</summary>\n\nzz\n</details>", "%% privé %%\nzz\n%% /privé %%",
      "<!-- BEGIN PRIVATE -->\nzz\n<!-- END PRIVATE -->", "```mermaid\ngraph TD\n%% zz\nA-->B\n```", "<!-- zz",
-     "<!-- A --> zz -->", "[^n]: zz\n\n> [!private]\n> zz[^n]"],
+     "<!-- A --> zz -->", "- a\n- zz #privé\n  - zz", "zz\nzz #private #y",
+     "- [ ] (privé) zz", "note_privée:: zz", "Vu. [PRIVÉ]zz[/PRIVÉ]", "[^n]: zz\n\n> [!private]\n> zz[^n]"],
 )  # fmt: skip
 def test_a_private_part_is_left_out_and_told(load, part):
     text = f"# Titre\n\nAvant.\n\n{part}\n\n## Après\nFin."
@@ -70,7 +74,9 @@ def test_a_private_part_is_left_out_and_told(load, part):
 @pytest.mark.parametrize(
     "part",
     ["## Private methods\nx", "```\n## Privé\n<private>x</private>\n```", "`<!-- BEGIN PRIVATE -->` x",
-     "login --password <password> x", "> [!note]\n> x", "<!-- private -->\nx"],
+     "login --password <password> x", "> [!note]\n> x", "Post in #internal today.",
+     "[Private](https://x.fr) x",
+     "<!-- private -->\nx"],
 )  # fmt: skip
 def test_what_only_looks_like_one_stays(load, part):
     text = f"# Titre\n\nAvant.\n\nEncore.\n\n{part}"
