@@ -5,6 +5,7 @@ import re
 import tarfile
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from hashlib import sha256
 from itertools import zip_longest
@@ -59,6 +60,8 @@ def _not_due_to_the_reader(
         for item in items
         if item["item"] == "file" and item["source"] not in same
     }
+    # Public snapshots have no sources, and the later release may withhold more files.
+    gone = {change.latest["source"] for change in found if change.item == "file" and not change.new}
     for change in found:
         paths = [side["source"] for side in (change.old, change.new) if side and "source" in side]
         if change.item == "protocol":
@@ -66,16 +69,19 @@ def _not_due_to_the_reader(
         else:
             is_edited = not same.issuperset(paths) if paths else bool(edited)
         if is_edited and not _is_read_otherwise(change):
-            yield change
+            is_withheld = not old and bool(paths) and paths[0] in gone
+            yield replace(change, breaks_append_only=False) if is_withheld else change
 
 
 def _is_read_otherwise(change: Change) -> bool:
     """Whether the texts differ only by signs, by what one masks, or by the line at which an entry ends."""
-    if not (change.old and change.new) or set(change.fields) - {"source"} != {"text"}:
+    if not (change.old and change.new) or "text" not in change.fields:
         return False
-    was, now = (
-        [*filter(None, map(_letters, side["text"].splitlines()))] for side in (change.old, change.new)
-    )
+    # An entry's author may be named in the lines that only one release gives it.
+    if any(change.old[name] and change.new[name] for name in set(change.fields) - {"source", "text"}):
+        return False
+    texts = (side["text"].replace(side.get("stamp", ""), "") for side in (change.old, change.new))
+    was, now = ([*filter(None, map(_letters, text.splitlines()))] for text in texts)
     lines = zip(was, now, strict=False) if change.item == "entry" else zip_longest(was, now, fillvalue="")
     return all(fnmatchcase(one, other) or fnmatchcase(other, one) for one, other in lines)
 

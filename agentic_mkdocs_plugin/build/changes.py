@@ -4,6 +4,7 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from ..findings import UserError, printable
 from ..git.log import DEEPEN, Commit
@@ -56,7 +57,9 @@ def as_markdown(story: Story, world: World) -> Iterator[str]:
     days = sorted(day.day for day in story.days if day.day)
     yield " ".join(["# Changes", " to ".join(dict.fromkeys(days[:1] + days[-1:]))]).strip()
     sections: dict[str, list[NewsLine]] = defaultdict(list)
-    for line in lines_of(folded(news for day in story.days for news in day.news), world, Language("en")):
+    every = (news for day in story.days for news in day.news)
+    in_any_file = (replace(news, source="", label="") if news.entries else news for news in every)
+    for line in lines_of(folded(in_any_file), world, Language("en")):
         is_shared = line.news.item in ("agent", "session", "protocol")
         sections["" if is_shared else f"@{line.news.agent}" if line.news.agent else "Other files"].append(
             line
@@ -78,7 +81,8 @@ def _digest(lines: list[NewsLine]) -> Iterator[str]:
     for first, *others in alike.values():
         more = f" and {len(others) + 1 - NAMED} more" * (len(others) >= NAMED)
         labels = "; ".join(line.label for line in (first, *others)[:NAMED]) + more
-        yield f"- {_as_text(f'{first.event} ({len(others) + 1}): {labels}' if others else str(first))}"
+        text = f"{first.event} ({len(others) + 1}): {labels}" if others else str(first)
+        yield f"- {_as_text(first.event if first.entries else text)}"
         yield from (f"  - {_as_text(each.name)}" for each in first.entries)
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ..history.story import NamedEntry, News
 from ..source.names import short_hash
+from ..source.times import NEVER
 from ..world.assembly import World
 from .addresses.url_map import UrlMap
 from .language import Language
@@ -40,7 +41,7 @@ def lines_of(every: Iterable[News], world: World, language: Language) -> Iterato
 
 def _named(news: News, language: Language) -> list[NamedEntry]:
     ordered = sorted(
-        news.entries, key=lambda each: each.today.moment.order if each.today else 0, reverse=True
+        news.entries, key=lambda each: (each.today.moment if each.today else NEVER).order, reverse=True
     )
     counts, latest = Counter(each.name for each in ordered), dict(reversed(ordered))
     named = [NamedEntry(name + f" (×{n})" * (n > 1), latest[name]) for name, n in [*counts.items()][:NAMED]]

@@ -189,6 +189,17 @@ def test_another_releases_reading_of_an_unchanged_file_is_no_change(tmp_path):
         assert (result.returncode, "Nothing changed." in result.stdout) == (status, not status)
 
 
+@pytest.mark.parametrize(("version", "status"), [("0.1.0", 1), ("9", 0)])
+def test_a_file_that_another_release_withholds_raises_no_alarm(tmp_path, version, status):
+    bag = Bag(FIXTURE)
+    kept = b"".join(line for line in bag.files[RECORD].splitlines(True) if b"records/FEED.md" not in line)
+    public = bag.description | {"audience": "public"}
+    old = resealed(bag, tmp_path / "a.zip", {"snapshot.json": json.dumps(public).encode()})
+    later = {RECORD: kept, "snapshot.json": json.dumps(public | {"version": version}).encode()}
+    result = diff(old, resealed(bag, tmp_path / "b.zip", later), "--strict")
+    assert (result.returncode, "removed: records/FEED.md" in result.stdout) == (status, True)
+
+
 def test_a_later_release_may_add_to_the_record(tmp_path):
     bag = Bag(FIXTURE)
     record = bag.files[RECORD].replace(b'"kind"', b'"mood": 1, "kind"') + b'{"item": "scribe"}\n'

@@ -160,6 +160,12 @@ def test_one_letter_is_one_line_even_where_its_copies_come_apart(repository):
     assert "2026-09-03" not in repository.changes()
 
 
+def test_an_entry_that_is_gone_is_named_after_those_that_stay(repository):
+    repository.commit(1, {FEED: entries([1, 2])}).commit(2, {FEED: entries([1])})
+    assert repository.changes().endswith("    veille numéro 1\n    veille numéro 2\n")
+    assert "numéro 2" not in repository.changes("--audience", "public")
+
+
 def test_a_move_with_an_edit_is_one_line(repository):
     repository.commit(1, {"a.md": f"# Un\n{'Ligne.' * 30}\n"})
     repository.commit(2, {"a.md": None, "b.md": f"# Deux\n{'Ligne.' * 30}\n"})
@@ -173,8 +179,8 @@ def test_a_digest_names_entries_by_agent_folds_repeats_and_makes_no_markup(repos
     repository.commit(3, {FEED: f"# Fil\n{log}- [2026-09-03 10:00] @iris · RAS\n"} | notes)
     assert repository.changes("--format", "markdown", since="2026-09-02").splitlines() == [
         "# Changes 2026-09-02 to 2026-09-03", "", "- Agent born: orso", "",
-        "## @iris", "", "- 2 entries added: FEED", "  - RAS (×2)", "",
-        "## @orso", "", "- 1 entry added: FEED", "  - \\[lien\\](x) \\<b\\>", "",
+        "## @iris", "", "- 2 entries added", "  - RAS (×2)", "",
+        "## @orso", "", "- 1 entry added", "  - \\[lien\\](x) \\<b\\>", "",
         "## Other files", "", "- New document (7): n0; n1; n2; n3; n4 and 2 more",
     ]  # fmt: skip
 
