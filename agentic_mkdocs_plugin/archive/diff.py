@@ -43,34 +43,30 @@ def compare(old: Snapshot, new: Snapshot) -> Comparison:
             "file would seem to be a change. Compare two snapshots for one audience."
         )
         raise UserError(printable(message))
-    records = _read(old), _read(new)
-    found = changes(*records)
+    found = changes(_read(old), _read(new))
     if before.get("version") != after.get("version"):
-        found = list(_not_due_to_the_reader(found, [*records[0], *records[1]], _sources(old), _sources(new)))
+        found = list(_not_due_to_the_reader(found, _sources(old), _sources(new)))
     return Comparison(before, after, found)
 
 
 def _not_due_to_the_reader(
-    found: Sequence[Change], items: Sequence[Item], old: Mapping[str, bytes], new: Mapping[str, bytes]
+    found: Sequence[Change], old: Mapping[str, bytes], new: Mapping[str, bytes]
 ) -> Iterator[Change]:
     """Two releases may read one file differently. All that stored snapshots need for that is here."""
     same = {path for path in old if old[path] == new.get(path)}
-    edited = {
-        item["source"]: item["kind"]
-        for item in items
-        if item["item"] == "file" and item["source"] not in same
-    }
+    files = (side for change in found if change.item == "file" for side in (change.old, change.new) if side)
+    edited = {file["source"]: file["kind"] for file in files if file["source"] not in same}
     # Public snapshots have no sources, and the later release may withhold more files.
-    gone = {change.latest["source"] for change in found if change.item == "file" and not change.new}
+    gone = {change.latest["source"] for change in found if change.item == "file" and not (change.new or old)}
     for change in found:
-        paths = [side["source"] for side in (change.old, change.new) if side and "source" in side]
-        if change.item == "protocol":
-            is_edited = "protocol" in edited.values()
-        else:
-            is_edited = not same.issuperset(paths) if paths else bool(edited)
+        paths = [side.get("source") for side in (change.old, change.new) if side]
+        is_edited = {
+            "agent": bool(edited),
+            "protocol": "protocol" in edited.values(),
+            "entry": not same.issuperset(paths),  # A file's digest leaves its entries out.
+        }.get(change.item, any(path in edited for path in paths))
         if is_edited and not _is_read_otherwise(change):
-            is_withheld = not old and bool(paths) and paths[0] in gone
-            yield replace(change, breaks_append_only=False) if is_withheld else change
+            yield replace(change, breaks_append_only=False) if paths[0] in gone else change
 
 
 def _is_read_otherwise(change: Change) -> bool:

@@ -13,10 +13,11 @@ from ..git.process import ask, repository_of
 from ..git.work_tree import WorkTree, would_be_read
 from ..layouts.layout import Place
 from ..privacy.past import ConfigFiles, PastJudge
-from ..privacy.selection import Selection, select
+from ..privacy.redaction import public_sources
+from ..privacy.selection import Selection
 from ..privacy.survey import Survey
 from ..settings import Settings
-from ..source.sources import Source, SourceCache, source_from
+from ..source.sources import Source, SourceCache
 from ..source.times import Moment, read_time
 from .record import with_equal_redactions
 
@@ -82,12 +83,9 @@ class GitHistory:
 
     def as_shown(self, source: Source) -> Source:
         """An old text, through the function that gives the audience today's."""
-        path, shown = source.path, self.shown.get(source.path, source.path)
+        shown = self.shown.get(source.path, source.path)
         if not self.is_private:
-            alone = replace(
-                self.survey, sources={path: source}, decisions={path: self.survey.decisions[path]}
-            )
-            source = next(iter(select(alone, "public", self.settings).sources), source_from(path, b""))
+            (source,) = public_sources([source], [self.place(source.path)], self.settings, [])
         return replace(source, path=shown, body=with_equal_redactions(source.body or ""))
 
     def net_edits(self, commits: Iterable[Commit], paths: Collection[str]) -> Iterator[Edit]:

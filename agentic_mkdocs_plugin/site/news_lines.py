@@ -1,7 +1,7 @@
 """Puts the story's news into words for the page, the feed and the command, and finds where each leads."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..history.story import NamedEntry, News
@@ -30,13 +30,16 @@ class NewsLine(NamedTuple):
         return f"{self.event}: {self.label}" + (f" ({self.detail})" if self.detail else "")
 
 
-def lines_of(every: Iterable[News], world: World, language: Language) -> Iterator[NewsLine]:
+def lines_of(every: Sequence[News], world: World, language: Language) -> Iterator[NewsLine]:
+    namesakes = Counter((news.label, news.agent) for news in every if news.item == "file")
     for news in every:
         is_unnamed = news.agent and news.item != "agent" and news.agent.lower() not in news.label.lower()
         label = f"{news.label} · @{news.agent}" if is_unnamed else news.label
         event = _event(news, language)
         key = short_hash(f"{news.time} {event} {news.source} {label}")
-        yield NewsLine(news, event, label, _detail(news, world, language), key, _named(news, language))
+        is_ambiguous = news.item == "file" and namesakes[news.label, news.agent] > 1
+        detail = _detail(news, world, language) or news.source * is_ambiguous
+        yield NewsLine(news, event, label, detail, key, _named(news, language))
 
 
 def _named(news: News, language: Language) -> list[NamedEntry]:

@@ -200,6 +200,16 @@ def test_a_file_that_another_release_withholds_raises_no_alarm(tmp_path, version
     assert (result.returncode, "removed: records/FEED.md" in result.stdout) == (status, True)
 
 
+def test_another_releases_count_of_an_unchanged_public_session_is_no_change(tmp_path):
+    bag, file = Bag(FIXTURE), "snapshot.json"
+    public = bag.description | {"audience": "public"}
+    old = resealed(bag, tmp_path / "a.zip", {file: json.dumps(public).encode()})
+    for version, is_told in (("0.1.0", True), ("9", False)):
+        record = bag.files[RECORD].replace(b'"ballots": 3', b'"ballots": 4')
+        later = {RECORD: record, file: json.dumps(public | {"version": version}).encode()}
+        assert ("4 ballots" in diff(old, resealed(bag, tmp_path / "b.zip", later)).stdout) == is_told
+
+
 def test_a_later_release_may_add_to_the_record(tmp_path):
     bag = Bag(FIXTURE)
     record = bag.files[RECORD].replace(b'"kind"', b'"mood": 1, "kind"') + b'{"item": "scribe"}\n'

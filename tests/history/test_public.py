@@ -119,6 +119,14 @@ def test_an_edit_that_the_public_cannot_see_is_not_told(repository):
     assert [day.day for day in days] == ["2026-09-01"]
 
 
+def test_nor_is_an_edit_to_a_private_section_a_hidden_field_or_a_masked_secret(repository):
+    for day, word in enumerate(("premier8472", "second19305"), 1):
+        text = f"Vu. DB_PASSWORD={word}\n\n## Notes privées\n{word}\n"
+        repository.commit(day, {"a.md": front(text, salaire=word)})
+    assert "2026-09-02" in repository.changes()
+    assert "2026-09-02" not in repository.changes("--audience", "public")
+
+
 def entry(day):
     return f"- [2026-09-{day:02} 09:00] @a · jour {day}\n"
 
