@@ -93,7 +93,8 @@ class Artifacts:
         return next((each for each in self.attachments(paths) if each.path == url), None)
 
     def _page(self, page: Page) -> Artifact:
-        return Artifact(page.path, partial(self.shell.page, page), page.month)
+        batch = "data" if page.url == "changes/" else page.month  # Its feed tells the same story.
+        return Artifact(page.path, partial(self.shell.page, page), batch)
 
     def _attachment(self, path: str) -> bytes | None:
         world = self.site.context.world

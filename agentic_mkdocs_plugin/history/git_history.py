@@ -85,7 +85,7 @@ class GitHistory:
         """An old text, through the function that gives the audience today's."""
         shown = self.shown.get(source.path, source.path)
         if not self.is_private:
-            (source,) = public_sources([source], [self.place(source.path)], self.settings, [])
+            (source,) = public_sources([source], [self.place(source.path)], self.settings)
         return replace(source, path=shown, body=with_equal_redactions(source.body or ""))
 
     def net_edits(self, commits: Iterable[Commit], paths: Collection[str]) -> Iterator[Edit]:
