@@ -9,21 +9,10 @@ from zoneinfo import ZoneInfo
 from pathspec import GitIgnoreSpec
 
 Audience = Literal["public", "private"]
-Exclusions = tuple[tuple[str, GitIgnoreSpec], ...]
-"""`exclude_docs` and `draft_docs`, each with what to put before a path of the world in order to ask it."""
 
 TIMEZONE = "Europe/Paris"
 NODES = ("hwk", "hrf", "flc", "hob", "gyr")
 RUNTIMES = {"s46": "@sonnet-4.6", "g25": "@grok-composer-2.5-fast", "c25": "@composer-2.5"}
-
-
-@dataclass(frozen=True)
-class ConfigFile:
-    """What `mkdocs.yml` says of privacy beyond the plugin's options, and where it says things."""
-
-    excluded: Exclusions = ()
-    withhold_lines: Mapping[str, tuple[str, int]] = field(default_factory=dict)
-    """For each `withhold` pattern that should match a file, the file and line that give it."""
 
 
 @dataclass(frozen=True)
@@ -48,4 +37,7 @@ class Settings:
     """Patterns, each with the kind of the files that it matches."""
     include: tuple[str, ...] = ()
     history: bool = True
-    config: ConfigFile = field(default_factory=ConfigFile, compare=False)
+    excluded: tuple[tuple[str, GitIgnoreSpec], ...] = ()
+    """`exclude_docs` and `draft_docs`, each with what to put before a path in order to ask it."""
+    withhold_lines: Mapping[str, tuple[str, int]] = field(default_factory=dict, compare=False)
+    """For each `withhold` pattern that should match a file, the file and line that give it."""

@@ -14,7 +14,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.utils.yaml import get_yaml_loader
 
 from ..findings import UserError
-from ..settings import ConfigFile, Settings
+from ..settings import Settings
 from ..source.scan import Found, scan
 
 CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "properdocs.yaml")
@@ -248,4 +248,4 @@ def with_config_file(settings: Settings, config: MkDocsConfig, root: Path, *, is
     docs_dir = Path(config.docs_dir).resolve()
     specs = filter(None, (config.exclude_docs, config.draft_docs) if root.is_relative_to(docs_dir) else ())
     before = "".join(f"{name}/" for name in root.parts[len(docs_dir.parts) :])
-    return replace(settings, config=ConfigFile(tuple((before, spec) for spec in specs), patterns))
+    return replace(settings, excluded=tuple((before, spec) for spec in specs), withhold_lines=patterns)

@@ -87,13 +87,13 @@ def apply_privacy(files: Files, config: MkDocsConfig, build: Build) -> None:
             log.info("%s in docs_dir is withheld: %s.", printable(path), printable(reason))
             files.remove(file)
     report((finding for each in docs_dir.public.values() for finding in each.findings), build.settings)
-    # Other plugins open a file by its path, so a changed one needs a copy on disk.
-    copies = Path(tempfile.mkdtemp(prefix="agentic-docs-"))
-    weakref.finalize(files, shutil.rmtree, copies, ignore_errors=True)
     for path, public in docs_dir.public.items():
         try:
             if public.file.exists() and (data := public.data) != public.file.read_bytes():
-                write_file(data, copy := str(copies / path))
+                # Other plugins open a file by its path, so a changed one needs a copy on disk.
+                folder = tempfile.mkdtemp(prefix="agentic-docs-")
+                weakref.finalize(config, shutil.rmtree, folder, ignore_errors=True)
+                write_file(data, copy := os.path.join(folder, path))
                 files.src_uris[path].abs_src_path = copy
         except OSError as error:
             log.warning("%s in docs_dir is left out: %s.", printable(path), error.strerror)

@@ -15,7 +15,7 @@ from ..settings import Settings
 from .config_files import CONFIG_NAMES, inheritance, plugin_options
 from .options import Options
 
-_PRIVACY_OPTIONS = ("publish", "withhold", "explicit", "reviewed", "redact", "kinds")
+_PRIVACY_OPTIONS = ("publish", "withhold", "explicit", "reviewed", "redact", "mask", "public_fields", "kinds")
 
 
 def config_files(config: MkDocsConfig, world: Path) -> ConfigFiles:

@@ -10,7 +10,7 @@ from ..git.ignore import IgnoreRules, read_ignore_rules
 from ..git.tree import Tree
 from ..layouts.conventions import TOOLS
 from ..layouts.layout import Layout
-from ..settings import Exclusions, Settings
+from ..settings import Settings
 from ..source.names import fold, without_suffix
 from ..source.sources import Source, source_from
 from .agent_lists import Catalog, read_catalog, unexportable_agents
@@ -32,7 +32,6 @@ class RuleInputs:
     unexportable: frozenset[str]
     """The slugs that a scribe map withholds."""
     gitignore: IgnoreRules
-    excluded: Exclusions
     way: str
     """`agents/iris/` for a world in that folder: its paths are judged with this before them too."""
     is_closed_from_above: bool
@@ -78,7 +77,6 @@ def read_inputs(
         tuple(catalogs),
         unexportable_agents(sources.values()),
         read_ignore_rules(tree, world, paths),
-        settings.config.excluded,
         way,
         has_packs or way.startswith("."),
         is_in_a_withheld_pack,

@@ -134,7 +134,7 @@ class Rules:
             return Decision(False, f"it is in {folder}/, and no `layout` is named")
         if self._withhold.match(path, self._place("", path, marks)):
             return Decision(False, "it matches `withhold`")
-        if any(spec.match_file(before + path) for before, spec in inputs.excluded):
+        if any(spec.match_file(before + path) for before, spec in self._settings.excluded):
             return Decision(False, "`exclude_docs` or `draft_docs` names it")
         for way in self._views:
             if decision := next(self._by_place(way, path, marks), None):

@@ -103,7 +103,7 @@ def survey(
         raise UserError(f"The world {root} holds no Markdown file. Give the folder that holds its .md files.")
     decided = decided or DecisionCache()
     judged = _bearing_on(only, files, sources, layout) if only else files
-    marks = _marks(judged, {f.path: sources[f.path] for f in judged if f.path in sources}, decided, findings)
+    marks = _marks(judged, sources, decided, findings)
     inputs = _inputs_on_disk(root, files, sources, marks, layout, settings, findings)
     if not decided.rules or decided.rules.inputs != inputs:
         decided.rules = rules = Rules(inputs, decided.rules)
@@ -117,15 +117,9 @@ def withheld_docs(
 ) -> Iterator[tuple[str, str]]:
     """The files of `docs_dir` to leave out, and why. Outside the world, only their own marks count."""
     sources = {found.path: read_source(found) for found in files if found.path in pages}
-    marks = {}
-    for found in files:
-        if found.path in pages:
-            said = marks_of(sources[found.path])
-        elif found.path in for_the_theme:
-            said = Marks(consents=True)
-        else:
-            said = marks_of_file(found.path, found.on_disk)
-        marks[found.path] = said._replace(target=found.target, is_in_docs_dir=True)
+    marks = _marks(files, sources, DecisionCache(), [])
+    marks |= {path: Marks(consents=True, target=marks[path].target) for path in for_the_theme}
+    marks = {path: said._replace(is_in_docs_dir=True) for path, said in marks.items()}
     inputs, inside = world.inputs, [found for found in files if not found.path.startswith("../")]
     if inside:  # The world's catalogue and identities may concern them, and they may bring a `.gitignore`.
         every = [*world.files.values(), *inside], {**world.sources, **sources}, {**inputs.files, **marks}
@@ -165,14 +159,14 @@ def _marks(
     files: Sequence[Found], sources: Mapping[str, Source], cache: DecisionCache, findings: list[Finding]
 ) -> dict[str, Marks]:
     known, cache.marks, marks = cache.marks, {}, {}
-    for path, source in sources.items():
-        if path not in known or known[path][0] is not source:
-            own: list[Finding] = []
-            known[path] = source, marks_of(source, own), own
-        cache.marks[path] = known[path]
-        findings += known[path][2]
     for found in files:
-        said = known[found.path][1] if found.path in sources else marks_of_file(found.path, found.on_disk)
+        if source := sources.get(path := found.path):
+            if path not in known or known[path][0] is not source:
+                own: list[Finding] = []
+                known[path] = source, marks_of(source, own), own
+            cache.marks[path] = known[path]
+            findings += known[path][2]
+        said = known[path][1] if source else marks_of_file(path, found.on_disk)
         marks[found.path] = said._replace(target=found.target) if found.target else said
     return marks
 
@@ -212,7 +206,7 @@ def _inputs_on_disk(
 
 def _unmatched(root: Path, inputs: RuleInputs) -> Iterator[Finding]:
     """What was written to withhold, and withholds nothing. Raises UserError where it looks like a slip."""
-    for pattern, (file, line) in inputs.settings.config.withhold_lines.items():
+    for pattern, (file, line) in inputs.settings.withhold_lines.items():
         # A pattern may name `docs_dir`, an empty folder, or one that is not read.
         on_disk = (each.relative_to(root).as_posix() + "/" * each.is_dir() for each in root.rglob("*"))
         paths = map(caseless, chain(inputs.files, on_disk))

@@ -8,6 +8,7 @@ CONFIG = "site_name: s\ndocs_dir: pages\ntheme: material\n"
 CONFIG += "plugins:\n  - agentic: {world: w, withhold: [clients/]}\n"
 WORLD = {
     "a.md": "# A\n\n<!--\nun\ndeux\n-->\n\n## Notes privées\n\ntrois\n\n## Suite\n\n[l](lu.txt)",
+    "e.md": front(lieu="Brest"),
     "b.md": front(private="true"), "todo/c.md": "c", "clients/d.md": "d", "lu.txt": "x", "autre.txt": "x",
 }  # fmt: skip
 
@@ -38,6 +39,7 @@ def test_an_edit_of_what_is_withheld_opens_nothing(project):
     ("files", "expected"),
     [
         ({"w/b.md": front()}, ["b.md: the whole file"]),
+        ({"mkdocs.yml": CONFIG.replace("w,", "w, public_fields: [lieu],")}, ["e.md:2: lieu: Brest"]),
         ({"w/c.md": "c"}, ["c.md: the whole file"]),
         ({"mkdocs.yml": CONFIG.replace("clients/", "")}, ["clients/d.md: the whole file"]),
         ({"w/a.md": WORLD["a.md"].replace("<!--", "").replace("-->", "")}, ["a.md:4: un", "a.md:5: deux"]),
