@@ -67,7 +67,7 @@ class Attention:
             ("prompts", _("Prompts with no reply"), self._prompts()),
             ("votes", _("Votes to look at"), self._votes()),
             ("protocols", _("Proposed protocols"), self._protocols()),
-            ("decisions", _("Proposed decisions"), self._decisions()),
+            ("decisions", _("Decisions not settled"), self._decisions()),
             ("tasks", _("Tasks for the founder"), self._tasks()),
             ("task-files", _("Open task files"), self._task_files()),
             ("stale", _("Gone stale"), self._stale()),
@@ -161,9 +161,13 @@ class Attention:
 
     def _decisions(self) -> Iterator[Matter]:
         for each in self._world.decisions:
-            if each.status == "proposed":
-                url = self._url_map.decision(each)
-                yield Matter(each.label, url, each.document.path, each.line, each.author, each.moment)
+            if each.is_waiting:
+                url, status = (
+                    self._url_map.decision(each),
+                    self._context.language.decision_status(each.status),
+                )
+                detail = " · ".join(filter(None, (status, each.author)))
+                yield Matter(each.label, url, each.document.path, each.line, detail, each.moment)
 
     def _tasks(self) -> Iterator[Matter]:
         """A letter is read, not ticked, so its tasks would never close."""

@@ -33,6 +33,10 @@ _CLOSED = re.compile(
     r"|fait|fini|termin|ferme|annul|livre|resolu)[delns]*\b"
 )
 """Any other status is open: a task that is listed wrongly costs less than one that is missed."""
+_AGREED = re.compile(
+    r"(?:accept|appro(?:u?v)|adopt|agree|decid|valid(?:at)?|confirm|ratifi|retenu|act(?:i[fv])?|amend|final"
+    r"|en vigueur|in (?:force|effect)|partially \w+)[delns]*\b"
+)
 _FACTS = {
     "status": "status|statut|etat",
     "date": "date|created|decided(?:on)?",
@@ -52,10 +56,24 @@ _SUPERSESSION = re.compile(
     r"|(?P<replaces>super[sc]edes|replaces|remplace))\b(?! ?:)(?P<other>.*)",
     re.IGNORECASE,
 )
+_REPLACED_BY = re.compile(
+    r"\b(?:(?P<superseded>super[sc]eded)|replaced|remplacée?)(?: [\w,()/-]+){0,4}? (?:by|par) "
+    r"(?P<other>(?:\d+\. )?(?:(?!\. ).)*)",
+    re.IGNORECASE,
+)
+_ITS_OWN_CLAUSE = re.compile(
+    r"(?:^|[.,;:(—–]|\b(?:and|but|et|mais|puis)\b)\W*"
+    r"(?:(?:this|cette|cet?|it|elle|il)(?: (?P<record>d[eé]cision|adr|record)| \w+)? )?"
+    r"(?:(?:is|was|has|been|now|since|later|then|est|a|été|depuis|désormais|ensuite|\w+ly|\w+ement) )*$",
+    re.IGNORECASE,
+)
+"""What stands before the verb where its subject is the record, or nothing. `not` and `will` do not fit."""
+_A_RECORD = re.compile(r"<|\.md\b|[\"“«]|\b(?:ADR|D)[ -]?\d|\bd[eé]cision\b", re.IGNORECASE)
 _IN_PART = re.compile(r"§|\b(?:part(?:s|ly|ial\w*|ie\w*)?|sections?|only)\b", re.IGNORECASE)
 _A_DETAIL = re.compile(r" *[a-z](?:(?!d[eé]cision|entr)[^<“\"«])*? (?:in|of|dans|de) ")
 """As in "Supersedes: the timeout in ADR-0025"."""
 _BETWEEN_NAMES = re.compile(r"[,;] |\. (?=\D*\d)| (?:and|et) (?=\D{0,9}\d)")
+_BETWEEN_FACTS = re.compile(r"\n|(?: [·|•]|(?<=\w)\.) (?=[^:]{1,20}:)")
 _UNFILLED = re.compile(r"\W*|\{.*\}|\W*(?:none|null|n/a|aucune?)\b.*", re.IGNORECASE)
 _DATED_STEP = re.compile(r"(\d{4}-\d\d-\d\d)\W+(\w.*)")
 _Facts = dict[str, str]
@@ -69,7 +87,7 @@ class Decision:
     label: str
     body: Nodes
     facts: _Facts
-    """As written, by the keys of `_FACTS`."""
+    """As written, by the keys of `_FACTS`; and a `possible successor`."""
     moment: Moment
     author: str
     """Several are joined by commas."""
@@ -84,6 +102,12 @@ class Decision:
     @property
     def is_retired(self) -> bool:
         return bool(_RETIRED.fullmatch(fold(self.status)))
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether its status is not known to mean agreed or over. The words for waiting are endless."""
+        status = fold(self.status)
+        return bool(status) and not (self.is_retired or _AGREED.match(status) or _CLOSED.match(status))
 
 
 def is_closed(document: Document, status: str) -> bool:
@@ -116,7 +140,9 @@ def gather_decisions(every: Sequence[Document], stream_of: _StreamOf, cache: Par
         namesakes[name] += 1
         if each.status == "superseded":
             each.successor = each.successor or _named(each.facts.get("successor", ""), each, decisions)
-        if fold(each.status) not in ("proposed", "rejected", "draft"):
+        elif successor := _named(each.facts.get("possible successor", ""), each, decisions):
+            each.status, each.successor = "superseded", successor
+        if not each.is_waiting and each.status != "rejected":
             for name in _BETWEEN_NAMES.split(each.facts.get("replaces", "")):
                 is_whole = not (_IN_PART.search(name) or _A_DETAIL.match(name))
                 if is_whole and (old := _named(name, each, decisions)):
@@ -128,7 +154,7 @@ def facts_in(document: Document, blocks: Nodes, *, is_whole_file: bool = True) -
     """What the front matter says, then the lines above the first section, then a section such as `Status`."""
     fields = document.fields if is_whole_file else ()
     pairs = [(field.key, document.fields.text(fold(field.key))) for field in fields]
-    section, is_wanted = "status", True
+    section, is_wanted, in_sentences = "status", True, _Facts()
     opens_with_title = is_whole_file and not (document.title or document.given_label)
     for index, block in enumerate(blocks):
         rows = list(_rows(block)) if is_wanted or block.kind == "heading" else []
@@ -144,12 +170,34 @@ def facts_in(document: Document, blocks: Nodes, *, is_whole_file: bool = True) -
             if said := _SUPERSESSION.match(row):
                 pairs.append(("supersedes" if said["replaces"] else "superseded by", said["other"]))
             pairs.append(re.sub(r"^([^:@]+) (?=@)", r"\1:", row).partition(":")[::2])
+        for row in (" ".join(rows), *rows) if is_wanted else ():
+            in_sentences |= _successors_in(row)
     facts: _Facts = {}
     for label, written in pairs:
         key, value = _key(label), written.strip()
         if key and not _UNFILLED.fullmatch(value) and (key not in facts or key == "replaces"):
             facts[key] = f"{facts[key]}; {value}" if key in facts else value
-    return facts
+    return in_sentences | facts
+
+
+def _successors_in(text: str) -> _Facts:
+    """From a sentence such as "It was replaced in May by ADR-7".
+
+    Tools and labels get replaced too. Unless the words are plainly about a record, the successor is only
+    a possible one, which counts if it names a decision.
+    """
+    found: _Facts = {}
+    for said in _REPLACED_BY.finditer(text):
+        before = text[: said.start()].rpartition(". ")[2][-200:]
+        if (clause := _ITS_OWN_CLAUSE.search(before)) and not _IN_PART.search(before + said[0]):
+            is_about_another = _A_RECORD.search(before[: clause.start()]) or re.match(
+                r"(?i)(?:if|si) ", before
+            )
+            is_a_record = _A_RECORD.search(said["other"])
+            if (clause["record"] or said["superseded"] or is_a_record) and not is_about_another:
+                is_sure = clause["record"] or (said["superseded"] and is_a_record)
+                found["successor" if is_sure else "possible successor"] = said["other"]
+    return found
 
 
 def read_status(written: str) -> str:
@@ -176,22 +224,22 @@ def _key(label: str) -> str:
 def _rows(block: Node) -> Iterator[str]:
     """Its lines, cut where several facts share one. A link is followed by its `<destination>`."""
     if block.kind == "table":
-        head, *rest = ([_spelt(cell.children) for cell in row.children] for row in block.children)
+        head, *rest = ([_with_destinations(cell.children) for cell in row.children] for row in block.children)
         is_across = len(rest) == 1 and sum(bool(_key(cell)) for cell in head) > 1
         yield from map(": ".join, zip(head, rest[0], strict=False) if is_across else [head, *rest])
     elif block.kind in ("list", "quote"):
         yield from (row for child in block.children for row in _rows(child))
     elif block.kind != "code_block":
-        yield from filter(None, re.split(r"\n|(?: [·|•]|(?<=\w)\.) (?=[^:]{1,20}:)", _spelt(block.children)))
+        yield from filter(None, _BETWEEN_FACTS.split(_with_destinations(block.children)))
 
 
-def _spelt(nodes: Nodes) -> str:
+def _with_destinations(nodes: Nodes) -> str:
     def text(node: Node) -> str:
         if node.kind in ("link", "wikilink"):
             return f"{plain(node.children)} <{unquote(node.value)}>"
         is_label = node.kind == "strong" and ":" in (own := plain(node.children)) and _key(own)
         if node.kind in ("strong", "emphasis", "paragraph"):
-            return "\n" * bool(is_label or node.kind == "paragraph") + _spelt(node.children)
+            return "\n" * bool(is_label or node.kind == "paragraph") + _with_destinations(node.children)
         return unstruck([node])
 
     return "".join(map(text, nodes))
@@ -296,7 +344,8 @@ def _named(written: str, origin: Decision, decisions: Sequence[Decision]) -> Dec
     others = [each for each in decisions if each is not origin]
     link = re.match(r"[^<]{0,80}<(.*?)>", text) or re.match(r"([\w./-]+\.md)", text)
     file, _, anchor = (link[1] if link else "").rpartition("/")[2].partition("#")
-    words, day, number = letters(text), re.search(r"\d{4}-\d\d-\d\d", text), _number(text)
+    words, day = letters(text), re.search(r"\d{4}-\d\d-\d\d", text)
+    number = _number(re.sub("^(?:the |la |l['’])", "", text))
     of_the_day = [each for each in others if not day or each.moment.day == day[0]]
     for found in (
         [each for each in others if each.is_whole_file and each.document.stem == file.removesuffix(".md")],

@@ -78,11 +78,13 @@ def test_proposed_decisions_and_open_task_files_wait(load):
         "backlog/tasks/_template.md": front(status="To Do"),
         "backlog/archive/tasks/e.md": front(status="To Do"),
         "TODO.md": "- [ ] sweep",
+        "adr/0004-wind.md": "# Use wind\nStatus: en discussion\nAuthor: Ada",
         "tasks/how.md": "Prose.",
         "notes/f.md": front(status="in review"),
     }
-    assert [(m.source, m.label) for m in matters(load, files, "decisions")] == [
-        ("adr/0003-sun.md", "Use <b>sun")
+    assert [(m.source, m.label, m.detail) for m in matters(load, files, "decisions")] == [
+        ("adr/0004-wind.md", "Use wind", "en discussion · Ada"),
+        ("adr/0003-sun.md", "Use <b>sun", "proposée"),
     ]
     assert sorted((m.source, m.line, m.seats) for m in matters(load, files, "task-files")) == [
         ("TODO.md", 1, ()),

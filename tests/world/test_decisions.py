@@ -24,12 +24,50 @@ def decisions(load, files):
         "# Use oil\n\n> This decision was replaced by [[0002-use-gas]].\n\n## Status\nAccepted",
         "# Use oil\n\n| | |\n|---|---|\n| Statut | Remplacée par ADR-002 |",
         "# Use oil\n\n| Status | Date |\n|---|---|\n| Superseded by #2 | 2026-01-02 |",
+        "# Use oil\n## Status\nAccepted in May. It has since\nbeen superseded by ADR-2. Only history.",
+        "# Use oil\n## Status\nAccepted\n\nIt served, but was later replaced by [2. Gas](0002-use-gas.md).",
+        "# Use oil\n## Statut\nAcceptée en mai, puis remplacée en juin par l'ADR 2.",
+        "# Use oil\n\n**Màj :** remplacée le 27 avril par « Use gas ».",
+        "# Use oil\n\nNote: this record is now superseded by the ADR-0002.\n## Status\nAccepted",
+        "# Use oil\n\nUpdate: superseded by Use gas.",
     ],
 )
 def test_a_record_names_its_successor(load, old):
     found = decisions(load, {OLD: old, NEW: "# Use gas\nWarm.", "other/adr/0002-paint.md": "# Paint\nRed."})
     assert (found["Use oil"].status, found["Use oil"].successor) == ("superseded", found["Use gas"])
     assert found["Use gas"].status == ""
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "The wick is replaced by ADR-2.",
+        "It is not superseded by ADR-2.",
+        "It will be superseded by ADR-2.",
+        "If gas is cheap, this decision is superseded by ADR-2.",
+        "Note: it is partly superseded by ADR-2.",
+        "See ADR-9, superseded by ADR-2.",
+        "Runtime: replaced by Node 2.",
+        'Button: replaced by "Save".',
+        "## Context\nIt was superseded by ADR-2.",
+    ],
+)
+def test_a_sentence_about_something_else_retires_nothing(load, sentence):
+    files = {OLD: front(f"# Use oil\n{sentence}", status="accepted"), NEW: "# Use gas\nWarm."}
+    assert decisions(load, files)["Use oil"].status == "accepted"
+
+
+def test_a_successor_outside_the_world_still_retires(load):
+    found = decisions(load, {OLD: "# Use oil\n## Status\nAccepted. It is now superseded by ADR-9."})
+    assert found["Use oil"].status == "superseded"
+
+
+def test_a_status_waits_unless_it_is_known_to_be_settled(load):
+    waiting = ["Proposed", "draft", "Pending approval", "en discussion", "à valider", "Not approved", "RFC"]
+    settled = ["", "Accepted", "Approved", "Validée", "actif", "en vigueur", "Implemented", "Deprecated"]
+    files = {f"adr/{n}-x.md": f"# N{n}\nStatus: {status}" for n, status in enumerate(waiting + settled)}
+    found = {each.number for each in decisions(load, files).values() if each.is_waiting}
+    assert found == set(range(len(waiting)))
 
 
 @pytest.mark.parametrize(
@@ -40,6 +78,7 @@ def test_a_record_names_its_successor(load, old):
         ("Supersedes: ADR-0007, ADR-0001. Amends ADR-0009", "superseded"),
         ("Supersedes: ADR-0007. Amends ADR-0001", "accepted"),
         ("Status: proposed\nSupersedes: ADR-0001", "accepted"),
+        ("Status: under review\nSupersedes: ADR-0001", "accepted"),
         ("Supersedes: ADR-0001 §2", "accepted"),
         ("Supersedes: the wick's length in [ADR-0001](0001-use-oil.md)", "accepted"),
         ("Supersedes: none, ADR-0001 stands", "accepted"),
