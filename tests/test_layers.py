@@ -1,4 +1,5 @@
 import ast
+from graphlib import TopologicalSorter
 
 from .helpers import PROJECT
 
@@ -38,3 +39,16 @@ def test_the_host_holds_only_code_that_imports_mkdocs():
     modules = [file for file in PACKAGE.glob("host/**/*.py") if file.name != "__init__.py"]
     assert len(modules) > 5
     assert [file.name for file in modules if "\nfrom mkdocs." not in file.read_text("utf-8")] == []
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    """Not even for types alone. A package that only gathers its modules' names is left out."""
+    files = {file.with_suffix(""): file for file in PACKAGE.rglob("*.py") if file.name != "__init__.py"}
+    needs = {module: set() for module in files}
+    for module, file in files.items():
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.ImportFrom) and node.level:
+                named = file.parents[node.level - 1].joinpath(*(node.module or "").split("."))
+                needs[module] |= {named, *(named / alias.name for alias in node.names)} & files.keys()
+    assert PACKAGE / "world/documents" in needs[PACKAGE / "world/assembly"]
+    TopologicalSorter(needs).prepare()
