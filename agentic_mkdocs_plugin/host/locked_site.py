@@ -1,8 +1,9 @@
 """Has MkDocs hand its files to a lock, so that no page is written before it is encrypted."""
 
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
+from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import Files
 from mkdocs.structure.pages import Page
 
@@ -11,12 +12,11 @@ from ..build.output import files_in, replacing, write_manifest
 from ..site.language import Language
 from ..source.scan import MANIFEST
 
-if TYPE_CHECKING:
-    from .project import Loaded
 
-
-def write_locked_site(loaded: "Loaded", output: Path, passphrase: str, request: dict[str, Any]) -> None:
-    config = loaded.config
+def write_locked_site(
+    config: MkDocsConfig, build: Callable[..., object], output: Path, passphrase: str, ignored: Sequence[str]
+) -> None:
+    """`ignored` are the rules that the manifest records as ignored."""
 
     def take_static_files(env: object, /, *, files: Files, **_: object) -> None:
         for file in list(files):
@@ -42,8 +42,8 @@ def write_locked_site(loaded: "Loaded", output: Path, passphrase: str, request: 
     events["post_template"].append(lambda text, template_name, **_: take(template_name, text))
     with replacing(output) as new:
         lock = Lock(passphrase, new)
-        loaded.build_site(save=lock.save, **request)
+        build(save=lock.save)
         for path in files_in(Path(config.site_dir)) - {MANIFEST}:
             lock.save(path, Path(config.site_dir, path).read_bytes())
         lock.finish(Language(str(config.theme["language"])))
-        write_manifest(new, loaded.plugin.config.ignore_rules)
+        write_manifest(new, ignored)

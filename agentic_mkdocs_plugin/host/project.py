@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -165,7 +166,8 @@ class Project:
                 if passphrase:
                     from .locked_site import write_locked_site
 
-                    write_locked_site(loaded, output, passphrase, request)
+                    build, ignored = partial(loaded.build_site, **request), loaded.plugin.config.ignore_rules
+                    write_locked_site(loaded.config, build, output, passphrase, ignored)
                 elif audience == "private":
                     _write_private_site(loaded, output, request)
                 else:
