@@ -422,6 +422,7 @@ def test_an_absent_agent_whom_the_context_names_casts_no_doubt(session):
         ("---\n**Résultat :** 3 pour, 0 contre.", False),
         ("## Verdict\nPour : 2. Chez les anciens : 1 pour, 0 contre.", None),
         ("## Verdict\nPour : 2. L'objection est rejetée.", None),
+        ("## Verdict\nUnanimous: everyone agreed.", False),
         ("## Verdict\nIl fallait 3 pour.", None),
         ("## Verdict\nTous d'accord, à l'unanimité, pour en reparler.", None),
         ("## Verdict\nPour : 3\n## Verdict corrigé\nPour : 2", True),
@@ -446,3 +447,8 @@ def test_the_head_to_heads_of_many_options_stay_small(session):
     item, _, loaded = session("### @a\n" + " ".join(f"`#{n} choix {n}`" for n in range(1, 1001)))
     assert (len(item["verdict"]["borda"]), len(item["verdict"]["pairwise"])) == (1000, 50)
     assert len(loaded.output["api/sessions.json"]) < 100_000
+
+
+def test_an_agents_csv_is_named_for_it(load):
+    page = load({"agents/a/identity.md": "x", PATH: BINARY}).page("agents/a/votes/")
+    assert [a["download"] for a in page.select("a[download]")] == ["ballots-a.csv", "ballots-a-semicolon.csv"]

@@ -140,7 +140,7 @@ def _row(context: SiteContext, session: Session, numbers: dict[str, int]) -> dic
         "month": session.moment.month or "",
         "voters": sorted(numbers[voter] for voter in session.voters),
         "margin": None if lead is None else round(lead, 4),
-        "lead": "" if lead is None else _("margin %(share)s %%") % {"share": round(100 * lead)},
+        "lead": "" if lead is None else _("margin %(share)s%%") % {"share": round(100 * lead)},
         "result": language.outcome(session),
         "about": " · ".join([*day, size]),
         "bar": bar,

@@ -206,7 +206,7 @@ class Comparison:
         tally = ", ".join(f"{side} {size}" for side, size in self._sizes.items() if size)
         if "E" in symbols:
             holds = any(size == self._expressed for side, size in self._sizes.items() if side != "abstention")
-            is_of_the_vote = "w" not in symbols or bool(re.search("[ARW][L,]*E(?!w)", symbols))
+            is_of_the_vote = "w" not in symbols or bool(re.search("[ARW][L,]*E(?!w)|^E:", symbols))
             is_of_the_vote &= not any(doubt.counted for doubt in self.doubts.values())
             self._add(Claim(line.number, "unanimity", "", text, tally, holds), is_sure and is_of_the_vote)
         if isinstance(verdict, BinaryVerdict):
