@@ -56,7 +56,7 @@ def _not_due_to_the_reader(
     same = {path for path in old if old[path] == new.get(path)}
     files = (side for change in found if change.item == "file" for side in (change.old, change.new) if side)
     edited = {file["source"]: file["kind"] for file in files if file["source"] not in same}
-    # Public snapshots have no sources, and the later release may withhold more files.
+    # Public snapshots have no sources, and the later release may withhold more files and lines.
     gone = {change.latest["source"] for change in found if change.item == "file" and not (change.new or old)}
     for change in found:
         paths = [side.get("source") for side in (change.old, change.new) if side]
@@ -66,7 +66,14 @@ def _not_due_to_the_reader(
             "entry": not same.issuperset(paths),  # A file's digest leaves its entries out.
         }.get(change.item, any(path in edited for path in paths))
         if is_edited and not _is_read_otherwise(change):
-            yield replace(change, breaks_append_only=False) if paths[0] in gone else change
+            is_withheld = paths[0] in gone or (not old and _only_lacks_lines(change))
+            yield replace(change, breaks_append_only=False) if is_withheld else change
+
+
+def _only_lacks_lines(change: Change) -> bool:
+    if not (change.old and change.new) or change.fields != ["text"]:
+        return False
+    return set(change.new["text"].splitlines()) < set(change.old["text"].splitlines())
 
 
 def _is_read_otherwise(change: Change) -> bool:

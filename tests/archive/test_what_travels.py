@@ -93,4 +93,6 @@ def test_an_entry_that_another_release_ended_elsewhere_or_masked_is_unchanged(ve
             open=lambda path: io.BytesIO(json.dumps(entry | {"text": text}).encode()),
         )
 
+    shortened = compare(snapshot(version, "a\nb\nc"), snapshot("0.2.0", "a\nc")).changes
+    assert [change.breaks_append_only for change in shortened] == [version == "0.2.0"]
     assert bool(compare(snapshot(version, "a\nb"), snapshot("0.2.0", text)).changes) == is_changed
