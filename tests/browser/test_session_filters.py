@@ -23,7 +23,7 @@ WORLD = {f"sessions/2026-03-01-{n}.md": front(vote("pour"), title=f"Net {n}") fo
 
 @pytest.fixture(scope="module")
 def root(tmp_path_factory):
-    config = CONFIG.replace("material", "material, features: [navigation.instant]")
+    config = CONFIG.replace("material", "material, language: fr, features: [navigation.instant]")
     root = write(
         tmp_path_factory.mktemp("sessions"),
         {"mkdocs.yml": config + "      search: false\n", "docs/aide.md": "# Aide"},
