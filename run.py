@@ -18,6 +18,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+WITH_TOOLS = ".[dev]"
 JOBS = {
     "demo": [["agentic_mkdocs_plugin", "serve"]],
     "test": [["pytest", "--numprocesses", "auto"]],
@@ -25,17 +26,17 @@ JOBS = {
 }
 
 
-def install() -> None:
+def install(package: str) -> None:
     inputs = b"".join((ROOT / name).read_bytes() for name in ("requirements.txt", "pyproject.toml"))
     stamp, wanted = VENV / "installed", hashlib.sha256(inputs + bytes(ROOT)).hexdigest()
-    if stamp.is_file() and stamp.read_text() == wanted:
+    if stamp.is_file() and stamp.read_text() in (wanted + package, wanted + WITH_TOOLS):
         return
     print("Installing the dependencies into .venv …", file=sys.stderr)
     if not stamp.is_file():  # Else it exists, and may be in use.
         venv.create(VENV, with_pip=True)
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    subprocess.run([*pip, "--constraint", "requirements.txt", "--editable", ".[dev]"], cwd=ROOT, check=True)
-    stamp.write_text(wanted)
+    subprocess.run([*pip, "--constraint", "requirements.txt", "--editable", package], cwd=ROOT, check=True)
+    stamp.write_text(wanted + package)
 
 
 def main() -> None:
@@ -44,7 +45,7 @@ def main() -> None:
     if len(sys.argv) < 2 or sys.argv[1] not in JOBS:
         sys.exit(__doc__)
     try:
-        install()
+        install("." if sys.argv[1] == "demo" else WITH_TOOLS)
         for job in JOBS[sys.argv[1]]:
             subprocess.run([str(PYTHON), "-m", *job, *sys.argv[2:]], cwd=ROOT, check=True)
     except subprocess.CalledProcessError as failure:

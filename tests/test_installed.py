@@ -51,7 +51,8 @@ def git_address(source):
 
 
 def lowest_versions():
-    declared = tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]["dependencies"]
+    hatch = tomllib.loads((PROJECT / "pyproject.toml").read_text())["tool"]["hatch"]
+    declared = hatch["metadata"]["hooks"]["custom"]["dependencies"]
     return [f"{found[1]}=={found[2]}" for each in declared if (found := re.match(r"(.+?)>=([\d.]+)", each))]
 
 

@@ -7,7 +7,7 @@ from ..world.assembly import World
 from ..world.documents import Document
 from ..world.handles import FOUNDER_NAMES
 
-_NAME = re.compile(r"\d{4}-\d\d-\d\d-\d\d:\d\d:\d\d-.+")
+_NAME = re.compile(r"\d{4}-\d\d-\d\d-\d\d[:-]\d\d[:-]\d\d-.+")
 
 
 def turnout(document: Document, world: World) -> Problems:
