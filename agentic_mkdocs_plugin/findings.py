@@ -17,7 +17,8 @@ _WARNINGS = (
     "missing-ballot", "missing-scope", "misspelt-privacy-flag", "protocol-duplicate",
     "protocol-sources-differ", "protocol-status", "protocol-status-conflict", "scope-overlap",
     "session-type", "stray-ballot", "too-many-ballots", "uncertain-verdict", "unclosed-fence",
-    "uncounted-ballot", "undrawn-diagram", "unknown-ally", "unknown-signal", "unmatched-catalog-id",
+    "uncounted-ballot", "unknown-ally", "unknown-signal", "unmatched-catalog-id",
+    "undrawn-diagram", "undrawn-formula", "not-drawn",
     "unmatched-pattern", "updated-before-created", "updated-out-of-scope", "verdict-differs",
 )  # fmt: skip
 COMMIT_RULES = (

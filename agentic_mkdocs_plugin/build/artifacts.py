@@ -13,13 +13,11 @@ from ..privacy.attachments import served_bytes, served_suffix
 from ..progress import progress
 from ..site.addresses import urls
 from ..site.markdown.links import Links
-from ..site.markdown.written_links import LINKING_KINDS, written_link
+from ..site.markdown.written_links import links_in
 from ..site.pages import Page
-from ..site.references import follow
 from ..site.search.index import Index
 from ..site.search.records import Record
 from ..site.site import Site
-from ..source.tree import walk
 from ..workers import in_batches, in_parallel
 from ..world.assembly import World
 from .reporting import report
@@ -111,12 +109,7 @@ class Artifacts:
 def attachments_of(world: World) -> set[str]:
     """Those that its documents link or embed."""
     links = Links.within(world)
-    targets = (
-        follow(links, *link, document)
-        for document in world.documents
-        for node in walk([*filter(None, [document.title]), *document.body])
-        if node.kind in LINKING_KINDS and (link := written_link(node))
-    )
+    targets = (links.follow(*link, d) for d in world.documents for _, _, link in links_in(d.whole))
     return {target.attachment for target in targets if target and target.attachment}
 
 

@@ -1,4 +1,4 @@
-"""What a site cannot show: a link's target, a diagram, or the files that a clone has left out."""
+"""What a site cannot show: a link's target, a figure, or the files that a clone has left out."""
 
 import os
 import posixpath
@@ -12,10 +12,9 @@ from ..findings import Finding, Problems
 from ..git.process import repository_of
 from ..layouts.kinds import FROZEN_KINDS
 from ..privacy.survey import Survey
-from ..site.markdown.diagrams import drawing, is_diagram
+from ..site.markdown.figures import diagram, engine_of, formula, language_of
 from ..site.markdown.links import Links, Target
-from ..site.markdown.written_links import LINKING_KINDS, written_link
-from ..site.references import follow
+from ..site.markdown.written_links import links_in
 from ..source.names import PathIndex, caseless, without_suffix
 from ..source.scan import is_skipped_name
 from ..source.tree import walk_with_lines
@@ -25,6 +24,7 @@ from ..world.documents import Document
 # Other schemes are dropped on purpose, and a template's `<slug>` is no mistake.
 _NO_PATH = re.compile(r"[a-z][a-z0-9+]*:|.*[<{]|$", re.IGNORECASE)
 _MAY_LINK = re.compile(r"\][(:\]]|<")
+_MAY_DRAW = re.compile(r"[`~](?:=|[`~]{2} *(?i:mermaid|math|dataview|base|tasks|query))")
 _POINTER = "version https://git-lfs.github.com/spec/v1\n"
 _EMPTY = (
     "this submodule is empty, so the site lacks its files. "
@@ -45,16 +45,21 @@ class LinkCheck:
 
     def findings(self, document: Document, attached: set[str]) -> Iterator[Finding]:
         """Adds to `attached` the attachments that the document links or embeds."""
-        if not _MAY_LINK.search(document.source.body or ""):
-            return
-        for node, line in walk_with_lines([*filter(None, [document.title]), *document.body]):
-            if node.kind in LINKING_KINDS and (link := written_link(node)):
-                target = follow(self._links, *link, document)
-                if target and target.attachment:
-                    attached.add(target.attachment)
-                problem = self._problem(document, link[1], target)
-                if problem and document.kind not in FROZEN_KINDS:
-                    yield Finding(document.path, line, *problem)
+        found = []
+        may_link = document.is_drawing or _MAY_LINK.search(document.source.body or "")
+        for node, line, link in links_in(document.whole if may_link else ()):
+            target = self._links.follow(*link, document)
+            if target and target.attachment:
+                attached.add(target.attachment)
+            engine = node.kind == "image" and engine_of(node, target)
+            found.append((line, _not_drawn(engine) if engine else self._problem(document, link[1], target)))
+        for node, field in document.property_links:
+            _, _, link = next(links_in([node]))
+            problem = self._problem(document, link[1], self._links.follow(*link, document))
+            # The public does not get a property that links to a withheld file.
+            found.append((field.line, problem if problem and problem[0].startswith("broken") else None))
+        if document.kind not in FROZEN_KINDS:
+            yield from (Finding(document.path, line, *problem) for line, problem in found if problem)
 
     def _problem(self, document: Document, written: str, target: Target | None) -> tuple[str, str] | None:
         path = posixpath.normpath(posixpath.join(document.folder, unquote(written.partition("#")[0])))
@@ -92,13 +97,25 @@ class LinkCheck:
         return isinstance(target.subject, Document) and target.subject.withheld
 
 
-def undrawn_diagrams(document: Document, world: World) -> Problems:
+def undrawn(document: Document, world: World) -> Problems:
     body = document.source.body or ""
-    if document.kind in FROZEN_KINDS or ("ermaid" not in body and "MERMAID" not in body):
+    if document.kind in FROZEN_KINDS or not ("$" in body or _MAY_DRAW.search(body)):
         return
-    for node, line in walk_with_lines(document.body):
-        if is_diagram(node) and (problem := drawing(node.value).problem):
-            yield "undrawn-diagram", line, f"this diagram shows as its source ({problem}). Mend it."
+    for node, line in walk_with_lines(document.whole):
+        if node.kind in ("code", "code_block", "math"):
+            language = language_of(node)
+            if engine := engine_of(node):
+                yield "not-drawn", line, _not_drawn(engine)[1]
+            elif language == "mermaid" and (problem := diagram(node.value).problem):
+                yield "undrawn-diagram", line, f"this diagram shows as its source ({problem}). Mend it."
+            elif language == "math" or node.kind == "math":
+                if problem := formula(f"$${node.value}$$" if language else node.value).problem:
+                    yield "undrawn-formula", line, f"this formula shows as its source ({problem}). Mend it."
+
+
+def _not_drawn(engine: str) -> tuple[str, str]:
+    remedy = "Export it as SVG or PNG beside its note" if engine == "Excalidraw" else "Write out what it shows"
+    return "not-drawn", f"this needs Obsidian ({engine}), and is not drawn. {remedy}."
 
 
 def in_the_clone(root: Path, world: World, linked: Collection[str]) -> Iterator[Finding]:

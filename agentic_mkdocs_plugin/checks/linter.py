@@ -17,9 +17,9 @@ from ..workers import in_batches, in_parallel
 from ..world.assembly import World
 from ..world.documents import Document
 from . import conventions, protocols, scribes, sessions, stale
-from .gaps import LinkCheck, undrawn_diagrams
+from .gaps import LinkCheck, undrawn
 
-_WARNING_RULES = (conventions.warnings, sessions.turnout, undrawn_diagrams)
+_WARNING_RULES = (conventions.warnings, sessions.turnout, undrawn)
 _NOTE_RULES = (conventions.notes, sessions.voters, sessions.form, protocols.citations)
 _STEP_SIZE = 100_000
 """In characters: short enough that a preview's request hardly waits for a step."""

@@ -136,7 +136,7 @@ def _gather(nodes: Nodes, parts: list[str], *, in_footnote: bool) -> None:
         elif kind in ("code_block", "break"):
             parts.append(f"\n{node.value}\n")
         elif kind == "task":
-            parts.append("[x] " if node.level else "[ ] ")
+            parts.append(f"[{node.value}] ")
         elif node.footnote and not in_footnote:
             parts.append(" [")
             _gather(node.footnote.children, parts, in_footnote=True)

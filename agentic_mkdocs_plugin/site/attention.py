@@ -205,7 +205,7 @@ class Attention:
 
 
 def _is_open_box(node: Node) -> bool:
-    return node.kind == "task" and not node.level
+    return node.kind == "task" and node.value == " "
 
 
 def _own_line(item: Node) -> list[Node]:

@@ -15,8 +15,8 @@ from ..world.documents import Document
 from ..world.entries import Entry
 from ..world.protocols import Protocol
 from .addresses.url_map import UrlMap
-from .markdown.links import Links, Target
-from .markdown.written_links import Form, Pointer, Pointers, passages_of, pointers_in, pointers_in_statement
+from .markdown.links import Form, Links
+from .markdown.written_links import Pointer, Pointers, passages_of, pointers_in, pointers_in_statement
 
 CITATIONS_ON_THE_PAGE = 10
 CITATIONS_A_PAGE = 300
@@ -37,11 +37,6 @@ class Citation:
     def url(self) -> str:
         """The first passage that cites; in a stream, the newest entry."""
         return self._find_url()
-
-
-def follow(links: Links, form: Form, written: str, origin: Document) -> Target | None:
-    find = {"link": links.link, "wikilink": links.wikilink, "picture": links.picture, "code": links.code_path}
-    return find[form](written, origin)
 
 
 class References:
@@ -106,7 +101,7 @@ class References:
     def _subject(self, pointer: Pointer, origin: Document) -> Subject | None:
         if isinstance(pointer, str):
             return self._mentioned(pointer)
-        target = follow(self._links, *pointer, origin)
+        target = self._links.follow(*pointer, origin)
         return self._shown_as.get(target.subject, target.subject) if target and target.subject else None
 
 

@@ -92,6 +92,7 @@ def environment(context: SiteContext, prose: Prose, overrides: Sequence[str]) ->
         prose=prose.blocks,
         inline=prose.inline,
         mentions=prose.text,
+        property=prose.property,
         remembered=cache,
     )
     env.filters.update(as_text=as_text, fold=fold, slug=slug)

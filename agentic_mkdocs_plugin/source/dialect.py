@@ -1,15 +1,47 @@
-"""The lines that give sessions and streams their structure, as they look before parsing."""
+"""The Markdown that a file is read as: the parser, which no other module names, and the lines that give
+streams their structure, as they look before parsing.
+"""
 
+from collections.abc import Iterator
+from typing import Any
+import pyromark
+from pyromark import Options
 import re
 from dataclasses import dataclass
-
 from .times import TIME_PATTERN
+
+_GITHUB = (
+    Options.ENABLE_TABLES
+    | Options.ENABLE_FOOTNOTES
+    | Options.ENABLE_STRIKETHROUGH
+    | Options.ENABLE_TASKLISTS
+    | Options.ENABLE_GFM
+    | Options.ENABLE_WIKILINKS
+)
+
+Event = tuple[str, str, Any, int, int]
+"""Action (`Start`, `End` or `Leaf`), name, detail, and the range in UTF-8 bytes."""
 
 STAMP = rf"\[ ?({TIME_PATTERN}) ?\]"
 _STAMPED_HEADING = rf" {{0,3}}#{{1,6}}[ \t]+[*`]{{0,2}}{STAMP}"
 _STAMPED_LINE = rf"(?:[-*+][ \t]+)?[*`]{{0,2}}{STAMP}(?!\()"
 
 STAMPED_HEADING = re.compile(f"^{_STAMPED_HEADING}", re.MULTILINE)
+
+
+def events(text: str) -> Iterator[Event]:
+    stream: Iterator[Any] = pyromark.events_with_range(text, options=_GITHUB, merge_text=True)
+    for event, span in stream:
+        if isinstance(event, str):
+            yield "Leaf", event, None, span["start"], span["end"]
+            continue
+        action, payload = event.popitem()
+        if action != "Start" and action != "End":
+            yield "Leaf", action, payload, span["start"], span["end"]
+        elif isinstance(payload, str):
+            yield action, payload, None, span["start"], span["end"]
+        else:
+            yield action, *payload.popitem(), span["start"], span["end"]
 
 
 @dataclass(frozen=True)

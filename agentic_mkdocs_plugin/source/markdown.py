@@ -9,18 +9,15 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from ..findings import Finding, Report
-from . import marks
+from . import marks, obsidian
 from .comments import without_comments
 from .dialect import Dialect
 from .engine import events
-from .formulas import mark_formulas, may_hold_formulas, with_formulas
 from .marks import keep_unused_definitions, unmarked
 from .names import slug
-from .obsidian import may_hold_highlights, read_callout, read_size, with_highlights
 from .open_markup import close_open_markup
-from .raw_html import Tags, with_players
+from .raw_html import Tags, read_players
 from .sources import Source
-from .targets import may_name_blocks, take_name, target_id
 from .tree import Node, NodeKind, Nodes, plain, walk
 
 MAX_DEPTH = 220
@@ -32,10 +29,8 @@ _CONTAINERS: dict[str, NodeKind] = {
     "TableRow": "row", "TableCell": "cell", "FootnoteDefinition": "footnote", "Emphasis": "emphasis",
     "Strong": "strong", "Strikethrough": "strike", "Link": "link", "Image": "image",
 }  # fmt: skip
-_QUOTED_LINE = re.compile(rb"(?:[ \t]|[-*+][ \t]|\d{1,9}[.)][ \t])*+>")
 _NOTHING_TO_CLOSE = frozenset({"strong", "emphasis", "link", "list"})
 _OWN_BLOCK = marks.OWN_BLOCK.encode()
-_INDENT = re.compile(rb"[ \t]*")
 # Markup that may open or close something in another entry.
 _FAR_REACHING = re.compile(r"<|-->|%%|```|~~~|\$\$|\[\^|\]:")
 
@@ -45,7 +40,7 @@ def parse(text: str, first_line: int, dialect: Dialect, report: Report) -> list[
     tags = Tags(text)
     if dialect.has_entries:
         text = marks.bullet_bare_stamps(text, dialect)
-    text = marks.keep_wikilinks_whole(mark_formulas(marks.keep_bare_urls(text), dialect.boundary))
+    text = marks.keep_wikilinks_whole(marks.keep_formulas(marks.keep_bare_urls(text), dialect.boundary))
     text = keep_unused_definitions(marks.keep_placeholders(text, tags))
     added: list[int] = []
     if dialect.boundary:
@@ -68,23 +63,15 @@ class _Builder:
         self._has_footnotes = False
         self._unmarked: Callable[[str], str] = unmarked if marks.may_have_marks(self._data) else str
         # A pass runs only in a file that may need it, and there only on the blocks that hold its sign.
-        self._passes: list[tuple[bytes, Callable[[list[Node]], list[Node]]]] = []
-        self._text_of = self._unmarked
-        if may_hold_formulas(text):
-            self._passes.append((b"$", with_formulas))
-            self._text_of = marks.unmarked_but_formulas
-        if may_hold_highlights(text):
-            self._passes.append((b"==", with_highlights))
-        if tags.closes_a_player:
-            self._passes.append((b"</", with_players))
-        self._may_name_blocks = may_name_blocks(text)
+        self._passes = obsidian.passes_for(text) + [(b"</", read_players)] * tags.closes_a_player
+        self._may_name_blocks = obsidian.may_name_blocks(text)
         self._has_targets = False
 
     def blocks(self, boundary: re.Pattern[str] | None) -> list[Node]:
         flattened = 0
         for action, name, detail, start, end in events(self._text):
             if name == "Text" or name == "Html":
-                self._siblings.append(Node("text", self._text_of(detail)))
+                self._siblings.append(Node("text", self._unmarked(detail)))
             elif action == "Leaf":
                 self._leaf(name, detail, start)
             elif action == "Start" and len(self._open) >= MAX_DEPTH:
@@ -108,24 +95,22 @@ class _Builder:
         lines = zip(self._line_starts, self._text.split("\n"), strict=True)
         return [self._line(start) for start, line in lines if boundary and boundary.match(unmarked(line))]
 
-    def _line_start(self, position: int) -> int:
-        return self._line_starts[bisect_right(self._line_starts, position) - 1]
-
     def _line(self, position: int) -> int:
         index = bisect_right(self._line_starts, position) - 1
         return self._first_line + index - (bisect_left(self._added_lines, index) if self._added_lines else 0)
 
     def _leaf(self, name: str, detail: Any, start: int) -> None:
         add = self._siblings.append
-        if name == "Code":
-            is_quoted = bool(_QUOTED_LINE.match(self._data, self._line_start(start)))
-            add(Node("code", self._unmarked(detail), (), self._line(start), is_quoted))
+        if name == "Code" and detail.startswith(marks.FORMULA + "$") and detail.endswith("$" + marks.FORMULA):
+            add(Node("math", marks.formula_in(detail), (), self._line(start)))
+        elif name == "Code":
+            add(Node("code", self._unmarked(detail), (), self._line(start)))
         elif name == "InlineHtml":
             self._siblings += self._raw(unmarked(detail))
         elif name == "Rule":
             add(Node("rule", self._data[start : start + 4].lstrip()[:1].decode(), line=self._line(start)))
         elif name == "TaskListMarker":
-            add(Node("task", level=detail))
+            add(Node("task", "x" if detail else " "))
         elif name == "FootnoteReference":
             add(Node("footnote_call", detail, line=self._line(start)))
         else:
@@ -145,8 +130,9 @@ class _Builder:
         elif name == "Item":
             # The parser's range may start on the line feed before an indented item.
             start += self._data.startswith(b"\n", start)
-            indent = _INDENT.match(self._data, self._line_start(start))
-            node.line, node.level = self._line(start), len(indent[0]) if indent else 0
+            node.line = self._line(start)
+            if self._data[self._line_starts[bisect_right(self._line_starts, start) - 1]] in b" \t":
+                node.attributes = {"indented": "yes"}
         elif name == "Link" or name == "Image":
             scheme = "mailto:" if detail["link_type"] == "Email" else ""
             node.value = scheme + unmarked(detail["dest_url"])
@@ -176,18 +162,20 @@ class _Builder:
             return
         if kind == "html":
             children = self._raw(unmarked(plain(children)))
+        node.children = children
         for sign, read in self._passes:
             if self._data.find(sign, start, end) >= 0:
-                children = read(children)
-        node.children = children
+                read(node)
         if kind in _NOTHING_TO_CLOSE:
             return
         if kind == "heading":
             self._close_heading(node, start, end)
         elif kind == "quote" and not node.value:
-            read_callout(node)
+            obsidian.read_callout(node)
+        elif kind == "item" and children:
+            obsidian.read_task(node)
         elif kind == "image":
-            read_size(node)
+            obsidian.read_size(node)
         elif kind == "cell":
             self._last_cell_end = end
         elif kind == "row" and children:
@@ -195,15 +183,11 @@ class _Builder:
             surplus = self._data[self._last_cell_end : end].decode().strip("| \t\n")
             if surplus:
                 children[-1].children = [*children[-1].children, Node("text", f" | {unmarked(surplus)}")]
-        if self._may_name_blocks and kind in ("paragraph", "item", "heading") and (name := take_name(node)):
+        if self._may_name_blocks and (name := obsidian.take_name(node)):
             # Alone in its paragraph, a name is that of the table, list or quotation above.
-            is_alone = (
-                (not node.children or plain(node.children) == name)
-                and kind == "paragraph"
-                and len(self._siblings) > 1
-            )
+            is_alone = kind == "paragraph" and plain(node.children) in ("", name) and len(self._siblings) > 1
             named = self._siblings[-2] if is_alone and not self._siblings[-2].target else node
-            named.target, self._has_targets = target_id(name), True
+            named.target, self._has_targets = obsidian.target_id(name), True
 
     def _close_heading(self, node: Node, start: int, end: int) -> None:
         if self._data.startswith(_OWN_BLOCK, start):

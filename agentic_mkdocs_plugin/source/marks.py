@@ -24,15 +24,14 @@ CODE, BOLD, END = "\ufdea", "\ufdeb", "\ufdec"
 # The parser's marks are taken out of all that it returns.
 PLAIN = "\ufdd0"
 """Shows nothing, and stops what follows it from starting a block."""
-FORMULA_START, FORMULA_END = "\ufde0", "\ufde1"
+FORMULA = "\ufde0"
+"""At either end of a code span that is a formula."""
+_FORMULA_FENCE = f"{FORMULA}{'`' * 7}{FORMULA}"
 _BULLET = "- \ufdd1"
 _ESCAPE = "\ufde2\\"
-_MASKS = dict(zip("_*\\[]<&~", "\ufdd3\ufdd4\ufde3\ufde4\ufde5\ufde6\ufde7\ufde8", strict=True))
-_MASKED_PIPE = "\ufde9"
-_MASK = str.maketrans(_MASKS)
+_MASKS = {"_": "\ufdd3", "*": "\ufdd4", "`": "\ufde3", "|": "\ufde4"}
 _UNMARK = str.maketrans(
-    {mask: sign for sign, mask in _MASKS.items()}
-    | {_MASKED_PIPE: "|", PLAIN: "", _BULLET[-1]: "", _ESCAPE[0]: ""}
+    {mask: sign for sign, mask in _MASKS.items()} | dict.fromkeys((PLAIN, FORMULA, _BULLET[-1], _ESCAPE[0]))
 )
 _ANY_MARK = re.compile("[\ufdd0-\ufde9]")
 OWN_BLOCK = "###### \ufdd1"
@@ -50,6 +49,20 @@ _STAMP_AS_DEFINITION = re.compile(rf"\n[-*+] +(?={STAMP}:)")
 _DEFINITION = re.compile(CONTAINERS + r"(?=\[([^\[\]\n]{1,999})\]:(.*))", re.MULTILINE)
 _REFERENCE = re.compile(r"\[([^\[\]]{1,999})\](?!:)")
 _COMMENT_IDIOM = re.compile(r" *(?:#|<>)(?: |$)")
+_DOLLARS = re.compile(
+    r"\$(?<![\w\\$]\$)(?:"
+    r"\$(?P<display>(?:[^$`\\]|\\[^`]){1,10000}+)\$\$"
+    r"|(?![\s,.;:)])(?P<inline>(?:[^$`\\\n]|\\[^`\n]){1,2000}+)(?<!\s)\$(?![{(])"
+    r"|`(?P<quoted>[^`\n]++)`\$"
+    r")(?![\w$])"
+)
+# A code span matches too, so that no formula starts inside one.
+_FORMULA_OR_CODE = re.compile(rf"`[^`\n]*+`|{_DOLLARS.pattern}")
+# A word between spaces, the name of a shell variable, or only amounts.
+_PROSE = re.compile(r"\s[^\W\d_]{2,}+[,.]?\s|^[A-Z_]{3,}+[\s/]|^[\d,.]++ [\d,. ]++$")
+_MATH_SIGN = re.compile(r"[\\^=]")
+_MARKDOWN = re.compile(r"\]\(|://|\*\*\w\w|\n *(?:#{1,6} |~~~)")
+_QUOTING = re.compile(r"\n[ \t>]*+")
 
 
 def may_have_marks(utf8: bytes) -> bool:
@@ -60,18 +73,35 @@ def may_have_marks(utf8: bytes) -> bool:
 def unmarked(text: str) -> str:
     if not _ANY_MARK.search(text):
         return text
-    return unmarked_but_formulas(text).replace(FORMULA_START, "").replace(FORMULA_END, "")
+    for added in (OWN_BLOCK, _BULLET, _ESCAPE, _FORMULA_FENCE):
+        text = text.replace(added, "")
+    return text.translate(_UNMARK)
 
 
-def unmarked_but_formulas(text: str) -> str:
-    if not _ANY_MARK.search(text):
-        return text
-    return text.replace(OWN_BLOCK, "").replace(_BULLET, "").replace(_ESCAPE, "").translate(_UNMARK)
+def keep_formulas(text: str, boundary: re.Pattern[str] | None) -> str:
+    """Makes a code span of each `$…$` and `$$…$$`. Prices and shell variables stay text."""
+
+    def mark(match: re.Match[str]) -> str:
+        latex = match["display"] or match["inline"] or ""
+        is_prose = _PROSE.search(latex) and not _MATH_SIGN.search(latex)
+        is_math = match["quoted"] or (latex.strip() and not is_prose and not _MARKDOWN.search(latex))
+        if not is_math or (boundary and boundary.search(latex)):
+            return match[0]
+        written = match[0].replace("\\|", "\\" + _MASKS["|"]).replace("`", _MASKS["`"])
+        if "\n" in latex:
+            before = text[max(0, match.start() - 200) : match.start()].rpartition("\n")[2]
+            if "\n\n" in latex and not (latex[0] == "\n" and not before.strip()):
+                return match[0]
+            indent = "" if before.strip() else before
+            written = _QUOTING.sub(rf"\g<0>{PLAIN}", re.sub("\n(?=\n)", f"\n{indent}", written))
+        return f"{_FORMULA_FENCE}{written}{_FORMULA_FENCE}"
+
+    return _FORMULA_OR_CODE.sub(mark, text) if "$" in text and _DOLLARS.search(text) else text
 
 
-def masked(text: str) -> str:
-    """The text with nothing left that Markdown would read, but the `|` that parts two cells."""
-    return text.replace("\\|", "\\" + _MASKED_PIPE).translate(_MASK)
+def formula_in(code: str) -> str:
+    """The formula that `keep_formulas` marked, with its dollars. A code span has spaces for line feeds."""
+    return unmarked(code.replace(f" {PLAIN}", "\n").replace(_MASKS["`"], ""))
 
 
 def keep_wikilinks_whole(text: str) -> str:

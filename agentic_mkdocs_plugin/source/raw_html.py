@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 
-from .targets import target_id
+from .obsidian import target_id
 from .tree import Node
 
 VOID_TAGS = frozenset({"br", "hr", "img", "wbr"})
@@ -68,18 +68,18 @@ def _tag_node(tag: re.Match[str]) -> Node:
     return Node("tag", tag[1] + tag[2].lower(), attributes=attributes, target=target_id(name) if name else "")
 
 
-def with_players(inlines: list[Node]) -> list[Node]:
+def read_players(block: Node) -> None:
     """Puts into each `<video>` or `<audio>` what stands before its closing tag."""
     done: list[Node] = []
     opener: int | None = None
-    for node in inlines:
+    for node in block.children:
         if node.kind == "tag" and node.value in PLAYERS:
             opener = len(done)
         elif node.kind == "tag" and node.value[1:] in PLAYERS and opener is not None:
             done[opener].children, done[opener + 1 :], opener = done[opener + 1 :], [], None
             continue
         done.append(node)
-    return done
+    block.children = done
 
 
 def attributes_of(written: str) -> dict[str, str]:

@@ -10,7 +10,7 @@ from typing import Literal
 NodeKind = Literal[
     "paragraph", "heading", "quote", "code_block", "html", "rule", "list", "item", "table", "row", "cell",
     "footnote", "text", "code", "break", "emphasis", "strong", "strike", "link", "wikilink", "image", "tag",
-    "task", "footnote_call", "rank", "math", "highlight",
+    "task", "footnote_call", "rank", "math", "highlight", "field",
 ]  # fmt: skip
 BLOCK_KINDS = frozenset(
     {"paragraph", "heading", "quote", "code_block", "html", "rule", "list", "item", "table", "footnote"}
@@ -24,12 +24,12 @@ class Node:
 
     kind: NodeKind
     value: str = ""
-    """The text of a leaf, the destination of a link, the anchor of a heading, the name of a tag."""
+    """The text of a leaf, the destination of a link, the anchor of a heading, the name of a tag,
+    a formula with its dollars, the character in a task's box."""
     children: Sequence[Node] = ()
     line: int = 0
     level: int = 0
-    """Of a heading its level, of an item its indentation, of a code span 1 on a quoted line,
-    of a formula the number of its opening dollars."""
+    """Of a heading."""
     attributes: Mapping[str, str] | None = None
     footnote: Node | None = None
     target: str = ""
@@ -102,9 +102,7 @@ def cut(nodes: Nodes, start: int, end: int) -> list[Node]:
             if children := cut(node.children, start, end):
                 kept.append(node.holding(children))
         elif rest := node.value[: max(start, 0)] + node.value[end:]:
-            kept.append(
-                Node("text" if node.kind == "math" else node.kind, rest, line=node.line, level=node.level)
-            )
+            kept.append(Node("text" if node.kind == "math" else node.kind, rest, line=node.line))
         start, end = start - length, end - length
     return kept
 
@@ -151,4 +149,4 @@ def walk_with_lines(nodes: Nodes) -> Iterator[tuple[Node, int]]:
         line = node.line or line
         yield node, line
         if node.footnote:
-            yield from ((inner, node.footnote.line) for inner in walk(node.footnote.children))
+            yield from walk_with_lines([node.footnote])

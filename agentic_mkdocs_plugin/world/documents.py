@@ -18,6 +18,7 @@ from ..source.dialect import STAMPED_HEADING
 from ..source.fields import Field, Fields
 from ..source.markdown import Parsed, parse, parse_appended
 from ..source.names import fold, natural_order, without_suffix
+from ..source.obsidian import property_nodes
 from ..source.sources import Source
 from ..source.times import ANY_DATE, NEVER, Moment, read_time, time_in_name, time_in_words
 from ..source.tree import Node, Nodes, first_paragraph, one_line, walk
@@ -38,8 +39,10 @@ _TEMPLATE = re.compile(
 )
 _AFTER_A_SENTENCE = re.compile(r"(?<=[.!?])(?<!\.\w\.)(?<!\bvs\.)\s+(?![a-z])|(?<=。)|\n\s*\n|\s*<example>")
 _BLOCKS_NEAR_THE_TOP = 8
-_MAY_HOLD_A_TAG = re.compile(r"#(?<!\S#)[^\W\d]")
-_INLINE_TAG = re.compile(r"(?<!\S)#(?![0-9a-fA-F]{6}\b|([a-fA-F])\1\1\b)([^\W\d][\w/-]*\w)")
+_MAY_HOLD_A_TAG = re.compile(r"#(?<!\S#)[\d/-]*+[^\W\d]")
+INLINE_TAG = re.compile(
+    r"(?<!\S)#(?![0-9a-fA-F]{6}\b|([a-fA-F])\1\1\b)(?=[^\W\d]|\d[\w/-]{0,12}?[^\W\d]{3})(\w[\w/-]*\w)"
+)
 """Neither an issue's number nor a colour."""
 
 
@@ -111,6 +114,10 @@ class Document:
                 return parsed
             self.earlier = None
         blocks = parse(source.body or "", source.body_line, dialect, Report(self.path, findings))
+        if self.is_drawing:
+            picture = Node("image", f"/{self.path}", [Node("text", self.stem)], attributes={"embed": "yes"})
+            data = Node("quote", "Excalidraw", blocks, source.body_line, attributes={"fold": "-"})
+            blocks = [Node("paragraph", "", [picture], source.body_line), data]
         has_structure = self.kind in (Kind.PROTOCOL, Kind.SESSION)
         return Parsed(_take_title(blocks, "" if has_structure else self.given_label), blocks, findings)
 
@@ -130,6 +137,10 @@ class Document:
     def body(self) -> Nodes:
         """The blocks after the title."""
         return self.parsed.blocks
+
+    @property
+    def whole(self) -> Nodes:
+        return [self.title, *self.body] if self.title else self.body
 
     @property
     def findings(self) -> Sequence[Finding]:
@@ -199,6 +210,17 @@ class Document:
         return self.stem.lower() in INDEX_NAMES
 
     @property
+    def is_drawing(self) -> bool:
+        """Whether it is a note of Obsidian's Excalidraw plugin, whose text is only the data of a picture."""
+        has_data = (self.source.body or "").find("\n# Excalidraw Data\n", 0, 400) >= 0
+        return self.kind is Kind.DOCUMENT and (has_data or self.stem.endswith(".excalidraw"))
+
+    @cached_property
+    def property_links(self) -> list[tuple[Node, Field]]:
+        fields = (f for f in self.fields if not isinstance(f.value, str) or "[" in f.value)
+        return [(node, f) for f in fields for node in property_nodes(f.value) if node.kind != "text"]
+
+    @property
     def is_template(self) -> bool:
         """Whether it is a form to fill in, which only its folder's page lists."""
         return bool(_TEMPLATE.search(fold(without_suffix(self.path))))
@@ -244,7 +266,7 @@ def _date_line(body: str, zone: tzinfo) -> Moment:
 def _inline_tags(nodes: Nodes) -> Iterator[str]:
     for node in nodes:
         if node.kind == "text":
-            yield from (found[2] for found in _INLINE_TAG.finditer(node.value))
+            yield from (found[2] for found in INLINE_TAG.finditer(node.value))
         elif node.kind not in ("link", "wikilink", "image"):
             yield from _inline_tags(node.children)
 

@@ -167,7 +167,7 @@ def _pieces(blocks: Nodes, known: Container[int], *, quotes_entries: bool) -> It
     under_heading = False
 
     def is_entry(item: Node) -> bool:
-        is_part_of_another = under_heading and (quotes_entries or item.level)
+        is_part_of_another = under_heading and (quotes_entries or item.get("indented"))
         return not is_part_of_another and (item.line in known or starts_entry(item))
 
     for block in blocks:

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import combinations, takewhile
 
 from ...source.names import letters
-from ...source.targets import target_id
+from ...source.obsidian import target_id
 from ...source.tree import Node, Nodes, one_line, walk
 from ...world.assembly import World
 from ...world.documents import Document
@@ -20,7 +20,7 @@ class Outline:
     """The places in one document that a fragment can name."""
 
     def __init__(self, document: Document) -> None:
-        self._blocks = [*filter(None, [document.title]), *document.body]
+        self._blocks = document.whole
         self._headings: dict[str, Node] = {}
         self._targets: dict[str, Node] = {}
         self._by_path: dict[tuple[str, ...], Node] = {}

@@ -121,10 +121,14 @@ def feed_xml(context: SiteContext, url: str, title: str, every: Iterable[FeedIte
     """`url` ends with `atom.xml`. `every` comes newest first, and only its start is read."""
     items = list(islice(every, ENTRIES_A_FEED))
     base = context.site_url or urls.way_to_root(url)
+    world_id = context.name
+    if world_id == context.language.gettext("A world of agents"):  # Every unnamed world has that name.
+        oldest = (one_line([*e.entry.title, *e.entry.body]) for e in context.world.timeline[-1:])
+        world_id = context.site_url or "".join(oldest)
 
     def describe(element: Element, page: str, name: str, updated: str, identity: str) -> None:
-        # A feed reader knows an item by its id, so it must not change with the host.
-        SubElement(element, "id").text = uuid.uuid5(uuid.NAMESPACE_URL, f"{context.name}/{identity}").urn
+        # A feed reader knows an item by its id, so a named world's must not change with the host.
+        SubElement(element, "id").text = uuid.uuid5(uuid.NAMESPACE_URL, f"{world_id}/{identity}").urn
         SubElement(element, "title").text = name
         SubElement(element, "updated").text = updated
         SubElement(element, "link", rel="alternate", href=base + context.url_map.address(page))

@@ -13,17 +13,18 @@ from pygments.lexers import get_lexer_by_name
 from pygments.token import STANDARD_TYPES
 from pygments.util import ClassNotFound
 
+from ...source.fields import Value
+from ...source.obsidian import property_nodes
 from ...source.tree import Node, Nodes, plain
 from ...world.documents import Document, is_amendment
-from .diagrams import drawing, is_diagram
+from .figures import diagram, language_of
 from .inlines import InlineHtml, TextHtml, attribute
 from .links import Target
+from .written_links import written_link
 
 MAX_EMBED_DEPTH = 3
 MAX_EMBEDS = 100
 MAX_EMBEDDED_CHARACTERS = 500_000
-_SMALLEST_SCALE = 0.7
-"""A wide diagram shrinks no further, and scrolls."""
 
 _GITHUB_ALERTS = ("Note", "Tip", "Important", "Warning", "Caution")
 _CALLOUT_STYLES = {
@@ -74,12 +75,10 @@ class BlockHtml(InlineHtml):
                 amended = node.level
             parts.append(self._one(node))
         parts.append("</section>" if amended else "")
-        if self._footnotes:
-            notes = (
-                f'<li id="{self._note_id(n)}">{self._all(note.children)}</li>'
-                for note, n in self._footnotes.items()
-            )
-            parts.append(f'<ol class="ag-footnotes">{"".join(notes)}</ol>')
+        notes: list[str] = []
+        while waiting := list(self._footnotes.items())[len(notes) :]:  # A note may call another.
+            notes += (f'<li id="{self._note_id(n)}">{self._all(note.children)}</li>' for note, n in waiting)
+        parts.append(f'<ol class="ag-footnotes">{"".join(notes)}</ol>' if notes else "")
         return self._finished("".join(parts))
 
     def _paragraph(self, node: Node) -> str:
@@ -113,30 +112,19 @@ class BlockHtml(InlineHtml):
         return f'<div class="admonition {style}"><p class="admonition-title">{title}</p>{body}</div>\n'
 
     def _code_block(self, node: Node) -> str:
-        info = node.get("info")
-        language = info.partition(" ")[0]
-        if info == "math" and (formula := self._formula(node.value, display=True)):
-            return f"<p>{formula}</p>\n"
+        info, language, gettext = node.get("info"), language_of(node), self._prose.language.gettext
+        if language == "math" and (typeset := self._formula(f"$${node.value}$$")):
+            return f"<p>{typeset}</p>\n"
         # Words after a fence that name no language are text, which GitHub would drop.
-        caption = f'<span class="filename">{escape(info)}</span>' if info and not is_language(info) else ""
-        code = highlighted(node.value, language)
-        html = f'<div class="highlight">{caption}<pre><code>{code}</code></pre></div>\n'
-        return self._diagram(node.value, html) if info and is_diagram(node) else html
-
-    def _diagram(self, source: str, code: str) -> str:
-        drawn, gettext = drawing(source), self._prose.language.gettext
-        if drawn.problem:
-            return code
-        alt, summary = gettext("Diagram"), gettext("Diagram source")
-        picture = (
-            f'<img src="{drawn.address}"{attribute("alt", alt)} width="{drawn.width}" '
-            f'height="{drawn.height}" style="min-width:{round(drawn.width * _SMALLEST_SCALE)}px">'
-        )
+        caption = escape(info) if info and not is_language(info) else ""
+        caption = caption and f'<span class="filename">{caption}{self._not_drawn(node)}</span>'
+        html = f'<div class="highlight">{caption}<pre><code>{highlighted(node.value, language)}</code></pre></div>\n'
+        if language != "mermaid" or not (picture := diagram(node.value).html):
+            return html
         # The source is the diagram's text for a screen reader, and for whoever looks for a word.
-        return self._hold(
-            f'<div class="ag-diagram{" ag-diagram--dark" * drawn.is_dark}"><div tabindex="0">{picture}</div>'
-            f'<details class="ag-more"><summary>{escape(summary)}</summary>{code}</details></div>\n'
-        )
+        source = f'<details class="ag-more"><summary>{escape(gettext("Diagram source"))}</summary>{html}</details>'
+        picture = picture.replace("<img", f"<img{attribute('alt', gettext('Diagram'))}", 1)
+        return self._hold(f'<div class="ag-diagram">{picture}{source}</div>\n')
 
     def _embedded(self, target: Target | None, written: str) -> str:
         """Nothing where it would loop or pass a limit: it is then a link."""
@@ -218,6 +206,16 @@ class Prose(TextHtml):
 
     def inline(self, nodes: Nodes, origin: Document | None) -> Markup:
         return Markup(BlockHtml(self, origin, None).inline(nodes))
+
+    def property(self, value: Value, origin: Document) -> Markup:
+        """A link in the front matter leads to no attachment, so it cannot publish one."""
+
+        def shown(node: Node) -> Nodes:
+            link = written_link(node)
+            target = link and self.links.follow(*link, origin)
+            return node.children if target and target.attachment else [node]
+
+        return self.inline([each for node in property_nodes(value) for each in shown(node)], origin)
 
     def text(self, text: str) -> Markup:
         """Plain text, with its handles and protocol numbers linked."""

@@ -5,21 +5,23 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from html import escape
+from heapq import merge
+from operator import itemgetter
 from pathlib import PurePosixPath
 
 import nh3
 
 from ...privacy.attachments import IMAGES
 from ...source.decoding import with_no_break_spaces
-from ...source.marks import HELD
+from ...source.marks import HELD, ROOT
 from ...source.names import short_hash
 from ...source.raw_html import HARMLESS_ATTRIBUTES, HARMLESS_TAGS, PLAYERS
 from ...source.tree import Node, Nodes, one_line, plain
 from ...world.documents import Document
 from ..addresses.url_map import UrlMap
 from ..language import Language
-from .formulas import mathml
-from .links import Links, Target
+from .figures import engine_of, formula
+from .links import Form, Links, Target
 from .written_links import source_of
 
 _WRAPPERS = {"emphasis": "em", "strong": "strong", "strike": "del", "highlight": "mark"}
@@ -38,6 +40,7 @@ _CLEANER = nh3.Cleaner(
     },
     link_rel=None,
 )
+_MATH_STYLES = f'<link rel="stylesheet" href="{ROOT}assets/agentic/math/math.css">'
 _HELD_PIECE = re.compile(rf"{HELD}(\d+){HELD}")
 _FIRST_TAG = re.compile(r"<(?:p|li|table|[ou]l|blockquote|div|details)(?=[ >])")
 # Neither `10:100:30` nor `std::x::y` holds a shortcode.
@@ -61,9 +64,11 @@ class TextHtml:
         self.attached: set[str] = set()
         """The attachments that the pages rendered so far link or embed."""
 
-    def linked(self, text: str) -> str:
-        html, position = "", 0
-        for start, end, target in self.links.mentions(text):
+    def linked(self, text: str, origin: Document | None = None) -> str:
+        html, position, found = "", 0, self.links.mentions(text)
+        if "#" in text and origin and origin.tags:
+            found = merge(found, self.links.tags(text, origin), key=itemgetter(0))
+        for start, end, target in found:
             before = self._with_addresses(text[position:start])
             html += f"{before}{self.opening(target)}{escape(text[start:end])}</a>"
             position = end
@@ -104,6 +109,7 @@ class InlineHtml:
         self._no_break_spaces = origin.source.no_break_spaces if origin else ()
         self._in_link = False
         self._has_raw_tags = False
+        self._has_formulas = False
         self._held: list[str] = []
         self._footnotes: dict[Node, int] = {}
         self._footnote_scope: str | None = None
@@ -125,7 +131,8 @@ class InlineHtml:
 
     def _one(self, node: Node) -> str:
         if node.kind == "text":
-            html = self._prose.unlinked(node.value) if self._in_link else self._prose.linked(node.value)
+            text, prose = node.value, self._prose
+            html = prose.unlinked(text) if self._in_link else prose.linked(text, self._origin)
             return with_no_break_spaces(html, self._no_break_spaces) if self._no_break_spaces else html
         if tag := _WRAPPERS.get(node.kind):
             return f"<{tag}>{self._all(node.children)}</{tag}>"
@@ -143,9 +150,18 @@ class InlineHtml:
         return "<br>\n"
 
     def _task(self, node: Node) -> str:
-        gettext = self._prose.language.gettext
-        label = attribute("aria-label", gettext("Done") if node.level else gettext("To do"))
-        return f'<input type="checkbox" disabled{" checked" * node.level}{label}> '
+        gettext, state = self._prose.language.gettext, node.value
+        label = {"x": gettext("Done"), " ": gettext("To do")}.get(state, f"[{state}]")
+        box = f'<input type="checkbox" disabled{" checked" * (state == "x")}{attribute("aria-label", label)}>'
+        return f'<span class="ag-task">{box}<b>{escape(state)}</b></span> ' if node.children else f"{box} "
+
+    def _field(self, node: Node) -> str:
+        if node.children[0].value != node.value or node.children[-1].value not in ("]", ")"):
+            return self._all(node.children)  # A reader has cut it.
+        key, value = node.value[1:].rstrip(": "), self._all(node.children[1:-1])
+        if node.value[0] == "(":
+            return f"<span{attribute('title', key)}>{value}</span>"
+        return f'<span class="ag-field"><b>{escape(key)}</b> {value}</span>'
 
     def _footnote_call(self, node: Node) -> str:
         if node.footnote is None:
@@ -161,41 +177,48 @@ class InlineHtml:
     def _code(self, node: Node) -> str:
         code = f"<code>{escape(node.value, False)}</code>"
         target = None if self._in_link else self._prose.links.code_path(node.value, self._origin)
-        return f"{self._prose.opening(target)}{code}</a>" if target else code
+        return f"{self._prose.opening(target)}{code}</a>" if target else code + self._not_drawn(node)
 
     def _math(self, node: Node) -> str:
-        typeset = self._formula(node.value[node.level : -node.level], display=node.level == 2)
-        return typeset or f'<code class="ag-formula">{escape(node.value, False)}</code>'
+        return self._formula(node.value) or f'<code class="ag-formula">{escape(node.value, False)}</code>'
 
-    def _formula(self, latex: str, *, display: bool) -> str:
-        html = mathml(latex, display=display)
-        if html and display:  # It may scroll sideways, which the keyboard can do only from inside.
-            html = f'<span class="ag-math" tabindex="0">{html}</span>'
-        return self._hold(html) if html else ""
+    def _formula(self, written: str) -> str:
+        if not (html := formula(written).html):
+            return ""
+        styles, self._has_formulas = "" if self._has_formulas else _MATH_STYLES, True
+        return self._hold(html + styles)
+
+    def _not_drawn(self, node: Node, target: Target | None = None) -> str:
+        engine = engine_of(node, target)
+        words = engine and self._prose.language.gettext("%(engine)s: not drawn") % {"engine": engine}
+        return words and f' <span class="ag-badge">{escape(words)}</span>'
 
     def _rank(self, node: Node) -> str:
         style = "ag-rank ag-rank--first" if node.get("rank") == "1" else "ag-rank"
         return f'<span class="{style}"><b>{node.get("rank")}</b> {escape(plain(node.children))}</span> '
 
     def _link(self, node: Node) -> str:
-        return self._linked(self._prose.links.link(node.value, self._origin), node)
-
-    def _wikilink(self, node: Node) -> str:
-        return self._linked(self._prose.links.wikilink(node.value, self._origin), node)
-
-    def _linked(self, target: Target | None, node: Node) -> str:
+        form: Form = "link" if node.kind == "link" else "wikilink"
+        target = self._prose.links.follow(form, node.value, self._origin)
+        shown = node.children
+        if form == "wikilink" and "#" in node.value and plain(shown) == node.value and "://" not in node.value:
+            shown = [Node("text", re.sub(r"#(?=\S)", " > ", node.value.lstrip("#")))]
         was_in_link, self._in_link = self._in_link, True
-        label = self._all(node.children)
+        label = self._all(shown)
         self._in_link = was_in_link
         if not target or was_in_link:
             return label
         return f"{self._prose.opening(target, node.get('title'))}{label or escape(node.value)}</a>"
 
+    _wikilink = _link
+
     def _image(self, node: Node) -> str:
-        links, is_embed = self._prose.links, bool(node.get("embed"))
-        target = (links.wikilink if is_embed else links.picture)(node.value, self._origin)
-        alt = one_line(node.children) or (node.value if is_embed else "")
+        form: Form = "embed" if node.get("embed") else "picture"
+        target = self._prose.links.follow(form, node.value, self._origin)
+        alt = one_line(node.children) or (node.value if form == "embed" else "")
         attributes = "".join(attribute(name, node.get(name)) for name in ("title", "width", "height"))
+        if engine_of(node, target):
+            return self._media(target, node.value, alt, attributes) + self._not_drawn(node, target)
         return self._embedded(target, node.value) or self._media(target, node.value, alt, attributes)
 
     def _embedded(self, target: Target | None, written: str) -> str:
@@ -234,7 +257,7 @@ class InlineHtml:
 
     def _media_tag(self, node: Node, attributes: str) -> str:
         sources = [source for each in (node, *node.children) if (source := source_of(each))]
-        found = [(source, self._prose.links.picture(source, self._origin)) for source in sources]
+        found = [(source, self._prose.links.link(source, self._origin)) for source in sources]
         playable = [each for each in found if each[1] and _suffix(each[1]) in _PLAYER_FOR]
         source, target = next(iter(playable or found), ("", None))
         if node.value == "source" and node.get("srcset"):

@@ -9,13 +9,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
+from typing import Literal
 from urllib.parse import unquote
 
 from ...privacy.attachments import served_suffix
 from ...source.names import PathIndex, caseless, fold, is_markdown, without_suffix
 from ...world.agents import Agent
 from ...world.assembly import World
-from ...world.documents import Document
+from ...world.documents import INLINE_TAG, Document
 from ...world.handles import FOUNDER, FOUNDER_NAMES, NAME_PATTERN
 from ...world.protocols import Protocol
 from ...world.scribes.signals import ARROWS
@@ -37,6 +38,7 @@ _MENTION = re.compile(
     rf"|(?<=S)ignal (?:à )?(?P<signalled>{NAME_PATTERN})(?= ?:|\Z)"
     r")"
 )
+Form = Literal["link", "wikilink", "picture", "embed", "code"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +91,33 @@ class Links:
             if target:
                 yield match.start(), end, target
 
+    def tags(self, text: str, origin: Document) -> Iterator[tuple[int, int, Target]]:
+        for tag in INLINE_TAG.finditer(text):
+            if tag[2] in origin.tags and fold(tag[2]) in self._world.tags:
+                yield *tag.span(), Target(self._url_map.tag(tag[2]))
+
+    def follow(self, form: Form, written: str, origin: Document | None) -> Target | None:
+        if form == "code":
+            return self.code_path(written, origin)
+        target = (self.wikilink if form in ("wikilink", "embed") else self.link)(written, origin)
+        if form in ("embed", "picture") and target and isinstance(note := target.subject, Document):
+            return self._export_of(note) or target
+        return target
+
+    def _export_of(self, note: Document) -> Target | None:
+        """The picture that Excalidraw keeps beside its note."""
+        stem = without_suffix(note.path)
+        paths = (stem + end for end in (".svg", ".png", ".light.svg", ".light.png") if note.is_drawing)
+        return next((self._exact(path, "") for path in paths if path in self._world.attachments), None)
+
     def link(self, destination: str, origin: Document | None) -> Target | None:
+        """A name with no folder may be that of a file anywhere, as Obsidian writes it."""
+        name, _, fragment = map(unquote, destination.strip().partition("#"))
+        found = self._at_path(destination, origin)
+        path = not found and self._by_file_name.get(caseless(name).removesuffix(".md"))
+        return self._exact(path, fragment) if path else found
+
+    def _at_path(self, destination: str, origin: Document | None) -> Target | None:
         destination = destination.strip()
         if destination.startswith("//"):
             destination = f"https:{destination}"
@@ -107,7 +135,7 @@ class Links:
     def wikilink(self, destination: str, origin: Document | None) -> Target | None:
         destination = destination.removesuffix("\\")  # `[[a\|b]]`, as a table needs it.
         name, _, fragment = (part.strip() for part in destination.partition("#"))
-        found = self.link(destination, origin)
+        found = self._at_path(destination, origin)
         if found and (found.subject or found.attachment or found.is_external):
             return found
         if path := self._by_name.get(caseless(name).removesuffix(".md")) or self._paths.find_by_end(name):
@@ -115,15 +143,10 @@ class Links:
         mentioned = (target for start, end, target in self.mentions(name) if end - start == len(name))
         return next(mentioned, None) or self.handle(name) or found
 
-    def picture(self, source: str, origin: Document | None) -> Target | None:
-        """`![[map.png]]` names a file wherever it is."""
-        found = self.link(source, origin)
-        return found or (None if "/" in source else self.wikilink(source, origin))
-
     def code_path(self, code: str, origin: Document | None) -> Target | None:
         """A code span that holds the path of a Markdown file, or only a protocol's number."""
         is_path = is_markdown(code) or is_markdown(code.rpartition("#")[0])
-        target = self.link(code, origin) if is_path else None
+        target = self._at_path(code, origin) if is_path else None
         if target and target.subject:
             return target
         named = _PROTOCOL_NAME.fullmatch(code.strip())
@@ -187,15 +210,21 @@ class Links:
         return PathIndex([*folders, *self._world.attachments, *self._documents])
 
     @cached_property
+    def _deepest_first(self) -> list[Document]:
+        return sorted(self._world.documents, key=lambda document: document.path.count("/"))[::-1]
+
+    @cached_property
+    def _by_file_name(self) -> dict[str, str]:
+        """The shallowest file of each name."""
+        attachments = sorted(self._world.attachments, key=lambda path: path.count("/"))[::-1]
+        names = {caseless(path.rpartition("/")[2]): path for path in attachments}
+        return names | {caseless(document.stem): document.path for document in self._deepest_first}
+
+    @cached_property
     def _by_name(self) -> dict[str, str]:
-        """What a wikilink may name: a file wherever it is, else a label or alias. The shallowest wins."""
-        documents = sorted(self._world.documents, key=lambda document: document.path.count("/"))[::-1]
-        return (
-            {caseless(without_suffix(alias)): path for alias, path in self._aliases.items()}
-            | {caseless(document.label): document.path for document in documents}
-            | {caseless(path.rpartition("/")[2]): path for path in self._world.attachments}
-            | {caseless(document.stem): document.path for document in documents}
-        )
+        """What a wikilink may name: a file wherever it is, else a label or alias."""
+        aliases = {caseless(without_suffix(alias)): path for alias, path in self._aliases.items()}
+        return aliases | {caseless(d.label): d.path for d in self._deepest_first} | self._by_file_name
 
 
 def mention_texts(text: str) -> list[str]:

@@ -4,7 +4,6 @@ import os
 import posixpath
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Literal
 from urllib.parse import unquote
 
 from ...findings import Report
@@ -20,9 +19,8 @@ from ...world.entries import Entry
 from ...world.protocols import Statement
 from ...world.sessions import Voice
 from ...world.streams import newest_first
-from .links import Links, mention_texts
+from .links import Form, Links, mention_texts
 
-Form = Literal["link", "wikilink", "picture", "code"]
 Pointer = str | tuple[Form, str]
 """The text of a mention such as `@iris`, or the form and destination of a link."""
 _Passage = tuple[Entry | str, Nodes]
@@ -45,25 +43,32 @@ class Pointers:
             elif node.kind == "code":
                 if "." in node.value or node.value[:2].lower() in ("p-", "p‑", "pr"):
                     self.passages.setdefault(("code", node.value), []).append(passage)
-            elif node.kind in LINKING_KINDS and (link := written_link(node)):
+            elif node.kind in _LINKING_KINDS and (link := written_link(node)):
                 self.passages.setdefault(link, []).append(passage)
             elif node.children or node.footnote:
                 self._collect(node.footnote.children if node.footnote else node.children, passage)
 
 
-LINKING_KINDS = frozenset({"link", "wikilink", "image", "tag"})
+_LINKING_KINDS = frozenset({"link", "wikilink", "image", "tag"})
 
 
 def written_link(node: Node) -> tuple[Form, str] | None:
     if node.kind == "link" or node.kind == "wikilink":
         return node.kind, node.value
     if node.kind == "image":
-        return "wikilink" if node.get("embed") else "picture", node.value
+        return "embed" if node.get("embed") else "picture", node.value
     if source := source_of(node):
         return "picture", source
     if node.kind == "tag" and node.value == "a" and node.get("href"):
         return "link", node.get("href")
     return None
+
+
+def links_in(nodes: Nodes) -> Iterator[tuple[Node, int, tuple[Form, str]]]:
+    """Each with its line."""
+    for node, line in walk_with_lines(nodes):
+        if node.kind in _LINKING_KINDS and (link := written_link(node)):
+            yield node, line, link
 
 
 def source_of(node: Node) -> str:
@@ -97,8 +102,8 @@ def passages_of(world: World, document: Document) -> Iterator[_Passage]:
         yield "", stream.outside_entries
     else:
         yield "", document.body
-    if sources := _sources(document):
-        yield "", sources
+    if in_fields := [*_sources(document), *(node for node, _ in document.property_links)]:
+        yield "", in_fields
 
 
 def _sources(document: Document) -> list[Node]:
@@ -128,9 +133,9 @@ def linked_attachments(docs_dir: DocsDir, world: World, root: Path) -> Iterator[
     links, own_files = Links.within(world), {*docs_dir.public, *docs_dir.withheld}
     for path, page in docs_dir.public.items() if world.attachments else ():
         body = page.text if is_markdown(path) else ""
-        for node, _ in walk_with_lines(parse(body, 1, PROSE, Report("", []))):
-            if (link := written_link(node)) and (own := path_in_docs(path, link[1])) not in own_files:
+        for _, _, (form, written) in links_in(parse(body, 1, PROSE, Report("", []))):
+            if (own := path_in_docs(path, written)) not in own_files:
                 inside = path_in_world(docs_dir.folder, own, root)
-                find = links.wikilink if link[0] == "wikilink" else links.link
-                if (target := find(f"/{inside}" if inside else link[1], None)) and target.attachment:
+                target = links.follow(form, f"/{inside}" if inside else written, None)
+                if target and target.attachment:
                     yield target.attachment
