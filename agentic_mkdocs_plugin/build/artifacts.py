@@ -12,8 +12,7 @@ from ..findings import Finding
 from ..privacy.attachments import served_bytes, served_suffix
 from ..progress import progress
 from ..site.addresses import urls
-from ..site.markdown.links import Links
-from ..site.markdown.written_links import links_in
+from ..site.markdown.links import Links, links_in
 from ..site.pages import Page
 from ..site.search.index import Index
 from ..site.search.records import Record

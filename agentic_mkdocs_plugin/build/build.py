@@ -31,7 +31,7 @@ from ..privacy.selection import Selection, select
 from ..privacy.survey import DecisionCache, DocsDir, Survey, read_files, survey
 from ..settings import Audience, Settings
 from ..site.context import SiteContext
-from ..site.markdown.written_links import linked_attachments
+from ..site.markdown.links import linked_attachments
 from ..site.site import Site
 from ..source.decoding import NotText, decode
 from ..source.names import is_markdown

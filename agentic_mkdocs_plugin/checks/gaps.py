@@ -13,8 +13,7 @@ from ..git.process import repository_of
 from ..layouts.kinds import FROZEN_KINDS
 from ..privacy.survey import Survey
 from ..site.markdown.figures import diagram, engine_of, formula, language_of
-from ..site.markdown.links import Links, Target
-from ..site.markdown.written_links import links_in
+from ..site.markdown.links import Links, Target, links_in
 from ..source.names import PathIndex, caseless, without_suffix
 from ..source.scan import is_skipped_name
 from ..source.tree import walk_with_lines
@@ -102,19 +101,20 @@ def undrawn(document: Document, world: World) -> Problems:
     if document.kind in FROZEN_KINDS or not ("$" in body or _MAY_DRAW.search(body)):
         return
     for node, line in walk_with_lines(document.whole):
-        if node.kind in ("code", "code_block", "math"):
-            language = language_of(node)
-            if engine := engine_of(node):
-                yield "not-drawn", line, _not_drawn(engine)[1]
-            elif language == "mermaid" and (problem := diagram(node.value).problem):
-                yield "undrawn-diagram", line, f"this diagram shows as its source ({problem}). Mend it."
-            elif language == "math" or node.kind == "math":
-                if problem := formula(f"$${node.value}$$" if language else node.value).problem:
-                    yield "undrawn-formula", line, f"this formula shows as its source ({problem}). Mend it."
+        if node.kind not in ("code", "code_block", "math"):
+            continue
+        if engine := engine_of(node):
+            yield "not-drawn", line, _not_drawn(engine)[1]
+        elif language_of(node) == "mermaid" and (problem := diagram(node.value).problem):
+            yield "undrawn-diagram", line, f"this diagram shows as its source ({problem}). Mend it."
+        elif problem := formula(node).problem:
+            yield "undrawn-formula", line, f"this formula shows as its source ({problem}). Mend it."
 
 
 def _not_drawn(engine: str) -> tuple[str, str]:
-    remedy = "Export it as SVG or PNG beside its note" if engine == "Excalidraw" else "Write out what it shows"
+    remedy = (
+        "Export it as SVG or PNG beside its note" if engine == "Excalidraw" else "Write out what it shows"
+    )
     return "not-drawn", f"this needs Obsidian ({engine}), and is not drawn. {remedy}."
 
 

@@ -11,7 +11,7 @@ from ..privacy.selection import Selection
 from ..privacy.survey import Survey
 from ..progress import progress
 from ..site.addresses.anchors import plain_anchors
-from ..site.markdown.written_links import pointers_in
+from ..site.references import pointers_in
 from ..source.sources import Source
 from ..workers import in_batches, in_parallel
 from ..world.assembly import World

@@ -13,8 +13,7 @@ from mkdocs.structure.pages import Page
 
 from ..build.reporting import log
 from ..site.addresses import urls
-from ..site.markdown.links import Target
-from ..site.markdown.written_links import path_in_docs, path_in_world
+from ..site.markdown.links import Target, path_in_docs, path_in_world
 from ..site.site import Site
 from ..source.names import is_markdown
 from .pages import WorldPage

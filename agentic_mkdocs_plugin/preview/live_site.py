@@ -14,7 +14,7 @@ from ..build.artifacts import Artifacts
 from ..build.build import Build
 from ..build.reporting import log, report
 from ..findings import Finding, UserError
-from ..site.markdown.written_links import pointers_in
+from ..site.references import pointers_in
 from ..site.search.files import FOLDER as SEARCH_FOLDER
 from ..site.search.index import Index
 from .watching import Watcher

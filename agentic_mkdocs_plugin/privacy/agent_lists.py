@@ -13,8 +13,7 @@ from ..source.fields import Fields, UnreadableYaml, Value, load_yaml
 from ..source.markdown import parse
 from ..source.names import fold, without_suffix
 from ..source.sources import Source
-from ..source.tables import Row, columns_of, loose_rows
-from ..source.tree import Nodes, one_line, walk
+from ..source.tree import Nodes, Row, columns_of, loose_rows, one_line, walk
 from ..source.yaml_repair import repair
 from .flags import consents, objection
 from .redaction import BLOCKS

@@ -1,29 +1,92 @@
-"""Who cites whom."""
+"""Who cites whom. A file's pointers are kept unresolved, so they stay cached when another file changes."""
 
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 
 from ..layouts.kinds import Kind
-from ..source.tree import Nodes, plain
+from ..source.tree import Node, Nodes, plain
 from ..world.agents import Agent
 from ..world.assembly import World
 from ..world.documents import Document
 from ..world.entries import Entry
-from ..world.protocols import Protocol
+from ..world.protocols import Protocol, Statement
+from ..world.sessions import Voice
+from ..world.streams import newest_first
 from .addresses.url_map import UrlMap
-from .markdown.links import Form, Links
-from .markdown.written_links import Pointer, Pointers, passages_of, pointers_in, pointers_in_statement
+from .markdown.links import LINKING_KINDS, Form, Links, mention_texts, written_link
 
+Pointer = str | tuple[Form, str]
+"""The text of a mention such as `@iris`, or the form and destination of a link."""
+_Passage = tuple[Entry | str, Nodes]
 CITATIONS_ON_THE_PAGE = 10
 CITATIONS_A_PAGE = 300
 Subject = Agent | Protocol | Document
-_Citer = tuple[Protocol | Document, Document, Pointers]
 _WORD_BYTES = bytes(code if re.match(rb"[A-Za-z0-9@-]", bytes([code])) else 32 for code in range(256))
 _FIRST_KINDS = (Kind.PROTOCOL, Kind.SESSION, Kind.IDENTITY, Kind.DOCUMENT)
+
+
+class Pointers:
+    def __init__(self, passages: Iterable[_Passage]) -> None:
+        self.places: list[Entry | str] = []
+        """For each passage, its entry or its `#anchor`."""
+        self.passages: dict[Pointer, list[int]] = {}
+        for place, nodes in passages:
+            self._collect(nodes, len(self.places))
+            self.places.append(place)
+
+    def _collect(self, nodes: Nodes, passage: int) -> None:
+        for node in nodes:
+            if node.kind == "text":
+                for mention in mention_texts(node.value):
+                    self.passages.setdefault(mention, []).append(passage)
+            elif node.kind == "code":
+                if "." in node.value or node.value[:2].lower() in ("p-", "p‑", "pr"):
+                    self.passages.setdefault(("code", node.value), []).append(passage)
+            elif node.kind in LINKING_KINDS and (link := written_link(node)):
+                self.passages.setdefault(link, []).append(passage)
+            elif node.children or node.footnote:
+                self._collect(node.footnote.children if node.footnote else node.children, passage)
+
+
+def pointers_in(world: World, document: Document) -> Pointers:
+    read = world.streams.get(document)
+    return world.cache.get(document, "pointers", read, lambda: Pointers(passages_of(world, document)))
+
+
+def pointers_in_statement(world: World, statement: Statement) -> Pointers:
+    def make() -> Pointers:
+        facts = (node for value in statement.facts.values() for node in value)
+        sources = _sources(statement.document) if statement.is_sheet else ()
+        return Pointers([("", [*statement.body, *facts, *sources])])
+
+    return world.cache.get(statement.document, f"pointers of {statement.number}", None, make)
+
+
+def passages_of(world: World, document: Document) -> Iterator[_Passage]:
+    if session := world.session_in.get(document):
+        yield "", session.context
+        for part in session.parts:  # A voice's own heading cites no one.
+            yield f"#{part.heading.value}" if isinstance(part, Voice) else "", part.blocks
+    elif stream := world.streams.get(document):
+        yield from ((entry, [*entry.title, *entry.body]) for entry in newest_first(stream.entries))
+        yield "", stream.outside_entries
+    else:
+        yield "", document.body
+    if in_fields := [*_sources(document), *(node for node, _ in document.property_links)]:
+        yield "", in_fields
+
+
+def _sources(document: Document) -> list[Node]:
+    """Each item of `sources:` may be a path, or a text that names a protocol or an agent."""
+    items = document.fields.list("sources")
+    return [node for item in items for node in (Node("code", item), Node("text", item))]
+
+
+_Citer = tuple[Protocol | Document, Document, Pointers]
 
 
 @dataclass(slots=True)

@@ -7,7 +7,7 @@ from functools import cached_property
 from .addresses import urls
 from .context import SiteContext
 from .entry_html import EntryHtml
-from .exports import Files, api, atom, ballots, cards, llms, redirects
+from .exports import Files, api, atom, ballots, cards, redirects
 from .markdown.blocks import Prose
 from .pages import Branch, Crumb, Page, paginate
 from .references import CITATIONS_A_PAGE, CITATIONS_ON_THE_PAGE
@@ -39,7 +39,7 @@ _VIEWS: tuple[Callable[[SiteContext], Iterable[Page | Branch]], ...] = (
     search.pages,
 )
 """In the order of the navigation."""
-_EXPORTS = (api, atom, ballots, cards, llms, changes)
+_EXPORTS = (api, atom, ballots, cards, changes)
 
 
 class Site:

@@ -15,11 +15,11 @@ from ..source.names import fold, slug
 from ..source.tree import plain
 from ..world.voting import by_guild, margin
 from .context import SiteContext
-from .drawings.word_diff import changed_passages, word_diff
-from .drawings.world_map import WorldMap
+from .document_history import changed_passages, word_diff
 from .language import THEME
 from .markdown.blocks import Prose
 from .references import CITATIONS_ON_THE_PAGE
+from .views.world_map import WorldMap
 
 _PLAIN_CALLABLES = {Macro, MethodType, type(cache(str))}
 

@@ -11,8 +11,7 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from ..findings import Report
-from .dialect import STAMP, Dialect
-from .engine import events
+from .dialect import STAMP, Dialect, events
 from .marks import OWN_BLOCK, keep_placeholders, unmarked
 from .open_markup import close_open_markup
 from .private_words import is_private_label

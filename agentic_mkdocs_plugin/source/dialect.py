@@ -2,12 +2,14 @@
 streams their structure, as they look before parsing.
 """
 
+import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
+
 import pyromark
 from pyromark import Options
-import re
-from dataclasses import dataclass
+
 from .times import TIME_PATTERN
 
 _GITHUB = (

@@ -11,8 +11,7 @@ from typing import Any, NamedTuple
 from ..findings import Finding, Report
 from . import marks, obsidian
 from .comments import without_comments
-from .dialect import Dialect
-from .engine import events
+from .dialect import Dialect, events
 from .marks import keep_unused_definitions, unmarked
 from .names import slug
 from .open_markup import close_open_markup

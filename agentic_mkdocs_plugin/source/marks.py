@@ -6,8 +6,7 @@ A mark is a Unicode noncharacter, which decoding removes from a world's own text
 import re
 from bisect import bisect_right
 
-from .dialect import STAMP, STAMPED_HEADING, Dialect
-from .engine import events
+from .dialect import STAMP, STAMPED_HEADING, Dialect, events
 from .raw_html import TAG, Tags
 
 ROOT = "\ufdd2"

@@ -1,4 +1,4 @@
-"""Reads Obsidian's additions, and the names that authors give to places, in a block that is already parsed."""
+"""Reads Obsidian's additions, and the names that authors give to places, in a parsed block."""
 
 import re
 from collections.abc import Callable
@@ -32,7 +32,9 @@ def passes_for(text: str) -> list[tuple[bytes, Callable[[Node], None]]]:
     """What a file may need: each reader, with the sign of the blocks that it must see."""
     has_highlights = "=" in text and _HIGHLIGHT_START.search(text)
     passes = [("^[", _read_brackets), (":: ", _read_brackets), ("==", _read_highlights)]
-    return [(sign.encode(), read) for sign, read in passes if (has_highlights if sign == "==" else sign in text)]
+    return [
+        (sign.encode(), read) for sign, read in passes if (has_highlights if sign == "==" else sign in text)
+    ]
 
 
 def read_callout(quote: Node) -> None:
@@ -50,7 +52,7 @@ def read_callout(quote: Node) -> None:
 
 
 def read_task(item: Node) -> None:
-    """Any character in a box is a state. Its text stays in the node, as `[A]` may be the name of an option."""
+    """Any character in a box is a state. Its text stays in the node, as `[A]` may name an option."""
     block = item.children[0] if item.children[0].kind == "paragraph" and item.children[0].children else item
     first = block.children[0]
     if first.kind == "text" and (box := _TASK.match(first.value)):

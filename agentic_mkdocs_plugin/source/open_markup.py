@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from ..findings import Report
-from .engine import events
+from .dialect import events
 from .marks import ENDS_A_LIST, unmarked
 
 _FENCE = re.compile(r" {0,3}(`{3,}|~{3,})(.*)")

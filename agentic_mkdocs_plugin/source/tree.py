@@ -1,11 +1,14 @@
-"""Parsed Markdown, and small ways to read and cut it."""
+"""Parsed Markdown, and small ways to read and cut it. A table is read by the names of its columns."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Literal
+
+from .names import letters
 
 NodeKind = Literal[
     "paragraph", "heading", "quote", "code_block", "html", "rule", "list", "item", "table", "row", "cell",
@@ -150,3 +153,52 @@ def walk_with_lines(nodes: Nodes) -> Iterator[tuple[Node, int]]:
         yield node, line
         if node.footnote:
             yield from walk_with_lines([node.footnote])
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int
+    cells: Nodes
+    columns: Mapping[str, int]
+
+    def __getitem__(self, role: str) -> Nodes:
+        """The inlines of a cell; none where the table has no such column."""
+        index = self.columns.get(role, len(self.cells))
+        return self.cells[index].children if index < len(self.cells) else ()
+
+
+def columns_of(header: Node, roles: Mapping[str, re.Pattern[str]]) -> dict[str, int]:
+    """A column takes the first role that matches the start of its folded letters."""
+    found: dict[str, int] = {}
+    for index, cell in enumerate(header.children):
+        name = letters(one_line(cell.children))
+        if role := next((role for role, names in roles.items() if names.match(name)), None):
+            found.setdefault(role, index)
+    return found
+
+
+def loose_rows(blocks: Nodes) -> Iterator[Node | None]:
+    """The rows of every table, even of one that stray lines turned into prose; None where one ends."""
+    for block in blocks:
+        if block.kind == "table":
+            yield None
+            yield from block.children
+        elif block.kind in ("paragraph", "item"):
+            inlines = [child for child in block.children if child.kind not in BLOCK_KINDS]
+            for number, line in enumerate(lines(inlines), block.line):
+                text = plain(line).strip()
+                if text.strip("|-: "):
+                    yield Node("row", children=_cells(line), line=number) if text[0] == "|" else None
+        else:
+            yield None
+        if block.kind in ("quote", "list", "item"):
+            yield from loose_rows([child for child in block.children if child.kind in BLOCK_KINDS])
+
+
+def _cells(line: Nodes) -> list[Node]:
+    cells: list[list[Node]] = [[]]
+    for node in line:
+        first, *others = node.value.split("|") if node.kind == "text" else [""]
+        cells[-1].append(Node("text", first) if others else node)
+        cells += ([Node("text", text)] for text in others)
+    return [Node("cell", children=trim(cell, " ")) for cell in cells[1:]]

@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 from ..layouts.kinds import Kind
 from ..source.names import fold, letters, natural_order, slug
-from ..source.tables import Row, columns_of
-from ..source.tree import Node, Nodes, lines, one_line, plain
+from ..source.tree import Node, Nodes, Row, columns_of, lines, one_line, plain
 from .abilities import Skills, Tools, model_of, tools_of
 from .documents import Document, slug_of
 from .guilds import guild_name, memberships

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ..source.names import fold, letters
-from ..source.tables import Row, columns_of
-from ..source.tree import Node, Nodes, one_line, unstruck
+from ..source.tree import Node, Nodes, Row, columns_of, one_line, unstruck
 from .documents import Document
 from .handles import HANDLE, NAME_PATTERN, Handles
 

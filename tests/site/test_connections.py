@@ -3,7 +3,7 @@ from itertools import combinations
 
 import pytest
 
-from agentic_mkdocs_plugin.site.drawings.world_map import WorldMap
+from agentic_mkdocs_plugin.site.views.world_map import WorldMap
 
 from ..helpers import broken_links, front, resolved, text_of
 

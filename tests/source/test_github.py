@@ -1,11 +1,12 @@
 """What GitHub adds to Markdown: diagrams, formulas, shortcodes, media and anchors."""
 
+import unicodedata
 from base64 import b64decode
 from xml.etree import ElementTree
 
 import pytest
 
-from agentic_mkdocs_plugin.site.markdown import diagrams
+from agentic_mkdocs_plugin.site.markdown import figures
 
 from ..helpers import broken_links, spawn, text_of, write
 
@@ -46,12 +47,56 @@ click B "javascript:alert(1)"
     assert "example.org" not in svg
 
 
-@pytest.mark.parametrize("source", ["graph TD\nA -->", "pas un diagramme", "graph TD\n" + "A --> B\n" * 3000])
+@pytest.mark.parametrize(
+    "source",
+    [
+        "graph TD\nA -->",
+        "pas un diagramme",
+        'graph TD\nA --> B["$$x^2$$"]',
+        "graph TD\n" + "A --> B\n" * 3000,
+    ],
+)
 def test_a_diagram_that_cannot_be_drawn_shows_its_source(load, source):
     loaded = load({"a.md": f"Texte\n\n{mermaid(source)}"})
     page = loaded.page_of("a.md")
     assert (drawings(page), page.select_one("pre").text) == ([], f"{source}\n")
     assert loaded.problems == [("undrawn-diagram", 3)]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        'flowchart LR\na[Port] --> b[Quai]\n  click b "https://example.org"',
+        'graph LR; a[Port] --> b[Quai]; click b href "https://example.org" "Voir"',
+        'classDiagram\nclass Quai\nlink Quai "https://example.org"',
+    ],
+)
+def test_a_node_that_is_a_link_keeps_its_label_in_its_box(render, source):
+    (svg,) = drawings(render(mermaid(source)))
+    label = next(each for each in ElementTree.fromstring(svg).findall(".//{*}text") if each.text == "Quai")
+    assert "<a " not in svg and float(label.get("x")) > 0
+
+
+def test_a_drawing_that_lacks_a_label_shows_its_source(load, monkeypatch):
+    render = figures._renderer()
+    monkeypatch.setattr(figures, "_renderer", lambda: lambda source: render(source).replace("Perdu", ""))
+    loaded = load({"a.md": mermaid("graph TD\nA[Gardé] -->|Perdu| B")})
+    assert (drawings(loaded.page_of("a.md")), loaded.problems) == ([], [("undrawn-diagram", 1)])
+
+
+def test_without_mmdr_a_diagram_shows_its_source(load, monkeypatch):
+    monkeypatch.setattr(figures, "find_spec", lambda name: None)
+    monkeypatch.setattr(figures, "_renderer", figures._renderer.__wrapped__)
+    loaded = load({"a.md": mermaid("graph TD\nSans --> Roue")})
+    assert "Sans --> Roue" in loaded.page_of("a.md").pre.text
+    assert loaded.problems == [("undrawn-diagram", 1)]
+
+
+def test_only_boxes_and_lines_are_inverted_in_the_dark(render):
+    page = render(mermaid('pie\n"a": 1\n"b": 2') + mermaid("graph TD\nA --> B"))
+    assert [each["class"] for each in page.select(".ag-diagram > div")] == [
+        ["ag-diagram--light"], ["ag-diagram--lines"]
+    ]  # fmt: skip
 
 
 def test_two_builds_draw_the_same_bytes_and_a_plain_world_loads_no_library(tmp_path):
@@ -66,11 +111,11 @@ def test_two_builds_draw_the_same_bytes_and_a_plain_world_loads_no_library(tmp_p
         "agentic-site", "build", plain, "-o", tmp_path / "out", PYTHONPROFILEIMPORTTIME="1"
     ).stderr
     names = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
-    assert names & {"pyromark", "latex2mathml", "emoji"} == {"pyromark"}
+    assert names & {"pyromark", "math_core", "emoji"} == {"pyromark"}
 
 
 def test_a_world_with_no_diagram_never_loads_the_renderer(load, monkeypatch):
-    monkeypatch.setattr(diagrams, "_renderer", pytest.fail)
+    monkeypatch.setattr(figures, "_renderer", pytest.fail)
     assert "files/a/index.html" in load({"a.md": "mermaid\n```sh\nls\n```"}).output
 
 
@@ -86,6 +131,7 @@ def test_a_world_with_no_diagram_never_loads_the_renderer(load, monkeypatch):
         ("```math\n\\frac{a}{b}\n```", ["\\frac{a}{b}"]),
         ("$`a_1`$ et **$b_2$**", ["a_1", "b_2"]),
         ("| a |\n|---|\n| $\\|x\\|<1$ |", ["\\|x\\|<1"]),
+        ("l`un $a_1$ et $b_1$", ["a_1", "b_1"]),
         ("## Le cas $n$", ["n"]),
         ("5 $ pour $x$ et $40 pour $y$", ["x", "y"]),
     ],
@@ -100,6 +146,7 @@ def test_a_formula_is_typeset(render, markdown, formulas):
         "Prix : $40 puis $55, ou $5-$10, 5$/10$, (5 $) et (6 $), US$3 et 4$",
         "$5 ou bien 6$",
         "$HOME/$USER et $PATH:$HOME, $A/${B}, $MY_VAR vaut 5$",
+        "l`un $5 et 6$",
         "echo $$ et puis encore $$",
         "$\\inconnue{a*b*c}$",
         "$a_{1$ et $$x^$$",
@@ -111,6 +158,36 @@ def test_what_is_not_typeset_stays_character_for_character(render, text):
     assert (text_of(page), page.select("math")) == (text, [])
 
 
+@pytest.mark.parametrize(
+    ("markdown", "text", "rows"),
+    [
+        (r"$\mathbf{Ax} \not= \mathcal{N}$", "𝐀𝐱=\u0338𝒩", 0),
+        (r"$$E = mc^2 \tag{2.3}$$", "E=mc2(2.3)", 1),
+        (r"$$\begin{equation}\begin{split}a&=b\\&=c\end{split}\label{e:1}\end{equation}$$", "a=b=c", 3),
+        (r"$$\begin{align}a&=b\tag{4}\\c&=d\end{align}$$", "a=b(4)c=d", 2),
+        (r"$a \\ b$", "ab", 2),
+        (r"$\mbox{si} 5\%$", "si5%", 0),
+    ],
+)
+def test_a_formula_keeps_its_meaning_and_only_its_own_numbers(render, markdown, text, rows):
+    math = render(markdown).math
+    shown = unicodedata.normalize("NFD", math.text).replace("\ufe00", "")
+    assert (shown, len(math.select("mtr"))) == (text, rows)
+
+
+@pytest.mark.parametrize(
+    "markdown", [r"$\inconnue{a}$", "$x = 5 % de y$", r"$\eqref{a}$", "```math\nx^\n```"]
+)
+def test_a_formula_that_shows_as_source_has_a_finding(load, markdown):
+    assert load({"a.md": f"Texte\n\n{markdown}"}).problems == [("undrawn-formula", 3)]
+
+
+def test_only_a_page_with_a_formula_loads_their_styles(load):
+    output = load({"a.md": "$x$ et $y$", "b.md": "5 $"}).output
+    assert output["files/a/index.html"].count('href="../../assets/agentic/math/math.css"') == 1
+    assert "math.css" not in output["files/b/index.html"]
+
+
 def test_a_formula_in_code_is_code(render):
     code = "a $x_1\\,[y]$ [[a|b]]\n$$\n- b\n$$\n"
     assert render(f"```\n{code}```").code.text == code
@@ -118,7 +195,7 @@ def test_a_formula_in_code_is_code(render):
 
 def test_a_formula_runs_no_script(render):
     page = render('$\\text{<img src=x onerror=alert(1)>}$ $\\href{javascript:x}{y}$ $\\style{a:b}{"c"}$')
-    assert page.select("img, [href], [style]") == []
+    assert page.select("img, [href]:not(link), [style]") == []
 
 
 def test_dollars_swallow_no_voice(load):

@@ -2,8 +2,7 @@ import pytest
 
 from agentic_mkdocs_plugin.findings import Report
 from agentic_mkdocs_plugin.source import open_markup
-from agentic_mkdocs_plugin.source.dialect import STREAM
-from agentic_mkdocs_plugin.source.engine import events
+from agentic_mkdocs_plugin.source.dialect import STREAM, events
 from agentic_mkdocs_plugin.source.markdown import parse
 
 from ..helpers import text_of

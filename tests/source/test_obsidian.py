@@ -115,3 +115,99 @@ def test_an_embedded_ballot_or_entry_is_not_counted_again(load):
 def test_signs_leave_the_text_and_a_snapshots_record(load, markdown, shown):
     body = load({"a.md": markdown}).document("a.md").body
     assert one_line(body) == recorded(body).replace("\n", " ") == shown
+
+
+def test_an_inline_footnote_is_a_footnote(load):
+    loaded = load({"a.md": "Six.^[Sept [l’hiver], voir [[b]]^[et [[c]]].] Fin.", "b.md": "x"})
+    page = loaded.page_of("a.md")
+    assert text_of(page.select_one("p:has(sup)")) == "Six.1 Fin."
+    assert [text_of(note) for note in page.select(".ag-footnotes li")] == ["Sept [l’hiver], voir b2.", "et c"]
+    assert ("b" in loaded.links_on("a.md"), loaded.problems) == (True, [("broken-link", 1)])
+
+
+@pytest.mark.parametrize(
+    "text", ["^[a-z] et ^[ab]+ et ^[^x]", "a^[b", "(std::vector) [a::b] (x :: Int)", "[clé:: valeur", "^[]"]
+)
+def test_brackets_that_are_neither_footnote_nor_field_stay(render, text):
+    assert str(render(text)).strip() == f"<p>{text}</p>"
+
+
+def test_brackets_nested_without_end_lose_no_word(render):
+    assert "fond" in render("^[a [b:: " * 2000 + "fond" + "]]" * 2000).text
+
+
+def test_an_inline_field(load):
+    loaded = load({"a.md": "À [quai:: [[b]]] avec (équipe:: **Ada** (mousse)).", "b.md": "x"})
+    page = loaded.page_of("a.md")
+    assert text_of(page.select_one("p:has(.ag-field)")) == "À quai b avec Ada (mousse)."
+    assert page.select_one("[title=équipe]") and "b" in loaded.links_on("a.md")
+    assert recorded(loaded.document("a.md").body) == "À [quai:: b] avec (équipe:: Ada (mousse))."
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_any_state_of_a_task_has_a_box(load, gap):
+    items = ["[ ] a", "[x] b", "[/] c", "[-] **d**", "[>] e", "[1] f"]
+    loaded = load({"a.md": gap.join(f"- {item}" for item in items)})
+    boxes = loaded.page_of("a.md").select("li input")
+    assert [box.has_attr("checked") for box in boxes] == [False, True, False, False, False]
+    assert [box["aria-label"] for box in boxes[2:]] == ["[/]", "[-]", "[>]"]
+    assert recorded(loaded.document("a.md").body) == "\n".join(items).replace("*", "")
+
+
+def test_a_link_to_a_part_and_a_tag(load):
+    text = "[[b#Soin]] [[b#Soin|autre]] [[#Ici]] #jardin #2026-plan #12 `#code`\n## Ici"
+    links = load({"a.md": text, "b.md": "## Soin"}).links_on("a.md")
+    assert {"b > Soin", "autre", "Ici", "#jardin", "#2026-plan"} <= links.keys()
+    assert links["#jardin"].endswith("tags/jardin/") and not {"#12", "#code"} & links.keys()
+
+
+def test_a_markdown_link_may_give_only_a_name(load):
+    text = "[sac](Mon%20sac.md#Corde) ![vue](Une%20vue.png) [non](x/Mon%20sac.md) `Mon sac.md`"
+    loaded = load({"t/a.md": text, "l/Mon sac.md": "## Corde", "p/Une vue.png": "x"})
+    links = loaded.links_on("t/a.md")
+    assert links["sac"].endswith("#corde") and not {"non", "Mon sac.md"} & links.keys()
+    assert loaded.page_of("t/a.md").select_one("img[alt=vue]")
+
+
+@pytest.mark.parametrize("value", ['"[[b]]"', "[[b]]", '["[[b|b]]", "[[c]]"]', '"[b](b.md)"', "\n  - [[b]]"])
+def test_a_link_in_a_property_is_a_link_and_a_citation(load, value):
+    loaded = load({"a.md": f"---\nparent: {value}\n---\nx", "b.md": "y", "c.md": "z"})
+    assert "b" in loaded.links_on("a.md") and "a" in loaded.links_on("b.md")
+
+
+def test_a_property_publishes_no_withheld_name_and_no_attachment(load):
+    fields = 'parent: "[[zzsecret]]"\nsee: "[[b]] zzword"\nstatus: "[[plan.png]]"'
+    files = {"a.md": f"---\n{fields}\n---\nx", "b.md": "y", "todo/zzsecret.md": "z", "plan.png": "x"}
+    loaded = load(files)
+    assert "zz" not in "".join(loaded.output.values())
+    assert "a" not in loaded.links_on("b.md") and not loaded.site.prose.attached
+
+
+DRAWING = "==Ouvrez la vue dessin.==\n\n# Excalidraw Data\n\n## Text Elements\nQuai nord ^a1B2c3D4\n"
+
+
+@pytest.mark.parametrize("name", ["plan.excalidraw", "plan"])
+def test_an_excalidraw_note_shows_its_export(load, name):
+    loaded = load({"a.md": f"![[{name}]]", f"d/{name}.md": DRAWING, f"d/{name}.svg": "<svg/>"})
+    for path in ("a.md", f"d/{name}.md"):
+        assert loaded.page_of(path).img["src"].endswith(".svg")
+    assert "Excalidraw Data" not in loaded.page_of("a.md").text and loaded.problems == []
+    assert "Quai nord" in loaded.page_of(f"d/{name}.md").details.text
+
+
+@pytest.mark.parametrize(
+    ("markdown", "engine"),
+    [
+        ("![[f.base#Vue]]", "Base"),
+        ("![[f.canvas]]", "Canvas"),
+        ("![[f.excalidraw]]", "Excalidraw"),
+        ("```dataview\nLIST\n```", "Dataview"),
+        ("> ~~~base\n> views: []\n> ~~~", "Base"),
+        ("Soit `= this.file.name`", "Dataview"),
+        ("Soit `$= dv.current()`", "Dataview"),
+    ],
+)
+def test_what_needs_obsidian_is_named(load, markdown, engine):
+    loaded = load({"a.md": f"Texte\n\n{markdown}", "f.base": "a: b", "f.canvas": "{}"})
+    assert text_of(loaded.page_of("a.md").select_one(".ag-badge")).startswith(engine)
+    assert loaded.problems == [("not-drawn", 3)]

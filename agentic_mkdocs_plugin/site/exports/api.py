@@ -1,9 +1,11 @@
-"""The JSON under `api/`, for the agents that read the site."""
+"""For the agents that read the site: the JSON under `api/`, and `llms.txt`, which says where to start."""
 
 import json
+import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import islice
 from typing import Any
 
 from ...source.tree import one_line, plain
@@ -13,13 +15,15 @@ from ...world.entries import Entry
 from ...world.sessions import Session
 from ..addresses.url_map import UNDATED
 from ..context import SiteContext
+from ..pages import shortened
 from ..views.agents import users_of_skills
-from . import Files
+from . import Files, ballots
 
 ENTRIES = "api/entries/"
 MAX_PAIRWISE = 50
 """Only the leading options have their head-to-heads here, as the table grows with their square."""
 _Item = dict[str, object]
+ITEMS_A_LIST = 100
 
 
 def files(context: SiteContext) -> Files:
@@ -102,7 +106,8 @@ def files(context: SiteContext) -> Files:
             for session in world.sessions
         ],
     }
-    return {f"api/{name}.json": partial(_one_item_a_line, items) for name, items in lists.items()}
+    data: Files = {f"api/{name}.json": partial(_one_item_a_line, items) for name, items in lists.items()}
+    return data | {"llms.txt": partial(_guide, context)}
 
 
 def entry_files(context: SiteContext) -> Files:
@@ -162,3 +167,45 @@ def verdict_fields(session: Session) -> _Item | None:
         "pairwise": {a: {b: verdict.pairwise[a][b] for b in leading if b != a} for a in leading},
         "condorcet": verdict.condorcet,
     }
+
+
+def _guide(context: SiteContext) -> str:
+    world, url_map, _ = context.world, context.url_map, context.language.gettext
+
+    def section(title: str, items: Iterable[tuple[str, str, str]]) -> str:
+        lines = [
+            f"- [{_text(label)}]({context.site_url}{url_map.address(url)})"
+            f"{note and ': '}{_text(shortened(note, 200))}\n"
+            for label, url, note in islice(items, ITEMS_A_LIST)
+        ]
+        return f"\n## {title}\n\n{''.join(lines)}" if lines else ""
+
+    data = [
+        ("pages.json", "api/pages.json", _("Every file of the world, and where it is shown")),
+        ("agents.json", "api/agents.json", _("Agents, with their guilds and regards")),
+        ("sessions.json", "api/sessions.json", _("Sessions, with verdicts computed from the ballots")),
+        ("protocols.json", "api/protocols.json", _("Protocols, with their status")),
+        ("decisions.json", "api/decisions.json", _("Decisions, with their status and their successor")),
+        ("streams.json", "api/streams.json", _("Streams, with their number of entries")),
+        *([("ballots.csv", ballots.URL, _("Every counted ballot"))] if world.has_ballots else []),
+    ]
+    summary = shortened(world.home.summary, 400) if world.home else ""
+    agents = ((a.label, url_map.agent(a), a.identity.summary if a.identity else "") for a in world.agents)
+    sessions = (
+        (s.document.label, url_map.document(s.document), context.language.outcome(s)) for s in world.sessions
+    )
+    parts = (
+        f"# {_text(context.name)}\n\n> {_text(summary or _('A world of agents'))}\n",
+        section(_("Data"), data),
+        section(_("Entries"), ((url.removeprefix(ENTRIES), url, "") for url in entry_files(context))),
+        section(_("Agents"), agents),
+        section(_("Protocols"), ((p.label, url_map.protocol(p), p.status) for p in world.protocols.values())),
+        section(_("Sessions"), sessions),
+        section(_("Documents"), ((d.label, url_map.document(d), d.summary) for d in context.front_documents)),
+    )
+    return "".join(parts)
+
+
+def _text(text: str) -> str:
+    """The file is Markdown, so a label must not be able to close its link."""
+    return re.sub(r"[\\\[\]<>`*]", r"\\\g<0>", " ".join(text.split()))

@@ -19,8 +19,7 @@ from ...source.tree import Node, Nodes, plain
 from ...world.documents import Document, is_amendment
 from .figures import diagram, language_of
 from .inlines import InlineHtml, TextHtml, attribute
-from .links import Target
-from .written_links import written_link
+from .links import Target, written_link
 
 MAX_EMBED_DEPTH = 3
 MAX_EMBEDS = 100
@@ -113,16 +112,19 @@ class BlockHtml(InlineHtml):
 
     def _code_block(self, node: Node) -> str:
         info, language, gettext = node.get("info"), language_of(node), self._prose.language.gettext
-        if language == "math" and (typeset := self._formula(f"$${node.value}$$")):
+        if typeset := self._formula(node):
             return f"<p>{typeset}</p>\n"
         # Words after a fence that name no language are text, which GitHub would drop.
         caption = escape(info) if info and not is_language(info) else ""
         caption = caption and f'<span class="filename">{caption}{self._not_drawn(node)}</span>'
-        html = f'<div class="highlight">{caption}<pre><code>{highlighted(node.value, language)}</code></pre></div>\n'
+        code = highlighted(node.value, language)
+        html = f'<div class="highlight">{caption}<pre><code>{code}</code></pre></div>\n'
         if language != "mermaid" or not (picture := diagram(node.value).html):
             return html
         # The source is the diagram's text for a screen reader, and for whoever looks for a word.
-        source = f'<details class="ag-more"><summary>{escape(gettext("Diagram source"))}</summary>{html}</details>'
+        source = (
+            f'<details class="ag-more"><summary>{escape(gettext("Diagram source"))}</summary>{html}</details>'
+        )
         picture = picture.replace("<img", f"<img{attribute('alt', gettext('Diagram'))}", 1)
         return self._hold(f'<div class="ag-diagram">{picture}{source}</div>\n')
 

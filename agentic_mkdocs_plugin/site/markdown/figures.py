@@ -37,7 +37,13 @@ _SYNONYMS = {"mbox": r"\text{#1}", "hbox": r"\text{#1}"}
 # The converter would drop what follows a `%`, and cannot see the equations of another formula.
 _LOSES_TEXT = re.compile(r"(?<!\\)%|\\(?:eq)?ref\b")
 
-_QUERIES = {"dataview": "Dataview", "dataviewjs": "Dataview", "base": "Base", "tasks": "Tasks", "query": "Query"}
+_QUERIES = {
+    "dataview": "Dataview",
+    "dataviewjs": "Dataview",
+    "base": "Base",
+    "tasks": "Tasks",
+    "query": "Query",
+}
 _INLINE_QUERY = re.compile(r"\$= ?\w|= ?(?:\w+\()*(?:this\.|\[\[)")
 _VIEW_FILE = re.compile(r"\.(base|canvas|excalidraw)(?:\.md)?(?:#|$)")
 
@@ -112,12 +118,17 @@ def _renderer() -> Callable[[str], str] | None:
     return render
 
 
+def formula(node: Node) -> Figure:
+    if node.kind == "math":
+        size = 1 + node.value.startswith("$$")
+        return _typeset(node.value[size:-size], size == 2)
+    return _typeset(node.value, True) if language_of(node) == "math" else Figure()
+
+
 @lru_cache(maxsize=1024)
-def formula(written: str) -> Figure:
-    """`written` has its dollars."""
+def _typeset(source: str, is_block: bool) -> Figure:
     from math_core import LatexError, LatexToMathML
 
-    source, is_block = written.strip("$"), written.startswith("$$")
     if len(source) > MAX_CHARACTERS:
         return Figure(problem=_TOO_LONG)
     if lost := _LOSES_TEXT.search(source):

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from html import escape
 from heapq import merge
+from html import escape
 from operator import itemgetter
 from pathlib import PurePosixPath
 
@@ -21,8 +21,7 @@ from ...world.documents import Document
 from ..addresses.url_map import UrlMap
 from ..language import Language
 from .figures import engine_of, formula
-from .links import Form, Links, Target
-from .written_links import source_of
+from .links import Form, Links, Target, source_of
 
 _WRAPPERS = {"emphasis": "em", "strong": "strong", "strike": "del", "highlight": "mark"}
 _PLAYER_FOR = dict.fromkeys((".mp3", ".m4a", ".ogg", ".opus", ".wav", ".flac"), "audio")
@@ -180,10 +179,10 @@ class InlineHtml:
         return f"{self._prose.opening(target)}{code}</a>" if target else code + self._not_drawn(node)
 
     def _math(self, node: Node) -> str:
-        return self._formula(node.value) or f'<code class="ag-formula">{escape(node.value, False)}</code>'
+        return self._formula(node) or f'<code class="ag-formula">{escape(node.value, False)}</code>'
 
-    def _formula(self, written: str) -> str:
-        if not (html := formula(written).html):
+    def _formula(self, node: Node) -> str:
+        if not (html := formula(node).html):
             return ""
         styles, self._has_formulas = "" if self._has_formulas else _MATH_STYLES, True
         return self._hold(html + styles)
@@ -201,7 +200,12 @@ class InlineHtml:
         form: Form = "link" if node.kind == "link" else "wikilink"
         target = self._prose.links.follow(form, node.value, self._origin)
         shown = node.children
-        if form == "wikilink" and "#" in node.value and plain(shown) == node.value and "://" not in node.value:
+        if (
+            form == "wikilink"
+            and "#" in node.value
+            and plain(shown) == node.value
+            and "://" not in node.value
+        ):
             shown = [Node("text", re.sub(r"#(?=\S)", " > ", node.value.lstrip("#")))]
         was_in_link, self._in_link = self._in_link, True
         label = self._all(shown)

@@ -5,15 +5,24 @@ Only what the audience gets is known here, so a withheld file is exactly a missi
 
 from __future__ import annotations
 
+import os
+import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
+from pathlib import Path
 from typing import Literal
 from urllib.parse import unquote
 
+from ...findings import Report
 from ...privacy.attachments import served_suffix
+from ...privacy.survey import DocsDir
+from ...source.dialect import PROSE
+from ...source.markdown import parse
 from ...source.names import PathIndex, caseless, fold, is_markdown, without_suffix
+from ...source.raw_html import PLAYERS
+from ...source.tree import Node, Nodes, walk_with_lines
 from ...world.agents import Agent
 from ...world.assembly import World
 from ...world.documents import INLINE_TAG, Document
@@ -39,6 +48,7 @@ _MENTION = re.compile(
     r")"
 )
 Form = Literal["link", "wikilink", "picture", "embed", "code"]
+LINKING_KINDS = frozenset({"link", "wikilink", "image", "tag"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -243,3 +253,58 @@ def _without_punctuation(url: str) -> str:
         unopened -= url[end - 1] == ")"
         end -= 1
     return url[:end]
+
+
+def written_link(node: Node) -> tuple[Form, str] | None:
+    if node.kind == "link" or node.kind == "wikilink":
+        return node.kind, node.value
+    if node.kind == "image":
+        return "embed" if node.get("embed") else "picture", node.value
+    if source := source_of(node):
+        return "picture", source
+    if node.kind == "tag" and node.value == "a" and node.get("href"):
+        return "link", node.get("href")
+    return None
+
+
+def links_in(nodes: Nodes) -> Iterator[tuple[Node, int, tuple[Form, str]]]:
+    """Each with its line."""
+    for node, line in walk_with_lines(nodes):
+        if node.kind in LINKING_KINDS and (link := written_link(node)):
+            yield node, line, link
+
+
+def source_of(node: Node) -> str:
+    """The file that a raw tag shows or plays. Of a `srcset`, the first."""
+    if node.kind != "tag" or node.value not in ("img", "source", *PLAYERS):
+        return ""
+    return node.get("src") or next(iter(node.get("srcset").split()), "").rstrip(",")
+
+
+def path_in_docs(page: str, written: str) -> str:
+    """A link's path from `docs_dir`, which it may climb out of."""
+    return posixpath.normpath(posixpath.join(posixpath.dirname(page), unquote(written.partition("#")[0])))
+
+
+def path_in_world(docs_dir: Path | str, path: str, root: Path) -> str | None:
+    """Where a path that climbs out of `docs_dir` leads. Names on disk are UTF-8, whatever the locale says."""
+    if not path.startswith(".."):
+        return None
+    name = os.fsdecode(path.replace("\0", "").encode(errors="surrogateescape"))
+    on_disk = Path(os.path.realpath(Path(docs_dir, name)))
+    if not on_disk.is_relative_to(root):
+        return None
+    return os.fsencode(on_disk.relative_to(root).as_posix()).decode(errors="replace")
+
+
+def linked_attachments(docs_dir: DocsDir, world: World, root: Path) -> Iterator[str]:
+    """The world's attachments that public pages of `docs_dir` link or embed."""
+    links, own_files = Links.within(world), {*docs_dir.public, *docs_dir.withheld}
+    for path, page in docs_dir.public.items() if world.attachments else ():
+        body = page.text if is_markdown(path) else ""
+        for _, _, (form, written) in links_in(parse(body, 1, PROSE, Report("", []))):
+            if (own := path_in_docs(path, written)) not in own_files:
+                inside = path_in_world(docs_dir.folder, own, root)
+                target = links.follow(form, f"/{inside}" if inside else written, None)
+                if target and target.attachment:
+                    yield target.attachment

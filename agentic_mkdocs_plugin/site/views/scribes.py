@@ -1,9 +1,27 @@
-from collections.abc import Iterator
+"""The scribes' page, and its chart of who signals whom: senders in one column, receivers in another.
+
+An agent may stand in both, so that a line's direction needs no arrow and no two labels can meet.
+The few that deal with almost everyone would hide the rest, and are listed instead.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
+from statistics import fmean
 
 from ..context import SiteContext
-from ..drawings.signal_chart import SignalChart
 from ..pages import Heading, Page
+
+MOST_LINES = 400
+_MOST_PEERS = 15
+_MOST_HUBS = 8
+"""With more, dealing with many is the rule and sets no one apart."""
+_ROW = 22
+_TOP = 44
+_SWEEPS = 4
+
+_Pair = tuple[str, str]
 
 
 def pages(context: SiteContext) -> Iterator[Page]:
@@ -21,3 +39,80 @@ def pages(context: SiteContext) -> Iterator[Page]:
     shown = (w for w in roster.writers.values() if w.is_scribe or w.scope.is_declared or w.ipc)
     withheld = all(writer.withheld for writer in shown)
     yield Page("scribes/", _("Scribes"), "scribes.html", variables, contents=contents, withheld=withheld)
+
+
+@dataclass(frozen=True)
+class End:
+    name: str
+    key: str
+    y: int
+
+
+@dataclass(frozen=True)
+class Line:
+    sender: End
+    receiver: End
+    is_sent: bool
+    """Whether the sender declares it."""
+
+
+@dataclass(frozen=True)
+class Hub:
+    name: str
+    both_ways: Sequence[str]
+    only_to: Sequence[str]
+    only_from: Sequence[str]
+
+
+class SignalChart:
+    def __init__(self, signals: Mapping[_Pair, bool]) -> None:
+        self.receivers_of = _grouped(signals)
+        self.hubs = _hubs(signals)
+        busiest = {hub.name for hub in self.hubs}
+        rest = [pair for pair in signals if busiest.isdisjoint(pair)]
+        self.others = _grouped(rest)
+        """For each sender that is no hub, its receivers that are none."""
+        pairs = sorted(rest, key=lambda pair: not signals[pair])[:MOST_LINES]
+        self.left_out = len(rest) - len(pairs)
+        sends, hears = _grouped(pairs), _grouped((receiver, sender) for sender, receiver in pairs)
+        right = [name for name, _ in Counter(receiver for _, receiver in pairs).most_common()]
+        left: list[str] = []
+        for _ in range(_SWEEPS):
+            left = _facing(sends, right)
+            right = _facing(hears, left)
+        rows = max(len(left), len(right))
+        self.height = _TOP + rows * _ROW
+        self.senders, self.receivers = _column(left, "s", rows), _column(right, "r", rows)
+        self.lines = [
+            Line(self.senders[one], self.receivers[other], signals[one, other]) for one, other in pairs
+        ]
+
+
+def _hubs(signals: Mapping[_Pair, bool]) -> list[Hub]:
+    sends, hears = _grouped(signals), _grouped((receiver, sender) for sender, receiver in signals)
+    hubs = []
+    for name, _ in Counter(name for pair in signals for name in pair).most_common():
+        receivers, senders = set(sends.get(name, ())), set(hears.get(name, ()))
+        if len(receivers | senders) > _MOST_PEERS:
+            hubs.append(
+                Hub(name, *map(sorted, (receivers & senders, receivers - senders, senders - receivers)))
+            )
+    return hubs if len(hubs) <= _MOST_HUBS else []
+
+
+def _grouped(pairs: Iterable[_Pair]) -> dict[str, list[str]]:
+    found = defaultdict(list)
+    for one, other in pairs:
+        found[one].append(other)
+    return dict(found)
+
+
+def _facing(peers: Mapping[str, Sequence[str]], opposite: Sequence[str]) -> list[str]:
+    """Each at the mean height of its peers, which spares most crossings."""
+    rank = {name: index for index, name in enumerate(opposite)}
+    return sorted(peers, key=lambda name: (fmean(rank[peer] for peer in peers[name]), name))
+
+
+def _column(names: Sequence[str], side: str, rows: int) -> dict[str, End]:
+    step = rows * _ROW / len(names) if names else 0
+    return {name: End(name, f"{side}{n}", round(_TOP + (n + 0.5) * step)) for n, name in enumerate(names)}

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
 from ...source.names import fold, letters
-from ...source.tables import Row, columns_of
-from ...source.tree import BLOCK_KINDS, Node, Nodes, cut, lines, one_line, plain
+from ...source.tree import BLOCK_KINDS, Node, Nodes, Row, columns_of, cut, lines, one_line, plain
 from ..documents import Document
 from .patterns import PathPattern
 from .scopes import Clause, Scope, forbids, read_clause, read_wording

@@ -12,8 +12,7 @@ from ...layouts.kinds import Kind
 from ...privacy.agent_lists import is_refused, map_rows, may_hold_a_map, names_in
 from ...source.fields import Fields
 from ...source.names import caseless, fold, natural_order, short_hash, slug
-from ...source.tables import Row
-from ...source.tree import Node, one_line
+from ...source.tree import Node, Row, one_line
 from ..agents import Agent
 from ..documents import Document, slug_of
 from ..handles import NAME_PATTERN, Handles

@@ -1,1 +1,0 @@
-"""What the templates draw: the map, the chart of signals and word diffs."""
