@@ -102,3 +102,10 @@ def test_a_plain_build_in_english_from_disk(firefox, tmp_path):
     firefox.shows("#search-status", ["Results for carrying lantern"])
     firefox.first("#search-results a").click()
     firefox.until(lambda: firefox.current_url.endswith("/files/a/index.html#far"))
+
+
+def test_a_formula_gets_its_font_from_disk(firefox, tmp_path):
+    build(write(tmp_path / "world", {"a.md": r"$\overline{a+b+c}$"}), "-o", tmp_path / "www")
+    firefox.get((tmp_path / "www/files/a/index.html").as_uri())
+    script = "return [...document.fonts].some(f => f.family.includes('Libertinus') && f.status == 'loaded')"
+    firefox.until(lambda: firefox.execute_script(script))

@@ -2,9 +2,10 @@ import re
 from xml.etree import ElementTree
 
 import feedparser
+import pytest
 from bs4 import BeautifulSoup
 
-from ..helpers import front, read_site
+from ..helpers import build, front, read_site, write
 
 ATOM = "{http://www.w3.org/2005/Atom}"
 
@@ -65,3 +66,15 @@ def test_description_and_open_graph(demo):
 
 def test_code_is_highlighted(load):
     assert load({"a.md": "```python\ndef f(): pass\n```"}).page_of("a.md").select_one("code .k").text == "def"
+
+
+@pytest.mark.parametrize("has_address", [True, False])
+def test_two_unnamed_worlds_share_no_id(tmp_path, has_address):
+    ids = []
+    for name in ("un", "deux"):
+        text = "Nouvelle" if has_address else name
+        world = write(tmp_path / name, {"records/FEED.md": f"- [2026-07-01 10:00] @iris · {text}"})
+        address = ("--site-url", f"https://{name}.example.org/") * has_address
+        build(world, "-o", tmp_path / f"site-{name}", *address)
+        ids += re.findall("urn:uuid:[^<]+", (tmp_path / f"site-{name}/atom.xml").read_text("utf-8"))
+    assert len(set(ids)) == len(ids) == 4

@@ -39,7 +39,7 @@ def test_a_diagram_is_drawn_and_keeps_its_source(load, source):
 def test_a_diagram_holds_nothing_active(render):
     source = """%%{init: {"securityLevel": "loose"}}%%
 graph TD
-A["<img src='https://example.org/a.png' onerror='alert(1)'> <script>alert(1)</script> a"] --> B
+A["<img src='https://example.org/a.png' onerror='alert(1)'> <script src='//example.org'></script> a"] --> B
 click B "javascript:alert(1)"
 """
     (svg,) = drawings(render(mermaid(source)))

@@ -111,7 +111,7 @@ class BlockHtml(InlineHtml):
         return f'<div class="admonition {style}"><p class="admonition-title">{title}</p>{body}</div>\n'
 
     def _code_block(self, node: Node) -> str:
-        info, language, gettext = node.get("info"), language_of(node), self._prose.language.gettext
+        info, language, _ = node.get("info"), language_of(node), self._prose.language.gettext
         if typeset := self._formula(node):
             return f"<p>{typeset}</p>\n"
         # Words after a fence that name no language are text, which GitHub would drop.
@@ -122,10 +122,9 @@ class BlockHtml(InlineHtml):
         if language != "mermaid" or not (picture := diagram(node.value).html):
             return html
         # The source is the diagram's text for a screen reader, and for whoever looks for a word.
-        source = (
-            f'<details class="ag-more"><summary>{escape(gettext("Diagram source"))}</summary>{html}</details>'
-        )
-        picture = picture.replace("<img", f"<img{attribute('alt', gettext('Diagram'))}", 1)
+        alt, summary = _("Diagram"), _("Diagram source")
+        source = f'<details class="ag-more"><summary>{escape(summary)}</summary>{html}</details>'
+        picture = picture.replace("<img", f"<img{attribute('alt', alt)}", 1)
         return self._hold(f'<div class="ag-diagram">{picture}{source}</div>\n')
 
     def _embedded(self, target: Target | None, written: str) -> str:

@@ -25,6 +25,8 @@ _ROOT = re.compile(r'<svg(?=[^>]*? viewBox="\S+ \S+ ([\d.]+) ([\d.]+)")(?:[^>]*?
 _DARK_THEME = re.compile(r"""theme["']? *: *["']?(?:\w+-)?dark""")
 _BOXES_AND_LINES = ("flowchart", "sequence", "state", "class", "er", "requirement")
 """Inverted, these stay readable. The fills of a chart would all turn black."""
+_STRONGER_FILLS = {r"#ECECFF|rgb\(236, 236, 255\)": "#8fb8ee", r"#ffffde|rgb\(255, 255, 222\)": "#f0a848"}
+"""A chart's first two colours, which can hardly be told from white."""
 _CLICK = re.compile(r"(?:^|;)[ \t]*(?:click|link|callback) [^;\n]*", re.MULTILINE)
 _NO_LABEL = re.compile(
     r'(?s:\A\s*---.*?\n---|%%\{.*?\}%%|@\{.*?\})|%%.*|acc(?:Title|Descr).*|(?:\w=|id: *)".*?"|<[^<>\n]*>'
@@ -87,6 +89,8 @@ def diagram(source: str) -> Figure:
     if (lost := _lost_label(source, svg)) or not root:
         return Figure(problem=f"the drawing lacks {lost}" if root else "it gives no picture")
     width, height, kind = round(float(root[1])), round(float(root[2])), root[3] or ""
+    for pale, strong in _STRONGER_FILLS.items() if kind in ("pie", "xychart") else ():
+        svg = re.sub(pale, strong, svg)
     tone = "dark" if _DARK_THEME.search(source) else "lines" if kind.startswith(_BOXES_AND_LINES) else "light"
     least = 0 if kind == "pie" else round(width * _SMALLEST_SCALE)  # A pie says nothing without its legend.
     return Figure(
