@@ -27,7 +27,7 @@ _BOXES_AND_LINES = ("flowchart", "sequence", "state", "class", "er", "requiremen
 """Inverted, these stay readable. The fills of a chart would all turn black."""
 _STRONGER_FILLS = {r"#ECECFF|rgb\(236, 236, 255\)": "#8fb8ee", r"#ffffde|rgb\(255, 255, 222\)": "#f0a848"}
 """A chart's first two colours, which can hardly be told from white."""
-_CLICK = re.compile(r"(?:^|;)[ \t]*(?:click|link|callback) [^;\n]*", re.MULTILINE)
+_CLICK = re.compile(r"(?:^|;)[ \t]*(?:click|links?|callback) [^;\n]*", re.MULTILINE)
 _NO_LABEL = re.compile(
     r'(?s:\A\s*---.*?\n---|%%\{.*?\}%%|@\{.*?\})|%%.*|acc(?:Title|Descr).*|(?:\w=|id: *)".*?"|<[^<>\n]*>'
     r"|\\n|fa\w?:fa-[\w-]+|[#&]\w+;"
