@@ -53,8 +53,8 @@ class LinkCheck:
             engine = node.kind == "image" and engine_of(node, target)
             found.append((line, _not_drawn(engine) if engine else self._problem(document, link[1], target)))
         for node, field in document.property_links:
-            _, _, link = next(links_in([node]))
-            problem = self._problem(document, link[1], self._links.follow(*link, document))
+            find = self._links.link if node.kind == "link" else self._links.wikilink
+            problem = self._problem(document, node.value, find(node.value, document))
             # The public does not get a property that links to a withheld file.
             found.append((field.line, problem if problem and problem[0].startswith("broken") else None))
         if document.kind not in FROZEN_KINDS:
@@ -98,7 +98,7 @@ class LinkCheck:
 
 def undrawn(document: Document, world: World) -> Problems:
     body = document.source.body or ""
-    if document.kind in FROZEN_KINDS or not ("$" in body or _MAY_DRAW.search(body)):
+    if document.kind in FROZEN_KINDS or not ("$" in body or "\\" in body or _MAY_DRAW.search(body)):
         return
     for node, line in walk_with_lines(document.whole):
         if node.kind not in ("code", "code_block", "math"):

@@ -20,8 +20,9 @@ from ..layouts.layout import Place
 from ..settings import Settings
 from ..source.comments import without_private_parts
 from ..source.dialect import PROSE, STAMP, Dialect
-from ..source.fields import Field, Fields, Value, as_text
+from ..source.fields import Field, Fields, Value
 from ..source.names import fold, letters, without_suffix
+from ..source.obsidian import property_nodes
 from ..source.sources import Source
 from . import credentials
 from .credentials import Span
@@ -51,7 +52,6 @@ _BITS = str.maketrans("01", BLOCKS)
 SECRET_IN_GIT = "a secret is masked for the public, but stays in the file. Remove it, and revoke it."
 _REDACTED_WIDTH, _MASKED_WIDTH = 5, 12
 _WORD_OR_DATE = re.compile(r"@?[\w.-]{0,8}|@?[a-zA-Z_.-]+|\d{4}-\d\d-\d\d[ T\d:]{0,9}")
-_PAGE_LINK = re.compile(r"\[\[([^\]|#]+)[^\]]*\]\]|\[[^\]]*\]\(([^)#]+)[^)]*\)")
 _BALLOT_OR_LINK = re.compile(
     r"(?i)(?<!\w)@[\w█▉]|scoring|#\s?\d|[🥇🥈🥉]|\n(?:###|\d[.)])|\][(\[\]]|src=|href="
 )
@@ -231,11 +231,9 @@ def public_fields(
 
 
 def _only_links(value: Value, pages: Collection[str]) -> bool:
-    text = as_text(value)
-    if isinstance(value, tuple) and any(isinstance(item, tuple) for item in value):
-        text = f"[[{text.replace(', ', ']][[')}]]"  # YAML reads an unquoted `[[note]]` as a list in a list.
-    targets = [_page_name(unquote(link[1] or link[2])) for link in _PAGE_LINK.finditer(text)]
-    return bool(targets) and not _PAGE_LINK.sub("", text).strip(", ") and all(t in pages for t in targets)
+    nodes = [node for node in property_nodes(value) if node.kind != "text" or node.value.strip(", ")]
+    names = (node.kind != "text" and _page_name(unquote(node.value.partition("#")[0])) for node in nodes)
+    return bool(nodes) and all(name in pages for name in names)
 
 
 def _page_name(path: str) -> str:

@@ -12,7 +12,7 @@ from ..findings import Finding, Report
 from . import marks, obsidian
 from .comments import without_comments
 from .dialect import Dialect, events
-from .marks import keep_unused_definitions, unmarked
+from .marks import unmarked
 from .names import slug
 from .open_markup import close_open_markup
 from .raw_html import Tags, read_players
@@ -31,7 +31,7 @@ _CONTAINERS: dict[str, NodeKind] = {
 _NOTHING_TO_CLOSE = frozenset({"strong", "emphasis", "link", "list"})
 _OWN_BLOCK = marks.OWN_BLOCK.encode()
 # Markup that may open or close something in another entry.
-_FAR_REACHING = re.compile(r"<|-->|%%|```|~~~|\$\$|\[\^|\]:")
+_FAR_REACHING = re.compile(r"<|-->|%%|```|~~~|\$\$|\\[\[\]]|\[\^|\]:")
 
 
 def parse(text: str, first_line: int, dialect: Dialect, report: Report) -> list[Node]:
@@ -40,7 +40,7 @@ def parse(text: str, first_line: int, dialect: Dialect, report: Report) -> list[
     if dialect.has_entries:
         text = marks.bullet_bare_stamps(text, dialect)
     text = marks.keep_wikilinks_whole(marks.keep_formulas(marks.keep_bare_urls(text), dialect.boundary))
-    text = keep_unused_definitions(marks.keep_placeholders(text, tags))
+    text = marks.keep_unused_definitions(marks.keep_placeholders(text, tags))
     added: list[int] = []
     if dialect.boundary:
         text, added = close_open_markup(text, first_line, dialect.boundary, report)
@@ -62,9 +62,10 @@ class _Builder:
         self._has_footnotes = False
         self._unmarked: Callable[[str], str] = unmarked if marks.may_have_marks(self._data) else str
         # A pass runs only in a file that may need it, and there only on the blocks that hold its sign.
-        self._passes = obsidian.passes_for(text) + [(b"</", read_players)] * tags.closes_a_player
+        self._passes = [(sign, obsidian.read_spans) for sign in obsidian.span_signs(text)]
+        self._passes += [(b"</", read_players)] if tags.closes_a_player else []
         self._may_name_blocks = obsidian.may_name_blocks(text)
-        self._has_targets = False
+        self._targets: set[str] = set()
 
     def blocks(self, boundary: re.Pattern[str] | None) -> list[Node]:
         flattened = 0
@@ -84,8 +85,6 @@ class _Builder:
                 self._siblings.append(Node("text", " "))
             else:
                 self._close(start, end)
-        if self._has_targets:
-            _drop_repeated_targets(self._siblings)
         if self._has_footnotes:
             return with_footnotes_attached(self._siblings, lambda: self._lines_matching(boundary))
         return self._siblings
@@ -100,10 +99,9 @@ class _Builder:
 
     def _leaf(self, name: str, detail: Any, start: int) -> None:
         add = self._siblings.append
-        if name == "Code" and detail.startswith(marks.FORMULA + "$") and detail.endswith("$" + marks.FORMULA):
-            add(Node("math", marks.formula_in(detail), (), self._line(start)))
-        elif name == "Code":
-            add(Node("code", self._unmarked(detail), (), self._line(start)))
+        if name == "Code":
+            formula = detail.startswith(marks.FORMULA) and marks.formula_in(detail)
+            add(Node("math" if formula else "code", formula or self._unmarked(detail), (), self._line(start)))
         elif name == "InlineHtml":
             self._siblings += self._raw(unmarked(detail))
         elif name == "Rule":
@@ -117,8 +115,14 @@ class _Builder:
 
     def _raw(self, html: str) -> list[Node]:
         nodes = list(self._tags.nodes(html))
-        self._has_targets = self._has_targets or any(node.target for node in nodes)
+        for node in nodes:
+            self._name(node, node.target)
         return nodes
+
+    def _name(self, node: Node, target: str) -> None:
+        """The first place keeps a name that is given twice."""
+        node.target = "" if target in self._targets else target
+        self._targets.add(target)
 
     def _container(self, name: str, detail: Any, start: int) -> Node:
         node = Node(_CONTAINERS[name], "", (), self._line(start))
@@ -186,7 +190,7 @@ class _Builder:
             # Alone in its paragraph, a name is that of the table, list or quotation above.
             is_alone = kind == "paragraph" and plain(node.children) in ("", name) and len(self._siblings) > 1
             named = self._siblings[-2] if is_alone and not self._siblings[-2].target else node
-            named.target, self._has_targets = obsidian.target_id(name), True
+            self._name(named, obsidian.target_id(name))
 
     def _close_heading(self, node: Node, start: int, end: int) -> None:
         if self._data.startswith(_OWN_BLOCK, start):
@@ -204,14 +208,6 @@ class _Builder:
             self._anchors[base] += 1
         self._anchors[anchor] += 1
         node.value = anchor
-
-
-def _drop_repeated_targets(blocks: list[Node]) -> None:
-    seen = set()
-    for node in walk(blocks):
-        if node.target in seen:
-            node.target = ""
-        seen.add(node.target)
 
 
 def with_footnotes_attached(blocks: list[Node], find_boundaries: Callable[[], Sequence[int]]) -> list[Node]:

@@ -55,8 +55,15 @@ _DOLLARS = re.compile(
     r"|`(?P<quoted>[^`\n]++)`\$"
     r")(?![\w$])"
 )
+# Markdown escapes brackets in the same way, as in `\[1\]`, so these need a sign of mathematics.
+_LATEX_BRACKETS = (
+    r"\\\((?P<round>[A-Za-z](?=\\\))|(?=[^`\n)]{0,200}?(?:[=^_(]|\\[A-Za-z]{2}))"
+    r"(?:[^`\\\n]|\\[^`\n()]){1,2000}+)\\\)"
+    r"|\\\[(?P<square>(?=\s[^`\]]{0,200}?[=^_]|[^`\]]{0,200}?\\[A-Za-z]{2})"
+    r"(?:[^`\\]|\\[^`\[\]]){1,10000}+)\\\]"
+)
 # A code span matches too, so that no formula starts inside one.
-_FORMULA_OR_CODE = re.compile(rf"`[^`\n]*+`|{_DOLLARS.pattern}")
+_FORMULA_OR_CODE = re.compile(rf"`[^`\n]*+`|{_DOLLARS.pattern}|(?<!\\)(?:{_LATEX_BRACKETS})")
 # A word between spaces, the name of a shell variable, or only amounts.
 _PROSE = re.compile(r"\s[^\W\d_]{2,}+[,.]?\s|^[A-Z_]{3,}+[\s/]|^[\d,.]++ [\d,. ]++$")
 _MATH_SIGN = re.compile(r"[\\^=]")
@@ -78,10 +85,10 @@ def unmarked(text: str) -> str:
 
 
 def keep_formulas(text: str, boundary: re.Pattern[str] | None) -> str:
-    """Makes a code span of each `$…$` and `$$…$$`. Prices and shell variables stay text."""
+    """Makes a code span of each formula. Prices and shell variables stay text."""
 
     def mark(match: re.Match[str]) -> str:
-        latex = match["display"] or match["inline"] or ""
+        latex = match["display"] or match["inline"] or match["round"] or match["square"] or ""
         is_prose = _PROSE.search(latex) and not _MATH_SIGN.search(latex)
         is_math = match["quoted"] or (latex.strip() and not is_prose and not _MARKDOWN.search(latex))
         if not is_math or (boundary and boundary.search(latex)):
@@ -95,12 +102,14 @@ def keep_formulas(text: str, boundary: re.Pattern[str] | None) -> str:
             written = _QUOTING.sub(rf"\g<0>{PLAIN}", re.sub("\n(?=\n)", f"\n{indent}", written))
         return f"{_FORMULA_FENCE}{written}{_FORMULA_FENCE}"
 
-    return _FORMULA_OR_CODE.sub(mark, text) if "$" in text and _DOLLARS.search(text) else text
+    has_any = ("$" in text and _DOLLARS.search(text)) or ("\\" in text and ("\\(" in text or "\\[" in text))
+    return _FORMULA_OR_CODE.sub(mark, text) if has_any else text
 
 
 def formula_in(code: str) -> str:
-    """The formula that `keep_formulas` marked, with its dollars. A code span has spaces for line feeds."""
-    return unmarked(code.replace(f" {PLAIN}", "\n").replace(_MASKS["`"], ""))
+    """The formula that `keep_formulas` marked, with its delimiters. A code span has spaces for line feeds."""
+    written = unmarked(code.replace(f" {PLAIN}", "\n").replace(_MASKS["`"], ""))
+    return written if written.startswith(("$", "\\")) and written.endswith(("$", "\\)", "\\]")) else ""
 
 
 def keep_wikilinks_whole(text: str) -> str:

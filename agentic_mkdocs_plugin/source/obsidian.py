@@ -1,21 +1,27 @@
 """Reads Obsidian's additions, and the names that authors give to places, in a parsed block."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Iterator
 from itertools import groupby
+from typing import Any
 
 from .fields import Value, as_text
 from .names import short_hash, slug
-from .tree import Node, Nodes, plain
+from .tree import Node
 
 _CALLOUT = re.compile(r"\[!([\w -]{1,40})(?:\|[^\]]{0,80})?\]([+-]?) *")
-_HIGHLIGHT_SIGN = re.compile(r"((?<!=)==(?!=))")
-_HIGHLIGHT_START = re.compile(r"==(?<![=A-Za-z0-9]==)[^\s=>]")
 _SIZE = re.compile(r"(?:^|\|) *(\d{1,4})(?:x(\d{1,4}))? *$")
 _TASK = re.compile(r"\[([^\s\d\]])\] ")
+# Neither `a == b` nor `a==b` opens one. Chinese and Japanese put no space around a highlight.
+_HIGHLIGHT = r"==(?<![=A-Za-z0-9]==)(?![\s=>])"
+_IN_BRACKETS = r"(?:[^\[\]]|\[[^\[\]]*+\])++"
+_KEY = r"\w[\w /-]{0,60}(?<! ):: ++"
 # Neither `^[a-z]` nor `^[ab]+` is a footnote, and `(std::vector)` is no field.
-_BRACKET = re.compile(r"(\^\[(?!\^|\w-\w|[^\s\]]*\][+*{$?])|[\[(]\w[\w /-]{0,60}(?<! ):: +|[\[\]()])")
-_DEEPEST_BRACKET = 8
+_SPAN = re.compile(
+    rf"{_HIGHLIGHT}((?s:(?!{_HIGHLIGHT}).)+?)(?<![\s=])==(?![=A-Za-z0-9])"
+    rf"|\^\[(?!\^|\w-\w|[^\s\[\]]*+\][+*{{$?])({_IN_BRACKETS})\]"
+    rf"|\[{_KEY}({_IN_BRACKETS})\]|\({_KEY}((?:[^()]|\([^()]*+\))++)\)"
+)
 _LINK_IN_A_PROPERTY = re.compile(r"\[\[([^\[\]|]+)(?:\|([^\[\]]+))?\]\]|\[([^\[\]]+)\]\(([^()\s]+)\)")
 # Classes may follow a braced name, but no word: `{#each items}` is a template's text.
 _NAME_AT_THE_END = re.compile(
@@ -28,13 +34,10 @@ _LONGEST = 410
 _MAY_BE_TEXT = re.compile(r"\^(?:..?|\d{3,5})")
 
 
-def passes_for(text: str) -> list[tuple[bytes, Callable[[Node], None]]]:
-    """What a file may need: each reader, with the sign of the blocks that it must see."""
-    has_highlights = "=" in text and _HIGHLIGHT_START.search(text)
-    passes = [("^[", _read_brackets), (":: ", _read_brackets), ("==", _read_highlights)]
-    return [
-        (sign.encode(), read) for sign, read in passes if (has_highlights if sign == "==" else sign in text)
-    ]
+def span_signs(text: str) -> list[bytes]:
+    """The signs of the blocks that `read_spans` must see in this file."""
+    signs = {b"==": "=" in text and re.search(_HIGHLIGHT, text), b"^[": "^" in text, b":: ": ":: " in text}
+    return [sign for sign, is_there in signs.items() if is_there]
 
 
 def read_callout(quote: Node) -> None:
@@ -60,70 +63,33 @@ def read_task(item: Node) -> None:
         block.children = [task, Node("text", first.value[box.end() :]), *block.children[1:]]
 
 
-def _read_brackets(block: Node) -> None:
-    """`^[a footnote]`, and Dataview's `[key:: value]` and `(key:: value)`, whose text stays in their node."""
-    done: list[Node] = []
-    openers: list[int] = []
-    line = block.line
-    for node in _split(block.children, _BRACKET):
-        sign, line = node.value if node.kind == "text" else "", node.line or line
-        done.append(node)
-        if sign not in ("]", ")"):
-            openers += [len(done) - 1] if _BRACKET.fullmatch(sign) else []
-        elif openers and done[openers[-1]].value.startswith("(") == (sign == ")"):
-            start = openers.pop()
-            if len(done[start].value) > 1 and len(openers) < _DEEPEST_BRACKET and len(done) - start > 2:
-                done[start:] = [_bracketed(done[start:], line)]
-    block.children = _joined(done)
+def read_spans(block: Node) -> None:
+    """`==text==`, `^[a footnote]`, and Dataview's `[key:: value]` and `(key:: value)`."""
+    # Any node but a text counts as one character, so that a span may hold it.
+    units: list[Any] = [u for node in block.children for u in (node.value if node.kind == "text" else [node])]
+    text = "".join(u if isinstance(u, str) else "\n" if u.kind == "break" else "*" for u in units)
 
+    def as_written(start: int, end: int) -> Iterator[Node]:
+        for kind, run in groupby(units[start:end], type):
+            parts = list(run)
+            yield from [Node("text", "".join(parts))] if kind is str else parts
 
-def _bracketed(parts: list[Node], line: int) -> Node:
-    opener, *inside, closer = parts
-    if opener.value != "^[":
-        return Node("field", opener.value, [opener, *_joined(inside), closer])
-    note = Node("footnote", "", [Node("paragraph", "", _joined(inside), line)], line)
-    return Node("footnote_call", line=line, footnote=note)
+    def read(start: int, end: int) -> Iterator[Node]:
+        for span in _SPAN.finditer(text, start, end):
+            yield from as_written(start, span.start())
+            inner, start = span.span(span.lastindex or 0), span.end()
+            opener, inside = text[span.start() : inner[0]], list(read(*inner))
+            if opener == "==":
+                yield Node("highlight", "", inside)
+            elif opener == "^[":
+                line = block.line + text.count("\n", 0, span.start())
+                note = Node("footnote", "", [Node("paragraph", "", inside, line)], line)
+                yield Node("footnote_call", line=line, footnote=note)
+            else:  # Its signs stay, as a page does not show every key and a snapshot's record must.
+                yield Node("field", opener, [Node("text", opener), *inside, Node("text", span[0][-1])])
+        yield from as_written(start, end)
 
-
-def _read_highlights(block: Node) -> None:
-    """`==text==`, but neither `a == b` nor `a==b`."""
-    parts = _split(block.children, _HIGHLIGHT_SIGN)
-    done: list[Node] = []
-    opener: int | None = None
-    for index, node in enumerate(parts):
-        if node.kind == "text" and node.value == "==":
-            before, after = _edge(parts, index - 1, -1), _edge(parts, index + 1, 0)
-            if opener is not None and not before.isspace() and not _is_latin(after):
-                done[opener:] = [Node("highlight", "", done[opener + 1 :])]
-                opener = None
-                continue
-            if not _is_latin(before) and not after.isspace() and after != ">":
-                opener = len(done)
-        done.append(node)
-    block.children = _joined(done)
-
-
-def _split(nodes: Nodes, sign: re.Pattern[str]) -> list[Node]:
-    """With each sign as a text of its own."""
-    parts = ([Node("text", p) for p in sign.split(n.value) if p] if n.kind == "text" else [n] for n in nodes)
-    return [part for each in parts for part in each]
-
-
-def _joined(nodes: Nodes) -> list[Node]:
-    runs = ((is_text, list(run)) for is_text, run in groupby(nodes, lambda node: node.kind == "text"))
-    return [node for is_text, run in runs for node in ([Node("text", plain(run))] if is_text else run)]
-
-
-def _edge(parts: list[Node], index: int, side: int) -> str:
-    """The first or last character of a part; a space at either end of a line."""
-    if not 0 <= index < len(parts) or parts[index].kind == "break":
-        return " "
-    return parts[index].value[side] if parts[index].kind == "text" else "*"
-
-
-def _is_latin(character: str) -> bool:
-    """Chinese and Japanese put no space around a highlight."""
-    return character.isascii() and character.isalnum()
+    block.children = list(read(0, len(text)))
 
 
 def read_size(image: Node) -> None:

@@ -28,7 +28,7 @@ class Node:
     kind: NodeKind
     value: str = ""
     """The text of a leaf, the destination of a link, the anchor of a heading, the name of a tag,
-    a formula with its dollars, the character in a task's box."""
+    a formula as written, the character in a task's box."""
     children: Sequence[Node] = ()
     line: int = 0
     level: int = 0

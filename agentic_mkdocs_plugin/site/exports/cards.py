@@ -21,7 +21,8 @@ def files(context: SiteContext) -> Files:
     shards = cache(partial(_shards, context))
 
     def script(number: int) -> str:
-        return f"agentic.receive({_script(list(shards()[number].items()))});\n"
+        cards = json.dumps(list(shards()[number].items()), separators=(",", ":")).replace("<", "\\u003c")
+        return f"agentic.receive({cards});\n"
 
     return {f"assets/agentic/cards/{number}.js": partial(script, number) for number in range(SHARDS)}
 
@@ -29,9 +30,8 @@ def files(context: SiteContext) -> Files:
 def _shards(context: SiteContext) -> list[dict[str, list[_Card]]]:
     shards: list[dict[str, list[_Card]]] = [{} for _ in range(SHARDS)]
     for names, card in cards(context):
-        for key in dict.fromkeys(
-            filter(None, (card["url"].removesuffix("index.html"), *map(letters, names)))
-        ):
+        keys = (card["url"].removesuffix("index.html"), *map(letters, names))
+        for key in dict.fromkeys(filter(None, keys)):
             shards[sum(map(ord, key)) % SHARDS].setdefault(key, []).append(card)
     return shards
 

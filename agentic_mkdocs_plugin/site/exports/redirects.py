@@ -1,7 +1,6 @@
 """Small pages that lead from the addresses of a file's `aliases:` to its own."""
 
 import posixpath
-from collections.abc import Iterator
 from functools import partial
 from html import escape
 
@@ -14,15 +13,14 @@ from . import Files
 
 def files(context: SiteContext) -> Files:
     """Without regard to the site's pages, which win."""
-    moves = {old: new for old, new in reversed(list(_moves(context))) if old != new}
-    return {f"{old}index.html": partial(_page, context, old, moves[old]) for old in sorted(moves)}
-
-
-def _moves(context: SiteContext) -> Iterator[tuple[str, str]]:
-    for document in context.world.documents:
-        for alias in document.aliases:
-            for path in _aliased_paths(alias, document):
-                yield urls.file_url(path), context.url_map.document(document)
+    moves = {
+        urls.file_url(path): context.url_map.document(document)
+        for document in reversed(context.world.documents)
+        for alias in document.aliases
+        for path in _aliased_paths(alias, document)
+    }
+    pairs = sorted(moves.items())
+    return {f"{old}index.html": partial(_page, context, old, new) for old, new in pairs if old != new}
 
 
 def _aliased_paths(alias: str, document: Document) -> set[str]:

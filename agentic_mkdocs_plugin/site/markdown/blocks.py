@@ -19,7 +19,7 @@ from ...source.tree import Node, Nodes, plain
 from ...world.documents import Document, is_amendment
 from .figures import diagram, language_of
 from .inlines import InlineHtml, TextHtml, attribute
-from .links import Target, written_link
+from .links import Target, links_in
 
 MAX_EMBED_DEPTH = 3
 MAX_EMBEDS = 100
@@ -158,6 +158,8 @@ class BlockHtml(InlineHtml):
     def _html(self, node: Node) -> str:
         return self._all(node.children)
 
+    _row = _cell = _html  # Outside their table only past the nesting limit.
+
     def _rule(self, node: Node) -> str:
         return "<hr>\n"
 
@@ -186,12 +188,6 @@ class BlockHtml(InlineHtml):
         # It may scroll sideways, which the keyboard can do only from inside.
         return f'<table tabindex="0">{head}<tbody>{body}</tbody></table>\n'
 
-    def _row(self, node: Node) -> str:
-        """A row or a cell outside its table: only past the nesting limit."""
-        return self._all(node.children)
-
-    _cell = _row
-
     def _footnote(self, node: Node) -> str:
         """One that nothing calls stays where it was written."""
         return f'<div class="ag-footnotes"><sup>{escape(node.value)}</sup> {self._all(node.children)}</div>\n'
@@ -210,13 +206,11 @@ class Prose(TextHtml):
 
     def property(self, value: Value, origin: Document) -> Markup:
         """A link in the front matter leads to no attachment, so it cannot publish one."""
-
-        def shown(node: Node) -> Nodes:
-            link = written_link(node)
-            target = link and self.links.follow(*link, origin)
-            return node.children if target and target.attachment else [node]
-
-        return self.inline([each for node in property_nodes(value) for each in shown(node)], origin)
+        nodes = property_nodes(value)
+        for node, _, link in links_in(nodes):
+            if (target := self.links.follow(*link, origin)) and target.attachment:
+                nodes[nodes.index(node)] = node.children[0]
+        return self.inline(nodes, origin)
 
     def text(self, text: str) -> Markup:
         """Plain text, with its handles and protocol numbers linked."""

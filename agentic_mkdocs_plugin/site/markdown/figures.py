@@ -124,8 +124,8 @@ def _renderer() -> Callable[[str], str] | None:
 
 def formula(node: Node) -> Figure:
     if node.kind == "math":
-        size = 1 + node.value.startswith("$$")
-        return _typeset(node.value[size:-size], size == 2)
+        size = 2 if node.value.startswith(("$$", "\\")) else 1
+        return _typeset(node.value[size:-size], node.value.startswith(("$$", "\\[")))
     return _typeset(node.value, True) if language_of(node) == "math" else Figure()
 
 
