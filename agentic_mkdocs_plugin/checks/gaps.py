@@ -106,7 +106,7 @@ def undrawn(document: Document, world: World) -> Problems:
         if engine := engine_of(node):
             yield "not-drawn", line, _not_drawn(engine)[1]
         elif language_of(node) == "mermaid" and (problem := diagram(node.value).problem):
-            yield "undrawn-diagram", line, f"this diagram shows as its source ({problem}). Mend it."
+            yield "undrawn-diagram", line, f"this diagram shows as its source ({problem}). Mend that."
         elif problem := formula(node).problem:
             yield "undrawn-formula", line, f"this formula shows as its source ({problem}). Mend it."
 

@@ -83,8 +83,7 @@ def read_spans(block: Node) -> None:
                 yield Node("highlight", "", inside)
             elif opener == "^[":
                 line = block.line + text.count("\n", 0, span.start())
-                note = Node("footnote", "", [Node("paragraph", "", inside, line)], line)
-                yield Node("footnote_call", line=line, footnote=note)
+                yield Node("footnote_call", line=line, footnote=Node("footnote", "", inside, line))
             else:  # Its signs stay, as a page does not show every key and a snapshot's record must.
                 yield Node("field", opener, [Node("text", opener), *inside, Node("text", span[0][-1])])
         yield from as_written(start, end)

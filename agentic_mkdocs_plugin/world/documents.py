@@ -115,7 +115,7 @@ class Document:
             self.earlier = None
         blocks = parse(source.body or "", source.body_line, dialect, Report(self.path, findings))
         if self.is_drawing:
-            picture = Node("image", f"/{self.path}", [Node("text", self.stem)], attributes={"embed": "yes"})
+            picture = Node("image", f"/{self.path}", attributes={"embed": "yes"})
             data = Node("quote", "Excalidraw", blocks, source.body_line, attributes={"fold": "-"})
             blocks = [Node("paragraph", "", [picture], source.body_line), data]
         has_structure = self.kind in (Kind.PROTOCOL, Kind.SESSION)

@@ -55,15 +55,12 @@ def files(context: SiteContext) -> Files:
 
     def world_feed(url: str, title: str) -> str:
         if url == "atom.xml":
-            return feed_xml(context, url, title, (_entry(context, event.entry) for event in world.timeline))
-        if url == "sessions/atom.xml":
-            return feed_xml(
-                context, url, title, (_verdict(context, session) for session in world.votes.sessions)
-            )
-        protocols = reversed(list(world.protocols.values()))
-        return feed_xml(
-            context, url, title, newest_first(_protocol(context, protocol) for protocol in protocols)
-        )
+            items: Iterable[FeedItem] = (_entry(context, event.entry) for event in world.timeline)
+        elif url == "sessions/atom.xml":
+            items = (_verdict(context, session) for session in world.votes.sessions)
+        else:
+            items = newest_first(_protocol(context, each) for each in [*world.protocols.values()][::-1])
+        return feed_xml(context, url, title, items)
 
     @cache
     def by_seat() -> defaultdict[str, list[Entry]]:
@@ -99,11 +96,7 @@ def _entry(context: SiteContext, entry: Entry) -> FeedItem:
 
 def _verdict(context: SiteContext, session: Session) -> FeedItem:
     verdict = session.verdict
-    tally = (
-        ", ".join(f"{side} {len(v)}/{verdict.ballots}" for side, v in verdict.voters.items())
-        if verdict
-        else ""
-    )
+    tally = verdict and ", ".join(f"{side} {len(v)}/{verdict.ballots}" for side, v in verdict.voters.items())
     text = "\n".join(filter(None, (context.language.outcome(session), tally, one_line(session.context))))
     return FeedItem(context.url_map.document(session.document), session.document.label, text, session.moment)
 
