@@ -138,7 +138,7 @@ def _gather(nodes: Nodes, parts: list[str], *, in_footnote: bool) -> None:
         elif kind == "task":
             parts.append(f"[{node.value}] ")
         elif node.footnote and not in_footnote:
-            parts.append(" [")
+            parts.append(" [" if node.value else "^[")
             _gather(node.footnote.children, parts, in_footnote=True)
             parts.append("]")
         else:

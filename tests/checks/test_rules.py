@@ -157,6 +157,8 @@ CASES = [
     ("unknown-ally", 12, "agents/a/identity.md", front(**IDENTITY, allies="[b]")),
     ("broken-fragment", 1, "x.md", "[x](#absent)"),
     ("undrawn-diagram", 1, "x.md", "```mermaid\nrien\n```"),
+    ("undrawn-formula", 1, "x.md", "$x^$"),
+    ("not-drawn", 1, "x.md", "![[a.base]]"),
     ("link-to-skipped", 1, "x.md", "[x](node_modules/a.md)"),
     ("no-entry", 1, "records/FEED.md", "## Hier\nx"),
     ("unstamped-heading", 3, "records/FEED.md", f"### [{NOW}] x\na\n### 2026-07-23 — y\nb"),

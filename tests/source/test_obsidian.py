@@ -122,7 +122,7 @@ def test_an_inline_footnote_is_a_footnote(load):
     page = loaded.page_of("a.md")
     assert text_of(page.select_one("p:has(sup)")) == "Six.1 Fin."
     assert [text_of(note) for note in page.select(".ag-footnotes li")] == ["Sept [l’hiver], voir b2.", "et c"]
-    assert "\n" not in recorded(loaded.document("a.md").body)  # Else `diff` tells it from an old snapshot's.
+    assert recorded(loaded.document("a.md").body).startswith("Six.^[Sept")  # As in an old snapshot.
     assert ("b" in loaded.links_on("a.md"), loaded.problems) == (True, [("broken-link", 1)])
 
 

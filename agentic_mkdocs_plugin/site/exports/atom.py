@@ -96,7 +96,8 @@ def _entry(context: SiteContext, entry: Entry) -> FeedItem:
 
 def _verdict(context: SiteContext, session: Session) -> FeedItem:
     verdict = session.verdict
-    tally = verdict and ", ".join(f"{side} {len(v)}/{verdict.ballots}" for side, v in verdict.voters.items())
+    counts = (f"{side} {len(v)}/{verdict.ballots}" for side, v in verdict.voters.items()) if verdict else ()
+    tally = ", ".join(counts)
     text = "\n".join(filter(None, (context.language.outcome(session), tally, one_line(session.context))))
     return FeedItem(context.url_map.document(session.document), session.document.label, text, session.moment)
 
