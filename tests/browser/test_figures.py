@@ -1,3 +1,7 @@
+from io import BytesIO
+
+from PIL import Image
+
 from ..helpers import build, write
 from .conftest import served
 
@@ -21,5 +25,7 @@ def test_formulas_and_a_pie_fit_a_phone(page, tmp_path):
         page.goto(f"{url}files/a/", wait_until="networkidle")
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     assert page.locator(".ag-diagram > div").evaluate("box => box.scrollWidth == box.clientWidth")
-    covered, bar = (page.locator(f"mover > {part}").bounding_box()["width"] for part in ("mrow", "mo"))
-    assert bar > 0.9 * covered
+    # The bar is a glyph with no width of its own, so only pixels tell what it covers.
+    picture = Image.open(BytesIO(page.locator("mover").screenshot())).convert("L")
+    rows = [[picture.getpixel((x, y)) < 200 for x in range(picture.width)] for y in range(picture.height)]
+    assert max(map(sum, rows)) > 0.9 * picture.width
