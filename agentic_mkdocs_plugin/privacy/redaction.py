@@ -50,7 +50,7 @@ _CLEANED = WeakKeyDictionary[Source, dict[object, Source]]()
 BLOCKS = "█▉"
 _BITS = str.maketrans("01", BLOCKS)
 SECRET_IN_GIT = "a secret is masked for the public, but stays in the file. Remove it, and revoke it."
-_REDACTED_WIDTH, _MASKED_WIDTH = 5, 12
+_REDACTED_WIDTH, _MASKED_WIDTH = 5, 8
 _WORD_OR_DATE = re.compile(r"@?[\w.-]{0,8}|@?[a-zA-Z_.-]+|\d{4}-\d\d-\d\d[ T\d:]{0,9}")
 _BALLOT_OR_LINK = re.compile(
     r"(?i)(?<!\w)@[\w█▉]|scoring|#\s?\d|[🥇🥈🥉]|\n(?:###|\d[.)])|\][(\[\]]|src=|href="
