@@ -14,10 +14,8 @@ class Convention:
     """Matches the whole path of a file that shows this layout. Its first group is the layout's root."""
     paths: tuple[tuple[Kind, str], ...]
     """Matched from a root, against a path without its suffix. The first that matches decides."""
-    closed: bool = True
-    """If so, the public gets of a root only what `paths` gives a kind, and what `public` lists."""
     public: tuple[str, ...] = ("readme", r"(?:skills|agents)/(?:.+/)?(?:skill|readme)")
-    """Matched like `paths`."""
+    """Matched like `paths`. Of a root, the public gets only these and what `paths` gives a kind."""
     paths_outside: tuple[tuple[Kind, str], ...] = ()
     """Matched from the top of the world, for a file to which no layout gives a kind."""
     personal: tuple[str, ...] = ()

@@ -114,7 +114,7 @@ class Layout:
         place, folded = self.locate(path), _folded(without_suffix(path))
         if place.withheld_kinds or (place.convention is None and place.kind is not Kind.DOCUMENT):
             return None  # A private kind has a rule of its own, and the user's `kinds` are a list too.
-        around = [root for root, _ in _under((*self.roots, *self.unread), folded) if root.convention.closed]
+        around = [root for root, _ in _under((*self.roots, *self.unread), folded)]
         if not (tools := [root for root in around if root.convention.dot_folders]):
             around += (Root(AGENTIC, f"{pack}/") for pack in place.packs if path.startswith(f"{pack}/"))
         # A tool's folder decides for all that it holds. Else the innermost place does.

@@ -28,14 +28,14 @@ import os
 from agentic_mkdocs_plugin.build import writer
 from agentic_mkdocs_plugin.cli import main
 from agentic_mkdocs_plugin.host.shell import MaterialShell
-from agentic_mkdocs_plugin.build.build import Caches
+from agentic_mkdocs_plugin.world.parse_cache import ParseCache
 
 def traced(step, function):
     return lambda *arguments: os.write(1, f"{step} {os.getpid()}\\n".encode()) and function(*arguments)
 
 writer._write = traced("wrote", writer._write)
 MaterialShell._from_skeleton = traced("filled", MaterialShell._from_skeleton)
-Caches.adopt = traced("adopted", ParseCache.adopt)
+ParseCache.adopt = traced("adopted", ParseCache.adopt)
 main()
 """
 NO_HISTORY = "      history: false\n"
