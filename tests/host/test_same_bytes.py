@@ -25,7 +25,7 @@ FEATURES = "material, features: [toc.integrate, navigation.path, navigation.foot
 # The command, saying which process writes files, fills a skeleton, or takes in what a worker parsed.
 TRACED = """
 import os
-from agentic_mkdocs_plugin.build import writer
+from agentic_mkdocs_plugin.build import artifacts
 from agentic_mkdocs_plugin.cli import main
 from agentic_mkdocs_plugin.host.shell import MaterialShell
 from agentic_mkdocs_plugin.world.parse_cache import ParseCache
@@ -33,7 +33,7 @@ from agentic_mkdocs_plugin.world.parse_cache import ParseCache
 def traced(step, function):
     return lambda *arguments: os.write(1, f"{step} {os.getpid()}\\n".encode()) and function(*arguments)
 
-writer._write = traced("wrote", writer._write)
+artifacts._write = traced("wrote", artifacts._write)
 MaterialShell._from_skeleton = traced("filled", MaterialShell._from_skeleton)
 ParseCache.adopt = traced("adopted", ParseCache.adopt)
 main()
