@@ -9,7 +9,6 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
@@ -99,6 +98,8 @@ def _results(pipes: "list[Connection]", count: int, own: Iterator[_Done]) -> Ite
 
 def _work(tasks: Sequence[Callable[[], Any]], next_task: Any, pipe: "Connection", parent: int) -> None:
     """Sends the result or the error of each task that it takes, then None."""
+    from concurrent.futures import ThreadPoolExecutor
+
     os.nice(10)  # The parent has work that no other process can do, so it gets a core first.
     gc.disable()
     gc.freeze()

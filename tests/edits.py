@@ -40,10 +40,26 @@ def start(root, random):
     return write(root, {"README.md": "Toujours là.", **files})
 
 
-def edit(root, random):
-    present = sorted(
+def files_in(root):
+    return sorted(
         f for f in root.rglob("*") if f.is_file() and f.name != "README.md" and ".git" not in f.parts
     )
+
+
+def append(root, random):
+    """The commonest edit: more text at the end of a file. Returns the file."""
+    file = random.choice([each for each in files_in(root) if each.suffix == ".md"] or [root / "README.md"])
+    who, day = random.choice(AGENTS), random.randint(1, 3)
+    entry = f"- [2026-07-0{day} 11:00] @{who} · pivot · mot{random.randrange(99)} @iris P-001 [[note]]"
+    with file.open("a", encoding="utf-8") as stream:
+        stream.write(
+            "\n" + random.choice([entry, entry, f"### @{who} scoring:pour", f"{who.title()} #tag"]) + "\n"
+        )
+    return file
+
+
+def edit(root, random):
+    present = files_in(root)
     action = random.choice(["write"] * 4 + ["delete", "rename", "move a folder"]) if present else "write"
     if action == "write":
         write(root, dict([random.choice(list(texts(random).items()))]))

@@ -3,7 +3,6 @@
 import os
 from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import NamedTuple, Protocol
@@ -13,7 +12,7 @@ from ..privacy.attachments import served_bytes, served_suffix
 from ..progress import progress
 from ..site.addresses import urls
 from ..site.markdown.links import Links, links_in
-from ..site.pages import Page
+from ..site.pages import DATA_BATCH, Page
 from ..site.search.index import Index
 from ..site.search.records import Record
 from ..site.site import Site
@@ -58,18 +57,18 @@ class Artifacts:
 
     def data(self) -> list[Artifact]:
         own = (_text(path, make) for path, make in self.site.data_files().items() if path not in self.taken)
-        return [*own, *(Artifact(path, make, "data") for path, make in self.shell.files().items())]
+        return [*own, *(Artifact(path, make, DATA_BATCH) for path, make in self.shell.files().items())]
 
     def attachments(self, paths: Collection[str]) -> list[Artifact]:
         urls_of = {path: urls.attachment_url(path, served_suffix(path)) for path in sorted(paths)}
         return [Artifact(url, partial(self._attachment, path)) for path, url in urls_of.items()]
 
     def search(self) -> Iterator[Artifact]:
-        """Indexes the whole site, as only then are its files known. Each must be made before the next."""
+        """Indexes the whole site, as only then are its files known."""
         if self.site.context.has_search:
-            with closing(Index()) as index:
-                deque(index.update(self.site.context, self.shell.records()), maxlen=0)
-                yield from (Artifact(path, make) for path, make in index.files().items())
+            index = Index()
+            deque(index.update(self.site.context, self.shell.records()), maxlen=0)
+            yield from (Artifact(path, make) for path, make in index.files().items())
 
     def at(self, path: str) -> Artifact | None:
         """Finds one without making the others."""
@@ -90,8 +89,7 @@ class Artifacts:
         return next((each for each in self.attachments(paths) if each.path == url), None)
 
     def _page(self, page: Page) -> Artifact:
-        batch = "data" if page.url == "changes/" else page.month  # Its feed tells the same story.
-        return Artifact(page.path, partial(self.shell.page, page), batch)
+        return Artifact(page.path, partial(self.shell.page, page), page.batch)
 
     def _attachment(self, path: str) -> bytes | None:
         world = self.site.context.world
@@ -113,7 +111,7 @@ def attachments_of(world: World) -> set[str]:
 
 
 def _text(path: str, make: Callable[[], str]) -> Artifact:
-    return Artifact(path, lambda: make().encode(), "data")
+    return Artifact(path, lambda: make().encode(), DATA_BATCH)
 
 
 def write_site(artifacts: Artifacts, save: _Save, workers: int, *, with_pages: bool) -> None:

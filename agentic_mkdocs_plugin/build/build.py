@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
@@ -28,7 +28,7 @@ from ..privacy.attachments import PublicFile
 from ..privacy.past import ConfigFiles, public_at
 from ..privacy.redaction import public_sources
 from ..privacy.selection import Selection, select
-from ..privacy.survey import DecisionCache, DocsDir, Survey, read_files, survey
+from ..privacy.survey import DecisionCache, DocsDir, Survey, survey
 from ..settings import Audience, Settings
 from ..site.context import SiteContext
 from ..site.markdown.links import linked_attachments
@@ -73,6 +73,17 @@ class Caches:
     parsed: ParseCache = field(default_factory=ParseCache)
 
 
+@dataclass(frozen=True)
+class Kept:
+    """What a preview's build takes from the last one."""
+
+    survey: Survey | None = None
+    times: Mapping[str, int | None] = field(default_factory=dict)
+    """When each file that was not edited last changed."""
+    findings: Sequence[Finding] | None = None
+    """Its pages show these until its own checks have run."""
+
+
 @dataclass(frozen=True, eq=False)
 class Build:
     """Each part is worked out when it is first asked for."""
@@ -90,11 +101,12 @@ class Build:
     """Whether a preview asks for its pages one by one."""
     only: Collection[str] = ()
     """For a quick check of these files. Its world is then good for nothing else."""
+    kept: Kept = field(default_factory=Kept)
 
     @cached_property
     def survey(self) -> Survey:
         cache = self.cache
-        return survey(
+        return self.kept.survey or survey(
             self.root, self.skipped, self.settings, cache.sources, cache.decisions, self.workers, self._focus
         )
 
@@ -200,14 +212,13 @@ class Build:
             log.info("Markdown files withheld: %d. `agentic-site audit --verbose` names them.", len(reasons))
             log.info("%s", "\n".join(withheld_by_rule(reasons)))
 
-    def read_sources(self) -> None:
-        """Only fills the cache. A later build reads again whatever has changed since."""
-        read_files(self.root, self.skipped, self.settings, self.cache.sources, self.workers, [])
-
     def with_past(self, context: SiteContext) -> SiteContext:
         """With the findings too, unless it is the public's: they name withheld files."""
-        findings = (lambda: self.findings) if self._is_private else list
+        findings = self._latest_findings if self._is_private else list
         return replace(context, past=self.past, on_demand=self.on_demand, findings=findings)
+
+    def _latest_findings(self) -> Sequence[Finding]:
+        return self.findings if "findings" in vars(self) or self.kept.findings is None else self.kept.findings
 
     def site(self, context: SiteContext, overrides: Sequence[str] = ()) -> Site:
         context = self.with_past(context)
@@ -239,9 +250,8 @@ class Build:
     def _past_and_notes(self) -> tuple[GitHistory | None, list[Finding]]:
         if self.only:
             return None, []
-        return read_past(
-            self.root, self.survey, self._given, self.settings, self.skipped, self.cache.sources, self.config
-        )
+        world = self.root, self.survey, self._given, self.settings, self.skipped
+        return read_past(*world, self.cache.sources, self.config, self.kept.times)
 
     @cached_property
     def _checked(self) -> Outcome:

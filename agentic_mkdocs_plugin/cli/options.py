@@ -14,6 +14,8 @@ from typing import Any, TypeVar, cast
 
 import click
 
+from ..workers import without_collecting
+
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
 language_option = click.option(
@@ -42,7 +44,8 @@ def reads_a_world(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def with_project(**options: Any) -> None:
-        from ..host.project import Project
+        with without_collecting():
+            from ..host.project import Project
 
         own = {field.name: options.pop(field.name) for field in fields(Project) if field.name in options}
         command(Project(**own), **options)

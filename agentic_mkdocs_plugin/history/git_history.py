@@ -1,7 +1,7 @@
 """What git tells one audience. The public gets only what happened to a file while it was public."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime, tzinfo
 from functools import cached_property, lru_cache, partial
@@ -22,20 +22,28 @@ from ..source.times import Moment, read_time
 from .record import with_equal_redactions
 
 _WEEK = 7 * 24 * 3600
+_Times = Mapping[str, int | None]
+"""The last changes that are known already, by path."""
 
 
 class GitHistory:
     """Paths are those on disk; `shown` gives the ones that the audience sees."""
 
     def __init__(
-        self, work: WorkTree, survey: Survey, given: Selection, settings: Settings, config: ConfigFiles
+        self,
+        work: WorkTree,
+        survey: Survey,
+        given: Selection,
+        settings: Settings,
+        config: ConfigFiles,
+        times: _Times,
     ) -> None:
         self.work, self.survey, self.given, self.settings = work, survey, given, settings
         self.judge, self.is_private = PastJudge(work, survey, config), settings.audience == "private"
         self.shown = {given.real_paths.get(source.path, source.path): source.path for source in given.sources}
         with work.blobs:
-            times = ((path, self._last_change(path)) for path in self.shown)
-            self.dates = {self.shown[path]: self.moment(time) for path, time in times if time is not None}
+            self.times = {p: times[p] if p in times else self._last_change(p) for p in self.shown}
+        self.dates = {self.shown[p]: self.moment(time) for p, time in self.times.items() if time is not None}
         """When each file last changed, by the path that is shown."""
 
     def place(self, path: str) -> Place:
@@ -119,6 +127,7 @@ def read_past(
     skipped: Collection[Path],
     cache: SourceCache,
     config: ConfigFiles | None,
+    times: _Times,
 ) -> tuple[GitHistory | None, list[Finding]]:
     """None where git has no history to give. A site is then made from the files alone."""
     top, config = repository_of(root), config or ConfigFiles()
@@ -139,7 +148,7 @@ def read_past(
         is_tracked = any(name in log.edits for name in work.names.values()) or any(
             map(work.path_of, log.at_head)
         )
-        history = GitHistory(work, survey, given, settings, config) if is_tracked else None
+        history = GitHistory(work, survey, given, settings, config, times) if is_tracked else None
     except UserError as error:
         message = f"the site has no dates from git and no changes/. {error}"
         return None, [Finding(".", 1, "shallow-history", message)]

@@ -145,7 +145,9 @@ class _Rewind:
     """Goes back through a world's states. It reads only the files on which a day's changes depend."""
 
     def __init__(self, past: GitHistory, most_bytes: int) -> None:
-        self._past, self._most_bytes, self._cache = past, most_bytes, ParseCache()
+        self._past, self._most_bytes = past, most_bytes
+        self._caches = ParseCache(), ParseCache()
+        """One for the days with no protocol, which would make the other forget them all."""
         self.blobs = past.newest_texts()
         """The state that it has reached: the blob of each path."""
         self._place, self._empty = cache(past.place), cache(lambda path: source_from(path, b""))
@@ -195,9 +197,8 @@ class _Rewind:
         sources |= {path: self._empty(past.shown.get(path, path)) for path in stand_ins.values()}
         by_path = {sources[path].path: self._place(path) for path in sorted(sources)}
         shown = tuple(sources[path] for path in sorted(sources))
-        return World(
-            Selection(past.given.layout, shown, by_path, {}, frozenset()), past.settings, self._cache
-        )
+        selection = Selection(past.given.layout, shown, by_path, {}, frozenset())
+        return World(selection, past.settings, self._caches[has_protocols])
 
 
 class _NewsWriter:

@@ -12,7 +12,6 @@ import jinja2
 from mkdocs.commands.build import build as mkdocs_build
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort
-from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
 from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
@@ -37,15 +36,15 @@ from .options import Options
 from .page_extras import PageExtras
 from .pages import WorldPage, add_pages, add_sections, template_errors
 from .past_config import config_files
-from .refresh import MkDocsRun
-from .theme import hide_material, restore_material, set_up_theme, silence_other_search
-from .world_site import SiteMaker
+from .theme import WithoutIndents, hide_material, restore_material, set_up_theme, silence_other_search
+from .world_site import MkDocsRun, SiteMaker
 
 
 class Built(NamedTuple):
     build: Build
-    artifacts: Artifacts | None
+    artifacts: Artifacts | None = None
     """Set where they were not written, for a preview to ask for."""
+    run: MkDocsRun | None = None
 
 
 class _Abort(Abort):
@@ -68,30 +67,23 @@ class AgenticPlugin(BasePlugin[Options]):
         self._request = Request()
         self._cache: Caches | None = None
         self._relay: Relay | None = None
-        self._last_run: MkDocsRun | None = None
 
     def run(self, config: MkDocsConfig, request: Request, serve_url: str | None = None) -> Built:
         """Has MkDocs build the site for one of our commands."""
-        self._request, self._last_run = request, None
+        self._request = request
         try:
             with template_errors("main.html"):
                 mkdocs_build(config, serve_url=serve_url)
-            return Built(self._build, self._artifacts if self._is_on_demand else None)
+            return (
+                Built(self._build, self._artifacts, self._run) if self._is_on_demand else Built(self._build)
+            )
         except Abort as abort:
             raise UserError(abort.message) from None
         finally:
             self._request = Request()
             # MkDocs keeps this object for the next build, and must not keep a whole site with it.
-            for name in ("_build", "_artifacts", "_site", "_extras", "_pages", "_nav", "_docs_links"):
+            for name in ("_build", "_artifacts", "_site", "_extras", "_pages", "_nav", "_docs_links", "_run"):
                 vars(self).pop(name, None)
-
-    def refresh(self) -> Built | None:
-        """The site of a changed world for a preview, if the last `run` can serve for it too."""
-        if not (run := self._last_run):
-            return None
-        build = self.make_build(run.maker.config, run.maker.request, self._audience(run.maker.config))
-        artifacts = run.follow(build)
-        return Built(build, artifacts) if artifacts else None
 
     def world_root(self, config: MkDocsConfig, request: Request) -> Path:
         if request.world:
@@ -109,20 +101,9 @@ class AgenticPlugin(BasePlugin[Options]):
         settings = replace(settings, layout=request.layout or settings.layout, history=history)
         settings = with_config_file(settings, config, root, is_a_copy=request.archive_date is not None)
         skipped = {Path(config.site_dir).resolve(), *filter(None, [docs_dir.own_folder(config, root)])}
-        cache = self._cache or Caches()
         workers = request.workers or self.config.workers or default_workers()
-        files = config_files(config, root)
-        return Build(
-            root,
-            settings,
-            skipped,
-            cache,
-            None,
-            workers,
-            makes_a_site=True,
-            config=files,
-            on_demand=request.on_demand,
-        )
+        build = Build(root, settings, skipped, self._cache or Caches(), workers=workers, makes_a_site=True)
+        return replace(build, config=config_files(config, root), on_demand=request.on_demand)
 
     def _audience(self, config: MkDocsConfig) -> Audience:
         is_local_preview = self._command == "serve" and guards.is_loopback(config.dev_addr.host)
@@ -213,15 +194,18 @@ class AgenticPlugin(BasePlugin[Options]):
         for file in files.documentation_pages():
             if file.page:
                 file.page.update_date = ""  # MkDocs sets today, which would change the bytes each day.
+        env.add_extension(WithoutIndents)
         if self._is_alone:
             env.loader = jinja2.FileSystemLoader(config.theme.dirs)  # It was made while Material was hidden.
-            env.bytecode_cache = compiled_templates("theme")
+            env.bytecode_cache = compiled_templates("theme-2")  # Count it up when `WithoutIndents` changes.
         build = self._build
-        run = MkDocsRun(self._maker, files, self._nav, env, self._pages, self._docs_links, self._included)
+        run = self._run = MkDocsRun(
+            self._maker, files, self._nav, env, self._pages, self._docs_links, self._included
+        )
         self._artifacts = run.artifacts(build, self._site, self._extras, self._taken)
         if self._is_on_demand:
             run.remember(self._artifacts, self._extras)
-            self._last_run, self._docs_links.current = run, None
+            self._docs_links.current = None
         elif build.settings.audience == "public":
             # The checks have not seen an attachment that only a page of docs_dir links.
             with _user_errors_abort():
@@ -264,9 +248,7 @@ class AgenticPlugin(BasePlugin[Options]):
 
     on_post_build = CombinedEvent(_write, _list_files)
 
-    def on_serve(
-        self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Callable[..., object]
-    ) -> None:
+    def on_serve(self, server: Any, /, *, config: MkDocsConfig, builder: Callable[..., object]) -> None:
         if self._relay:
             server.watch(self._relay.folder)
             if guards.is_loopback(config.dev_addr.host) and (app := server.get_app()):
@@ -275,7 +257,7 @@ class AgenticPlugin(BasePlugin[Options]):
     def on_shutdown(self) -> None:
         if self._relay:
             self._relay.close()
-        self._relay = self._cache = self._last_run = None
+        self._relay = self._cache = None
 
 
 def _is_idle(plugin: object) -> bool:

@@ -11,10 +11,12 @@ from urllib.parse import urlsplit
 
 from mkdocs.config.defaults import MkDocsConfig
 
+from ..build.artifacts import Artifacts
+from ..build.build import Build
 from ..findings import UserError
 from .config_files import check_none_is_passed_over
-from .plugin import Built
 from .project import Loaded, Project
+from .world_site import MkDocsRun
 
 _Watch = Callable[[Iterable[Path | str]], None]
 _CLOCK_TICK_NS = 50_000_000
@@ -37,6 +39,7 @@ class _Inputs(NamedTuple):
 class _LastRun(NamedTuple):
     loaded: Loaded
     inputs: _Inputs
+    run: MkDocsRun
 
 
 class PreviewBuilder:
@@ -51,21 +54,20 @@ class PreviewBuilder:
         self.url = f"http://{address}/"
         self.folder = scratch / "site"
 
-    def rebuild(self, watch: _Watch, server: object) -> Built:
+    def rebuild(
+        self, watch: _Watch, server: object, build: Build | None = None
+    ) -> tuple[Build, Artifacts | None]:
         last, self._last = self._last, None
-        if (
-            last
-            and self._inputs(last.loaded, watch) == last.inputs
-            and (built := last.loaded.plugin.refresh())
-        ):
+        is_same = last and self._inputs(last.loaded, watch) == last.inputs
+        if last and build and is_same and (artifacts := last.run.follow(build)):
             self._last = last
         else:
-            built = self._run_mkdocs(watch, server)
+            build, artifacts = self._run_mkdocs(watch, server)
         if not self._config_name:
-            check_none_is_passed_over(built.build.root, built.build.survey.files.values())
-        return built
+            check_none_is_passed_over(build.root, build.survey.files.values())
+        return build, artifacts
 
-    def _run_mkdocs(self, watch: _Watch, server: object) -> Built:
+    def _run_mkdocs(self, watch: _Watch, server: object) -> tuple[Build, Artifacts | None]:
         is_first = self._first_config is None
         # The configuration tells what to watch, so a save between its reading and the watch sends no event.
         while True:
@@ -75,13 +77,13 @@ class PreviewBuilder:
             if self._config_stamps() == before:
                 break
         config = loaded.config
-        built = loaded.plugin.run(config, replace(loaded.request, on_demand=True), self.url)
+        build, artifacts, run = loaded.plugin.run(config, replace(loaded.request, on_demand=True), self.url)
         # A file written since the start may have been read before the write.
-        if all(stamp.changed_ns < start - _CLOCK_TICK_NS for stamp in inputs.stamps):
-            self._last = _LastRun(loaded, inputs)
+        if run and all(stamp.changed_ns < start - _CLOCK_TICK_NS for stamp in inputs.stamps):
+            self._last = _LastRun(loaded, inputs, run)
         if is_first:
             config.plugins.on_serve(server, config=config, builder=lambda: None)  # type: ignore[arg-type]
-        return built
+        return build, artifacts
 
     def _load(self) -> Loaded:
         loaded = self._project.load(self._scratch, dev_addr=self._address)
@@ -98,8 +100,8 @@ class PreviewBuilder:
         if self._first_config is None:
             self._first_config = config
             config.plugins.on_startup(command="serve", dirty=False)
-            # Workers cannot be forked once the watcher's thread runs, so they fill the cache now.
-            loaded.plugin.make_build(config, loaded.request, "private").read_sources()
+            # Workers cannot be forked once the watcher's thread runs, so they fill the caches now.
+            loaded.plugin.make_build(config, loaded.request, "private").survey  # noqa: B018
         return loaded
 
     def _config_stamps(self) -> set[_Stamp]:

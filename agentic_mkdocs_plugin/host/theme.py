@@ -1,11 +1,12 @@
 """Adds our templates and defaults to Material, and leaves alone whatever the user has set."""
 
 import os
+import re
 import warnings
 from pathlib import Path
 from typing import Any
 
-import jinja2
+import jinja2.ext
 import material  # type: ignore[import-untyped]
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import Files
@@ -16,6 +17,15 @@ from .config_files import inheritance
 
 _OFFLINE_SEARCH_SCRIPT = "https://unpkg.com/iframe-worker/shim"
 _MATERIAL = os.path.join(material.__path__[0], "templates")
+_IDLE_SPACE = re.compile(r"^[ \t]*(?:(\{% (?!include)[^%\n]*%\})\n)?", re.MULTILINE)
+"""An indent, and the end of a line that holds only a tag. The line before it keeps words apart."""
+
+
+class WithoutIndents(jinja2.ext.Extension):
+    """White space is a sixth of Material's frame. It goes once, when a template is compiled."""
+
+    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
+        return _IDLE_SPACE.sub(r"\1", source) if (filename or "").startswith(_MATERIAL) else source
 
 
 def set_up_theme(config: MkDocsConfig, default_language: str, asked_language: str | None) -> Language:

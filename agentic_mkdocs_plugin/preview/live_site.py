@@ -5,6 +5,7 @@ import os
 import queue
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from pathlib import Path
@@ -17,11 +18,15 @@ from ..findings import Finding, UserError
 from ..site.references import pointers_in
 from ..site.search.files import FOLDER as SEARCH_FOLDER
 from ..site.search.index import Index
+from .update import has_missed_a_change, next_build
 from .watching import Watcher
 
 _REST_SECONDS = 0.1
 """After a change, requests are likely, so background tasks wait."""
-_COLLECTING_SHARE = 0.05
+_CHORE_SHARE, _CHORE_PAUSE_SECONDS = 0.05, 2
+"""A full garbage collection or survey is slow in a large world, so it gets only a share of the time."""
+_ANYTHING = ""
+"""Stands for the path of a change that no event names."""
 _Answer = tuple[bytes | None, int]
 """The bytes of a file, and the number of the build that made them."""
 
@@ -32,9 +37,12 @@ class Builder(Protocol):
     """Where it writes the files that are not made on demand."""
 
     def rebuild(
-        self, watch: Callable[[Iterable[Path | str]], None], server: object
+        self, watch: Callable[[Iterable[Path | str]], None], server: object, build: Build | None = None
     ) -> tuple[Build, Artifacts | None]:
-        """Calls `watch` before it reads any file. `server` is for other plugins, which may watch more."""
+        """Calls `watch` before it reads any file. `server` is for other plugins, which may watch more.
+
+        `build` is the one to serve if the configuration is still the same.
+        """
 
     def close(self) -> None: ...
 
@@ -42,16 +50,18 @@ class Builder(Protocol):
 class LiveSite:
     def __init__(self, builder: Builder) -> None:
         self._builder = builder
-        self._index = LiveIndex()
         self._watcher = Watcher(self._note_change)
         self._also_watched: set[str] = set()
         self._requests: queue.SimpleQueue[tuple[str, Future[_Answer]] | None] = queue.SimpleQueue()
-        self._is_stale = False
-        self._background: Iterator[bool] = iter(())
-        self._problem = ""
-        self._reported: set[Finding] = set()
-        self._collect_at, self._collected_epoch = 0.0, 0
+        self._changed: deque[str] = deque()
+        self._build: Build | None = None
         self._artifacts: Artifacts | None = None
+        self._problem = ""
+        self._findings: list[Finding] | None = None
+        self._background: Iterator[object] = iter(())
+        self._index = Index()
+        self._index_files: dict[str, Callable[[], bytes]] | None = None
+        self._chores_at, self._chores_epoch = 0.0, 0
         self.epoch = 0
         self.refreshed = threading.Condition()
 
@@ -59,26 +69,27 @@ class LiveSite:
     def url(self) -> str:
         return self._builder.url
 
-    def build(self) -> None:
+    def build(self, build: Build | None = None) -> None:
+        self._build = self._artifacts = self._index_files = None
+        self._background = iter(())
+        gc.collect(0)  # Frees the last site, unless a full collection has moved it to an older generation.
         build, self._artifacts = self._builder.rebuild(
-            lambda paths: self._watcher.watch([*paths, *self._also_watched]), self
+            lambda paths: self._watcher.watch([*paths, *self._also_watched]), self, build
         )
         if self._artifacts:
-            self._index.follow(self._artifacts)
-            self._background = self._catch_up(build)
+            self._build, self._background = build, self._catch_up(build, self._artifacts)
         self._advance()
 
     def watch(self, path: str, func: None = None, *, recursive: bool = True) -> None:
         """As MkDocs' server has it, for other plugins."""
         self._also_watched.add(path)
-        self._note_change()
+        self._note_change([_ANYTHING])
 
     def unwatch(self, path: str) -> None:
         self._also_watched.discard(path)
 
     def close(self) -> None:
         self._watcher.close()
-        self._index.close()
         self._builder.close()
 
     def file(self, path: str) -> _Answer:
@@ -95,26 +106,28 @@ class LiveSite:
             except queue.Empty:
                 wait = 0 if self._run_background_step() else _REST_SECONDS
                 continue
-            wait = _REST_SECONDS if self._is_stale else _REST_SECONDS / 20
+            wait = _REST_SECONDS if self._changed else _REST_SECONDS / 20
             # After a failed build, always refresh: the fix may be in a folder that is not watched.
-            if self._is_stale or self._problem:
+            if self._changed or self._problem:
                 self._refresh()
             if request:
                 self._answer(*request)
 
-    def _note_change(self) -> None:
-        self._is_stale = True
+    def _note_change(self, paths: Iterable[str]) -> None:
+        self._changed.extend(paths)
         self._requests.put(None)
 
     def _refresh(self) -> None:
-        known, self._is_stale, self._problem, self._background = self._problem, False, "", iter(())
-        self._index.leave()
-        self._artifacts = None
-        gc.collect(0)  # Frees the last site, unless a full collection has moved it to an older generation.
+        changed = {self._changed.popleft() for _ in range(len(self._changed))}
+        known, self._problem = self._problem, ""
         try:
-            self.build()
+            build = self._build
+            # With no change, the same build makes its pages again, as it now knows more.
+            if build and changed:
+                build = next_build(build, changed, self._findings)
+            self.build(build)
         except Exception as error:  # A plugin or a template of the user's may raise anything.
-            self._problem = str(error) or repr(error)
+            self._build, self._background, self._problem = None, iter(()), str(error) or repr(error)
             if self._problem != known:
                 log.error("%s", self._problem)
                 self._advance()
@@ -137,79 +150,46 @@ class LiveSite:
     def _bytes_of(self, path: str) -> bytes | None:
         if os.path.isfile(self._builder.folder / path):
             return (self._builder.folder / path).read_bytes()
-        if self._artifacts and path.startswith(SEARCH_FOLDER):
-            return self._index.file(path)
+        if self._artifacts and path.startswith(SEARCH_FOLDER) and self._artifacts.site.context.has_search:
+            if self._index_files is None:
+                deque(self._indexing(self._artifacts), maxlen=0)
+                self._index_files = self._index.files()
+            return self._index_files[path]() if path in self._index_files else None
         artifact = self._artifacts and self._artifacts.at(path)
         return artifact.make() if artifact else None
 
     def _run_background_step(self) -> bool:
         """Whether there is more to do at once."""
         try:
-            return next(self._background, False)
+            self._do_chores()
+            return next(self._background, False) is None
         except (UserError, OSError) as error:
             log.error("%s", error)
-            self._background = self._idle()
             return False
 
-    def _catch_up(self, build: Build) -> Iterator[bool]:
+    def _catch_up(self, build: Build, artifacts: Artifacts) -> Iterator[None]:
         """Reads the rest of the world, so that any page is quick; then checks it, then indexes it."""
         for document in build.world.documents:
             pointers_in(build.world, document)
-            yield True
-        self._collect()
+            yield
         while build.linter.run_one_step():
-            yield True
-        new, self._reported = set(build.findings) - self._reported, set(build.findings)
-        report(new, build.settings, stops=False)
-        yield from self._idle()
+            yield
+        known, self._findings, context = self._findings, build.findings, artifacts.site.context
+        report(set(build.findings).difference(known or ()), build.settings, stops=False)
+        if context.is_partial or (context.is_private and known not in (None, build.findings)):
+            self._refresh()
+        elif context.has_search:
+            yield from self._indexing(artifacts)
 
-    def _idle(self) -> Iterator[bool]:
-        while True:
-            self._collect()
-            yield self._index.run_one_step()
+    def _indexing(self, artifacts: Artifacts) -> Iterator[None]:
+        """The index is kept from one site to the next, so it may answer only after a whole update."""
+        return self._index.update(artifacts.site.context, artifacts.shell.records())
 
-    def _collect(self) -> None:
-        """A full garbage collection is slow in a large world, so it gets only a share of the time."""
+    def _do_chores(self) -> None:
         start = time.monotonic()
-        if start > self._collect_at and self._collected_epoch != self.epoch:
+        if start > self._chores_at and self._chores_epoch != self.epoch:
+            self._chores_epoch = self.epoch
+            if self._build and self._build.kept.survey and has_missed_a_change(self._build):
+                self._note_change([_ANYTHING])
             gc.collect()
-            self._collect_at = start + (time.monotonic() - start) / _COLLECTING_SHARE
-            self._collected_epoch = self.epoch
-
-
-class LiveIndex:
-    """The search index. It follows each change in the background, and catches up before it answers."""
-
-    def __init__(self) -> None:
-        self._index = Index()
-        self._steps: Iterator[None] = iter(())
-        self._has_search = False
-        self._files: dict[str, Callable[[], bytes]] | None = None
-
-    def leave(self) -> None:
-        """Lets go of the last site. What is indexed stays, for the next one to reuse."""
-        self._steps, self._has_search, self._files = iter(()), False, None
-
-    def follow(self, artifacts: Artifacts) -> None:
-        self.leave()
-        if artifacts.site.context.has_search:
-            self._steps = self._index.update(artifacts.site.context, artifacts.shell.records())
-            self._has_search = True
-
-    def close(self) -> None:
-        self._index.close()
-
-    def run_one_step(self) -> bool:
-        """False once none is left."""
-        try:
-            return next(self._steps, False) is None
-        except Exception:
-            self.leave()  # A half-updated index may hold a file that is now withheld.
-            raise
-
-    def file(self, path: str) -> bytes | None:
-        while self.run_one_step():
-            pass
-        if self._files is None:
-            self._files = self._index.files() if self._has_search else {}
-        return self._files[path]() if path in self._files else None
+            self._chores_at = start + max((time.monotonic() - start) / _CHORE_SHARE, _CHORE_PAUSE_SECONDS)

@@ -21,12 +21,15 @@ HOST = "127.0.0.1"
 _POLL = re.compile(r"/livereload/(\d{1,20})")
 _POLL_SECONDS = 50
 # A hidden tab stops asking, as a browser opens only six connections to one host.
-_RELOAD_SCRIPT = """<script>(async function livereload(epoch) {
+# A reload waits for a pause in typing, as it would swallow keys.
+_RELOAD_SCRIPT = """<script>addEventListener("keydown", () => (window.typedAt = Date.now()));
+(async function livereload(epoch) {
   const hidden = new AbortController();
   document.addEventListener("visibilitychange", () => (hidden.abort(), livereload(epoch)), { once: true });
   while (!document.hidden && !hidden.signal.aborted) {
     const answer = await fetch(`/livereload/${epoch}`, hidden).then((r) => r.text(), () => null);
-    if (answer === null) await new Promise((resolve) => setTimeout(resolve, 2000));
+    const isTyping = Date.now() - window.typedAt < 1500;
+    if (answer === null || isTyping) await new Promise((resolve) => setTimeout(resolve, 500));
     else if (Number(answer) > epoch) return location.reload();
   }
 })(%d)</script>"""

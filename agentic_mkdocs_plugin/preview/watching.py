@@ -62,7 +62,7 @@ class Watcher:
     Of `.git`, it follows only the few files that tell where HEAD is.
     """
 
-    def __init__(self, on_change: Callable[[], object]) -> None:
+    def __init__(self, on_change: Callable[[set[str]], object]) -> None:
         self._on_change = on_change
         self._paths: frozenset[Path] | None = None
         self._listener: _Listener | None = None
@@ -85,7 +85,7 @@ class Watcher:
         if any(map(watched.is_outdated_by, relevant)):
             self._paths = None
         if relevant:
-            self._on_change()
+            self._on_change(relevant)
 
     def close(self) -> None:
         if self._listener:
@@ -101,7 +101,7 @@ class Relay:
         self.folder = self._scratch.name
         self.watcher = Watcher(self._signal)
 
-    def _signal(self) -> None:
+    def _signal(self, paths: set[str]) -> None:
         Path(self.folder, "changed").write_text(str(time.monotonic_ns()))
 
     def close(self) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -19,6 +20,7 @@ from ..settings import Settings
 from ..source.names import caseless, fold, folders_of, is_markdown, without_suffix
 from ..source.scan import Found
 from ..source.sources import Source, SourceCache, read_bytes, read_source
+from ..workers import in_batches, in_parallel
 from .attachments import PublicFile, marks_of_file
 from .flags import Marks, marks_of
 from .inputs import RuleInputs, read_inputs
@@ -98,12 +100,12 @@ def survey(
 ) -> Survey:
     """With `only`, the files that have no bearing on those are withheld without being judged."""
     findings: list[Finding] = []
-    layout, files, sources = read_files(root, skipped, settings, cache or SourceCache(), workers, findings)
+    layout, files, sources = _read_files(root, skipped, settings, cache or SourceCache(), workers, findings)
     if not sources:
         raise UserError(f"The world {root} holds no Markdown file. Give the folder that holds its .md files.")
     decided = decided or DecisionCache()
     judged = _bearing_on(only, files, sources, layout) if only else files
-    marks = _marks(judged, sources, decided, findings)
+    marks = _marks(judged, sources, decided, findings, workers)
     inputs = _inputs_on_disk(root, files, sources, marks, layout, settings, findings)
     if not decided.rules or decided.rules.inputs != inputs:
         decided.rules = rules = Rules(inputs, decided.rules)
@@ -117,7 +119,7 @@ def withheld_docs(
 ) -> Iterator[tuple[str, str]]:
     """The files of `docs_dir` to leave out, and why. Outside the world, only their own marks count."""
     sources = {found.path: read_source(found) for found in files if found.path in pages}
-    marks = _marks(files, sources, DecisionCache(), [])
+    marks = _marks(files, sources, DecisionCache(), [], 1)
     marks |= {path: Marks(consents=True, target=marks[path].target) for path in for_the_theme}
     marks = {path: said._replace(is_in_docs_dir=True) for path, said in marks.items()}
     inputs, inside = world.inputs, [found for found in files if not found.path.startswith("../")]
@@ -156,17 +158,23 @@ def _bearing_on(
 
 
 def _marks(
-    files: Sequence[Found], sources: Mapping[str, Source], cache: DecisionCache, findings: list[Finding]
+    files: Sequence[Found],
+    sources: Mapping[str, Source],
+    cache: DecisionCache,
+    findings: list[Finding],
+    workers: int,
 ) -> dict[str, Marks]:
-    known, cache.marks, marks = cache.marks, {}, {}
+    def read(some: Sequence[Source]) -> list[tuple[str, Marks, list[Finding]]]:
+        return [(source.path, marks_of(source, own := list[Finding]()), own) for source in some]
+
+    known, marks = {path: each for path, each in cache.marks.items() if each[0] is sources.get(path)}, {}
+    new = (sources[found.path] for found in files if found.path in sources and found.path not in known)
+    tasks = [partial(read, some) for some in in_batches(new, lambda _: 1, 100)]
+    with in_parallel(tasks, workers if len(tasks) > 3 else 1, here_too=True) as results:
+        cache.marks = known | {p: (sources[p], said, own) for result in results for p, said, own in result}
     for found in files:
-        if source := sources.get(path := found.path):
-            if path not in known or known[path][0] is not source:
-                own: list[Finding] = []
-                known[path] = source, marks_of(source, own), own
-            cache.marks[path] = known[path]
-            findings += known[path][2]
-        said = known[path][1] if source else marks_of_file(path, found.on_disk)
+        _, said, own = cache.marks.get(found.path) or (None, marks_of_file(found.path, found.on_disk), [])
+        findings += own
         marks[found.path] = said._replace(target=found.target) if found.target else said
     return marks
 
@@ -224,7 +232,7 @@ def _unmatched(root: Path, inputs: RuleInputs) -> Iterator[Finding]:
                 yield Finding(catalog.file, line, "unmatched-catalog-id", message)
 
 
-def read_files(
+def _read_files(
     root: Path,
     skipped: Collection[Path],
     settings: Settings,

@@ -24,8 +24,6 @@ from .views.streams import TURNING_LEVELS
 
 RECENT = timedelta(days=7)
 """Counted back from the world's newest event, so that no page depends on the clock."""
-_SLOW = ("errors", "public", "prompts", "votes", "stale", "pivots")
-"""The groups that need most of the world to be read."""
 _TASK_PATH = re.compile(r"(?:^|/)(?:tasks?|to-?dos?|taches|tickets|issues)(?:/|\.md$)")
 _Seats = tuple[str, ...]
 
@@ -57,7 +55,7 @@ class Attention:
         self._context, self._world, self._url_map = context, context.world, context.url_map
         self._ = context.language.gettext
 
-    def groups(self, *, only_quick: bool = False) -> list[Group]:
+    def groups(self) -> list[Group]:
         """The gravest first, and none that is empty."""
         _ = self._
         every = [
@@ -73,8 +71,7 @@ class Attention:
             ("stale", _("Gone stale"), self._stale()),
             ("pivots", _("Recent pivots"), self._pivots()),
         ]
-        skipped = _SLOW if only_quick else ()
-        made = (Group(name, title, list(found)) for name, title, found in every if name not in skipped)
+        made = (Group(name, title, list(found)) for name, title, found in every)
         return [group for group in made if group.matters]
 
     def groups_for(self, seat: str) -> list[Group]:
@@ -113,7 +110,7 @@ class Attention:
             yield Matter(f"{error.path}:{error.line}", url, error.path, error.line, error.message)
 
     def _stale(self) -> Iterator[Matter]:
-        notes = (each for each in self._context.findings() if each.rule in STALE_RULES)
+        notes = (f for f in self._context.findings() if f.rule in STALE_RULES and f.path in self._documents)
         for note in sorted(notes, key=lambda each: (STALE_RULES.index(each.rule), each)):
             document = self._documents[note.path]
             stream = self._world.streams.get(document)

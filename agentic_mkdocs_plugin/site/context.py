@@ -15,6 +15,9 @@ from .language import Language
 from .markdown.links import Links
 from .references import References
 
+_QUICKLY_PARSED = 200_000
+"""In characters."""
+
 
 @dataclass(frozen=True)
 class SiteContext:
@@ -39,6 +42,12 @@ class SiteContext:
     @property
     def is_private(self) -> bool:
         return self.world.settings.audience == "private"
+
+    @cached_property
+    def is_partial(self) -> bool:
+        """Whether a preview has much left to parse. Its pages then leave out the lists that need it all."""
+        unread = (d for d in self.world.documents if "parsed" not in vars(d) and not d.earlier)
+        return self.on_demand and sum(len(d.source.body or "") for d in unread) > _QUICKLY_PARSED
 
     @cached_property
     def story(self) -> Story:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
-from typing import NamedTuple, TypeVar
+from functools import cache, cached_property, partial
+from typing import Any, NamedTuple, TypeVar
 
 from ..source.tree import Nodes, first_paragraph, one_line
 from ..world.documents import Document
@@ -15,6 +15,8 @@ from .context import SiteContext
 from .references import Subject
 
 _Item = TypeVar("_Item")
+DATA_BATCH = "data"
+"""That of the feeds and the exports."""
 
 
 class Crumb(NamedTuple):
@@ -64,8 +66,8 @@ class Page:
     """What other pages may cite."""
     files: Mapping[str, Callable[[], str]] = field(default_factory=dict)
     """The data that its scripts load, by URL."""
-    month: str | None = None
-    """The month of its entries. One process renders all pages of a month, and so each entry only once."""
+    batch: str | None = None
+    """One process makes all the files of a batch, such as a month's, and so does their shared work once."""
     sidebar: Callable[[], Sidebar] | None = None
 
     @property
@@ -108,6 +110,19 @@ class Branch:
 
 
 Pages = Iterator[Page | Branch]
+
+
+class LazyList(Sequence[_Item]):
+    """Made when its page is rendered, so by a worker and not by the process that lists the pages."""
+
+    def __init__(self, make: Callable[[], list[_Item]]) -> None:
+        self._items = cache(make)
+
+    def __len__(self) -> int:
+        return len(self._items())
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._items()[index]
 
 
 def section(

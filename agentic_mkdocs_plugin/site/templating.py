@@ -80,6 +80,7 @@ def environment(context: SiteContext, prose: Prose, overrides: Sequence[str]) ->
         citations_on_the_page=CITATIONS_ON_THE_PAGE,
         site_name=context.name,
         has_search=context.has_search,
+        is_partial=context.is_partial,
         archived=context.archived,
         source_url=context.source_url,
         world_map=lambda: WorldMap(context.world, context.links),

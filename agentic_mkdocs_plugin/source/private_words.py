@@ -73,7 +73,7 @@ def is_private_label(text: str) -> bool:
     clauses = [
         clause for clause in text.split(",") if clause.split()[2:]
     ]  # A shorter one is an item of a list.
-    parts = (text, *_PARTS.split(text), *clauses, *_SHOUTED_END.findall(text))
+    parts = {text, *_PARTS.split(text), *clauses, *_SHOUTED_END.findall(text)}
     return any(_LABEL.fullmatch(words_of(part)) and not names_secrets(part) for part in parts)
 
 
@@ -88,6 +88,7 @@ def is_private_name(name: str) -> bool:
     return any(lock in name for lock in _LOCKS) or any(map(is_private_label, name.split(".")))
 
 
+@lru_cache(maxsize=2**10)
 def words_of(text: str) -> str:
     """`usageInterne` and `Usage-interne` both give `usage interne`."""
     return " ".join(_WORD.findall(fold(_CAMEL_HUMP.sub(" ", text))))

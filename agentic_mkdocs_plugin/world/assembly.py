@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import chain
 from typing import Any
 
@@ -116,6 +116,9 @@ class World:
     @cached_property
     def events_of(self) -> Mapping[str, Sequence[Event]]:
         """For each seat, what it wrote and the sessions at which it spoke, newest first."""
+        return self.cache.get(None, "events", (self.timeline, [*self._packs]), self._events_by_seat)
+
+    def _events_by_seat(self) -> Mapping[str, Sequence[Event]]:
         found: dict[str, list[Event]] = {}
         seat_in = cache(self.seat_in)
         for event in self.timeline:
@@ -167,13 +170,15 @@ class World:
     @cached_property
     def timeline(self) -> Sequence[Event]:
         """Newest first."""
-        entries = [entry for stream in self.streams.values() for entry in stream.entries]
-        return merge([*entries, *self.whole_file_entries.values()], self.handles)
+        streams, others = [*self.streams.values()], [*self.whole_file_entries.values()]
+        entries = chain(*(stream.entries for stream in streams), others)
+        given = streams, others, self.handles.spellings
+        return self.cache.get(None, "timeline", given, partial(merge, entries, self.handles))
 
     @cached_property
     def whole_file_entries(self) -> Mapping[Document, Entry]:
         dated = (d for d in self.documents if d.kind in (Kind.MAIL, Kind.SESSION) and d.date.at)
-        return {document: whole_file_entry(document) for document in dated}
+        return {d: self.cache.get(d, "entry", None, partial(whole_file_entry, d)) for d in dated}
 
     @cached_property
     def feed(self) -> Sequence[Event]:
@@ -219,9 +224,8 @@ class World:
             report = Report(document.path, findings)
             return _READERS[document.kind](document, self.handles, self.settings, report), findings
 
-        # A long stream needs no handles, and must not be read again each time that an agent is added.
-        is_long = document.kind.dialect.has_entries and document.kind is not Kind.EVENT
-        handles = None if is_long else self.handles.spellings
+        # Streams and protocols need no handles, and must not be read again each time that an agent is added.
+        handles = self.handles.spellings if document.kind in (Kind.SESSION, Kind.EVENT) else None
         return self.cache.get(document, "reading", handles, make)
 
     def shallowest(self, suffix: str) -> Document | None:

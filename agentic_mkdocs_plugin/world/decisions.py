@@ -117,9 +117,12 @@ def is_closed(document: Document, status: str) -> bool:
 
 def holds_decisions(document: Document) -> bool:
     """Whether its name says so. The index and the template of a folder of records count too."""
+    if document.kind not in (Kind.DOCUMENT, Kind.REGISTER, Kind.JOURNAL):
+        return False
     stem = fold(document.stem)
-    is_named = _FOLDER.search(fold(document.path)) or _REGISTER.fullmatch(stem) or re.match(r"adr.?\d", stem)
-    return document.kind in (Kind.DOCUMENT, Kind.REGISTER, Kind.JOURNAL) and bool(is_named)
+    return bool(
+        _FOLDER.search(fold(document.path)) or _REGISTER.fullmatch(stem) or re.match(r"adr.?\d", stem)
+    )
 
 
 def gather_decisions(every: Sequence[Document], stream_of: _StreamOf, cache: ParseCache) -> list[Decision]:

@@ -220,7 +220,7 @@ class Document:
         fields = (f for f in self.fields if not isinstance(f.value, str) or "[" in f.value)
         return [(node, f) for f in fields for node in property_nodes(f.value) if node.kind != "text"]
 
-    @property
+    @cached_property
     def is_template(self) -> bool:
         """Whether it is a form to fill in, which only its folder's page lists."""
         return bool(_TEMPLATE.search(fold(without_suffix(self.path))))

@@ -2,7 +2,7 @@
 
 import io
 import pickle
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from datetime import tzinfo
 from operator import attrgetter
@@ -30,29 +30,21 @@ class ParseCache:
 
     def __init__(self) -> None:
         self._zones: tuple[tzinfo, tzinfo] | None = None
-        self._derived: dict[Document, dict[str, tuple[Hashable, Any]]] = {}
+        self._derived: dict[Document, dict[str, tuple[object, Any]]] = {}
+        self._of_the_world: dict[str, tuple[object, Any]] = {}
 
     def documents(
         self, wanted: Iterable[tuple[Source, Place, bool, Moment]], zone: tzinfo, entry_zone: tzinfo
     ) -> list[Document]:
         """Reuses each document whose arguments are the same, and forgets all others."""
-        known = (
-            {document.path: document for document in self._derived}
-            if (zone, entry_zone) == self._zones
-            else {}
-        )
+        known = {each.path: each for each in self._derived} if (zone, entry_zone) == self._zones else {}
 
         def document(source: Source, place: Place, withheld: bool, changed: Moment) -> Document:
             old = known.get(source.path)
-            is_same = old and (old.source, old.place, old.withheld, old.changed) == (
-                source,
-                place,
-                withheld,
-                changed,
-            )
-            if old and is_same:
+            given = source, place, withheld, changed
+            if old and (old.source, old.place, old.withheld, old.changed) == given:
                 return old
-            new = Document(source, place, withheld, changed, zone)
+            new = Document(*given, zone)
             if old and new.kind in STREAM_KINDS:
                 _, (stream, _) = self._derived[old].get("reading", (None, (None, None)))
                 entries = stream.entries if stream else ()
@@ -64,9 +56,9 @@ class ParseCache:
         self._derived = {each: self._derived.get(each) or {} for each in documents}
         return documents
 
-    def get(self, document: Document, name: str, given: Hashable, make: Callable[[], _Value]) -> _Value:
-        """`make` may depend on the document and on `given`, and on nothing else."""
-        derived = self._derived.get(document, {})
+    def get(self, document: Document | None, name: str, given: object, make: Callable[[], _Value]) -> _Value:
+        """`make` may depend on the document, if there is one, and on `given`, and on nothing else."""
+        derived = self._derived.get(document, {}) if document else self._of_the_world
         if name not in derived or derived[name][0] != given:
             derived[name] = given, make()
         value: _Value = derived[name][1]

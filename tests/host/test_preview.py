@@ -2,11 +2,15 @@ import re
 import shutil
 import signal
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from random import Random
 
 import pytest
+
+from agentic_mkdocs_plugin.host.preview import PreviewBuilder
+from agentic_mkdocs_plugin.host.project import Project
+from agentic_mkdocs_plugin.preview.live_site import LiveSite
 
 from .. import edits
 from ..helpers import CONFIG, build, eventually, fetch, free_port, front, git, serving, spawn, write
@@ -48,6 +52,10 @@ def test_after_any_edits_every_file_is_that_of_a_cold_build(project, program, au
         for _ in range(3):
             for _ in range(5):
                 edits.edit(project / "world", random)
+                fetch(f"{url}agents/iris/")
+            for _ in range(3):
+                time.sleep(0.2)  # So that its event comes alone.
+                edits.append(project / "world", random)
                 fetch(f"{url}agents/iris/")
             build("-o", site, "--site-url", url, cwd=project)
             eventually(lambda: not differences(url, site))
@@ -103,6 +111,45 @@ def test_the_index_and_our_own_reading_cause_no_reload_but_a_commit_does(project
         git(project / "world", "commit", "-m", "un")
         eventually(lambda: "Nouveau document" in fetch(f"{url}changes/"))
         assert epoch() != before
+
+
+@pytest.mark.parametrize("page", ["", "agents/iris/"])
+def test_a_first_page_does_not_wait_for_a_large_world_and_is_completed(project, page):
+    notes = {f"world/notes/{n}.md": f"@iris {'mot ' * 20_000}" for n in range(4)}
+    write(
+        project, {**notes, "world/agents/iris/identity.md": "Elle veille.", "world/PROTOCOLS.md": "## P-001"}
+    )
+    live = LiveSite(
+        PreviewBuilder(Project(config_file=project / "mkdocs.yml"), project, f"127.0.0.1:{free_port()}")
+    )
+    with closing(live):
+        live.build()
+        first, epoch = live._bytes_of(f"{page}index.html").decode(), live.epoch
+        while live._run_background_step():
+            pass
+        whole = live._bytes_of(f"{page}index.html").decode()
+    listed = "cited_by" if page else "ag-morning"
+    assert ("en cours" in first, listed in first) == (True, False)
+    assert ("en cours" in whole, listed in whole, live.epoch > epoch) == (False, True, True)
+
+
+def test_a_change_that_sends_no_event_is_found_by_the_next_survey(project, tmp_path_factory):
+    write(project, {"mkdocs.yml": f"{CONFIG}      audience: public\n", "world/b.md": "Caché"})
+    unwatched = tmp_path_factory.mktemp("elsewhere") / "b.md"
+    unwatched.hardlink_to(project / "world/b.md")
+    with serving("agentic-site", cwd=project) as url:
+        assert "Caché" in fetch(f"{url}files/b/")
+        unwatched.write_text(front("Caché", private="true"))
+        write(project, {"world/a.md": "Salut"})
+        eventually(lambda: fetch(f"{url}files/b/").startswith("404"))
+
+
+def test_what_needs_attention_follows_the_checks(project):
+    with serving("agentic-site", cwd=project) as url:
+        write(project, {"world/a.md": f"ghp_{'aB3dE5gH7jK9' * 3}"})
+        eventually(lambda: "a.md:1" in fetch(f"{url}attention/"))
+        write(project, {"world/a.md": "Rien"})
+        eventually(lambda: "a.md:1" not in fetch(f"{url}attention/"))
 
 
 def test_a_broken_configuration_is_shown_and_recovered_from(project):

@@ -9,6 +9,7 @@ from agentic_mkdocs_plugin.findings import UserError
 from agentic_mkdocs_plugin.host import plugin
 from agentic_mkdocs_plugin.host.preview import PreviewBuilder
 from agentic_mkdocs_plugin.host.project import Project
+from agentic_mkdocs_plugin.preview.update import next_build
 from agentic_mkdocs_plugin.workers import collect_everything
 
 from ..helpers import CONFIG, build, eventually, fetch, free_port, front, git, read_site, serving, write
@@ -80,9 +81,10 @@ def start(tmp_path):
 )
 def test_each_file_is_that_of_a_cold_build(tmp_path, start, runs, files, change, needs_mkdocs):
     project, builder = start(files)
-    builder.rebuild(list, Server())
+    first, _ = builder.rebuild(list, Server())
     write(project, change)
-    _, artifacts = builder.rebuild(list, Server())
+    changed = {str(project / path) for path in change}
+    _, artifacts = builder.rebuild(list, Server(), next_build(first, changed, None))
     assert len(runs) == 1 + needs_mkdocs
     build(project, "-o", tmp_path / "cold", "--site-url", builder.url, "--workers=1")
     cold, written = read_site(tmp_path / "cold"), read_site(builder.folder)
@@ -93,11 +95,12 @@ def test_each_file_is_that_of_a_cold_build(tmp_path, start, runs, files, change,
 
 def test_the_kept_run_keeps_no_world_alive(start, runs):
     _, builder = start(PROJECT)
+    following = None
     for _ in range(2):
-        built = builder.rebuild(list, Server())
-        assert b"Bonjour" in built.artifacts.at("files/a/index.html").make()
-        world = weakref.ref(built.build.world)
-        del built
+        last, artifacts = builder.rebuild(list, Server(), following)
+        assert b"Bonjour" in artifacts.at("files/a/index.html").make()
+        world, following = weakref.ref(last.world), next_build(last, {str(last.root / "a.md")}, None)
+        del last, artifacts
         collect_everything()
         assert world() is None
     assert len(runs) == 1
@@ -154,7 +157,7 @@ def test_a_preview_never_goes_on_without_its_configuration(start, left):
     with pytest.raises(UserError, match=r"mkdocs\.yml is gone or no longer names the plugin\. Put it back"):
         builder.rebuild(list, Server())
     write(project, {"mkdocs.yml": HIDING})
-    assert builder.rebuild(list, Server()).artifacts.at("files/b/index.html")
+    assert builder.rebuild(list, Server())[1].at("files/b/index.html")
 
 
 @pytest.mark.parametrize("folder", ["site/", "../"])

@@ -22,24 +22,19 @@ SHAPES = {
 }
 NAV = "nav:\n  - Gens: [agents/index.md, agents/iris/index.md]\n  - files/notes/mien.md\n"
 FEATURES = "material, features: [toc.integrate, navigation.path, navigation.footer, navigation.indexes]"
-# The command, saying which process writes files, fills a skeleton, or takes in what a worker parsed.
-TRACED = """
-import os
-from agentic_mkdocs_plugin.build import artifacts
-from agentic_mkdocs_plugin.cli import main
-from agentic_mkdocs_plugin.host.shell import MaterialShell
-from agentic_mkdocs_plugin.world.parse_cache import ParseCache
-
-def traced(step, function):
-    return lambda *arguments: os.write(1, f"{step} {os.getpid()}\\n".encode()) and function(*arguments)
-
-artifacts._write = traced("wrote", artifacts._write)
-MaterialShell._from_skeleton = traced("filled", MaterialShell._from_skeleton)
-ParseCache.adopt = traced("adopted", ParseCache.adopt)
-main()
+COUNTING_FORKS = """
+import os, runpy
+os.register_at_fork(after_in_parent=lambda: os.write(1, b"forked\\n"))
+runpy.run_module("agentic_mkdocs_plugin", run_name="__main__")
 """
 NO_HISTORY = "      history: false\n"
 OVERRIDE = '{% extends "base.html" %}{% block announce %}{{ page.url | upper }}{% endblock %}'
+
+
+def built(folder, *options):
+    """Returns how many workers the command started."""
+    script = [sys.executable, "-c", COUNTING_FORKS, "build", *map(str, options)]
+    return subprocess.run(script, cwd=folder, capture_output=True, check=True).stdout.count(b"forked")
 
 
 @pytest.mark.parametrize(
@@ -61,23 +56,7 @@ def test_one_worker_many_and_mkdocs_own_loop_agree(tmp_path, config, files):
     )
     ways = {"one": ("--workers", 1), "many": ("--workers", 3), "hooked": ("-f", "hooked.yml")}
     for name, options in ways.items():
-        script = [
-            sys.executable,
-            "-c",
-            TRACED,
-            "build",
-            "-o",
-            name,
-            "--audience",
-            "private",
-            *map(str, options),
-        ]
-        trace = subprocess.run(script, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
-        filled, writers = (
-            re.findall(rf"^{step} (\d+)$", trace, re.MULTILINE) for step in ("filled", "wrote")
-        )
-        assert bool(filled) == (name != "hooked" and "custom_dir" not in config)
-        assert name == "hooked" or (len(set(writers)) > 1) == (name == "many")
+        built(tmp_path, "-o", name, "--audience", "private", *options)
     one, many, hooked = (read_site(tmp_path / name) for name in ways)
     assert [
         path for path in {*one, *many, *hooked} if not one.get(path) == many.get(path) == hooked.get(path)
@@ -93,14 +72,18 @@ def test_what_workers_read_and_parse_gives_the_same_site(tmp_path):
         files[f"records/FEED-2026-0{n}.md"] = f"- [2026-0{n}-01 10:00] @iris · pivot · [[1]] {filler}"
         files[f"deep/{n}.md"] = f"{nested}\n{filler}"
     write(tmp_path / "world", {**files, "agents/iris/identity.md": "Iris"})
-    traces = {}
-    for workers in ("1", "3"):
-        script = [sys.executable, "-c", TRACED, "build", "world", "-o", workers, "--workers", workers]
-        traces[workers] = subprocess.run(
-            script, cwd=tmp_path, capture_output=True, text=True, check=True
-        ).stdout
-    assert ("adopted" in traces["1"], "adopted" in traces["3"]) == (False, True)
+    forks = [built(tmp_path, "world", "-o", workers, "--workers", workers) for workers in (1, 3)]
+    assert forks[0] == 0 and forks[1] >= 8  # Reading, marks, checks and writing each start two or more.
     assert read_site(tmp_path / "1") == read_site(tmp_path / "3")
+
+
+def test_the_frame_loses_its_white_space_and_a_users_template_keeps_its_own(tmp_path):
+    config = CONFIG.replace("material", "material, custom_dir: mine")
+    mine = '{% extends "base.html" %}{% block announce %}<pre>\n  un\n\n  deux</pre>{% endblock %}'
+    built(write(tmp_path, {**SHAPES, "mkdocs.yml": config, "mine/main.html": mine}), "-o", "out")
+    page = (tmp_path / "out/files/notes/a/index.html").read_text(encoding="utf-8")
+    assert "<pre>\n  un\n\n  deux</pre>" in page
+    assert not re.search(r"\n +<(?:div|li|a) class=\"md-", page)
 
 
 def test_a_broken_template_in_a_worker_gets_one_line(tmp_path):

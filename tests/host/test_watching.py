@@ -31,7 +31,7 @@ for folder in closed:
     folder.mkdir(parents=True, mode=0)
     assert not os.access(folder, os.R_OK)
 changes = queue.SimpleQueue()
-watcher = Watcher(lambda: changes.put(1))
+watcher = Watcher(changes.put)
 for change in (
     lambda: (world / "open/a.md").write_text("a"),
     lambda: (world / "closed").chmod(0o700),
@@ -77,7 +77,7 @@ def noticed():
 
     def check(folder, change):
         changes = queue.SimpleQueue()
-        watcher = Watcher(lambda: changes.put(1))
+        watcher = Watcher(changes.put)
         watcher.watch([folder])
         try:
             change()
@@ -114,7 +114,7 @@ def test_a_folder_that_is_replaced_as_the_watch_starts_is_followed(tmp_path, mon
 
     monkeypatch.setattr(watchfiles, "watch", vanished)
     changes = queue.SimpleQueue()
-    with closing(Watcher(lambda: changes.put(1))) as watcher:
+    with closing(Watcher(changes.put)) as watcher:
         watcher.watch([tmp_path])
         changes.get(timeout=30)
         watcher.watch([tmp_path])

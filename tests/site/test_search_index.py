@@ -2,7 +2,6 @@
 
 import json
 import random
-from contextlib import closing
 
 import pytest
 
@@ -24,8 +23,7 @@ WORLD = {f"notes/{n}.md": prose(n, 2000) for n in range(100)} | {"records/FEED.m
 
 @pytest.fixture
 def index():
-    with closing(Index()) as index:
-        yield index
+    return Index()
 
 
 def indexed(index, root, cache=None):
@@ -37,8 +35,7 @@ def indexed(index, root, cache=None):
 def test_a_new_line_changes_one_block_and_the_shards_of_its_words(index, tmp_path):
     _, before = indexed(index, write(tmp_path, WORLD))
     write(tmp_path, {"records/FEED.md": f"{FEED}- [2026-03-20 11:00] abcd\n"})
-    with closing(Index()) as cold:
-        _, after = indexed(cold, tmp_path)
+    _, after = indexed(Index(), tmp_path)
     changed = [path.partition("/")[0] for path in after if after[path] != before.get(path)]
     # Its terms are its word, the three numbers of its day, and its kind.
     assert changed.count("text") == 1 and 0 < changed.count("terms") <= 5
@@ -57,8 +54,7 @@ def test_an_updated_index_redoes_little_and_equals_a_new_one(index, tmp_path):
     write(tmp_path, {"notes/1.md": front("Un fulmar", private="true")})
     steps, files = indexed(index, tmp_path, cache)
     assert steps == 1 and not any(b"fulmar" in unpacked(content) for content in files.values())
-    with closing(Index()) as cold:
-        assert files == indexed(cold, tmp_path)[1]
+    assert files == indexed(Index(), tmp_path)[1]
 
 
 def test_every_passage_of_the_demo_leads_to_an_anchor_that_exists(demo):

@@ -13,7 +13,8 @@ from ..helpers import Loaded, write
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_a_world_read_again_equals_one_read_afresh(tmp_path, seed):
+def test_a_world_read_again_equals_one_read_afresh(tmp_path, seed, monkeypatch):
+    monkeypatch.setattr(sources, "_COARSEST_CLOCK_NS", 0)  # Else a file this young is always read again.
     random, cache = Random(seed), Caches()
     options = [{"audience": "private"}, {}, {"redact": (re.compile(r"mot\d*[05]\b"),)}][seed % 3]
     edits.start(tmp_path, random)

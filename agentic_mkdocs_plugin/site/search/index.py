@@ -1,21 +1,22 @@
-"""The index of a site's passages. SQLite's FTS5 holds it, and `shards.py` exports it for browsers.
+"""The index of a site's passages. `files.py` packs it for browsers.
 
 A text goes to the bucket that the hash of its group names, and a bucket is cut into blocks. A passage's
 number is its bucket, its block there and its slot in the block, so a new text renumbers no other bucket.
 """
 
 import re
-import sqlite3
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
+from itertools import chain
+from typing import NamedTuple
 
 from ...source.names import fold
 from ..context import SiteContext
-from .files import packed, path_of
+from . import files
+from .files import BUCKET_BITS, FACET, HEADING, SLOT_BITS, TITLE
 from .records import Passage, Record, Text, texts
-from .shards import BUCKET_BITS, FACET, HEADING, SLOT_BITS, TITLE, Shards, power_of_two
 from .words import Spelling
 
 _BUCKET_CHARACTERS = 40_000
@@ -29,72 +30,51 @@ _Row = tuple[list[str], str]
 """What a browser shows of a passage, and its terms."""
 
 
+class _Bucket(NamedTuple):
+    texts: list[Text]
+    terms: list[list[str]]
+    """For each block, those of each passage."""
+    blocks: list[bytes]
+
+
 class Index:
     def __init__(self) -> None:
-        self._database = sqlite3.connect(":memory:", isolation_level=None)
-        self._database.executescript("""
-            CREATE VIRTUAL TABLE passages USING fts5(terms, tokenize=ascii, columnsize=0);
-            CREATE VIRTUAL TABLE vocabulary USING fts5vocab(passages, row);
-            CREATE VIRTUAL TABLE occurrences USING fts5vocab(passages, instance);
-            INSERT INTO passages(passages, rank) VALUES ('hashsize', 32000000);
-        """)
         self._spelling = Spelling()
-        self._texts: dict[int, list[Text]] = {}
-        self._blocks: dict[int, list[bytes]] = {}
-        self._hashes: dict[int, int] = {}
+        self._buckets: dict[int, _Bucket] = {}
         self._characters = 0
-
-    def close(self) -> None:
-        self._database.close()
 
     def update(self, context: SiteContext, records: Iterable[Record]) -> Iterator[None]:
         """Indexes the buckets whose texts have changed, a step at a time. It may be left unfinished."""
         records = list(records)
         self._characters = sum(len(document.source.body or "") for document in context.world.documents)
         self._characters += sum(len(record.html) for record in records)
-        count = min(power_of_two(self._characters / _BUCKET_CHARACTERS), 1024)
+        count = min(files.power_of_two(self._characters / _BUCKET_CHARACTERS), files.MOST_BUCKETS)
         bucket_of = cache(lambda group: zlib.crc32(group.encode(errors="replace")) % count)
         buckets = defaultdict(list)
         for number, text in enumerate(texts(context, records), 1):
             buckets[bucket_of(text.group)].append(text)
             if number % _TEXTS_A_STEP == 0:
                 yield
-        if not self._database.in_transaction:
-            self._database.execute("BEGIN")
-        for bucket in sorted({*buckets, *self._texts}):
-            wanted = sorted(buckets.pop(bucket, ()), key=lambda text: text.order)
-            if wanted != self._texts.get(bucket, []):
-                self._replace(bucket, wanted)
+        self._buckets = {number: known for number, known in self._buckets.items() if number in buckets}
+        for number, some in buckets.items():
+            some.sort(key=lambda text: text.order)
+            if number not in self._buckets or some != self._buckets[number].texts:
+                blocks = _in_blocks(map(self._rows, some))
+                packed = [files.packed([shown for shown, _ in block]) for block in blocks]
+                self._buckets[number] = _Bucket(some, [[terms for _, terms in b] for b in blocks], packed)
                 yield
-        self._database.execute("COMMIT")
 
     def files(self) -> dict[str, Callable[[], bytes]]:
-        """By path. They are valid until the next update."""
-        shards, version = Shards(self._database, self._characters), 0
-        found = shards.files()
-        for bucket, blocks in sorted(self._blocks.items()):
-            for number, block in enumerate(blocks):
-                found[f"text/{bucket}-{number}"] = partial(bytes, block)
-                version = zlib.crc32(block, version)
-        found["manifest"] = partial(packed, {"version": version, **shards.layout})
-        return {path_of(name): make for name, make in found.items()}
-
-    def _replace(self, bucket: int, wanted: list[Text]) -> None:
-        blocks, first = _in_blocks(map(self._rows, wanted)), bucket << BUCKET_BITS
-        rows = tuple(
-            (passage, terms)
-            for number, block in enumerate(blocks)
-            for passage, (_, terms) in enumerate(block, first + (number << SLOT_BITS))
-        )
-        # A stream that is parsed again gives new texts, most of them with the same terms.
-        if hash(rows) != self._hashes.get(bucket):
-            if bucket in self._hashes:
-                last = first + (1 << BUCKET_BITS) - 1
-                self._database.execute("DELETE FROM passages WHERE rowid BETWEEN ? AND ?", (first, last))
-            self._database.executemany("INSERT INTO passages(rowid, terms) VALUES (?, ?)", rows)
-            self._hashes[bucket] = hash(rows)
-        self._texts[bucket] = wanted
-        self._blocks[bucket] = [packed([shown for shown, _ in block]) for block in blocks]
+        """By path."""
+        found: dict[str, Callable[[], bytes]] = {}
+        passages, version = list[Iterable[tuple[int, str]]](), 0
+        for number, bucket in sorted(self._buckets.items()):
+            for block, (terms, packed) in enumerate(zip(bucket.terms, bucket.blocks, strict=True)):
+                found[f"text/{number}-{block}"] = partial(bytes, packed)
+                passages.append(enumerate(terms, number << BUCKET_BITS | block << SLOT_BITS))
+                version = zlib.crc32(packed, version)
+        found |= files.term_files(files.postings_of(chain(*passages)), self._characters, version)
+        return {f"{files.FOLDER}{name}.js": make for name, make in found.items()}
 
     def _rows(self, text: Text) -> list[_Row]:
         rows: list[_Row] = []
@@ -118,7 +98,7 @@ class Index:
 
 @cache
 def _facets(kind: str, agents: Sequence[str], tags: Sequence[str]) -> str:
-    """The terms that the filters look for: `kind:feed` in hexadecimal, as FTS5 would cut it at the colon."""
+    """The terms that the filters look for: `kind:feed` in hexadecimal, as a tag may hold a space."""
     values = [("kind", kind), *(("agent", agent) for agent in agents), *(("tag", fold(tag)) for tag in tags)]
     return " ".join(
         f"{f'{name}:{value}'.encode(errors='replace').hex()}{FACET}" for name, value in values if value

@@ -81,10 +81,10 @@ def _agent_page(context: SiteContext, agent: Agent, roster: Page) -> Page:
     by_kind = _rest_by_kind(agent)
     contents = contents_of(agent.identity.body) if agent.identity else []
     is_ours = not agent.identity or agent.identity.place.is_in_our_format
-    decisions = world.decisions_of.get(agent.slug, [])[:LATEST_ENTRIES]
+    decisions = [] if context.is_partial else world.decisions_of.get(agent.slug, [])[:LATEST_ENTRIES]
     decided = {decision.entry for decision in decisions}
-    own = (event for event in world.events_of.get(agent.slug, ()) if decided.isdisjoint(event.copies))
-    events = list(islice(own, LATEST_ENTRIES))
+    own = () if context.is_partial else world.events_of.get(agent.slug, ())
+    events = list(islice((event for event in own if decided.isdisjoint(event.copies)), LATEST_ENTRIES))
     sections = (
         (agent.soul, Heading(_("Soul"), "soul")),
         (decisions, Heading(_("Latest decisions"), "agent_decisions")),

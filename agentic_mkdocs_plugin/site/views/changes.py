@@ -12,7 +12,7 @@ from ..document_history import DocumentHistories
 from ..exports import Files
 from ..exports.atom import FeedItem, feed_xml
 from ..news_lines import NewsLine, destination, lines_of
-from ..pages import Branch, Crumb, Heading, Page, Pages, document_crumb, section
+from ..pages import DATA_BATCH, Branch, Crumb, Heading, LazyList, Page, Pages, document_crumb, section
 
 URL, FEED = "changes/", "changes/atom.xml"
 
@@ -43,9 +43,11 @@ def told(context: SiteContext, day: Day) -> ToldDay:
 
 
 def _page(context: SiteContext, page: Page) -> Iterator[Page]:
-    days = [told(context, day) for day in context.story.days]
-    variables = {"days": days, "is_whole": context.story.is_whole, "feed": FEED}
-    yield replace(page, context=variables, contents=[day.heading for day in days])
+    days = LazyList(lambda: [told(context, day) for day in context.story.days])
+    variables = {"days": days, "is_whole": lambda: context.story.is_whole, "feed": FEED}
+    yield replace(
+        page, context=variables, contents=LazyList(lambda: [day.heading for day in days]), batch=DATA_BATCH
+    )
 
 
 def _feed_items(context: SiteContext) -> Iterator[FeedItem]:

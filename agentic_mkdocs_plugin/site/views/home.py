@@ -16,8 +16,6 @@ ROWS_OF_A_GROUP = 8
 ROWS_A_PAGE = 200
 README_OPENING = 600
 """In characters."""
-LARGE_WORLD = 2_000_000
-"""In characters. The preview of a larger world sums up only what is quick to find."""
 
 
 def pages(context: SiteContext) -> Pages:
@@ -33,12 +31,10 @@ def _home(context: SiteContext, crumb: Crumb) -> Pages:
     world = context.world
     events = world.feed or world.timeline
     entries = chain((event.entry for event in events), (e for s in world.streams.values() for e in s.entries))
-    is_large = context.on_demand and sum(len(d.source.body or "") for d in world.documents) > LARGE_WORLD
     decisions = list(islice((each for each in world.decisions if not each.is_retired), 6))
     shown = {each.entry for each in decisions}
     variables = {
-        "attention": Attention(context).groups(only_quick=is_large) if context.is_private else None,
-        "is_attention_whole": not is_large,
+        "attention": Attention(context).groups() if context.is_private and not context.is_partial else None,
         "has_changes": bool(context.past),
         "readme_start": _opening(world.readme.body) if world.readme and not world.home else (),
         "members": [agent for agent in world.agents if not agent.is_alumnus],

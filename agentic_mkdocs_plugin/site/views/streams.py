@@ -101,7 +101,7 @@ def _timeline(context: SiteContext, registers: Sequence[Document], page: Page) -
         (label, url), month = crumb(found), found[0].moment.month
         above = [Crumb(context.language.month(month), f"{timeline.url}{month}/")] if month else []
         trail = (*timeline.below, *above)
-        return Page(url, label, "day.html", {"events": found}, trail, withheld=_withheld(found), month=month)
+        return Page(url, label, "day.html", {"events": found}, trail, withheld=_withheld(found), batch=month)
 
     yield from in_sequence(
         list(grouped(events, lambda event: event.moment.day).values())[::-1], crumb, day_page
@@ -230,7 +230,7 @@ def _month_pages(
             withheld=all(event.withheld for event in part.events),
             previous=crumbs[number + 1] if number + 1 < len(months) else None,
             next=crumbs[number - 1] if number else None,
-            month=month.key,
+            batch=month.key,
         )
 
 
