@@ -124,12 +124,12 @@ WORLD = {"docs/x.md": "", "world/a.md": "Caché", "world/b.md": "Bonjour"}
     ("files", "saved"),
     [
         ({"mkdocs.yml": CONFIG}, {"mkdocs.yml": HIDING}),
-        ({"mkdocs.yml": ""}, {"mkdocs.yml": HIDING}),
+        ({"mkdocs.yml": "site_name: Essai"}, {"mkdocs.yml": HIDING}),
         ({}, {"properdocs.yml": HIDING}),
         ({"mkdocs.yml": INHERITING, "base.yml": CONFIG}, {"base.yml": HIDING}),
         ({"mkdocs.yml": INHERITING, "base.yml": ""}, {"base.yml": HIDING}),
     ],
-    ids=["edited", "empty", "new", "inherited", "inherited and empty"],
+    ids=["edited", "without the plugin", "new", "inherited", "inherited and empty"],
 )
 def test_a_configuration_saved_just_before_it_is_watched_is_obeyed(start, files, saved):
     project, builder = start(WORLD | files)
