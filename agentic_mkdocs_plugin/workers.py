@@ -22,6 +22,8 @@ _Done = dict[int, tuple[Any, Exception | None]]
 """By the number of its task, a result or an error."""
 _MOST_WORKERS = 4
 """Memory is the limit: each worker ends up with a copy of much of the world."""
+_YOUNG_ONLY = (20_000, 2**30, 2**30)
+"""Thresholds at which the garbage collector looks at each object once."""
 
 
 def default_workers() -> int:
@@ -101,14 +103,13 @@ def _work(tasks: Sequence[Callable[[], Any]], next_task: Any, pipe: "Connection"
     from concurrent.futures import ThreadPoolExecutor
 
     os.nice(10)  # The parent has work that no other process can do, so it gets a core first.
-    gc.disable()
     gc.freeze()
+    gc.set_threshold(*_YOUNG_ONLY)
     threading.Thread(target=_leave_with, args=(parent,), daemon=True).start()
     # A pipe holds little, and the parent may be busy: a thread waits for it, while the next task runs.
     with ThreadPoolExecutor(1) as sender:
         for done in _taken(tasks, next_task):
             sender.submit(pipe.send_bytes, pickle.dumps(done))
-            gc.collect(0)
         sender.submit(pipe.send, None)
 
 
@@ -151,15 +152,15 @@ def in_batches(items: Iterable[_Item], size: Callable[[_Item], int], most: int) 
 
 @contextmanager
 def without_collecting() -> Iterator[None]:
-    """Pauses the garbage collector, which would scan the millions of objects of a world again and again."""
-    was_enabled = gc.isenabled()
-    gc.disable()
+    """Keeps the garbage collector from scanning the millions of objects of a world again and again."""
+    usual = gc.get_threshold()
+    gc.set_threshold(*_YOUNG_ONLY)
     try:
         yield
     finally:
-        if was_enabled:
+        if gc.isenabled():
             gc.freeze()
-            gc.enable()
+        gc.set_threshold(*usual)
 
 
 def collect_everything() -> None:

@@ -1,6 +1,6 @@
 """Runs this project and the installed peers side by side, and prints the figures.
 
-python -m benchmarks [--scale 1 --scale 10] [--runs 3]
+python -m benchmarks [--scale 1 --scale 10] [--runs N]
 """
 
 from __future__ import annotations
@@ -30,15 +30,20 @@ from .measure import (
     timed,
 )
 
-# Each row of the table: one of our figures, and the figure that it is divided by, if any.
-ROWS = {
-    "Build with search ÷ MkDocs": ("build", "mkdocs"),
-    "Build without search ÷ Hugo": ("build, no search", "hugo"),
-    "Preview, start to first page ÷ MkDocs": ("preview start", "mkdocs"),
-    "Preview, new feed entry ÷ MkDocs": ("new feed entry", "mkdocs"),
-    "Preview, edited identity ÷ MkDocs": ("edited identity", "mkdocs"),
+# Each row of a table: one of our figures, the figure that it is divided by, if any, and maybe a target.
+TARGETS = {
+    "Preview, new feed entry ÷ MkDocs": ("new feed entry", "mkdocs", "0.008 / 0.001"),
+    "Preview, edited identity ÷ MkDocs": ("edited identity", "mkdocs", "0.008 / 0.001"),
+    "Preview, start to an agent's page ÷ MkDocs": ("preview start", "mkdocs", "0.2 / 0.03"),
+    "Build ÷ MkDocs": ("build", "mkdocs", "0.4 / 0.09"),
+    "Build ÷ Zensical": ("build", "zensical", "0.45 / –"),
+    "Build of one file ÷ MkDocs": ("one file", "mkdocs, one file", "1.1"),
+    "Largest process, in MB": ("memory", None, "– / 600"),
+}
+OTHERS = {
+    "Preview, start to that page with its lists ÷ MkDocs": ("preview, whole page", "mkdocs"),
+    "Build without search ÷ Hugo, which writes a tenth of our HTML": ("build, no search", "hugo"),
     "Preview, changed ballot ÷ MkDocs": ("changed ballot", "mkdocs"),
-    "Largest process, in MB": ("memory", None),
     "Files in the site": ("files", None),
     "Files that one new feed line changes, in %": ("changed", None),
     "Largest list page, in KB": ("list page", None),
@@ -49,7 +54,17 @@ ROWS = {
     "`check --only` ÷ build": ("check --only", "build"),
     "`search` ÷ build": ("search", "build"),
 }
-_MINUTE = 60
+_ONE_FILE_RUNS = 5
+
+
+def one_file(folder: Path, figures: Figures) -> None:
+    (folder / "docs").mkdir(parents=True)
+    (folder / "docs/index.md").write_text("# A world\n\nIt has one file.\n")
+    shutil.copytree(folder / "docs", world := folder.with_name("one-file-world"))
+    (folder / "mkdocs.yml").write_text(peers.MKDOCS)
+    for run in range(_ONE_FILE_RUNS):
+        figures.add({"one file": timed([*OURS, "build", world, "-o", f"{world}-site-{run}"], world)[0]})
+        figures.add({"mkdocs, one file": timed(["mkdocs", "build", "-q", "-d", f"site-{run}"], folder)[0]})
 
 
 def measure(scale: int, runs: int, folder: Path) -> Figures:
@@ -60,6 +75,8 @@ def measure(scale: int, runs: int, folder: Path) -> Figures:
     world, plain, figures = folder / "world", folder / "plain", Figures()
     shutil.copytree(world, plain)
     add_history(world, commits=1000 * scale)
+    if scale == 1:
+        one_file(folder / "one-file", figures)
     for run in range(runs):
         click.echo(f"Scale {scale}, run {run + 1}", err=True)
         site = folder / f"site-{run}"
@@ -78,7 +95,7 @@ def measure(scale: int, runs: int, folder: Path) -> Figures:
         figures.add(agent_times(world))
         figures.add(preview_times(world))
         for peer in filter(shutil.which, peers.COMMANDS):
-            if run == 0 or 0 < (figures.median(peer) or 0) < _MINUTE:
+            if scale == 1 or peer != "zensical":
                 project = folder / f"{peer}-{run}"
                 try:
                     figures.add({peer: timed(peers.lay_out(peer, folder, project).split(), project)[0]})
@@ -100,26 +117,28 @@ def _cell(figures: Figures, name: str, divisor: str | None = None) -> str:
     return f"{value / by:,.0f}" if value / by >= 100 else f"{value / by:.3g}"
 
 
-def _table(title: str, rows: Mapping[str, tuple[str, str | None]], results: Mapping[int, Figures]) -> None:
+def _table(title: str, rows: Mapping[str, tuple[str | None, ...]], results: Mapping[int, Figures]) -> None:
     click.echo()
-    _row(title, *(f"scale {scale}" for scale in results))
-    _row(*["---"] * (len(results) + 1))
-    for label, (name, divisor) in rows.items():
-        _row(label, *(_cell(figures, name, divisor) for figures in results.values()))
+    more = ["Target, scale 1 / 10"] if rows is TARGETS else []
+    _row(title, *(f"scale {scale}" for scale in results), *more)
+    _row(*["---"] * (1 + len(results) + len(more)))
+    for label, (name, divisor, *target) in rows.items():
+        _row(label, *(_cell(figures, str(name), divisor) for figures in results.values()), *map(str, target))
 
 
 @click.command(help=__doc__)
 @click.option("--scale", "scales", type=click.IntRange(1), multiple=True, default=(1, 10))
-@click.option("--runs", type=click.IntRange(1), default=3, help="A peer that takes over a minute runs once.")
-def main(scales: tuple[int, ...], runs: int) -> None:
+@click.option("--runs", type=click.IntRange(1), help="[default: 3 at scale 1, else 1]")
+def main(scales: tuple[int, ...], runs: int | None) -> None:
     os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its bytecode.
     os.environ["AGENTIC_PASSPHRASE"] = secrets.token_hex()
     with tempfile.TemporaryDirectory(prefix="agentic-benchmark-") as scratch:
-        results = {scale: measure(scale, runs, Path(scratch, str(scale))) for scale in scales}
+        results = {n: measure(n, runs or (3 if n == 1 else 1), Path(scratch, str(n))) for n in scales}
     click.echo(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
-    _table("Figure", ROWS, results)
-    not_times = {name for name, divisor in ROWS.values() if divisor is None}
+    _table("Ratio, in one run", TARGETS, results)
+    _table("Other figures", OTHERS, results)
+    not_times = {name for name, divisor, *_ in (*TARGETS.values(), *OTHERS.values()) if divisor is None}
     times = {name: (name, None) for name in results[scales[0]].names if name not in not_times}
     _table("Median, in seconds", times, results)
 

@@ -90,7 +90,7 @@ def largest_list_page(site: Path) -> float:
 
 
 def preview_times(world: Path) -> dict[str, float]:
-    """Each edit comes a second after the last, while the background is still reading and indexing."""
+    """Each edit comes a second after the last, while the background is still checking and indexing."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -121,10 +121,14 @@ def preview_times(world: Path) -> dict[str, float]:
         file.write_text(original, encoding="utf-8")
         return statistics.median(times)
 
+    agent = f"agents/{min(world.glob('agents/*/identity.md')).parent.name}/"
     start = time.perf_counter()
     with subprocess.Popen([*OURS, "serve", world, "--port", str(port)], stderr=subprocess.DEVNULL) as process:
         try:
-            times = {"preview start": seconds_until("", "ag-page--home", start)}
+            times = {"preview start": seconds_until(agent, "ag-page--agent", start)}
+            while 'id="cited_by"' not in (page := fetch(agent)):
+                fetch("livereload/" + re.findall(r"\}\)\((\d+)\)</script>", page)[-1])  # As a browser waits.
+            times["preview, whole page"] = time.perf_counter() - start
             identity = next(
                 page for page in json.loads(fetch("api/pages.json")) if page["kind"] == "identity"
             )
