@@ -6,8 +6,9 @@ from .helpers import PROJECT
 PACKAGE = PROJECT / "agentic_mkdocs_plugin"
 # A layer may import only those before it.
 LAYERS = [
-    "findings", "settings", "progress", "workers", "verdicts", "source", "git", "layouts", "privacy", "world",
-    "history", "site", "checks", "build", "preview", "archive", "host", "api", "cli", "__init__", "__main__",
+    "grouping", "findings", "settings", "progress", "workers", "verdicts", "source", "git", "layouts",
+    "privacy", "world", "history", "site", "checks", "build", "preview", "archive", "host", "api", "cli",
+    "__init__", "__main__",
 ]  # fmt: skip
 
 

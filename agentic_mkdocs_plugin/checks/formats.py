@@ -36,11 +36,8 @@ def findings_as_text(findings: Sequence[Finding], *, folds: bool = False) -> Ite
 
 
 def findings_as_json(findings: Sequence[Finding]) -> Iterator[str]:
-    keys = ("rule", "severity", "path", "line", "message")
-    items = [
-        {key: getattr(finding, key) for key in (*keys, *["commit"] * bool(finding.commit))}
-        for finding in findings
-    ]
+    keys = ("rule", "severity", "path", "line", "message", "commit")
+    items = [{key: getattr(each, key) for key in (keys if each.commit else keys[:-1])} for each in findings]
     yield json.dumps(items, indent=1)
 
 

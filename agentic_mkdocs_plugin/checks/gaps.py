@@ -68,10 +68,8 @@ class LinkCheck:
             remedy = "Remove the link; `audit --verbose` says why."
             return "link-to-withheld", f"{written} is withheld, so the public gets plain text. {remedy}"
         if target and target.lost_fragment:
-            message = (
-                f"{written} names no heading or anchor, and leads to the top of the page. Mend the link."
-            )
-            return "broken-fragment", message
+            message = f"{written} names no heading or anchor, and leads to the top of the page."
+            return "broken-fragment", f"{message} Mend the link."
         if target or _NO_PATH.match(written):
             return None
         if folder := self._skipped_folder(written, path):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 
 from ..findings import Finding, Problems
@@ -11,39 +12,25 @@ from ..source.names import fold
 from ..source.tree import walk_with_lines
 from ..world.assembly import World
 from ..world.documents import Document
-from ..world.protocols import Protocol
+from ..world.entries import TURNING_LEVELS
 
 _CITED = re.compile(PROTOCOL_NUMBER)
 _FACTS = {"source": "Source", "formalisepar": "Formalisé par", "date": "Date"}
 
 
 def register(world: World) -> Iterator[Finding]:
-    for (previous, _), (number, protocol) in pairwise([(0, None), *world.protocols.items()]):
-        if protocol:
-            for rule, line, message in (*_gap(protocol, previous + 1, number - 1), *_facts(protocol)):
-                yield Finding(protocol.best.document.path, line, rule, message)
-
-
-def _gap(protocol: Protocol, first: int, last: int) -> Problems:
-    if first <= last:
-        missing = f"P-{first:03}" if first == last else f"P-{first:03} to P-{last:03}"
-        yield "protocol-gap", protocol.best.line, f"no file states {missing}. Restore it, even if deprecated."
-
-
-def _facts(protocol: Protocol) -> Problems:
-    best = protocol.best
-    if missing := [name for key, name in _FACTS.items() if not best.fact(key)]:
-        yield (
-            "protocol-fields",
-            best.line,
-            f"{protocol.id} lacks {', '.join(missing)}. Add them beside Statut.",
-        )
-    if fold(protocol.level) not in ("", "pivot", "fondateur"):
-        yield (
-            "protocol-fields",
-            best.line,
-            f"{protocol.id} has a level that is not pivot or fondateur. Drop it.",
-        )
+    for previous, number in pairwise([0, *world.protocols]):
+        protocol = world.protocols[number]
+        finding = partial(Finding, protocol.best.document.path, protocol.best.line)
+        first, last = previous + 1, number - 1
+        if first <= last:
+            gap = f"P-{first:03}" if first == last else f"P-{first:03} to P-{last:03}"
+            yield finding("protocol-gap", f"no file states {gap}. Restore it, even if deprecated.")
+        if missing := ", ".join(name for key, name in _FACTS.items() if not protocol.best.fact(key)):
+            yield finding("protocol-fields", f"{protocol.id} lacks {missing}. Add them beside Statut.")
+        if fold(protocol.level) not in ("", *TURNING_LEVELS):
+            message = f"{protocol.id} has a level that is not pivot or fondateur. Drop it."
+            yield finding("protocol-fields", message)
 
 
 def citations(document: Document, world: World) -> Problems:

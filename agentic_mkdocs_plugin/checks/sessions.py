@@ -8,19 +8,14 @@ from ..world.documents import Document
 from ..world.handles import FOUNDER_NAMES
 
 _NAME = re.compile(r"\d{4}-\d\d-\d\d-\d\d[:-]\d\d[:-]\d\d-.+")
+_FIELDS = ("title", "date", "type", "participants")
 
 
 def turnout(document: Document, world: World) -> Problems:
     session, announced = world.session_in.get(document), document.fields.text("participants")
-    if (
-        session
-        and session.verdict
-        and re.fullmatch("[0-9]{1,9}", announced)
-        and session.verdict.ballots > int(announced)
-    ):
-        message = (
-            f"there are {session.verdict.ballots} ballots for {announced} participants. Mend the number."
-        )
+    ballots = session.verdict.ballots if session and session.verdict else 0
+    if re.fullmatch("[0-9]{1,9}", announced) and ballots > int(announced):
+        message = f"there are {ballots} ballots for {announced} participants. Mend the number."
         yield "too-many-ballots", document.fields.line("participants"), message
 
 
@@ -36,7 +31,5 @@ def form(document: Document, world: World) -> Problems:
     if document in world.session_in:
         if not _NAME.fullmatch(document.stem):
             yield "session-form", 1, "Name a session YYYY-MM-DD-HH:MM:SS-slug.md."
-        if missing := [
-            key for key in ("title", "date", "type", "participants") if not document.fields.text(key)
-        ]:
+        if missing := [key for key in _FIELDS if not document.fields.text(key)]:
             yield "session-form", 1, f"this session lacks {', '.join(missing)}. Add them to its front matter."

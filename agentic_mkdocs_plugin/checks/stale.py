@@ -7,12 +7,12 @@ from datetime import timedelta
 from ..findings import Finding
 from ..layouts.kinds import Kind
 from ..privacy.survey import Survey
-from ..source.names import PathIndex, fold, letters
+from ..source.names import PathIndex, fold, folders_of, letters
 from ..source.tree import Node, Nodes, first_paragraph, one_line, unstruck, walk, walk_with_lines
 from ..world.assembly import World
 from ..world.decisions import Decision, holds_decisions, is_closed
 from ..world.documents import Document
-from ..world.entries import Entry
+from ..world.entries import TURNING_LEVELS, Entry
 
 _STALE_AFTER = timedelta(days=14)
 _FOLLOW_UP = timedelta(days=7)
@@ -26,9 +26,9 @@ _PATH = re.compile(r"(?![@~/]|\w+:)(?:[\w .-]+/[\w ./:-]*|[\w .-]+\.md)")
 
 def findings(world: World, survey: Survey) -> Iterator[Finding]:
     live = [document for document in world.documents if _is_live(document)]
-    for found in (_status, _rules, _follow_ups):
-        yield from found(world)
-    yield from _prescriptions(world, live)
+    for rule in (_old_status, _differing_rules, _follow_ups):
+        yield from rule(world)
+    yield from _retired_citations(world, live)
     yield from _missing_files(world, survey, live)
 
 
@@ -39,16 +39,15 @@ def _is_live(document: Document) -> bool:
     return document.kind in (Kind.DOCUMENT, Kind.IDENTITY) and not (is_record or is_idle)
 
 
-def _status(world: World) -> Iterator[Finding]:
+def _old_status(world: World) -> Iterator[Finding]:
     if (status := world.status) and status.last_change.at:
-        moments = [*(d.last_change for d in world.documents), *(event.moment for event in world.timeline[:1])]
-        age = max(moment.order for moment in moments) - status.last_change.order
+        age = world.newest.order - status.last_change.order
         if age >= _STALE_AFTER:
             message = f"this status is {age.days // 7} weeks older than the latest work. Bring it up to date."
             yield Finding(status.path, 1, "stale-status", message)
 
 
-def _rules(world: World) -> Iterator[Finding]:
+def _differing_rules(world: World) -> Iterator[Finding]:
     """A sheet may say more than the register, but it holds each sentence of the register's rule."""
     for protocol in world.protocols.values():
         sheet = protocol.best
@@ -69,7 +68,7 @@ def _follow_ups(world: World) -> Iterator[Finding]:
     for document in (d for kind in (Kind.LOG, Kind.EVOLUTION, Kind.FEED) for d in world.of_kind(kind)):
         if document.place.is_in_our_format and not (document.kind is Kind.LOG and document.pack):
             for entry in world.streams[document].entries:
-                if entry.level in ("pivot", "fondateur") and entry.moment.at:
+                if entry.level in TURNING_LEVELS and entry.moment.at:
                     turns.setdefault((world.seat_of(entry), entry.moment.day, entry.level), entry)
     for entry in turns.values():
         agent, day = agents.get(world.seat_of(entry)), entry.moment.day or ""
@@ -93,7 +92,7 @@ def _is_followed(entry: Entry, others: Sequence[Entry | Decision]) -> bool:
     return any(-timedelta(days=1) <= each.moment.order - entry.moment.order <= _FOLLOW_UP for each in others)
 
 
-def _prescriptions(world: World, live: list[Document]) -> Iterator[Finding]:
+def _retired_citations(world: World, live: list[Document]) -> Iterator[Finding]:
     """A citation prescribes, unless its passage also names the successor or says that it is retired."""
     retired = [
         (protocol.id, protocol.status, f"(?i:P[-‑]0*{number})", "")
@@ -143,7 +142,7 @@ def _passages(blocks: Nodes) -> Iterator[tuple[Node, str]]:
 
 
 def _missing_files(world: World, survey: Survey, live: list[Document]) -> Iterator[Finding]:
-    folders = {path[: slash.end()] for path in survey.files for slash in re.finditer("/", path)}
+    folders = {folder for path in survey.files for folder in folders_of(path)}
     paths = PathIndex([*survey.files, *folders])
     for document in [*live, *world.of_kind(Kind.PROTOCOL)]:
         fields, keys = document.fields, ("dependencies", "source_vivante")

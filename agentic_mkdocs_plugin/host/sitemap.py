@@ -86,6 +86,6 @@ def _as_file(site: Site, page: Page) -> SimpleNamespace:
     url, document, world = site.context.url_map.address(page.url), page.document, site.context.world
     day = document.last_change.day if document and document.kind not in STREAM_KINDS else None
     if page.url == site.context.url_map.home:
-        day = world.newest_day
+        day = world.newest.day
     fields = {"url": url, "title": page.label, "meta": {}, "update_date": day or ""}
     return SimpleNamespace(url=url, page=SimpleNamespace(canonical_url=canonical_url(site, page), **fields))

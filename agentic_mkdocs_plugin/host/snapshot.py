@@ -147,8 +147,7 @@ class _Snapshot:
         """Never the clock's: failing any other, it is the newest that this audience can read in the world."""
         if self._known_date:
             return self._known_date.astimezone(world.settings.timezone)
-        moments = [*(event.moment for event in world.timeline), *(d.last_change for d in world.documents)]
-        return max(moments, key=lambda moment: moment.order).at if moments else None
+        return world.newest.at
 
     def _project_folders(self) -> ProjectFolders:
         loaded, config, written = self._loaded, self._loaded.config, self._written

@@ -14,13 +14,12 @@ from ..source.times import NEVER, Moment
 from ..source.tree import BLOCK_KINDS, Node, first_paragraph, one_line, unstruck, walk
 from ..world.decisions import facts_in, is_closed
 from ..world.documents import Document
-from ..world.entries import Entry
+from ..world.entries import TURNING_LEVELS, Entry
 from ..world.handles import FOUNDER, HANDLE
 from ..world.streams import newest_first
 from .context import SiteContext
 from .pages import shortened
 from .views.sessions import outcomes
-from .views.streams import TURNING_LEVELS
 
 RECENT = timedelta(days=7)
 """Counted back from the world's newest event, so that no page depends on the clock."""

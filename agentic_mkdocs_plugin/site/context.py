@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 from ..findings import Finding
 from ..history.git_history import GitHistory
@@ -72,8 +73,6 @@ class SiteContext:
     @cached_property
     def front_documents(self) -> list[Document]:
         """The documents that no section shows, those nearest the root first."""
-        plain = (
-            d for folder in self.url_map.folders.values() for d in folder if self.url_map.has_plain_page(d)
-        )
-        listed = (d for d in plain if not d.is_template)
+        every = chain.from_iterable(self.url_map.folders.values())
+        listed = (d for d in every if self.url_map.has_plain_page(d) and not d.is_template)
         return sorted(listed, key=lambda document: (document.path.count("/"), document.order))

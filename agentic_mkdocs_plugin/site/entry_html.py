@@ -55,15 +55,10 @@ class EntryHtml:
     def _render(self, entry: Entry) -> str:
         url_map, document = self._context.url_map, entry.document
         skeleton = self._skeleton(document, entry.author, entry.level, bool(entry.title))
-        return skeleton.filled(
-            (
-                url_map.anchor(entry),
-                url_map.href(url_map.permalink(entry)),
-                _stamp(entry.moment),
-                self._prose.inline(entry.title, document) if entry.title else "",
-                f"{self._banner(entry)}{self._body(entry)}",
-            )
-        )
+        link = url_map.href(url_map.permalink(entry))
+        title = self._prose.inline(entry.title, document) if entry.title else ""
+        body = f"{self._banner(entry)}{self._body(entry)}"
+        return skeleton.filled((url_map.anchor(entry), link, _stamp(entry.moment), title, body))
 
     def _banner(self, entry: Entry) -> str:
         decision = self._context.world.decision_in.get(entry)

@@ -47,8 +47,6 @@ class Language:
         self.ngettext = _translations(self.code).ngettext
         self.day = cache(self._day)
         self.month = cache(self._month)
-        self.kind = cache(self._kind)
-        self.subject = cache(self._subject)
 
     def _day(self, day: str | None) -> str:
         """From `2026-07-22`."""
@@ -79,7 +77,7 @@ class Language:
         words = (_("accepted"), _("proposed"), _("superseded"), _("rejected"))
         return dict(zip(STATUSES, words, strict=True)).get(status, status)
 
-    def _kind(self, kind: Kind) -> str:
+    def kind(self, kind: Kind) -> str:
         return self.gettext(KINDS[kind].label)
 
     @cached_property
@@ -90,7 +88,7 @@ class Language:
         words = {"kinds": kinds, "none": _("No result."), "failed": _("Search could not be loaded.")}
         return json.dumps(words, ensure_ascii=False, separators=(",", ":"))
 
-    def _subject(self, subject: str) -> str:
+    def subject(self, subject: str) -> str:
         _ = self.gettext
         return {
             "ego": _("On @ego"),
@@ -120,9 +118,8 @@ class Language:
     def _result(self, session: Session) -> str:
         _, verdict = self.gettext, session.verdict
         if verdict is None:
-            return {"freestyle": _("Freestyle"), "open": _("Open discussion")}.get(
-                session.type, _("No verdict")
-            )
+            labels = {"freestyle": _("Freestyle"), "open": _("Open discussion")}
+            return labels.get(session.type, _("No verdict"))
         if isinstance(verdict, BinaryVerdict):
             return self.binary_outcomes[verdict.outcome]
         if len(verdict.winners) > 1:

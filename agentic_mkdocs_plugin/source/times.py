@@ -54,7 +54,7 @@ def read_time(written: str, zone: tzinfo) -> Moment:
     try:
         at = datetime.fromisoformat(iso)
         at = at.replace(tzinfo=at.tzinfo or zone)
-        return Moment(written, at, ":" in iso, at.astimezone(UTC), *_calendar(at.year, at.month, at.day))
+        return Moment(written, at, ":" in iso, at.astimezone(UTC), iso[:10], iso[:7])
     except (ValueError, OverflowError):
         return Moment(written)
 
@@ -97,8 +97,3 @@ def _compact_time(written: str, zone: tzinfo) -> Moment:
     n = re.sub(r"\D", "", written)
     clock = ":".join(filter(None, (n[8:10], n[10:12], n[12:14])))
     return read_time(f"{n[:4]}-{n[4:6]}-{n[6:8]} {clock}", UTC if written.endswith("Z") else zone)
-
-
-@lru_cache(maxsize=4096)
-def _calendar(year: int, month: int, day: int) -> tuple[str, str]:
-    return f"{year:04}-{month:02}-{day:02}", f"{year:04}-{month:02}"

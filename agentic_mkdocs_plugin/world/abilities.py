@@ -81,12 +81,8 @@ def model_of(identity: Document) -> str:
     """From the front matter, or from the `## Model` section of a Squad charter."""
     if identity.fields.text("model") or identity.place.is_in_our_format:
         return identity.fields.text("model")
-    sections = (
-        below
-        for block, below in pairwise(identity.body)
-        if block.kind == "heading" and block.value == "model"
-    )
-    return labelled(list(sections)).get("preferred") or identity.labelled.get("model", "")
+    section = [b for a, b in pairwise(identity.body) if a.kind == "heading" and a.value == "model"]
+    return labelled(section).get("preferred") or identity.labelled.get("model", "")
 
 
 def skill_name(skill: Document) -> str:
@@ -111,9 +107,8 @@ class Skills:
             skill = self._nearest(name, identity)
             found[skill_name(skill) if skill else name] = skill
         if self.files:
-            text = " ".join(
-                (one_line(identity.body), *(n.value for n in walk(identity.body) if n.kind == "link"))
-            )
+            links = (node.value for node in walk(identity.body) if node.kind == "link")
+            text = " ".join((one_line(identity.body), *links))
             named = (self._nearest("".join(groups), identity) for groups in _NAMED_SKILL.findall(text))
             held = (skill for skill in self.files if _is_held(skill, identity))
             found |= {skill_name(skill): skill for skill in (*named, *held) if skill}

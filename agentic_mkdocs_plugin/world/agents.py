@@ -1,12 +1,12 @@
 """Agents, their packs and their guilds."""
 
 import re
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from ..grouping import grouped
 from ..layouts.kinds import Kind
 from ..source.names import fold, letters, natural_order, slug
 from ..source.tree import Node, Nodes, Row, columns_of, lines, one_line, plain
@@ -61,12 +61,10 @@ class Agent:
 
     def field(self, key: str) -> str:
         """From the front matter; in other tools' layouts, also from a line such as `- **Emoji:** 🦊`."""
-        identity = self.identity
-        if not identity or identity.place.is_in_our_format:
-            return identity.fields.text(key) if identity else ""
-        value = identity.fields.text(key) or (
-            self.role if key == "full_name" else identity.labelled.get(key, "")
-        )
+        value = self.identity.fields.text(key) if self.identity else ""
+        if not self.identity or self.identity.place.is_in_our_format:
+            return value
+        value = value or (self.role if key == "full_name" else self.identity.labelled.get(key, ""))
         return _first_emoji(value or self.field("avatar")) if key == "emoji" else value
 
     @property
@@ -116,10 +114,8 @@ class Agent:
         """How prose names it without an `@`. One word in lower case may be any word, unless it is set off."""
         found = []
         for name in {self.slug, AFTER_A_NAME.sub("", self.label).removeprefix("@")}:
-            is_a_word = name.isalpha() and name.islower()
-            found += (
-                [name.capitalize(), f"`{name}`", f"{name} agent", f"{name} subagent"] if is_a_word else [name]
-            )
+            set_off = [name.capitalize(), f"`{name}`", f"{name} agent", f"{name} subagent"]
+            found += set_off if name.isalpha() and name.islower() else [name]
         return tuple(sorted({name for name in found if len(letters(name)) > 1}))
 
     @property
@@ -137,9 +133,7 @@ class Agent:
     @cached_property
     def evolution(self) -> Document | None:
         own = [document for document in self.documents if document.kind is Kind.EVOLUTION]
-        return min(
-            own, key=lambda document: (fold(document.stem) != "evolution", len(document.stem)), default=None
-        )
+        return min(own, key=lambda d: (fold(d.stem) != "evolution", len(d.stem)), default=None)
 
     @property
     def withheld(self) -> bool:
@@ -158,10 +152,7 @@ class Guild:
 
 def group_packs(documents: Iterable[Document]) -> dict[str, list[Document]]:
     """The folders under `agents/` that hold an agent, not just documents; the shallowest first."""
-    packs: defaultdict[str, list[Document]] = defaultdict(list)
-    for document in documents:
-        if document.pack:
-            packs[document.pack].append(document)
+    packs = grouped((document.pack, document) for document in documents if document.pack)
     return {
         pack: packs[pack]
         for pack in sorted(packs, key=lambda pack: (pack.count("/"), pack))
@@ -190,16 +181,14 @@ def read_agents(
         voices = (voice for session in reversed(list(sessions.values())) for voice in session.voices)
         return {voice.voter: voice.guild for voice in voices if voice.guild}
 
-    listed: defaultdict[str, list[str]] = defaultdict(list)
-    for seat, guild in memberships(groups, handles) if groups else ():
-        listed[seat].append(guild)
+    listed = grouped(memberships(groups, handles) if groups else ())
     identities = {pack: d for pack, documents in packs.items() for d in documents if d.kind is Kind.IDENTITY}
     by_folder = _guilds_by_folder(identities.values())
     agents = []
     for pack, documents in packs.items():
         seat, identity = slug_of(pack), identities.get(pack)
         declared = identity.fields.list("guildes") if identity else ()
-        names = [*map(guild_name, declared), *listed[seat], *filter(None, [by_folder.get(pack)])]
+        names = [*map(guild_name, declared), *listed.get(seat, ()), *filter(None, [by_folder.get(pack)])]
         guilds = tuple({fold(name): name for name in names or [spoke_under().get(seat, "")] if name}.values())
         allies = _allies(identity.fields.text("allies"), handles) if identity else ()
         member = team.get(letters(seat), Member())
@@ -207,14 +196,12 @@ def read_agents(
     return sorted(agents, key=lambda agent: (agent.is_alumnus, natural_order(agent.slug)))
 
 
-def _guilds_by_folder(identities: Iterable[Document]) -> dict[str | None, str]:
+def _guilds_by_folder(identities: Iterable[Document]) -> dict[str, str]:
     """For each pack, the name of its parent folder, if another agent shares it."""
-    grouped = (d.pack or "" for d in identities if d.place.convention and d.place.convention.groups_by_folder)
-    parents = {pack: pack.rpartition("/")[0] for pack in grouped}
-    sizes, no_names = Counter(parents.values()), ("", ".", "agents", "agent")
-    return {
-        p: slug_of(at) for p, at in parents.items() if sizes[at] > 1 and fold(slug_of(at)) not in no_names
-    }
+    packs = (d.pack or "" for d in identities if d.place.convention and d.place.convention.groups_by_folder)
+    by_parent = grouped((pack.rpartition("/")[0], pack) for pack in packs)
+    named = (at for at in by_parent if fold(slug_of(at)) not in ("", ".", "agents", "agent"))
+    return {pack: slug_of(at) for at in named for pack in by_parent[at] if len(by_parent[at]) > 1}
 
 
 def _first_emoji(written: str) -> str:
@@ -246,9 +233,8 @@ def read_team(document: Document) -> dict[str, Member]:
     members: dict[str, Member] = {}
     for table in (block for block in document.body if block.kind == "table"):
         columns = columns_of(table.children[0], _COLUMNS)
-        for row in (
-            Row(each.line, each.children, columns) for each in table.children[1:] if "role" in columns
-        ):
+        for each in table.children[1:] if "role" in columns else ():
+            row = Row(each.line, each.children, columns)
             member = Member(one_line(row["role"]), re.sub(r"^\W+", "", one_line(row["status"])))
             for name in (*re.findall(r"([^/\s]+)/charter\.md", one_line(row.cells)), one_line(row["name"])):
                 members.setdefault(letters(name), member)

@@ -8,6 +8,7 @@ from itertools import chain
 from typing import Any
 
 from ..findings import Finding, Report
+from ..grouping import grouped
 from ..layouts.kinds import STREAM_KINDS, Kind
 from ..layouts.layout import ROOT_PACK, Place
 from ..privacy.selection import Selection
@@ -17,7 +18,7 @@ from ..source.sources import Source
 from ..source.times import NEVER, Moment
 from . import protocols, sessions, streams
 from .abilities import Skills
-from .agents import Agent, Guild, Member, gather_guilds, group_packs, read_agents, read_team
+from .agents import Agent, Guild, gather_guilds, group_packs, read_agents, read_team
 from .decisions import Decision, gather_decisions
 from .documents import Document, slug_of
 from .entries import Entry
@@ -71,6 +72,9 @@ class World:
     def of_kind(self, kind: Kind) -> list[Document]:
         return [document for document in self.documents if document.kind is kind]
 
+    def entries_of(self, kind: Kind) -> list[Entry]:
+        return [entry for document in self.of_kind(kind) for entry in self.streams[document].entries]
+
     @cached_property
     def streams(self) -> Mapping[Document, Stream]:
         """Every stream file, and the relationals that have a log."""
@@ -95,14 +99,12 @@ class World:
 
     @cached_property
     def agents(self) -> Sequence[Agent]:
+        names = (fold(r.folder) + r.convention.team_file for r in self.layout.roots if r.convention.team_file)
+        files = filter(None, map(self.shallowest, names))
+        team = {name: member for file in files for name, member in read_team(file).items()}
+        groups = self.shallowest(self.layout.groups)
         return read_agents(
-            self._packs,
-            self.streams,
-            self.session_in,
-            self.handles,
-            self.shallowest(self.layout.groups),
-            self._team(),
-            self.skills,
+            self._packs, self.streams, self.session_in, self.handles, groups, team, self.skills
         )
 
     @cached_property
@@ -127,12 +129,6 @@ class World:
             for seat in {voice.voter for voice in voices} or (seat_in(document, event.entry.author),):
                 found.setdefault(seat, []).append(event)
         return found
-
-    def _team(self) -> dict[str, Member]:
-        names = (fold(r.folder) + r.convention.team_file for r in self.layout.roots if r.convention.team_file)
-        return {
-            key: row for d in filter(None, map(self.shallowest, names)) for key, row in read_team(d).items()
-        }
 
     @cached_property
     def guilds(self) -> Mapping[str, Guild]:
@@ -182,19 +178,18 @@ class World:
 
     @cached_property
     def feed(self) -> Sequence[Event]:
-        return merge(
-            (e for document in self.of_kind(Kind.FEED) for e in self.streams[document].entries), self.handles
-        )
+        return merge(self.entries_of(Kind.FEED), self.handles)
 
     @cached_property
     def chat(self) -> Chat:
         """Of all the chat's files, as a reply may come after a rotation."""
-        return Chat((e for d in self.of_kind(Kind.CHAT) for e in self.streams[d].entries), self.handles)
+        return Chat(self.entries_of(Kind.CHAT), self.handles)
 
     @property
-    def newest_day(self) -> str | None:
+    def newest(self) -> Moment:
+        """Its latest event or change."""
         moments = [*(event.moment for event in self.timeline[:1]), *(d.last_change for d in self.documents)]
-        return max(moments, key=lambda moment: moment.order).day if moments else None
+        return max(moments, key=lambda moment: moment.order, default=NEVER)
 
     @cached_property
     def has_events(self) -> bool:
@@ -236,10 +231,7 @@ class World:
 
     @cached_property
     def _by_stem(self) -> dict[str, list[Document]]:
-        found: dict[str, list[Document]] = {}
-        for document in self.documents:
-            found.setdefault(fold(document.stem), []).append(document)
-        return found
+        return grouped((fold(document.stem), document) for document in self.documents)
 
     @cached_property
     def home(self) -> Document | None:
@@ -254,8 +246,8 @@ class World:
 
     @cached_property
     def status(self) -> Document | None:
-        found = (self.shallowest("records/status"), self.shallowest("status"))
-        return next((d for d in found if d and (d is found[0] or not d.folder)), None)
+        named = self.shallowest("status")
+        return self.shallowest("records/status") or (named if named and not named.folder else None)
 
     @property
     def name(self) -> str:
@@ -308,22 +300,14 @@ class World:
 
     @cached_property
     def conversation_of(self) -> dict[Document, tuple[str, ...]]:
-        return {
-            copy: names
-            for names, letters in self.conversations.items()
-            for each in letters
-            for copy in each.copies
-        }
+        letters = ((names, each) for names, letters in self.conversations.items() for each in letters)
+        return {copy: names for names, letter in letters for copy in letter.copies}
 
     @cached_property
     def subjects(self) -> dict[str, dict[Agent, list[Regard]]]:
         """For each subject, each agent's current regards."""
-        found: dict[str, dict[Agent, list[Regard]]] = {}
-        for agent in self.agents:
-            for regard in agent.regards:
-                if not regard.is_superseded:
-                    found.setdefault(regard.subject, {}).setdefault(agent, []).append(regard)
-        return {subject: found[subject] for subject in sorted(found, key=subject_order)}
+        found = grouped((r.subject, (a, r)) for a in self.agents for r in a.current_regards.values())
+        return {subject: grouped(found[subject]) for subject in sorted(found, key=subject_order)}
 
     @cached_property
     def tags(self) -> dict[str, tuple[str, list[Document]]]:
@@ -345,21 +329,20 @@ def final_places(selection: Selection) -> dict[str, Place]:
         return [stem != name for name in names]
 
     places, packs = dict(selection.places), dict[str | None, str | None]()
-    for source in sorted(
-        (s for s in selection.sources if places[s.path].kind is Kind.IDENTITY), key=preference
-    ):
+    identities = (source for source in selection.sources if places[source.path].kind is Kind.IDENTITY)
+    for source in sorted(identities, key=preference):
         place = places[source.path]
         if place.pack in packs:
             places[source.path] = replace(place, kind=Kind.DOCUMENT)
         else:
-            packs[place.pack] = _named(place, source)
+            packs[place.pack] = _renamed_pack(place, source)
     for path, place in places.items() if any(packs.values()) else ():
         if renamed := packs.get(place.pack):
             places[path] = replace(place, packs=(*place.packs[:-1], renamed))
     return places
 
 
-def _named(place: Place, identity: Source) -> str | None:
+def _renamed_pack(place: Place, identity: Source) -> str | None:
     """A pack's last name is its agent's slug. The world's own folder is named differently on each machine."""
     above, _, folder = (place.pack or "").rpartition("/")
     if place.is_in_our_format or folder not in _NAMELESS_FOLDERS:

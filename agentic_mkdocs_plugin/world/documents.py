@@ -8,7 +8,6 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import tzinfo
 from functools import cached_property
-from operator import attrgetter
 from typing import NamedTuple
 
 from ..findings import Finding, Report
@@ -79,8 +78,9 @@ class Document:
         named = date if date.has_time else time_in_name(self.stem, zone)
         adds_time = self.kind is Kind.MAIL and named.day == date.day
         self.date = named if named.at and (adds_time or not date.at) else date
-        if not date.written and (not self.date.at or not (place.is_in_our_format or self.date.has_time)):
-            self.date = next(filter(attrgetter("at"), [_date_line(source.body or "", zone), self.date]), date)
+        is_settled = self.date.at and (place.is_in_our_format or self.date.has_time)
+        if not date.written and not is_settled and (in_the_text := _date_line(source.body or "", zone)).at:
+            self.date = in_the_text
         self.updated = read_time(source.fields.text("updated_at"), zone)
         self.changed = changed
         """When git says that it last changed."""
@@ -176,9 +176,7 @@ class Document:
         if not self.title:
             return ()
         says_more = not _words(self.heading) <= _words(self.label)
-        is_rich = any(
-            node.kind in ("image", "tag", "link", "footnote_call") for node in walk(self.title.children)
-        )
+        is_rich = any(node.kind in ("image", "tag", "link", "footnote_call") for node in walk([self.title]))
         return self.title.children if says_more or is_rich else ()
 
     @cached_property

@@ -13,6 +13,7 @@ from .documents import Document
 from .handles import HANDLE, NAME_PATTERN
 
 LEVELS = ("routine", "significatif", "pivot", "fondateur")
+TURNING_LEVELS = ("pivot", "fondateur")
 
 _LEVEL = rf"(?P<level>(?i:{'|'.join(LEVELS)}))"
 _SEPARATOR = r"(?: *[·—–] *| +-(?: +|$)| *:(?: +|$)| *(?:\n|$))"
@@ -46,9 +47,8 @@ def starts_entry(node: Node) -> bool:
 
 def read_entry(document: Document, start: Node, following: Nodes, zone: tzinfo) -> Entry:
     inlines, blocks = (start.children, following) if start.kind == "heading" else _split_item(start)
-    written, author, level, length = _read_head(
-        plain(inlines), _SOURCE if start.kind == "heading" else _ANY_SOURCE
-    )
+    sources = _SOURCE if start.kind == "heading" else _ANY_SOURCE
+    written, author, level, length = _read_head(plain(inlines), sources)
     rest = cut(inlines, 0, length)
     title: Nodes = rest
     if start.kind != "heading":

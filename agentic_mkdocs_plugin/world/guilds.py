@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import product
 
 from ..source.names import fold, letters
 from ..source.tree import Node, Nodes, Row, columns_of, one_line, unstruck
@@ -48,22 +49,17 @@ def memberships(document: Document, handles: Handles) -> Iterator[tuple[str, str
         if block.kind == "heading":
             text = one_line(block.children)
             if not _MEMBERS_LABEL.match(text):
-                section = guild_in_heading(text) or (
-                    "" if _GENERAL_HEADING.match(fold(text)) else guild_name(text)
-                )
+                section = guild_in_heading(text) if _GENERAL_HEADING.match(fold(text)) else guild_name(text)
         elif block.kind == "table":
             columns = columns_of(block.children[0], _COLUMNS)
             for row in (Row(each.line, each.children, columns) for each in block.children[1:]):
                 guilds = re.split(r"[,·]| (?=@)", _text(row["guild"])) if "guild" in columns else [section]
                 members = agents_in(_text(row["members"] if "members" in columns else row.cells[:1]))
-                yield from (
-                    (slug, guild_name(guild)) for slug in members for guild in guilds if letters(guild)
-                )
+                yield from product(members, map(guild_name, filter(letters, guilds)))
         elif block.kind in ("list", "paragraph"):
-            for line in (
-                unstruck([block]).splitlines() if block.kind == "paragraph" else map(_item, block.children)
-            ):
-                guild, names = _guild_and_members(line, section, block.kind == "list", handles)
+            is_list = block.kind == "list"
+            for line in map(_item, block.children) if is_list else unstruck([block]).splitlines():
+                guild, names = _guild_and_members(line, section, is_list, handles)
                 yield from ((slug, guild) for slug in agents_in(names) if guild)
 
 

@@ -1,11 +1,11 @@
 """Who wrote to whom: mail as conversations, and the chat as the founder's prompts and their replies."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
+from ..grouping import grouped
 from ..layouts.kinds import Kind
 from ..source.names import fold, letters
 from ..source.tree import one_line
@@ -61,10 +61,9 @@ def _letter(copies: Sequence[Document], handles: Handles) -> Letter:
 
 def conversations(documents: Iterable[Document], handles: Handles) -> dict[tuple[str, ...], list[Letter]]:
     """For each set of correspondents, the latest first, their letters in order, each once."""
-    found: defaultdict[tuple[str, ...], list[Letter]] = defaultdict(list)
-    for event in merge((whole_file_entry(d) for d in documents if d.kind is Kind.MAIL), handles):
-        each = _letter([copy.document for copy in event.copies], handles)
-        found[tuple(sorted({each.sender, *each.recipients}))].append(each)
+    events = merge((whole_file_entry(d) for d in documents if d.kind is Kind.MAIL), handles)
+    mail = (_letter([copy.document for copy in event.copies], handles) for event in events)
+    found = grouped((tuple(sorted({each.sender, *each.recipients})), each) for each in mail)
     return {names: newest_first[::-1] for names, newest_first in found.items()}
 
 

@@ -1,13 +1,13 @@
 """Protocols: one for each number, from the best of the files that state it."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from ..findings import Finding, Report
+from ..grouping import grouped
 from ..settings import Settings
 from ..source.names import fold, letters
 from ..source.tree import Node, Nodes, one_line, unstruck, without_outer_rules
@@ -109,9 +109,7 @@ class Protocol:
 
 
 def gather_protocols(statements: Iterable[Statement], findings: list[Finding]) -> dict[int, Protocol]:
-    stated: defaultdict[int, list[Statement]] = defaultdict(list)
-    for statement in statements:
-        stated[statement.number].append(statement)
+    stated = grouped((statement.number, statement) for statement in statements)
     protocols = {number: Protocol(sorted(stated[number], key=_authority)) for number in sorted(stated)}
     for protocol in protocols.values():
         _check(protocol, findings)

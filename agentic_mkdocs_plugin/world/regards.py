@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC
 from itertools import chain
 
+from ..grouping import grouped
 from ..layouts.kinds import Kind
 from ..source.names import caseless, letters
 from ..source.times import Moment, time_in_name
@@ -40,14 +41,15 @@ class Regard:
 
     @property
     def prose(self) -> Nodes:
-        body = self.document.body
-        return without_outer_rules(body[: log_start(self.document)] if self.log else body)
+        return self._prose_of(self.document)
 
     @property
     def earlier_prose(self) -> Nodes:
         """That of its latest version."""
-        version = self.history[0]
-        return without_outer_rules(version.body[: log_start(version)] if self.log else version.body)
+        return self._prose_of(self.history[0])
+
+    def _prose_of(self, file: Document) -> Nodes:
+        return without_outer_rules(file.body[: log_start(file)] if self.log else file.body)
 
     @property
     def dated_history(self) -> list[tuple[Document, Moment]]:
@@ -68,22 +70,13 @@ def subject_order(subject: str) -> tuple[int, str]:
 
 def read_regards(documents: Sequence[Document], streams: Mapping[Document, Stream]) -> list[Regard]:
     """The regards among one agent's documents, by subject and runtime."""
-    regards = [
-        _regard(document, streams.get(document)) for document in documents if document.kind in REGARD_KINDS
-    ]
+    regards = [_regard(each, streams.get(each)) for each in documents if each.kind in REGARD_KINDS]
     regards.sort(key=lambda r: (subject_order(r.subject), not r.runtime, r.runtime, -r.generation))
-    history: dict[Regard | None, list[Document]] = {}
-    versions = (document for document in documents if document.kind is Kind.VERSION)
-    for version in sorted(versions, key=lambda each: (_version_time(each).order, each.stem), reverse=True):
-        history.setdefault(_continuation(version, regards), []).append(version)
-    return [
-        replace(
-            regard,
-            history=history.get(regard, ()),
-            is_superseded=any(_supersedes(other, regard) for other in regards),
-        )
-        for regard in regards
-    ]
+    versions = [document for document in documents if document.kind is Kind.VERSION]
+    versions.sort(key=lambda each: (_version_time(each).order, each.stem), reverse=True)
+    history = grouped((_continuation(version, regards), version) for version in versions)
+    superseded = {old for old in regards if any(_supersedes(new, old) for new in regards)}
+    return [replace(r, history=history.get(r, ()), is_superseded=r in superseded) for r in regards]
 
 
 def _version_time(version: Document) -> Moment:
@@ -104,9 +97,7 @@ def _continuation(version: Document, regards: Sequence[Regard]) -> Regard | None
     declared = runtime or caseless(version.fields.text("runtime_short"))
     named = (r for wanted in (runtime, declared) for r in near if r.runtime == wanted)
     # `regard.md` became `regard.g25.md`. Among several runtimes, the one that took it over is the oldest.
-    heirs = (
-        sorted(near, key=lambda r: (not r.document.date.at, r.document.date.order)) if not declared else ()
-    )
+    heirs = () if declared else sorted(near, key=lambda r: (not r.document.date.at, r.document.date.order))
     return next(chain(named, heirs), None)
 
 

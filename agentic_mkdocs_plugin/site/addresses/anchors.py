@@ -1,11 +1,11 @@
 """The anchor of each entry: its time and author, and never its file's name, which a rotation changes."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from datetime import tzinfo
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
+from ...grouping import grouped
 from ...layouts.kinds import Kind
 from ...source.names import short_hash, slug
 from ...source.times import Moment, read_time
@@ -37,22 +37,17 @@ class Anchors:
 
     @cached_property
     def _families(self) -> dict[str, list[Document]]:
-        families = defaultdict(list)
-        for document in (*self._world.streams, *self._world.whole_file_entries):
-            families[_family(document)].append(document)
-        return families
+        files = (*self._world.streams, *self._world.whole_file_entries)
+        return grouped((_family(document), document) for document in files)
 
     def _add(self, family: Sequence[Document]) -> None:
-        first: dict[str, Entry] = {}
-        shared: dict[str, list[Entry]] = {}
         # What the public gets comes first, so that a permalink is the same for both audiences.
-        for document in sorted(family, key=lambda document: document.withheld):
-            for entry, anchor in plain_anchors(self._world, document).items():
-                self._anchors[entry] = anchor
-                if first.setdefault(anchor, entry) is not entry:
-                    shared.setdefault(anchor, [first[anchor]]).append(entry)
-        for anchor, entries in shared.items():
-            self._tell_apart(anchor, entries)
+        files = sorted(family, key=lambda document: document.withheld)
+        plain = {e: anchor for file in files for e, anchor in plain_anchors(self._world, file).items()}
+        self._anchors |= plain
+        for anchor, entries in grouped((anchor, entry) for entry, anchor in plain.items()).items():
+            if len(entries) > 1:
+                self._tell_apart(anchor, entries)
 
     def _tell_apart(self, plain: str, entries: Sequence[Entry]) -> None:
         """Each is named by its text, since a rotation changes which of them is read first.
@@ -99,12 +94,13 @@ def _stated_time(entry: Entry, zone: tzinfo) -> Moment:
 def plain_anchors(world: World, document: Document) -> dict[Entry, str]:
     """For each entry of a document, its anchor where no other entry has the same time and author."""
     if document not in world.streams:
-        return _spelt(world, document, [world.whole_file_entries[document]])
+        return _from_time_and_author(world, document, [world.whole_file_entries[document]])
     stream = world.streams[document]
-    return world.cache.get(document, "anchors", stream, lambda: _spelt(world, document, stream.entries))
+    make = partial(_from_time_and_author, world, document, stream.entries)
+    return world.cache.get(document, "anchors", stream, make)
 
 
-def _spelt(world: World, document: Document, entries: Sequence[Entry]) -> dict[Entry, str]:
+def _from_time_and_author(world: World, document: Document, entries: Sequence[Entry]) -> dict[Entry, str]:
     family, owner = _family(document), slug_of(document.pack) if document.pack else ""
 
     @cache

@@ -1,7 +1,6 @@
 """What the `#fragment` of a link names: a heading, a name that its author gave, a `^block` or an entry."""
 
 import re
-from collections.abc import Iterator
 from functools import cache
 from itertools import combinations, takewhile
 
@@ -29,8 +28,9 @@ class Outline:
             if node.kind == "heading":
                 words = letters(one_line(node.children))
                 above = [*(each for each in above if each[0] < node.level), (node.level, words)]
-                for path in _paths_to([name for _, name in above]):
-                    self._by_path.setdefault(path, node)
+                for size in range(1, len(above)):  # A path may skip levels.
+                    for parents in combinations([name for _, name in above[:-1]], size):
+                        self._by_path.setdefault((*parents, words), node)
                 for name in (words, letters(node.value)):
                     self._headings.setdefault(name or node.value, node)
                 self._targets |= {inner.target: node for inner in walk([node]) if inner.target}
@@ -58,13 +58,6 @@ class Outline:
             return [node]
         below = self._blocks[self._blocks.index(node) + 1 :]
         return [node, *takewhile(lambda block: block.kind != "heading" or block.level > node.level, below)]
-
-
-def _paths_to(names: list[str]) -> Iterator[tuple[str, ...]]:
-    """A path may skip levels, but ends with the last name."""
-    *parents, last = names
-    for size in range(1, len(names)):
-        yield from ((*chosen, last) for chosen in combinations(parents, size))
 
 
 class Fragments:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cache, cached_property
 
 from ...layouts.kinds import STREAM_KINDS, Kind
-from ...source.names import short_hash, slug
+from ...source.names import fold, short_hash, slug, without_suffix
 from ...source.tree import Nodes
 from ...world.agents import Agent, Guild
 from ...world.assembly import World
@@ -28,6 +28,7 @@ class UrlMap:
         self._directory_urls = directory_urls
         self._agents = _agent_urls(world.agents)
         self._home_of = cache(self._find_home)
+        self._feed = world.shallowest(world.layout.feed)
         self.anchors = Anchors(world)
         self.anchor = self.anchors.of
 
@@ -36,9 +37,7 @@ class UrlMap:
         if self._directory_urls:
             return url
         page, mark, anchor = url.partition("#")
-        if not page or page.endswith("/"):
-            return f"{page}index.html{mark}{anchor}"
-        return url
+        return f"{page}index.html{mark}{anchor}" if not page or page.endswith("/") else url
 
     def href(self, url: str) -> str:
         return urls.ROOT + self.address(url)
@@ -59,13 +58,14 @@ class UrlMap:
         return f"regards/{urls.segment(subject)}/"
 
     def guild(self, guild: Guild) -> str:
-        return urls.named_url("guilds", guild.name)
+        return f"guilds/{urls.segment(fold(guild.name))}/"
 
     def tag(self, tag: str) -> str:
-        return urls.named_url("tags", tag)
+        return f"tags/{urls.segment(fold(tag))}/"
 
     def folder(self, folder: str) -> str:
-        return urls.folder_url(folder)
+        """Folders have their own prefix, as `a/` and `a.md` may both exist."""
+        return f"folders/{urls.segments(folder)}" if folder else "files/"
 
     def protocol(self, protocol: Protocol) -> str:
         return f"protocols/{protocol.id.lower()}/"
@@ -124,12 +124,13 @@ class UrlMap:
         return dict(found)
 
     def _find_home(self, document: Document) -> str | None:
-        world = self._world
+        world, path = self._world, document.path
         owner = world.owner_of.get(document)
         if document is world.home:
             return self.home
         if document.kind is Kind.SESSION:
-            return urls.session_url(document.path)
+            stem = without_suffix(path.rpartition("/")[2])
+            return f"sessions/{urls.segment(stem, None if path == f'sessions/{stem}.md' else path)}/"
         if protocol := self._sheet(document):
             return self.protocol(protocol)
         if document is self._feed:
@@ -141,12 +142,10 @@ class UrlMap:
         if owner and document is owner.evolution:
             return f"{self.agent(owner)}evolution/"
         if owner and self._current_regard(document):
-            return f"{self.regards(owner)}#{slug(document.stem)[:60]}_{short_hash(document.path)}"
-        return urls.stream_url(document.path) if document.kind in STREAM_KINDS else None
-
-    @cached_property
-    def _feed(self) -> Document | None:
-        return self._world.shallowest(self._world.layout.feed)
+            return f"{self.regards(owner)}#{slug(document.stem)[:60]}_{short_hash(path)}"
+        if document.kind in STREAM_KINDS:
+            return f"streams/{urls.segment(without_suffix(path), path)}/"
+        return None
 
     @cached_property
     def _sheets(self) -> dict[Document, Protocol]:

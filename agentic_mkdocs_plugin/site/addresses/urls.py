@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from ...source.marks import ROOT as ROOT
-from ...source.names import fold, short_hash, slug, without_suffix
+from ...source.names import short_hash, slug, without_suffix
 
 _CLEAN = re.compile(r"[a-z0-9_](?:[a-z0-9._-]{0,78}[a-z0-9_])?")
 # `--` announces a hash; the rest are our own pages, and the names that Windows forbids.
@@ -23,11 +23,6 @@ def segment(name: str, whole_path: str | None = None) -> str:
     return f"{slug(name)[:60].rstrip('-') or 'x'}--{short_hash(whole_path or name)}"
 
 
-def folder_url(folder: str) -> str:
-    """Folders have their own prefix, as `a/` and `a.md` may both exist."""
-    return f"folders/{_segments(folder)}" if folder else "files/"
-
-
 def file_url(path: str) -> str:
     folder, _, name = path.rpartition("/")
     stem = without_suffix(name)
@@ -35,26 +30,12 @@ def file_url(path: str) -> str:
 
 
 def files_in(folder: str) -> str:
-    return f"files/{_segments(folder)}"
-
-
-def session_url(path: str) -> str:
-    stem = without_suffix(path.rpartition("/")[2])
-    return f"sessions/{segment(stem, None if path == f'sessions/{stem}.md' else path)}/"
-
-
-def stream_url(path: str) -> str:
-    return f"streams/{segment(without_suffix(path), path)}/"
+    return f"files/{segments(folder)}"
 
 
 def attachment_url(path: str, suffix: str) -> str:
     stem = path.rpartition("/")[2].rsplit(".", 1)[0]
     return f"attachments/{segment(stem, path)}{suffix}"
-
-
-def named_url(section: str, name: str) -> str:
-    """For a guild or a tag, which are the same whatever their case and accents."""
-    return f"{section}/{segment(fold(name))}/"
 
 
 def numbered(url: str, number: int) -> str:
@@ -66,6 +47,6 @@ def way_to_root(url: str) -> str:
 
 
 @lru_cache(maxsize=2**14)
-def _segments(folder: str) -> str:
+def segments(folder: str) -> str:
     whole = "".join(f"{segment(name)}/" for name in folder.split("/") if name)
     return whole if len(whole) <= _LONGEST_FOLDER else f"{segment(folder.rpartition('/')[2], folder)}/"

@@ -2,12 +2,12 @@
 
 import json
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import islice
 from typing import Any
 
+from ...grouping import grouped
 from ...source.tree import one_line, plain
 from ...verdicts import BinaryVerdict
 from ...world.abilities import skill_name
@@ -112,20 +112,17 @@ def files(context: SiteContext) -> Files:
 
 def entry_files(context: SiteContext) -> Files:
     """Apart from the others, as every stream must be read to know their names."""
-    url_map, months = context.url_map, defaultdict(list)
-    for entry in (event.entry for event in context.world.timeline):
-        if entry.document in context.world.streams:
-            months[entry.moment.month or UNDATED].append(entry)
+    world, url_map = context.world, context.url_map
+    entries = (event.entry for event in world.timeline if event.entry.document in world.streams)
+    months = grouped((entry.moment.month or UNDATED, entry) for entry in entries)
 
-    def items(entries: list[Entry]) -> list[_Item]:
+    def items(month: str) -> list[_Item]:
         return [
             entry_fields(each) | {"date": each.moment.iso, "url": url_map.address(url_map.permalink(each))}
-            for each in entries
+            for each in months[month]
         ]
 
-    return {
-        f"{ENTRIES}{month}.json": partial(_one_item_a_line, partial(items, months[month])) for month in months
-    }
+    return {f"{ENTRIES}{month}.json": partial(_one_item_a_line, partial(items, month)) for month in months}
 
 
 def entry_fields(entry: Entry) -> dict[str, Any]:

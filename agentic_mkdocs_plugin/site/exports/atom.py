@@ -2,13 +2,13 @@
 
 import re
 import uuid
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import islice
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from ...grouping import grouped
 from ...source.times import Moment, read_time
 from ...source.tree import first_paragraph, one_line, plain
 from ...world.agents import Agent
@@ -63,15 +63,11 @@ def files(context: SiteContext) -> Files:
         return feed_xml(context, url, title, items)
 
     @cache
-    def by_seat() -> defaultdict[str, list[Entry]]:
-        found = defaultdict(list)
-        for event in world.timeline:
-            for seat in {world.seat_of(copy) for copy in event.copies}:
-                found[seat].append(event.entry)
-        return found
+    def by_seat() -> dict[str, list[Entry]]:
+        return grouped((seat, e.entry) for e in world.timeline for seat in set(map(world.seat_of, e.copies)))
 
     def own_feed(agent: Agent) -> str:
-        items = _agent_items(context, agent, by_seat()[agent.slug])
+        items = _agent_items(context, agent, by_seat().get(agent.slug, []))
         return feed_xml(context, agent_feed(context, agent), f"{context.name} — {agent.label}", items)
 
     return {
@@ -106,9 +102,8 @@ def _protocol(context: SiteContext, protocol: Protocol) -> FeedItem:
     best = protocol.best
     stated = read_time(one_line(best.fact("date")), context.world.settings.timezone)
     text = "\n".join(filter(None, (protocol.status, first_paragraph(best.body))))
-    return FeedItem(
-        context.url_map.protocol(protocol), protocol.label, text, stated if stated.at else best.document.date
-    )
+    moment = stated if stated.at else best.document.date
+    return FeedItem(context.url_map.protocol(protocol), protocol.label, text, moment)
 
 
 def feed_xml(context: SiteContext, url: str, title: str, every: Iterable[FeedItem]) -> str:

@@ -24,11 +24,11 @@ SUBJECT_ROWS_A_PAGE = 40
 
 
 def pages(context: SiteContext) -> Pages:
+    _ = context.language.gettext
     if context.world.agents:
-        label = context.language.gettext("Agents")
-        yield section(label, "agents/", partial(_section, context), "agents.html", "map/", "guilds/")
+        yield section(_("Agents"), "agents/", partial(_section, context), "agents.html", "map/", "guilds/")
     if context.world.skills.files:
-        yield section(context.language.gettext("Skills"), "skills/", partial(_skills, context), "skills.html")
+        yield section(_("Skills"), "skills/", partial(_skills, context), "skills.html")
     yield Branch("seats/", partial(_seats, context))
 
 
@@ -63,17 +63,14 @@ def _section(context: SiteContext, roster: Page) -> Pages:
         yield index
         for guild in world.guilds.values():
             withheld = all(agent.withheld for agent in guild.members)
-            label = _("Guild %(name)s") % {"name": guild.name}
-            page = Page(
-                context.url_map.guild(guild), label, "guild.html", {"guild": guild}, withheld=withheld
-            )
+            url, label = context.url_map.guild(guild), _("Guild %(name)s") % {"name": guild.name}
+            page = Page(url, label, "guild.html", {"guild": guild}, withheld=withheld)
             yield from paginate(page.under(index), guild.members, CARDS_A_PAGE)
 
 
 def trail_below(context: SiteContext, agent: Agent) -> tuple[Crumb, ...]:
-    return Crumb(context.language.gettext("Agents"), "agents/"), Crumb(
-        agent.label, context.url_map.agent(agent)
-    )
+    roster = Crumb(context.language.gettext("Agents"), "agents/")
+    return roster, Crumb(agent.label, context.url_map.agent(agent))
 
 
 def _agent_page(context: SiteContext, agent: Agent, roster: Page) -> Page:
@@ -134,14 +131,11 @@ def _seat(context: SiteContext, seat: str, url: str) -> Pages:
 
 
 def regard_pages(context: SiteContext) -> Pages:
-    agents = context.world.agents
+    agents, _ = context.world.agents, context.language.gettext
     if any(agent.regards for agent in agents):
-        yield section(
-            context.language.gettext("Regards"), "regards/", partial(_regards, context), "regards.html"
-        )
-    yield from (
-        Branch(context.url_map.regards(agent), partial(_regards_of, context, agent)) for agent in agents
-    )
+        yield section(_("Regards"), "regards/", partial(_regards, context), "regards.html")
+    for agent in agents:
+        yield Branch(context.url_map.regards(agent), partial(_regards_of, context, agent))
 
 
 def _regards(context: SiteContext, index: Page) -> Pages:

@@ -7,6 +7,7 @@ from functools import cache, cached_property, partial
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
+from ...grouping import grouped
 from ...source.names import natural_order
 from ...world.agents import Agent
 from ...world.documents import INDEX_NAMES, Document
@@ -83,11 +84,9 @@ class FolderTree:
         return Crumb(label, self._context.url_map.folder(folder))
 
     @cached_property
-    def subfolders(self) -> defaultdict[str, list[str]]:
-        found: defaultdict[str, list[str]] = defaultdict(list)
-        for folder in sorted(sorted(filter(None, self._context.url_map.folders)), key=natural_order):
-            found[folder.rpartition("/")[0]].append(folder)
-        return found
+    def subfolders(self) -> dict[str, list[str]]:
+        folders = sorted(sorted(filter(None, self._context.url_map.folders)), key=natural_order)
+        return defaultdict(list, grouped((folder.rpartition("/")[0], folder) for folder in folders))
 
 
 def _excerpt(items: Sequence[_Item], position: int, size: int, crumb: Callable[[_Item], Crumb]) -> Excerpt:
@@ -98,9 +97,8 @@ def _excerpt(items: Sequence[_Item], position: int, size: int, crumb: Callable[[
 def pages(context: SiteContext) -> Pages:
     if context.world.documents:
         tree = FolderTree(context)
-        yield Branch(
-            ("files/index.html", "files/page-", "folders/"), partial(_folders, context, tree), tree.crumb("")
-        )
+        under = ("files/index.html", "files/page-", "folders/")
+        yield Branch(under, partial(_folders, context, tree), tree.crumb(""))
         yield Branch("files/", partial(_documents, context, tree))
         yield Branch("recent/", partial(_recent, context, tree))
         yield Branch("tags/", partial(_tags, context, tree))

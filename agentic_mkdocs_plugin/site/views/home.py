@@ -6,11 +6,11 @@ from functools import partial
 from itertools import accumulate, chain, dropwhile, islice, takewhile
 
 from ...source.tree import Nodes, plain, without_outer_rules
+from ...world.entries import TURNING_LEVELS
 from ..attention import Attention
 from ..context import SiteContext
 from ..pages import Branch, Crumb, Page, Pages, paginate, section
 from .changes import told
-from .streams import TURNING_LEVELS
 
 ROWS_OF_A_GROUP = 8
 ROWS_A_PAGE = 200

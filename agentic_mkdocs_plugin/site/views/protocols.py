@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, TypeVar
 
+from ...grouping import grouped
 from ...layouts.kinds import Kind
 from ...source.names import natural_order, slug
 from ...source.tree import one_line
@@ -92,9 +93,7 @@ def _decision_row(context: SiteContext, decision: Decision) -> tuple[Row, Docume
 
 def _protocols(context: SiteContext, register: Page) -> Pages:
     protocols = list(context.world.protocols.values())
-    sections: dict[str, list[Protocol]] = {}
-    for protocol in sorted(protocols, key=lambda protocol: not protocol.section):
-        sections.setdefault(protocol.section, []).append(protocol)
+    sections = grouped((each.section, each) for each in sorted(protocols, key=lambda each: not each.section))
     yield from _register(
         context,
         replace(register, withheld=all(map(_withheld, protocols))),

@@ -4,12 +4,13 @@ An agent may stand in both, so that a line's direction needs no arrow and no two
 The few that deal with almost everyone would hide the rest, and are listed instead.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from statistics import fmean
 
+from ...grouping import grouped
 from ..context import SiteContext
 from ..pages import Heading, Page
 
@@ -66,15 +67,15 @@ class Hub:
 
 class SignalChart:
     def __init__(self, signals: Mapping[_Pair, bool]) -> None:
-        self.receivers_of = _grouped(signals)
+        self.receivers_of = grouped(signals)
         self.hubs = _hubs(signals)
         busiest = {hub.name for hub in self.hubs}
         rest = [pair for pair in signals if busiest.isdisjoint(pair)]
-        self.others = _grouped(rest)
+        self.others = grouped(rest)
         """For each sender that is no hub, its receivers that are none."""
         pairs = sorted(rest, key=lambda pair: not signals[pair])[:MOST_LINES]
         self.left_out = len(rest) - len(pairs)
-        sends, hears = _grouped(pairs), _grouped((receiver, sender) for sender, receiver in pairs)
+        sends, hears = grouped(pairs), grouped((receiver, sender) for sender, receiver in pairs)
         right = [name for name, _ in Counter(receiver for _, receiver in pairs).most_common()]
         left: list[str] = []
         for _ in range(_SWEEPS):
@@ -89,7 +90,7 @@ class SignalChart:
 
 
 def _hubs(signals: Mapping[_Pair, bool]) -> list[Hub]:
-    sends, hears = _grouped(signals), _grouped((receiver, sender) for sender, receiver in signals)
+    sends, hears = grouped(signals), grouped((receiver, sender) for sender, receiver in signals)
     hubs = []
     for name, _ in Counter(name for pair in signals for name in pair).most_common():
         receivers, senders = set(sends.get(name, ())), set(hears.get(name, ()))
@@ -98,13 +99,6 @@ def _hubs(signals: Mapping[_Pair, bool]) -> list[Hub]:
                 Hub(name, *map(sorted, (receivers & senders, receivers - senders, senders - receivers)))
             )
     return hubs if len(hubs) <= _MOST_HUBS else []
-
-
-def _grouped(pairs: Iterable[_Pair]) -> dict[str, list[str]]:
-    found = defaultdict(list)
-    for one, other in pairs:
-        found[one].append(other)
-    return dict(found)
 
 
 def _facing(peers: Mapping[str, Sequence[str]], opposite: Sequence[str]) -> list[str]:

@@ -11,10 +11,11 @@ from functools import partial
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from ...grouping import grouped
 from ...layouts.kinds import STREAM_KINDS, Kind
 from ...source.names import natural_order
 from ...world.documents import Document
-from ...world.entries import LEVELS
+from ...world.entries import LEVELS, TURNING_LEVELS
 from ...world.messages import Reply, in_threads
 from ...world.streams import newest_first
 from ...world.timeline import Event
@@ -24,7 +25,6 @@ from ..context import SiteContext
 from ..pages import Branch, Crumb, Page, Pager, Pages, document_page, in_sequence, paginate, section
 from .agents import trail_below
 
-TURNING_LEVELS = ("pivot", "fondateur")
 CONVERSATIONS_A_PAGE = 200
 LETTERS_A_PAGE = 50
 ENTRIES_A_PAGE = 100
@@ -62,9 +62,7 @@ def pages(context: SiteContext) -> Pages:
 def _feed(context: SiteContext, feeds: Sequence[Document], page: Page) -> Pages:
     main = next((document for document in feeds if context.url_map.document(document) == page.url), None)
     variables = {"rotations": [document for document in feeds if document is not main]}
-    feed = replace(
-        page, context=variables, document=main, withheld=all(document.withheld for document in feeds)
-    )
+    feed = replace(page, context=variables, document=main, withheld=all(each.withheld for each in feeds))
     return listing(context, feed, context.world.feed, always_by_month=True)
 
 
@@ -84,15 +82,13 @@ def _stream(context: SiteContext, document: Document) -> Pages:
 def _timeline(context: SiteContext, registers: Sequence[Document], page: Page) -> Pages:
     events, _ = context.world.timeline, context.language.gettext
     turns = [event for event in events if event.entry.level in TURNING_LEVELS]
-    timeline = replace(
-        page, context={"registers": registers, "turns": len(turns)}, withheld=_withheld(events)
-    )
+    variables = {"registers": registers, "turns": len(turns)}
+    timeline = replace(page, context=variables, withheld=_withheld(events))
     yield from listing(context, timeline, events, always_by_month=True)
     if turns:
-        pivots = Page(
-            "timeline/pivots/", _("Pivots and founding moments"), "stream.html", withheld=_withheld(turns)
-        )
-        yield Branch(pivots.url, partial(listing, context, pivots.under(timeline), turns))
+        label = _("Pivots and founding moments")
+        pivots = Page("timeline/pivots/", label, "stream.html", trail=page.below, withheld=_withheld(turns))
+        yield Branch(pivots.url, partial(listing, context, pivots, turns))
 
     def crumb(found: Sequence[Event]) -> Crumb:
         return Crumb(context.language.day(found[0].moment.day), context.url_map.day(found[0].entry))
@@ -103,9 +99,8 @@ def _timeline(context: SiteContext, registers: Sequence[Document], page: Page) -
         trail = (*timeline.below, *above)
         return Page(url, label, "day.html", {"events": found}, trail, withheld=_withheld(found), batch=month)
 
-    yield from in_sequence(
-        list(grouped(events, lambda event: event.moment.day).values())[::-1], crumb, day_page
-    )
+    days = _by_period(events, lambda event: event.moment.day)
+    yield from in_sequence(list(days.values())[::-1], crumb, day_page)
 
 
 def _mail(context: SiteContext, index: Page) -> Pages:
@@ -124,11 +119,9 @@ def _withheld(events: Sequence[Event]) -> bool:
     return bool(events) and all(event.withheld for event in events)
 
 
-def grouped(events: Sequence[Event], key: Callable[[Event], str | None]) -> dict[str | None, list[Event]]:
+def _by_period(events: Sequence[Event], key: Callable[[Event], str | None]) -> dict[str | None, list[Event]]:
     """Newest first, the undated last."""
-    groups: dict[str | None, list[Event]] = {}
-    for event in events:
-        groups.setdefault(key(event), []).append(event)
+    groups = grouped((key(event), event) for event in events)
     return {name: groups[name] for name in sorted(groups, key=lambda name: name or "", reverse=True)}
 
 
@@ -137,14 +130,12 @@ def listing(
 ) -> Iterator[Page]:
     """The latest on a first page, all of them by month, and an index for the filters."""
     is_long = len(events) > ENTRIES_A_PAGE
-    groups = grouped(events, lambda event: event.moment.month)
+    groups = _by_period(events, lambda event: event.moment.month)
     if page.document and page.document.kind is Kind.CHAT:
         chat = context.world.chat
         if not is_long:  # With no page for each month, a reply may join its prompt in an earlier one.
-            own = {
-                reply: prompt for reply, prompt in chat.prompt_of.items() if prompt.document is page.document
-            }
-            groups = grouped(events, lambda event: own.get(event.entry, event.entry).moment.month)
+            own = {reply: asked for reply, asked in chat.prompt_of.items() if asked.document is page.document}
+            groups = _by_period(events, lambda event: own.get(event.entry, event.entry).moment.month)
         groups = {key: in_threads(found, chat) for key, found in groups.items()}
     months = [
         Month(key, f"{page.url}{key or f'month-{UNDATED}'}/", len(found)) for key, found in groups.items()
@@ -153,9 +144,8 @@ def listing(
     latest = _latest(parts)
     index = f"{page.url}filter.json" if is_long else None
     authors = {(event.entry.document, event.entry.author) for event in events}
-    seats = sorted(
-        {context.world.seat_in(*author) for author in authors} - {""}, key=lambda s: (natural_order(s), s)
-    )
+    seats = sorted({context.world.seat_in(*author) for author in authors} - {""})
+    seats.sort(key=natural_order)
     levels = {event.entry.level for event in events}
     variables = {
         **page.context,
@@ -227,7 +217,7 @@ def _month_pages(
             "month.html",
             variables,
             page.below,
-            withheld=all(event.withheld for event in part.events),
+            withheld=_withheld(part.events),
             previous=crumbs[number + 1] if number + 1 < len(months) else None,
             next=crumbs[number - 1] if number else None,
             batch=month.key,
