@@ -26,7 +26,9 @@ STATUSES = {
     "rejected": "rejected|rejetee?",
 }
 """Each with its spellings, folded; "remplace" before its object is the verb. Any other stays as written."""
-_RETIRED = re.compile("superseded|obsolete|(?:reject|deprec|refus|declin|withdr|retir|abandon|annul|revo).*")
+_RETIRED = re.compile(
+    "superseded|obsolete|(?:reject|deprec|refus|declin|withdr|retir|abandon|annul|revo|ecart|non retenu).*"
+)
 _CLOSED = re.compile(
     r"\W*(?:done|complet|clos|cancel|resolved|merged|shipped|finished|implemented|won.?t ?(?:do|fix)|dropped"
     r"|fixed|abandon|reject|duplicate|archiv|deprecat|obsolet|super[sc]ed"

@@ -65,6 +65,7 @@ def test_a_successor_outside_the_world_still_retires(load):
 def test_a_status_waits_unless_it_is_known_to_be_settled(load):
     waiting = ["Proposed", "draft", "Pending approval", "en discussion", "à valider", "Not approved", "RFC"]
     settled = ["", "Accepted", "Approved", "Validée", "actif", "en vigueur", "Implemented", "Deprecated"]
+    settled += ["écarté", "Non retenue"]
     files = {f"adr/{n}-x.md": f"# N{n}\nStatus: {status}" for n, status in enumerate(waiting + settled)}
     found = {each.number for each in decisions(load, files).values() if each.is_waiting}
     assert found == set(range(len(waiting)))
