@@ -65,12 +65,8 @@ class _Linker(Treeprocessor):
         written = element.get(attribute, "")
         path, mark, fragment = written.partition("#")
         own = path_in_docs(self._page.file.src_uri, path)
-        if (
-            not path
-            or "//" in path
-            or urlsplit(path).scheme in ("mailto", "tel")
-            or self._is_in_docs_dir(own)
-        ):
+        is_elsewhere = "//" in path or urlsplit(path).scheme in ("mailto", "tel")
+        if not path or is_elsewhere or self._is_in_docs_dir(own):
             return
         if (url := self._generated(own)) is not None:
             element.set(attribute, self._href(Target(url)) + mark + fragment)
@@ -82,15 +78,10 @@ class _Linker(Treeprocessor):
             element.set(attribute, self._href(target))
         elif is_markdown(path):
             element.tag, element.attrib = "span", {}
-            if not (
-                written.startswith("/") or unquote(written).partition("/")[0] in self._prose.url_map.folders
-            ):
-                log.log(
-                    self._not_found,
-                    "%s links to %s, which the site does not have.",
-                    self._page.file.src_uri,
-                    path,
-                )
+            top = unquote(written).partition("/")[0]
+            if not written.startswith("/") and top not in self._prose.url_map.folders:
+                message = "%s links to %s, which the site does not have."
+                log.log(self._not_found, message, self._page.file.src_uri, path)
 
     def _is_in_docs_dir(self, path: str) -> bool:
         file = self._files.get_file_from_path(path)

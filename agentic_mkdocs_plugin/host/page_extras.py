@@ -49,14 +49,7 @@ class PageExtras:
         return self.set_into(html, root, head, self.sidebar(root, world_page) if world_page else "")
 
     def head(
-        self,
-        root: str,
-        title: str,
-        description: str,
-        url: str,
-        subject: object,
-        *,
-        has_open_graph: bool = False,
+        self, root: str, title: str, description: str, url: str, subject: object, has_open_graph: bool = False
     ) -> str:
         texts = {"title": title, "description": description, "url": url}
         own = {agent_feed(self._site.context, subject): subject.label} if isinstance(subject, Agent) else {}
@@ -69,7 +62,7 @@ class PageExtras:
         return self._heads[shape].filled([markupsafe.escape(text) for text in texts.values()])
 
     def _render_head(
-        self, root: str, texts: Mapping[str, str], own_feed: dict[str, str], has_og: bool
+        self, root: str, texts: Mapping[str, str], own_feed: dict[str, str], has_open_graph: bool
     ) -> str:
         return self._site.render_template(
             _HEAD,
@@ -77,7 +70,7 @@ class PageExtras:
             **texts,
             feeds=own_feed | self._feeds,
             is_private=self._is_private,
-            has_open_graph=has_og,
+            has_open_graph=has_open_graph,
             is_instant=self._is_instant,
         )
 

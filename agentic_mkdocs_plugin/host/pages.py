@@ -115,13 +115,8 @@ def named_in(nav: object, title: object = None) -> dict[str, object]:
     """The paths that a user's `nav` option names, each with its title where it has one."""
     if isinstance(nav, str):
         return {nav.removeprefix("./").removeprefix("/"): title}
-    items = (
-        nav.items()
-        if isinstance(nav, dict)
-        else ((None, item) for item in nav)
-        if isinstance(nav, list)
-        else ()
-    )
+    untitled = [(None, item) for item in nav] if isinstance(nav, list) else []
+    items = nav.items() if isinstance(nav, dict) else untitled
     return {path: given for name, item in items for path, given in named_in(item, name).items()}
 
 

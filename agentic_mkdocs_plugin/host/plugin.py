@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import click
 import jinja2
@@ -39,12 +39,8 @@ from .past_config import config_files
 from .theme import WithoutIndents, hide_material, restore_material, set_up_theme, silence_other_search
 from .world_site import MkDocsRun, SiteMaker
 
-
-class Built(NamedTuple):
-    build: Build
-    artifacts: Artifacts | None = None
-    """Set where they were not written, for a preview to ask for."""
-    run: MkDocsRun | None = None
+Built = tuple[Build, Artifacts | None, MkDocsRun | None]
+"""The last two are set where nothing was written, as a preview will ask for each file."""
 
 
 class _Abort(Abort):
@@ -75,7 +71,7 @@ class AgenticPlugin(BasePlugin[Options]):
             with template_errors("main.html"):
                 mkdocs_build(config, serve_url=serve_url)
             return (
-                Built(self._build, self._artifacts, self._run) if self._is_on_demand else Built(self._build)
+                (self._build, self._artifacts, self._run) if self._is_on_demand else (self._build, None, None)
             )
         except Abort as abort:
             raise UserError(abort.message) from None
@@ -171,8 +167,8 @@ class AgenticPlugin(BasePlugin[Options]):
         self._variables = self._maker.variables(self._build)
         self._site = self._maker.site(self._build, has_users_home="index.html" in self._included)
         self._extras = PageExtras(self._site, config)
-        self._taken = docs_dir.taken_paths(self._site, self._included)
-        self._pages = add_pages(self._site, config, files, self._taken, every=not self._is_alone)
+        taken = docs_dir.taken_paths(self._site, self._included)
+        self._pages = add_pages(self._site, config, files, taken, every=not self._is_alone)
 
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
         add_sections(nav, self._site, self._pages, config)
@@ -202,10 +198,9 @@ class AgenticPlugin(BasePlugin[Options]):
         run = self._run = MkDocsRun(
             self._maker, files, self._nav, env, self._pages, self._docs_links, self._included
         )
-        self._artifacts = run.artifacts(build, self._site, self._extras, self._taken)
+        self._artifacts = run.artifacts(build, self._site)
         if self._is_on_demand:
-            run.remember(self._artifacts, self._extras)
-            self._docs_links.current = None
+            run.outline, self._docs_links.current = run.outline_of(self._site), None
         elif build.settings.audience == "public":
             # The checks have not seen an attachment that only a page of docs_dir links.
             with _user_errors_abort():

@@ -21,24 +21,14 @@ from .world_site import MkDocsRun
 _Watch = Callable[[Iterable[Path | str]], None]
 _CLOCK_TICK_NS = 50_000_000
 """A file's times may lag behind the clock by this much."""
-
-
-class _Stamp(NamedTuple):
-    path: str
-    size: int
-    changed_ns: int
-
-
-class _Inputs(NamedTuple):
-    """What MkDocs reads, the world's own files aside."""
-
-    world: Path
-    stamps: set[_Stamp]
+_Stamp = tuple[str, int, int]
+"""A file's path, its size, and when it last changed."""
 
 
 class _LastRun(NamedTuple):
     loaded: Loaded
-    inputs: _Inputs
+    inputs: set[_Stamp]
+    """What MkDocs has read, the world's own files aside."""
     run: MkDocsRun
 
 
@@ -79,7 +69,7 @@ class PreviewBuilder:
         config = loaded.config
         build, artifacts, run = loaded.plugin.run(config, replace(loaded.request, on_demand=True), self.url)
         # A file written since the start may have been read before the write.
-        if run and all(stamp.changed_ns < start - _CLOCK_TICK_NS for stamp in inputs.stamps):
+        if run and all(changed < start - _CLOCK_TICK_NS for _, _, changed in inputs):
             self._last = _LastRun(loaded, inputs, run)
         if is_first:
             config.plugins.on_serve(server, config=config, builder=lambda: None)  # type: ignore[arg-type]
@@ -107,7 +97,7 @@ class PreviewBuilder:
     def _config_stamps(self) -> set[_Stamp]:
         return {stamp for file in self._project.possible_configs() for stamp in _stamps(str(file), "")}
 
-    def _inputs(self, loaded: Loaded, watch: _Watch) -> _Inputs:
+    def _inputs(self, loaded: Loaded, watch: _Watch) -> set[_Stamp]:
         """Watches them before it looks at them, so that no change is missed."""
         config, root = loaded.config, loaded.root
         named = (*self._project.possible_configs(), config.docs_dir, config.theme.custom_dir, *config.watch)
@@ -115,8 +105,8 @@ class PreviewBuilder:
             os.path.abspath(path) for path in named if path and not Path(path).is_relative_to(self._scratch)
         }
         watch([root, *(root / path for path in loaded.plugin.config.include), *own])
-        stamps = {stamp for path in own for stamp in _stamps(path, str(root))}
-        return _Inputs(root, stamps)
+        # The world's path may be a symbolic link that now leads elsewhere.
+        return {(str(root), 0, 0), *(stamp for path in own for stamp in _stamps(path, str(root)))}
 
     def close(self) -> None:
         if self._first_config:
@@ -128,7 +118,7 @@ def _stamps(path: str, world: str) -> Iterator[_Stamp]:
     with suppress(OSError):
         if not os.path.isdir(path):
             status = os.stat(path)
-            yield _Stamp(path, status.st_size, max(status.st_mtime_ns, status.st_ctime_ns))
+            yield path, status.st_size, max(status.st_mtime_ns, status.st_ctime_ns)
         elif os.path.realpath(path) != world:
             for name in set(os.listdir(path)) - {".git"}:
                 yield from _stamps(os.path.join(path, name), world)

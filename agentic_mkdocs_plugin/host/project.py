@@ -38,7 +38,7 @@ from .config_files import (
     ungrouped,
 )
 from .docs_dir import read_docs_dir, rendered_records
-from .plugin import AgenticPlugin, Built
+from .plugin import AgenticPlugin
 from .world_site import SiteMaker
 
 _BARE_CONFIG = "{theme: {name: material}, plugins: [agentic], site_name: '-'}"
@@ -78,10 +78,10 @@ class Loaded:
         )
         return replace(build, docs_dir=read_docs_dir(files, config, build)), files
 
-    def build_site(self, **changes: Any) -> Built:
+    def build_site(self, **changes: Any) -> Build:
         self.config.plugins.on_startup(command="build", dirty=False)
         try:
-            return self.plugin.run(self.config, replace(self.request, **changes))
+            return self.plugin.run(self.config, replace(self.request, **changes))[0]
         finally:
             self.config.plugins.on_shutdown()
 

@@ -40,7 +40,6 @@ _CONTENTS_TEMPLATE = (
 @dataclass
 class MaterialShell:
     site: Site
-    extras: PageExtras
     config: MkDocsConfig
     mkdocs_files: Files
     nav: Navigation
@@ -51,6 +50,9 @@ class MaterialShell:
     """They replace MkDocs' own in every template."""
     _skeletons: dict[Hashable, HtmlSkeleton] = field(default_factory=dict)
     _contents_skeletons: dict[tuple[int, ...], HtmlSkeleton] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self._extras = PageExtras(self.site, self.config)
 
     def page(self, page: Page) -> bytes:
         content = content_of(self.site, page)
@@ -73,11 +75,11 @@ class MaterialShell:
     def _has_stock_theme(self) -> bool:
         """A template of the user's may do anything with a page, so it cannot be rendered once for many."""
         theme = self.config.theme
-        own = (
-            [file.relative_to(theme.custom_dir) for file in Path(theme.custom_dir).rglob("*.html")]
-            if theme.custom_dir
-            else []
-        )
+        own = [
+            file.relative_to(folder)
+            for folder in filter(None, [theme.custom_dir])
+            for file in Path(folder).rglob("*.html")
+        ]
         return theme.name == "material" and all(file.parts[0] in ("agentic", "404.html") for file in own)
 
     def _mkdocs_page(self, page: Page) -> WorldPage:
@@ -92,7 +94,7 @@ class MaterialShell:
         mkdocs_page = self._mkdocs_page(page)
         mkdocs_page.content, mkdocs_page.toc = content, table_of_contents(page.contents)
         html = self._through_theme(mkdocs_page)
-        return self.extras.around(html, urls.way_to_root(page.url), mkdocs_page)
+        return self._extras.around(html, urls.way_to_root(page.url), mkdocs_page)
 
     def _through_theme(self, page: WorldPage) -> str:
         page.active = True
@@ -116,8 +118,8 @@ class MaterialShell:
         )
         if shape not in self._skeletons:
             self._skeletons[shape] = self._skeleton(page, root)
-        head = self.extras.head(root, page.label, description, canonical, page.subject)
-        sidebar, contents = self.extras.sidebar(root, page), self._contents(page.contents)
+        head = self._extras.head(root, page.label, description, canonical, page.subject)
+        sidebar, contents = self._extras.sidebar(root, page), self._contents(page.contents)
         return self._skeletons[shape].filled(
             (escape(page.label), escape(description), canonical, content, head, sidebar, contents)
         )
@@ -148,7 +150,7 @@ class MaterialShell:
         mkdocs_page.toc = table_of_contents(marked)
         html = self._through_theme(mkdocs_page).replace(f"<h1{hole(_CONTENT)}", "")
         html = html.replace(self._contents(marked), hole(_CONTENTS))
-        return HtmlSkeleton(self.extras.set_into(html, root, hole(_HEAD), hole(_SIDEBAR)))
+        return HtmlSkeleton(self._extras.set_into(html, root, hole(_HEAD), hole(_SIDEBAR)))
 
     def _shared_folder(self, url: str) -> str:
         """The deepest folder that a page shares with a target of Material's relative links."""
@@ -158,8 +160,7 @@ class MaterialShell:
 
     @cached_property
     def _folders(self) -> set[str]:
-        targets = [
-            *(file.dest_uri for file in self.mkdocs_files),
+        targets = [file.dest_uri for file in self.mkdocs_files] + [
             *self.known,
             *named_in(self.config.nav),
             "assets/",

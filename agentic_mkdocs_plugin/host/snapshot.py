@@ -141,7 +141,7 @@ class _Snapshot:
             redact=tuple(dict.fromkeys((*self._today.settings.redact, *then))),
             search=True if other and other.config["enabled"] else None,
             archive_date=self._date_of,
-        ).build
+        )
 
     def _date_of(self, world: World) -> datetime | None:
         """Never the clock's: failing any other, it is the newest that this audience can read in the world."""

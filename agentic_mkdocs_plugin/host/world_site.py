@@ -2,8 +2,8 @@
 
 import os
 import re
-from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
 from html import escape, unescape
@@ -105,37 +105,33 @@ class MkDocsRun:
     docs_links: DocsLinks
     included: Mapping[str, File]
     """The files of the user and of the theme, by their path in the site."""
-    _outline: object = field(default=None, init=False)
+    outline: object = None
 
-    def artifacts(self, build: Build, site: Site, extras: PageExtras, taken: Collection[str]) -> Artifacts:
+    def artifacts(self, build: Build, site: Site) -> Artifacts:
         config, variables = self.maker.config, self.maker.variables(build)
-        shell = MaterialShell(site, extras, config, self.files, self.nav, self.env, self.pages, variables)
-        return build.artifacts(site, shell, taken)
-
-    def remember(self, artifacts: Artifacts, extras: PageExtras) -> None:
-        self._outline = self._outline_of(artifacts.site, extras, artifacts.taken)
+        shell = MaterialShell(site, config, self.files, self.nav, self.env, self.pages, variables)
+        return build.artifacts(site, shell, docs_dir.taken_paths(site, self.included))
 
     def follow(self, build: Build) -> Artifacts | None:
         """None where MkDocs must run again. The configuration and `docs_dir` must not have changed."""
         self.maker.set_site_name(build)
         site = self.maker.site(build, has_users_home="index.html" in self.included)
-        extras, taken = PageExtras(site, self.maker.config), docs_dir.taken_paths(site, self.included)
-        if self._outline != self._outline_of(site, extras, taken) or not self._has_same_users_files(build):
+        if self.outline != self.outline_of(site) or not self._has_same_users_files(build):
             return None
         for page in self.pages.values():
             page.belong_to(site)
-        return self.artifacts(build, site, extras, taken) if self._has_same_users_pages(site) else None
+        return self.artifacts(build, site) if self._has_same_users_pages(site) else None
 
-    def _outline_of(self, site: Site, extras: PageExtras, taken: Collection[str]) -> object:
+    def outline_of(self, site: Site) -> object:
         """All that the theme, the navigation, the 404 page and a user's page take from a world."""
         return (
             site.context.world.layout.language,
             site.context.name,
             site.sections,
             [page.crumb for page in named_pages(site, self.maker.config)],
-            set(taken),
+            set(docs_dir.taken_paths(site, self.included)),
             self.maker.not_found(site),
-            extras.around("</head><body>", "", None),
+            PageExtras(site, self.maker.config).around("</head><body>", "", None),
         )
 
     def _has_same_users_files(self, build: Build) -> bool:

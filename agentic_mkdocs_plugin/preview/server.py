@@ -20,6 +20,7 @@ from .live_site import Builder, LiveSite
 HOST = "127.0.0.1"
 _POLL = re.compile(r"/livereload/(\d{1,20})")
 _POLL_SECONDS = 50
+_LEAVES_THE_SITE = re.compile(r"^/|(?:^|/)\.\.(?:/|$)|\\|^\w:")
 # A hidden tab stops asking, as a browser opens only six connections to one host.
 # A reload waits for a pause in typing, as it would swallow keys.
 _RELOAD_SCRIPT = """<script>addEventListener("keydown", () => (window.typedAt = Date.now()));
@@ -104,11 +105,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _send_file(self, path: str | None, query: str) -> None:
         site = self.server.site
-        if (
-            path is not None
-            and not path.startswith("/")
-            and not re.search(r"(?:^|/)\.\.(?:/|$)|\\|^\w:", path)
-        ):
+        if path is not None and not _LEAVES_THE_SITE.search(path):
             name = f"{path}index.html" if not path or path.endswith("/") else path
             content, epoch = site.file(name)
             if content is not None and name.endswith(".html"):
@@ -117,21 +114,16 @@ class _Handler(BaseHTTPRequestHandler):
                 kind = _TYPES.get(name.rpartition(".")[2]) or mimetypes.guess_type(name)[0]
                 return self._send(200, content, kind or "application/octet-stream")
             if name == path and site.file(f"{path}/index.html")[0] is not None:
-                return self._send(
-                    302,
-                    b"",
-                    "text/plain",
-                    location=f"{quote(unquote(urlsplit(site.url).path) + path)}/{query}",
-                )
+                folder = quote(unquote(urlsplit(site.url).path) + path)
+                return self._send(302, b"", "text/plain", location=f"{folder}/{query}")
         content, epoch = site.file("404.html")
         return self._send_page(404, content or b"Not found", epoch)
 
     def _send_page(self, status: int, html: bytes, epoch: int) -> None:
         before, end, after = html.rpartition(b"</body>")
         script = (_RELOAD_SCRIPT % epoch).encode()
-        self._send(
-            status, before + script + end + after if end else html + script, "text/html; charset=utf-8"
-        )
+        page = before + script + end + after if end else html + script
+        self._send(status, page, "text/html; charset=utf-8")
 
     def _send(self, status: int, content: bytes, kind: str, location: str = "") -> None:
         self.send_response(status)

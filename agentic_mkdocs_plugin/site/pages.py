@@ -136,17 +136,8 @@ def document_page(
     context: SiteContext, document: Document, template: str, trail: Sequence[Crumb], **variables: object
 ) -> Page:
     url, contents = context.url_map.document(document), contents_of(context.url_map.blocks_at_home(document))
-    return Page(
-        url,
-        document.label,
-        template,
-        variables,
-        trail,
-        contents,
-        document,
-        document.withheld,
-        subject=document,
-    )
+    page = Page(url, document.label, template, variables, trail, contents, document, document.withheld)
+    return replace(page, subject=document)
 
 
 class Pager(NamedTuple):

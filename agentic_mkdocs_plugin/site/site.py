@@ -12,18 +12,7 @@ from .markdown.blocks import Prose
 from .pages import Branch, Crumb, Page, paginate
 from .references import CITATIONS_A_PAGE, CITATIONS_ON_THE_PAGE
 from .templating import environment
-from .views import (
-    agents,
-    changes,
-    files,
-    home,
-    protocols,
-    scribes,
-    search,
-    sessions,
-    streams,
-    votes,
-)
+from .views import agents, changes, files, home, protocols, scribes, search, sessions, streams, votes
 
 _VIEWS: tuple[Callable[[SiteContext], Iterable[Page | Branch]], ...] = (
     home.pages,

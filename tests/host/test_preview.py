@@ -16,6 +16,7 @@ from .. import edits
 from ..helpers import CONFIG, build, eventually, fetch, free_port, front, git, serving, spawn, write
 
 RELOAD_SCRIPT = re.compile(r"<script>(?:(?!</script>).)*livereload.*?</script>(?=</body>)", re.DOTALL)
+WAITING = '<p class="ag-quiet" role="status">La lecture'
 PROGRAMS = pytest.mark.parametrize("program", ["agentic-site", "mkdocs"])
 
 
@@ -109,7 +110,7 @@ def test_the_index_and_our_own_reading_cause_no_reload_but_a_commit_does(project
         time.sleep(1.5)
         assert epoch() == before
         git(project / "world", "commit", "-m", "un")
-        eventually(lambda: "Nouveau document" in fetch(f"{url}changes/"))
+        eventually(lambda: 'data-change="added"' in fetch(f"{url}changes/"))
         assert epoch() != before
 
 
@@ -120,7 +121,9 @@ def test_a_first_page_does_not_wait_for_a_large_world_and_is_completed(project, 
         project, {**notes, "world/agents/iris/identity.md": "Elle veille.", "world/PROTOCOLS.md": "## P-001"}
     )
     live = LiveSite(
-        PreviewBuilder(Project(config_file=project / "mkdocs.yml"), project, f"127.0.0.1:{free_port()}")
+        PreviewBuilder(
+            Project(config_file=project / "mkdocs.yml", language="fr"), project, f"127.0.0.1:{free_port()}"
+        )
     )
     with closing(live):
         live.build()
@@ -129,8 +132,8 @@ def test_a_first_page_does_not_wait_for_a_large_world_and_is_completed(project, 
             pass
         whole = live._bytes_of(f"{page}index.html").decode()
     listed = "cited_by" if page else "ag-morning"
-    assert ("en cours" in first, listed in first) == (True, False)
-    assert ("en cours" in whole, listed in whole, live.epoch > epoch) == (False, True, True)
+    assert (WAITING in first, listed in first) == (True, False)
+    assert (WAITING in whole, listed in whole, live.epoch > epoch) == (False, True, True)
 
 
 def test_a_change_that_sends_no_event_is_found_by_the_next_survey(project, tmp_path_factory):

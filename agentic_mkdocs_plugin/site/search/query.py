@@ -2,11 +2,9 @@
 
 import html
 import re
-import sqlite3
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -27,7 +25,8 @@ _ELISION = re.compile(r"^\W*(?:[cdjlmnst]|\w{0,5}qu)['’](?=\W?\w)|['’]s\W*$"
 _PROTOCOL = re.compile(r"^(?:protocole?|proto|p)(?:no?)?p?0*(\d+)$")
 _ACCENTED = {"ee": "ée", "iere": "ière", "ite": "ité", "erent": "èrent"}
 """The French stemmer needs the accents of these endings."""
-_FIELDS = {"title": 4, "heading": 2.2, "body": 1}
+_FIELDS = 4, 2.2, 1
+"""The weights of a title, a heading and a body."""
 _SAME, _FORM, _COMPLETION = 1, 0.7, 0.35
 _EXCERPT_WORDS = 32
 _FRENCH, _ENGLISH = map(snowballstemmer.stemmer, ("french", "english"))
@@ -61,7 +60,7 @@ class _Row(NamedTuple):
     day: str
     passage: Passage
     columns: tuple[str, str, str]
-    """Its words, as `_FIELDS` names them."""
+    """The words of its title, its heading and its body."""
 
 
 def search(
@@ -85,7 +84,7 @@ def search(
         return all(start.lstrip() in joined for start in starts)
 
     def rows_in(texts: Iterable[Text]) -> list[_Row]:
-        """Only what may match is indexed, as the index serves once."""
+        """Only those that may match, as a worker must send them back."""
         rows = []
         for text in texts:
             for passage in filter(partial(keeps, text), text.passages()):
@@ -131,7 +130,7 @@ def _stems(word: str) -> tuple[str, str]:
     return _FRENCH.stemWord(accented), _ENGLISH.stemWord(word)
 
 
-def _spellings(clause: _Clause, terms: Sequence[str], is_last: bool) -> dict[str, float]:
+def _spellings(clause: _Clause, terms: set[str], is_last: bool) -> dict[str, float]:
     """The terms that may stand for its last word, each with a weight."""
     word = clause.words[-1]
     if clause.is_quoted or word.isdigit():
@@ -149,26 +148,22 @@ def _spellings(clause: _Clause, terms: Sequence[str], is_last: bool) -> dict[str
 def _scores(rows: Sequence[_Row], clauses: Sequence[_Clause]) -> tuple[list[dict[int, float]], set[str]]:
     """For each clause, the score of each row that holds it. Then the words that were looked for."""
     scores, found = [], set[str]()
-    with closing(sqlite3.connect(":memory:")) as database:
-        database.executescript("""
-            CREATE VIRTUAL TABLE passages USING fts5(title, heading, body, tokenize=ascii, content='');
-            CREATE VIRTUAL TABLE vocabulary USING fts5vocab(passages, row);
-        """)
-        numbered = ((number, *row.columns) for number, row in enumerate(rows))
-        database.executemany(
-            "INSERT INTO passages(rowid, title, heading, body) VALUES (?, ?, ?, ?)", numbered
-        )
-        for clause in clauses:
-            near = database.execute("SELECT term FROM vocabulary WHERE term GLOB ?", (f"{clause.start}*",))
-            best: defaultdict[int, float] = defaultdict(float)
-            for term, weight in _spellings(clause, [term for (term,) in near], clause is clauses[-1]).items():
-                found.add(term)
-                for field, factor in _FIELDS.items():
-                    phrase = f'{field}: "{" ".join([*clause.words[:-1], term])}"'
-                    for (number,) in database.execute("SELECT rowid FROM passages(?)", (phrase,)):
-                        best[number] = max(best[number], weight * factor)
-            # A rare word counts more.
-            scores.append({number: score / (4 + len(best).bit_length()) for number, score in best.items()})
+    texts = [
+        (n, f" {c}", factor)
+        for n, row in enumerate(rows)
+        for c, factor in zip(row.columns, _FIELDS, strict=True)
+    ]
+    for clause in clauses:
+        last, before = rf" ({clause.start}\S*)", "".join(f" {word} *" for word in clause.words[:-1])
+        near = [each for each in texts if f" {clause.start}" in each[1]]
+        terms = {term for _, text, _ in near for term in re.findall(last, text)}
+        weights, best = _spellings(clause, terms, clause is clauses[-1]), defaultdict[int, float](float)
+        found.update(weights)
+        for number, text, factor in near:
+            for term in weights.keys() & re.findall(f"(?={before}{last})", text):
+                best[number] = max(best[number], weights[term] * factor)
+        # A rare word counts more.
+        scores.append({number: score / (4 + len(best).bit_length()) for number, score in best.items()})
     return scores, found
 
 
