@@ -75,7 +75,7 @@ class Caches:
 
 @dataclass(frozen=True)
 class Kept:
-    """What a preview's build takes from the last one."""
+    """What a build takes from an earlier one, as in a preview."""
 
     survey: Survey | None = None
     times: Mapping[str, int | None] = field(default_factory=dict)
@@ -181,8 +181,8 @@ class Build:
         then, now = _lines(old), _lines(read_bytes(self.root / path))
         if path in self.survey.sources:
             sources = _Given({**self.survey.sources, path: source_from(path, old)})
-            before = replace(self, cache=Caches(sources, parsed=self.cache.parsed)).every_finding()
-            known = Counter((each.rule, then.get(each.line)) for each in before)
+            before = replace(self, cache=Caches(sources, parsed=self.cache.parsed), kept=Kept())
+            known = Counter((each.rule, then.get(each.line)) for each in before.every_finding())
         else:
             known = Counter((rule, line) for rule in {each.rule for each in found} for line in then.values())
         new = []
@@ -222,10 +222,13 @@ class Build:
 
     def site(self, context: SiteContext, overrides: Sequence[str] = ()) -> Site:
         context = self.with_past(context)
-        if not self._is_private:
-            return Site(context, overrides)
-        section = audit_section(context, lambda: (self.audit, self.findings + self.repeats))
-        return Site(context, overrides, [section])
+        if self._is_private:
+            section = audit_section(context, lambda: (self.audit, self.findings + self.repeats))
+            return Site(context, overrides, [section])
+        if self.past and not self.on_demand:
+            # The history can read withheld files, so a site that may be published gets only its story.
+            context = replace(context, past=None, told=context.story)
+        return Site(context, overrides)
 
     def artifacts(self, site: Site, shell: Shell, taken: Collection[str] = ()) -> Artifacts:
         """`taken` are the paths at which the user has a file of their own."""

@@ -4,9 +4,10 @@ import io
 import os
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from dulwich.ignore import Pattern, read_ignore_patterns
@@ -16,12 +17,14 @@ from ..findings import UserError
 from ..source.decoding import decode
 from ..source.marks import ANY_NAME
 from ..source.names import folders_of, is_markdown
+from .log import git_folders
 from .process import ask
 from .tree import DiskTree, Tree
 
 Steps = tuple[str, ...]
 """A path from the top of the repository, split at each `/`."""
 _SPECIAL = re.compile(r"[\\*?\[ ]")
+_FALSE = ("false", "no", "off", "0")
 
 
 @dataclass(frozen=True)
@@ -54,12 +57,12 @@ def read_ignore_rules(tree: Tree, world: str, paths: Sequence[str], *, as_git: b
     `as_git` reads them byte for byte, with the other lists that git has on this machine.
     """
     steps, names, above = _steps(world), {world + path for path in paths}, ("", *folders_of(world))
-    lists = {}
-    is_caseless = as_git and _asked(tree.top, "config", "--bool", "core.ignorecase") == "true"
+    lists, options = {}, cache(_core_options)
+    is_caseless = as_git and options(tree.top).get("core.ignorecase", "no").lower() not in _FALSE
     for folder in {*above, *(folder for name in names for folder in folders_of(name))}:
         own = [
             rule
-            for file in (_lists_of_git(tree.top / folder) if as_git else ())
+            for file in (_lists_of_git(tree.top / folder, options) if as_git else ())
             for rule in _patterns(DiskTree(file.parent), file.name, as_git, is_caseless)
             if rule.is_exclude or not folder  # An inner repository takes back nothing that the outer ignores.
         ]
@@ -108,13 +111,14 @@ def _matches(rule: Pattern, steps: Steps, is_folder: bool) -> bool:
     return rule.matches("/".join(steps).encode(), is_folder)
 
 
-def _lists_of_git(folder: Path) -> Iterator[Path]:
+def _lists_of_git(folder: Path, options: Callable[[Path], Mapping[str, str]]) -> Iterator[Path]:
     """For the top of a repository: the user's own list, then the repository's."""
     if _is_repository(folder):
         usual = Path(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git/ignore")
-        yield folder / (_asked(folder, "config", "--path", "core.excludesFile") or usual)
+        is_named = "core.excludesfile" in options(folder)
+        yield folder / ((is_named and ask(folder, "config", "--path", "core.excludesFile")) or usual)
     if os.path.exists(folder / ".git"):
-        yield folder / (_asked(folder, "rev-parse", "--git-path", "info/exclude") or ".git/info/exclude")
+        yield git_folders(folder)[1] / "info/exclude"
 
 
 def _is_repository(folder: Path) -> bool:
@@ -122,7 +126,9 @@ def _is_repository(folder: Path) -> bool:
     return os.path.isfile(folder / ".git") or os.path.isfile(folder / ".git/HEAD")
 
 
-def _asked(folder: Path, *arguments: str) -> str | None:
+def _core_options(top: Path) -> dict[str, str]:
+    """git's own, as they are written."""
     with suppress(UserError):  # git is missing, or refuses another user's repository.
-        return ask(folder, *arguments) if _is_repository(folder) else None
-    return None
+        rows = _is_repository(top) and ask(top, "config", "-z", "--get-regexp", r"^core\.")
+        return dict(row.partition("\n")[::2] for row in (rows or "").split("\0"))
+    return {}

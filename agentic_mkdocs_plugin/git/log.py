@@ -172,7 +172,7 @@ def _log_at(top: Path, pathspecs: tuple[str, ...], head: tuple[bytes, ...]) -> L
 
 def fetch_missing(top: Path, revisions_and_paths: Sequence[str]) -> None:
     """Completes these commits of a partial clone, in one fetch."""
-    if not any((_git_folders(top)[1] / "objects/pack").glob("*.promisor")):
+    if not any((git_folders(top)[1] / "objects/pack").glob("*.promisor")):
         return
     listing = ("rev-list", "--objects", "--missing=print", "--full-history", "--sparse", *revisions_and_paths)
     # A clone that lacks its trees cannot be searched by path.
@@ -195,14 +195,14 @@ def fetch_missing(top: Path, revisions_and_paths: Sequence[str]) -> None:
 
 def head_files(top: Path) -> list[Path]:
     """The files of which one changes when HEAD moves, or when the clone is deepened."""
-    own, shared = _git_folders(top)
+    own, shared = git_folders(top)
     branch = content_of(own / "HEAD").strip()
     named = [shared / os.fsdecode(branch[5:])] if branch.startswith(b"ref: ") else []
     tables = [folder / "reftable/tables.list" for folder in (own, shared)]
     return [own / "HEAD", *named, *tables, shared / "packed-refs", shared / "shallow"]
 
 
-def _git_folders(top: Path) -> tuple[Path, Path]:
+def git_folders(top: Path) -> tuple[Path, Path]:
     """The work tree's own, and the one that all work trees share. A submodule's `.git` is a file too."""
     own = top / os.fsdecode(content_of(top / ".git").removeprefix(b"gitdir:").strip() or b".git")
     return own.resolve(), (own / os.fsdecode(content_of(own / "commondir").strip())).resolve()

@@ -10,7 +10,7 @@ from pathlib import Path
 from ..findings import UserError, printable
 from ..progress import progress
 from ..source.times import read_time
-from .log import fetch_missing
+from .log import content_of, fetch_missing, git_folders
 from .process import ask, output, repository_of
 from .tree import Blobs, listing, path_in_git
 
@@ -22,7 +22,6 @@ class Repository:
     top: Path
     world: Path
     """The world's folder, relative to the repository."""
-    is_shallow: bool = False
 
     @classmethod
     def of(cls, root: Path) -> Repository | None:
@@ -30,16 +29,21 @@ class Repository:
         # A snapshot's sources hold a `.git` with at most a list of ignored files, which is no repository.
         if top is None or ((top / ".git").is_dir() and set(os.listdir(top / ".git")) <= {"info"}):
             return None
-        return cls(top, root.relative_to(top), b"true" in output(top, "rev-parse", "--is-shallow-repository"))
+        return cls(top, root.relative_to(top))
 
     @property
     def root(self) -> Path:
         return self.top / self.world
 
+    @property
+    def is_shallow(self) -> bool:
+        return bool(content_of(git_folders(self.top)[1] / "shallow"))
+
     def resolve(self, revision: str) -> str | None:
         """A commit's id. It takes two steps: in `:/words^{commit}` git would search for the suffix."""
         parse = ("rev-parse", "--verify", "--quiet", "--end-of-options")
-        found = ask(self.top, *parse, revision)
+        if not (found := ask(self.top, *parse, revision)):
+            output(self.top, "rev-parse", "--git-dir")  # It raises if the repository is at fault.
         return ask(self.top, *parse, f"{found}^{{commit}}") if found and not found.startswith("^") else None
 
     def date_of(self, commit: str) -> datetime:

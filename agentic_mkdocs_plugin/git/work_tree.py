@@ -4,13 +4,12 @@ import hashlib
 import os
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache, cached_property, lru_cache
 from itertools import islice, takewhile
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
-from ..layouts.layout import Layout
 from ..source.names import is_markdown
 from ..source.scan import Found
 from ..source.sources import Source, SourceCache, source_from
@@ -28,10 +27,6 @@ _HASHED: WeakKeyDictionary[SourceCache, dict[str, tuple[Source, str, str]]] = We
 
 def prefix_of(root: Path, top: Path) -> str:
     return "".join(f"{path_in_git(os.fsencode(step))}/" for step in root.relative_to(top).parts)
-
-
-def would_be_read(root: Path, layout: Layout, skipped: Collection[Path], path: str) -> bool:
-    return layout.reads(path) and not any((root / path).is_relative_to(each) for each in skipped)
 
 
 class WorkTree:

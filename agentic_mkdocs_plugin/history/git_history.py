@@ -10,9 +10,9 @@ from pathlib import Path
 from ..findings import Finding, UserError
 from ..git.log import TEXTS, Commit, Edit, read_log
 from ..git.process import ask, repository_of
-from ..git.work_tree import WorkTree, would_be_read
+from ..git.work_tree import WorkTree
 from ..layouts.layout import Place
-from ..privacy.past import ConfigFiles, PastJudge
+from ..privacy.past import ConfigFiles, PastJudge, would_be_read
 from ..privacy.redaction import public_sources
 from ..privacy.selection import Selection
 from ..privacy.survey import Survey

@@ -17,7 +17,7 @@ from mkdocs.structure.files import Files, InclusionLevel, get_files
 from mkdocs.utils.yaml import yaml_load
 
 from ..build import guards
-from ..build.build import Build, Request
+from ..build.build import Build, Kept, Request
 from ..build.output import check_replaceable, move_content, replacing, scratch_folder
 from ..findings import UserError, printable
 from ..settings import Audience
@@ -76,7 +76,7 @@ class Loaded:
             makes_a_site=False,
             only={_path_in(self.root, file) for file in only},
         )
-        return replace(build, docs_dir=read_docs_dir(files, config, build)), files
+        return replace(build, docs_dir=read_docs_dir(files, config, build), kept=Kept(build.survey)), files
 
     def build_site(self, **changes: Any) -> Build:
         self.config.plugins.on_startup(command="build", dirty=False)

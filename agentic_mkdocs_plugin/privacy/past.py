@@ -17,8 +17,9 @@ from ..git.log import Commit, Edit, edits_since
 from ..git.process import output
 from ..git.repository import Repository
 from ..git.tree import Blobs, CommitTree, Tree, blob_ids, path_in_git
-from ..git.work_tree import WorkTree, prefix_of, would_be_read
+from ..git.work_tree import WorkTree, prefix_of
 from ..layouts.kinds import Kind
+from ..layouts.layout import Layout
 from ..settings import Settings
 from ..source.names import caseless, fold, is_markdown
 from ..source.sources import Source, source_from
@@ -43,6 +44,10 @@ class ConfigFiles(NamedTuple):
     files: tuple[Path, ...] = ()
     settings: Callable[[Settings, Tree], Settings] = lambda today, tree: today
     """Today's settings with the tree's own privacy options. Raises UserError where those cannot be read."""
+
+
+def would_be_read(root: Path, layout: Layout, skipped: Collection[Path], path: str) -> bool:
+    return layout.reads(path) and not any((root / path).is_relative_to(each) for each in skipped)
 
 
 class PastJudge:

@@ -35,6 +35,8 @@ class SiteContext:
     source_url: Callable[[Document], str] | None = None
     """A file's address on the repository's host; empty where it has none."""
     past: GitHistory | None = None
+    told: Story | None = None
+    """What a written public site gets in place of `past`."""
     findings: Callable[[], Sequence[Finding]] = list
     """Those of `check`, for the private audience."""
     on_demand: bool = False
@@ -50,9 +52,13 @@ class SiteContext:
         unread = (d for d in self.world.documents if "parsed" not in vars(d) and not d.earlier)
         return self.on_demand and sum(len(d.source.body or "") for d in unread) > _QUICKLY_PARSED
 
+    @property
+    def has_story(self) -> bool:
+        return bool(self.past or self.told)
+
     @cached_property
     def story(self) -> Story:
-        return tell(self.past, self.world, ON_THE_SITE) if self.past else Story()
+        return tell(self.past, self.world, ON_THE_SITE) if self.past else self.told or Story()
 
     @cached_property
     def histories(self) -> DocumentHistories | None:

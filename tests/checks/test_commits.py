@@ -217,7 +217,7 @@ def test_ten_thousand_commits_take_no_more_processes_than_one(tmp_path):
     result = run("agentic-site", "check", root, "--commits", "HEAD", PATH=str(spy))
     assert "Read 10001 commits" in result.stderr and result.stdout.count("[append-only]") == 1
     for_all = calls.read_text()
-    assert len(for_all) < 20
+    assert len(for_all) == 5
     calls.unlink()
     assert (
         "Read 1 commit"

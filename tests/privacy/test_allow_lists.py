@@ -8,11 +8,14 @@ from random import Random
 import pytest
 
 from agentic_mkdocs_plugin.build.build import Caches
+from agentic_mkdocs_plugin.git.log import Commit
+from agentic_mkdocs_plugin.git.tree import Blobs
 from agentic_mkdocs_plugin.privacy.survey import Survey, survey
 from agentic_mkdocs_plugin.settings import Settings
 from agentic_mkdocs_plugin.source import sources
 
 from ..helpers import Loaded, front, git, run, spawn, write
+from ..history.repository import Repository
 
 WORLDS = {
     "packs": (
@@ -130,10 +133,12 @@ def test_a_label_withholds_and_a_mere_word_does_not(tmp_path):
     assert public(tmp_path, LABELLED | INNOCENT) == set(INNOCENT)
 
 
-def test_what_writes_a_public_site_holds_no_withheld_text(load):
-    loaded = load({"a.md": "zzpublic", "todo/b.md": "zz" + "withheld"})
+@pytest.mark.parametrize("history", [False, True])
+def test_what_writes_a_public_site_holds_no_withheld_text(tmp_path, history):
+    Repository(tmp_path).commit(1, {"a.md": "zzpublic", "todo/b.md": "zz" + "withheld"})
+    loaded = Loaded(tmp_path, history=history)
     artifacts = loaded.build.artifacts(loaded.build.site(loaded.site.context), shell=None)
-    assert artifacts.site.pages
+    assert ("changes/" in artifacts.site.pages) == bool(artifacts.site.context.story.days) == history
     seen, pending = {}, [artifacts]
     while pending:
         if id(each := pending.pop()) not in seen and not isinstance(each, type | types.ModuleType):
@@ -141,7 +146,7 @@ def test_what_writes_a_public_site_holds_no_withheld_text(load):
             is_function = isinstance(each, types.FunctionType)  # Its globals lead to every module.
             pending += (each.__closure__ or ()) if is_function else gc.get_referents(each)
     assert {each.body for each in seen.values() if isinstance(each, sources.Source)} == {"zzpublic"}
-    assert not any(isinstance(each, Survey) for each in seen.values())
+    assert not any(isinstance(each, Survey | Blobs | Commit) for each in seen.values())
 
 
 @pytest.mark.parametrize("place", [".gitignore", "d/.gitignore", ".git/info/exclude"])

@@ -24,7 +24,7 @@ class ToldDay(NamedTuple):
 
 
 def pages(context: SiteContext) -> Pages:
-    if context.past:
+    if context.has_story:
         yield section(context.language.gettext("Changes"), URL, partial(_page, context), "changes.html")
     if context.histories:
         yield Branch("history/", partial(_histories, context, context.histories))
@@ -32,7 +32,7 @@ def pages(context: SiteContext) -> Pages:
 
 def files(context: SiteContext) -> Files:
     title = f"{context.name} — {context.language.gettext('Changes')}"
-    return {FEED: lambda: feed_xml(context, FEED, title, _feed_items(context))} if context.past else {}
+    return {FEED: lambda: feed_xml(context, FEED, title, _feed_items(context))} if context.has_story else {}
 
 
 def told(context: SiteContext, day: Day) -> ToldDay:

@@ -35,7 +35,7 @@ def _home(context: SiteContext, crumb: Crumb) -> Pages:
     shown = {each.entry for each in decisions}
     variables = {
         "attention": Attention(context).groups() if context.is_private and not context.is_partial else None,
-        "has_changes": bool(context.past),
+        "has_changes": context.has_story,
         "readme_start": _opening(world.readme.body) if world.readme and not world.home else (),
         "members": [agent for agent in world.agents if not agent.is_alumnus],
         "home": world.home,
