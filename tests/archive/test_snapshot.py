@@ -148,7 +148,7 @@ def test_a_bare_world_with_no_date_archived_into_itself(tmp_path):
     world = write(tmp_path / "world", {"README.md": "# Tom & Léa", "b.md": tmp_path / "world/README.md"})
     first = snapshot(world / "a.zip", "--audience", "private", cwd=world)
     assert (first.description["date"], first.name) == (None, "world-undated-private")
-    assert "Sans date" in first.files["data/index.html"].decode()
+    assert "Undated" in first.files["data/index.html"].decode()
     second = snapshot(world / "a.zip", "--audience", "private", "--force", cwd=world)
     assert (second.files, "a.zip is an earlier snapshot" in second.result.stderr) == (first.files, True)
     assert snapshot(tmp_path / "b.zip", cwd=first.untar(tmp_path / "sources")).site == first.site

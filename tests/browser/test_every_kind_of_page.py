@@ -15,8 +15,8 @@ WCAG_21_AA = {
 }
 
 
-# The demo is too small for two of these, and has changes only in a clone with its history.
-NOT_IN_THE_DEMO = {"agreement", "attention-group", "changes"}
+# The demo is too small for two of these, has no skill, and has changes only in a clone with its history.
+NOT_IN_THE_DEMO = {"agreement", "attention-group", "changes", "skills"}
 
 
 @pytest.fixture(scope="session")
@@ -45,6 +45,8 @@ def other_samples(tmp_path_factory):
     ballots = "\n".join(f"### @a{n} scoring:{'pour' if n % 3 else 'contre'}" for n in range(41))
     files = {f"sessions/2026-07-0{day}-x.md": front(ballots, type="binary") for day in (1, 2, 3)}
     files["taches.md"] = "\n".join(f"- [ ] @ego : tâche {n}" for n in range(ROWS_OF_A_GROUP + 1))
+    files["agents/a0/skills/veille/SKILL.md"] = front(name="veille", description="Tenir le quart.")
+    files["agents/a0/identity.md"] = "Elle veille."
     world = write(root / "world", files)
     for arguments in ("init -b main", "add .", "commit -m un"):
         git(world, *arguments.split())

@@ -62,10 +62,11 @@ def test_the_founder_finds_a_nights_work(browser, tmp_path):
             "Protocol proposed new P-002",
             "Regard rewritten new regard.g25 · @iris",
             "Document edited new guide",
-            "2 entries added new FEED",
+            "1 entry added new FEED · @gg45 Le feu a faibli",
+            "1 entry added new FEED · @iris Ronde",
         ):
             expect(night).to_contain_text(words, use_inner_text=True)
-        expect(page.locator(".ag-new")).to_have_count(night.locator("li").count())
+        expect(page.locator(".ag-new")).to_have_count(night.locator("> li").count())
         page.get_by_role("button", name="Mark as seen").click()
         expect(page.locator(".ag-new")).to_have_count(0)
         assert "Agent born: vega" in fetch(f"{url}changes/atom.xml")

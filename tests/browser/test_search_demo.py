@@ -40,7 +40,7 @@ def test_the_right_answer_comes_first(page, demo_url):
 def test_every_word_is_found_as_written(page, demo, demo_url):
     """A word that is both in the text of a file and on a page. Old versions are not searched."""
     written, shown = set(), set()
-    for file in (PROJECT / "site_src").rglob("*.md"):
+    for file in (*PROJECT.glob("site_src/world/**/*.md"), *PROJECT.glob("site_src/pages/**/*.md")):
         if file.parent.name != "versions":
             text = re.sub(r"(?s)\A---.*?\n---|<!--.*?-->|\]\(.*?\)|```\w+", " ", file.read_text())
             written.update(re.findall(r"[^\W\d_]+", text))
@@ -56,10 +56,13 @@ def test_every_word_is_found_as_written(page, demo, demo_url):
 def test_the_browser_and_the_index_cut_words_alike(page, demo_url):
     codes = [*range(0x20, 0x800), *range(0x900, 0x980), *range(0xE00, 0xE80), *range(0x1E00, 0x2200)]
     codes += [*range(0x3000, 0x3100), *range(0xFB00, 0xFB07), *range(0xFF00, 0xFFA0), 0x4E00, 0xAC01, 0x20000]
-    texts = [f"a{chr(code)}b" for code in codes] + ["𝐀" * 50]
+    texts = [f"a{chr(code)}b" for code in codes] + ["𝐀" * 50, "readHTTPHeader", "un étéIndien x2Fois"]
     page.goto(f"{demo_url}public/search/")
     script = """async (texts) => {
-      const { tokens } = (await agentic.load("assets/agentic/search/words.js"))({});
-      return texts.map((text) => tokens(text).map(({ word }) => word).join(" "));
+      const { tokens, partsOf } = (await agentic.load("assets/agentic/search/words.js"))({});
+      return texts.map((text) => [
+        ...tokens(text).map(({ word }) => word),
+        ...tokens(text).flatMap(({ start, end }) => partsOf(text.slice(start, end))),
+      ]);
     }"""
-    assert page.evaluate(script, texts) == list(map(Spelling().words, texts))
+    assert page.evaluate(script, texts) == [words.split() for words in map(Spelling().words, texts)]

@@ -64,8 +64,12 @@ def test_the_hook_runs_with_the_projects_configuration(project):
 def test_a_build_prints_a_few_warnings_a_rule_and_no_note(project):
     write(project, {"world/many.md": "[x](absent.md)\n" * 30})
     lines = build("world", "-o", "out", cwd=project).stderr.splitlines()
-    assert (len(lines), lines[-1]) == (11, "warning: … and 21 more; --verbose lists them [broken-link]")
-    assert len(build("world", "-o", "out", "-v", cwd=project).stderr.splitlines()) == 31
+    ending = [
+        "Markdown files withheld: 1. `agentic-site audit --verbose` names them.",
+        "     1  its kind is meta",
+    ]
+    assert lines[10:] == ["warning: … and 21 more; --verbose lists them [broken-link]", *ending]
+    assert build("world", "-o", "out", "-v", cwd=project).stderr.splitlines()[31:] == ending
 
 
 def test_the_audit_lists_every_file_with_its_reason(project):
@@ -76,9 +80,12 @@ def test_the_audit_lists_every_file_with_its_reason(project):
     }  # fmt: skip
     lines = [
         " ".join(line.split())
-        for line in run("agentic-site", "audit", "world", cwd=project).stdout.splitlines()
+        for line in run("agentic-site", "audit", "world", "--verbose", cwd=project).stdout.splitlines()
     ]
-    assert {"withheld meta.md (its kind is meta)", "attachment 1 2", "total 3 3"} <= set(lines)
+    assert {
+        "public vu.png", "withheld meta.md (its kind is meta)", "withheld seul.png (no public page links it)",
+        "Public: 3 files. Withheld: 3.",
+    } <= set(lines)  # fmt: skip
 
 
 def test_only_the_private_site_has_the_audit(demo):

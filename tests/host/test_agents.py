@@ -5,9 +5,12 @@ import os
 import re
 import shutil
 import subprocess
+from contextlib import nullcontext
 from urllib.parse import parse_qsl
 
 import pytest
+
+from agentic_mkdocs_plugin.host.project import Project
 
 from ..browser.search_queries import QUERIES
 from ..helpers import CONFIG, DEMO, PROJECT, build, command, front, git, run, spawn, write
@@ -99,7 +102,10 @@ def test_queries_and_filters(world, arguments, places):
     assert [re.split("[/-]", f"{hit['source']}:{hit['line']}")[-1] for hit in hits] == places
 
 
-def test_the_ranking_queries_without_a_typo_have_their_answer_among_the_first_three():
+def test_the_ranking_queries_without_a_typo_have_their_answer_among_the_first_three(monkeypatch):
+    with Project(config_file=DEMO, audience="public").asked() as (context, records, _):
+        read_once = nullcontext((context, list(records), 1))
+    monkeypatch.setattr(Project, "asked", lambda _: read_once)
     wrong = []
     for query, start, end in QUERIES[:34] + QUERIES[38:]:
         (_, words), *filters = parse_qsl(query)
@@ -119,11 +125,12 @@ def test_a_withheld_page_of_docs_dir_is_not_found_for_the_public(tmp_path):
 
 def test_attention_for_the_founder_an_agent_and_the_public(world):
     def waiting(*options):
-        return [(item["group"], item["line"], item["label"]) for item in asked("attention", world, *options)]
+        items = asked("attention", world, *options, runner=run)
+        return [(item["group"], item["line"], item["label"]) for item in items]
 
     mail, prompt = ("mail", 1, "Huile"), ("prompts", 1, "Question")
     assert {mail, prompt} < set(waiting())
-    assert (mail in waiting("--agent", "orso"), prompt in waiting("--agent", "orso")) == (True, False)
+    assert {mail, prompt}.intersection(waiting("--agent", "orso")) == {mail}
     assert waiting("--agent", "@iris") == [prompt]
     assert {mail, prompt}.isdisjoint(waiting("--audience", "public"))
     assert "  records/chat/corpus.md:1: Question\n" in spawn("agentic-site", "attention", world).stdout

@@ -1,4 +1,5 @@
 import json
+from collections import Counter
 
 from bs4 import BeautifulSoup
 
@@ -22,7 +23,8 @@ def test_the_demo_has_every_kind_and_every_sort_of_verdict(demo):
         "suspendu",
     }
     assert {"pour", "contre", "split"} <= {verdict.get("outcome") for verdict in verdicts}
-    assert [verdict["counts"]["contre"] for verdict in verdicts if not verdict["matches_written"]] == [5]
+    assert [each["counts"]["contre"] for each in verdicts if each["matches_written"] is False] == [5]
+    assert Counter(verdict["matches_written"] for verdict in verdicts) == {True: 5, None: 4, False: 1}
     assert ["alphabet", "humidité"] in [verdict["winners"] for verdict in rankings]
     assert (["racheter"], "recopier") in [(verdict["winners"], verdict["condorcet"]) for verdict in rankings]
 

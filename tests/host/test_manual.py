@@ -18,7 +18,7 @@ WORLD = {
     "manuel/zzsecret.md": front("zzsecret", private="true"),
     "manuel/annexes/c.md": "",
     "caché/README.md": front("zzsecret", private="true"),
-    "caché/d.md": "",
+    "caché/d.md": "zzsecret",
     **{f"grand/{n}.md": "" for n in range(60)},
     **{f"grand/sous{n}/x.md": "" for n in range(20)},
 }
@@ -48,7 +48,7 @@ def test_the_sidebar_has_the_folders_pages_and_the_folders_around(site):
     page = page_in(site, "files/manuel/b/")
     assert texts(page, ".md-sidebar--primary:not([hidden]) .ag-sidebar a") == [
         *("manuel", "Zèbre <b>", "b", "README", "annexes/"),
-        *("↑ Documents", "caché/", "grand/", "manuel/", "records/"),
+        *("↑ Documents", "grand/", "manuel/", "records/"),
     ]
     assert texts(page, ".ag-sidebar [aria-current=page]") == ["b"]
 

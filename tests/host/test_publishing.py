@@ -187,7 +187,7 @@ def test_behind_nginx_under_a_sub_path(tmp_path):
         try:
             eventually(lambda: fetch(url))
             assert "Bonjour" in fetch(f"{url}files/a")
-            assert "n’existe pas" in fetch(f"{url}files/b/")
+            assert "does not exist" in fetch(f"{url}files/b/")
             for address in (url, f"{url}files/a/", f"{url}nulle/part/du/tout"):
                 links = BeautifulSoup(fetch(address), "html.parser").select("[href], [src]")
                 targets = {urljoin(address, link.get("href") or link["src"]) for link in links}

@@ -61,7 +61,7 @@ def test_every_command_works(tmp_path, name):
     exported = read_site(tmp_path / "template")
     assert identity in exported and not any(b"zzsecret" in text for text in exported.values())
     (world / identity).unlink()
-    answer("snapshot", *named, "-o", "old.zip", "--at", "HEAD")
+    answer("snapshot", *named, "-o", "old.zip", "--at", "HEAD", "--with-deleted")
     answer("snapshot", *named, "-o", "new.zip")
     assert identity in answer("diff", "old.zip", "new.zip")
     answer("snapshot", *named, "-o", "all.zip", "--audience", "private")

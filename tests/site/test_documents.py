@@ -51,7 +51,7 @@ def test_provenance(load):
         "written_by": '"@plume"', "node": "HRF", "version": "1.10", "tags": "un, deux", "sources": "[b.md]",
         "humeur": "claire",
     }  # fmt: skip
-    loaded = load({"a.md": front(**fields), "b.md": "b", "agents/a.md": "a"})
+    loaded = load({"a.md": front(**fields), "b.md": "b", "agents/a.md": "a"}, public_fields=("humeur",))
     shown = text_of(loaded.page_of("a.md").select_one(".ag-provenance"))
     for text in (
         "22/07/2026 @a",
