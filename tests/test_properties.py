@@ -167,7 +167,7 @@ PUBLIC = {
 FLAGGED = [
     "secret.md", "proto-p-001.md", "proto-p-002.md", "sessions/2027-01-01-t.md", "records/HOME.md",
     "records/FEED.md",
-    "README.md", "agents/a/user/evolution.md", "agents/a/user/regard.s46.md",
+    "agents/a/user/evolution.md", "agents/a/user/regard.s46.md",
     "agents/a/charter.md", "agents/x.md",
     "agents/a-hwk.md", "brain/agents/a.md",
 ]  # fmt: skip
@@ -191,6 +191,7 @@ ALL_WITHHELD = dict.fromkeys(FLAGGED, front("## Guilde Z\n### @b", draft="true")
 
 
 @given(withheld_files)
+@example({"README.md": front("# Ombre", status="draft")})  # A flag there would withhold the whole world.
 def test_withheld_files_change_no_page(files):
     assert loaded(PUBLIC | files).output == loaded(PUBLIC).output
 

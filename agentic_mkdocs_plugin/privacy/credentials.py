@@ -80,8 +80,8 @@ _PLACEHOLDER = re.compile(
 _FILLER = re.compile(r"(?i:x{8})|EXAMPLE")
 _STANDS_FOR_A_SECRET = re.compile(
     r"(?i:(?:.*[\W_])?(?:your|votre|ton|here|ici|ex[ae]mple|placeholder|redacted|x{3,})(?:[\W_].*)?"
-    r"|(?:your|votre)\w*|(?:change|replace)[_-]?me|true|false|null|none|undefined|todo|tbd|n/a|aucun|requis"
-    r"|required|optional|str|string|value|valeur|"
+    r"|(?:your|votre)\w*|(?:changez?|replace)[_-]?m(?:e|oi)|true|false|null|none|undefined|todo|tbd|n/a"
+    r"|aucun|requis|required|optional|str|string|value|valeur|"
     r"(?:(?:my|the|new|api|access)[_ -]?)*(?:password|secret|token|key))"
     # No letter, a cut value, a variable's name, code, a path or an address.
     r"|[\W_]*|\([a-z]+|.*(?:\.\.\.|…|\*\*\*|<\w.*>|\$\{.*)|[A-Z]+(?:_[A-Z]+\d?)+|[A-Za-z_.]+[(\[].*|[a-z]+(?:\.[A-Za-z_]+)+"
@@ -89,8 +89,8 @@ _STANDS_FOR_A_SECRET = re.compile(
 )
 
 # Labels are looked for in lower case, each alone, so that a search skips ahead quickly.
-_PASSWORD = "passwor[dt]|passwd|passphrase|passcode|pwd?|mdp|de passe|pass(?<=[_h]pass)|code pin"
-_TOKEN = "secret|token|jeton|cl[eé]f?[ d'?]{1,3}api|cl[eé]f? secrète|cl[eé]f? d.accès"
+_PASSWORD = "passwor[dt]|passwd|passphrase|passcode|pwd?|mdp|de passe|pass(?<=[_h]pass)|code pin|code secret"
+_TOKEN = "secret|token|jeton|cl[eé]f?[ d'?]{1,3}api|cl[eé]f? secrète|cl[eé]f? d.accès|wpa2?"
 _HINTS = ("login", "clé", "hooks", " -u")
 _NAMED_KEY = re.compile("(?:api|access|secret|private|licen[cs]e).?key")
 _COLUMN = re.compile(rf"(?:.*[\W_])?(?:({_PASSWORD}|pin)|{_TOKEN}|{_NAMED_KEY.pattern})s?[\W_]*(?:\(.*)?")
@@ -110,13 +110,18 @@ _RANDOM_PASSWORD = re.compile(r"(?=.{4})\S*(?:\d|\w[!@#$%^&*+])\S*")
 _RANDOM = re.compile(r"(?=.{8})\S*(?:\d[A-Za-z]|[A-Za-z]\d|[a-z][A-Z]{2}|\d{5})\S*")
 # Near any label, a word that mixes letters and digits as no hash does; near a password's, a milder mix.
 _WORD = r"(?<![\w.%=-])(?![\da-f-]+\b(?!-\w)|\d{{4}}-\d\d-)(?:{})\w[\w&!@#$%+-]{{7,}}+(?![(/:=]|\.\w)"
-_MIXED = r"(?=(?:[\w-]*?[A-Za-z]\d){3})|(?=\w*[A-Z])(?=[\w&!@#$%]*\d)(?=\w+[&!@#$%]\w)"
+_MIXED = r"(?=(?:[\w-]*?[A-Za-z]\d){3})|(?=[\w&!@#$%]*[A-Z])(?=[\w&!@#$%]*\d)(?=\w+[&!@#$%]\w)"
 _MADE_UP = re.compile(_WORD.format(_MIXED))
 _MADE_UP_PASSWORD = re.compile(_WORD.format(_MIXED + r"|(?=[\w-]*[A-Z])(?=[\w-]*[a-z]{3})(?=[\w-]*\d)"))
 _ANNOUNCED = (
     re.compile(r"earer(?<=[Bb]earer) +(?=\S*\d|[A-Za-z]{20})([\w.~+/=-]{8,})"),
     re.compile(r"""orization["']?: *["']?(?:(?:Basic|[Tt]oken|Bot|ApiKey) |(?=\S*\d))([\w.~+/=-]{8,})"""),
     re.compile(r"""curl\b(?:[^\n]|(?<=\\)\n){0,300}? (?:-u ?|--user[ =])["']?[^\s:]*:([^\s"'`]+)"""),
+    # `Alarm code: 7391`, or recovery codes in a list.
+    re.compile(
+        r"(?im)^(?!.*(?:post|zip|err|status|exit|retour|of code))"
+        r"[*_ -]*(?:\w+ )?codes?\b[^:\n]{0,25}:[\s*`-]*(?!\d{4}-\d\d-)(\d[\d-]{3,}(?:[\s*-]+\d[\d-]{3,})*)"
+    ),
     re.compile(r"""mysql.{0,99}? -p["']?([^\s"'`]+)"""),
 )
 _TABLE = re.compile(r"\n[ \t>]*\|? *:?-+:? *\|[-:| ]*(?P<rows>(?:\n[^\n|]*\|.*)+)")
@@ -129,6 +134,7 @@ _HOME = (
 _NO_ONES_HOME = re.compile(r"user(?:name)?|you(?:r\w*)?|me|name|nom|runner|shared|public", re.IGNORECASE)
 # It starts at the `@`, so that a search skips ahead quickly.
 _EMAIL = re.compile(r"@(?<=\w@)(?<!\bgit@)(?<!noreply@)(?P<host>(?:[\w-]++\.)+[^\W\d_]{2,}+)(?![\w-]|\.\w)")
+_SPELT_EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]++ ?[\[(]at[\])] ?[\w-]+(?:\.[\w-]+)+")
 _MAILBOX = re.compile(r"[^\W_][\w.+%-]*\Z")
 _NO_ONES_HOST = re.compile(
     r"(?:.*\.)?(?:ex[ae]mple\.\w+|example|test|invalid|md|png|jpe?g|webp|svg|service)", re.IGNORECASE
@@ -232,7 +238,7 @@ def home_paths(text: str) -> list[Span]:
 
 
 def contact_details(text: str) -> list[Span]:
-    found = [match.span() for pattern in (_PHONE, _IBAN) for match in pattern.finditer(text)]
+    found = [match.span() for pattern in (_PHONE, _IBAN, _SPELT_EMAIL) for match in pattern.finditer(text)]
     for at in _EMAIL.finditer(text):
         mailbox = _MAILBOX.search(text, max(0, at.start() - 64), at.start())
         # In `://user:password@host` it is a credential, which must stay in order to stop the build.

@@ -11,9 +11,9 @@ from ..findings import Finding, Report
 from ..source.decoding import without_mojibake
 from ..source.fields import Field, Fields, Value, as_text
 from ..source.names import fold, letters
-from ..source.private_words import is_private_label, names_secrets, words_of
+from ..source.private_words import DRAFT, is_private_label, is_private_name, names_secrets, words_of
 from ..source.sources import Source
-from ..source.stray_fields import banners
+from ..source.stray_fields import banners, delimits_a_part
 
 _OURS = {"export": False, "publish": False, "draft": True, "private": True}
 _TRUE, _FALSE = ("true", "yes", "on", "oui"), ("false", "no", "off", "non")
@@ -65,7 +65,6 @@ _NO = re.compile(
 _EVERYONE = re.compile(r"publi(?:c|que)|tous|all|everyone|true|yes|oui|.*\d.*|")
 _SORTS = re.compile("cat[eé]gor|label|flag|class", re.IGNORECASE)
 _STRONG = re.compile("priv|confiden|publi|diffus")
-_DRAFT = re.compile("drafts?|brouillons?|wip")
 _PROSE_KEYS = ("title", "name", "subject", "description", "summary")
 _INLINE_FIELD = re.compile(r"([\w-]+) ?: (\w+)")
 _PASSWORD = re.compile("pass|mdp")
@@ -128,14 +127,13 @@ def _labels_in(source: Source) -> Iterator[str]:
     for field, _ in _every_field(source.fields):
         if _labels_of(field):
             yield _quoted(field)
-    for line in banners(source.body or "", source.body_line):
+    for line in banners(body := source.body or "", source.body_line):
         text = as_text(line.value)
         key, _, value = (line.key, "", text) if line.key else text.partition(":")
         said = Field(key.strip(), value.strip(" *_"), line.line)
         is_a_field = _question(said.key, False) and (_is_flag(said, False, True) or _labels_of(said))
-        if is_a_field or (
-            not line.key and is_private_label(text) and not _NO.match(fold(value.strip(" *_")))
-        ):
+        is_a_label = not line.key and is_private_label(text) and not _NO.match(fold(value.strip(" *_")))
+        if (is_a_field or is_a_label) and not delimits_a_part(body, line.line - source.body_line):
             yield f"line {line.line}"
 
 
@@ -211,7 +209,7 @@ def _is_flag(field: Field, is_nested: bool, only_if_plain: bool) -> bool:
     is_no = bool(_NO.match(value)) or sorted(value) == sorted("false")
     # A draft is a state, which a section far down in a file may have too. So it is a label, and no flag.
     if value.startswith("sensi") or any(
-        is_private_label(_DRAFT.sub("", fold(each))) for each in _labels_of(field)
+        is_private_label(DRAFT.sub("", fold(each))) for each in _labels_of(field)
     ):
         return True
     if key.question == "private":
@@ -219,6 +217,8 @@ def _is_flag(field: Field, is_nested: bool, only_if_plain: bool) -> bool:
         return is_yes or (takes_any_value and bool(value and _ANY_VALUE.fullmatch(key.word)) and not is_no)
     if key.question == "public":
         return is_no
+    if key.word in ("audience", "diffusion", "access", "acces"):  # These name readers, as a folder may.
+        return is_private_name(DRAFT.sub("", value)) and not names_secrets(value)
     return takes_any_value and key.word.startswith("visib") and not _EVERYONE.fullmatch(value)
 
 

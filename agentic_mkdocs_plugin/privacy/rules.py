@@ -12,7 +12,7 @@ from ..layouts.kinds import Kind
 from ..layouts.layout import Place
 from ..source.marks import ANY_NAME
 from ..source.names import caseless, fold, folders_of, is_markdown, without_suffix
-from ..source.private_words import is_private_name
+from ..source.private_words import is_private_name, names_secrets
 from .copies import Original, originals
 from .flags import Marks
 from .inputs import RuleInputs
@@ -191,7 +191,9 @@ class Rules:
     def _marked_readmes(self) -> dict[str, str]:
         """By their folder. The world's own counts only with a flag, as a title would withhold every file."""
         marked = (
-            path for path, marks in self.inputs.files.items() if marks.flag or (marks.label and "/" in path)
+            path
+            for path, marks in self.inputs.files.items()
+            if marks.flag or ("/" in path and (marks.label or _is_a_marker(path)))
         )
         return {path[: path.rfind("/") + 1]: path for path in marked if is_readme(path)}
 
@@ -212,7 +214,16 @@ class Rules:
 
 
 def is_readme(path: str) -> bool:
-    return is_markdown(path) and fold(split(path)[1]).partition(".")[0] in ("readme", "lisezmoi", "_index")
+    """Whether it speaks for its folder. Below the top, so do `index.md` and a note named as the folder."""
+    folder, name = split(fold(path))
+    names = ("readme", "lisezmoi", "_index", *(("index", split(folder)[1]) if folder else ()))
+    return (is_markdown(path) and name.partition(".")[0] in names) or _is_a_marker(path)
+
+
+def _is_a_marker(path: str) -> bool:
+    """A dotfile such as `.nopublish`. `.secrets` holds some, and says nothing of the files beside it."""
+    name = split(path)[1]
+    return name.startswith(".") and not names_secrets(name) and is_private_name(name)
 
 
 def _seen_from(way: str, decision: Decision) -> Decision:

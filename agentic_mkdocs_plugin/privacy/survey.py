@@ -150,9 +150,9 @@ def _bearing_on(
     def has_bearing(path: str) -> bool:
         if source := sources.get(path):
             has_other_names = source.fields.text("aliases") or source.fields.text("alias")
-            if has_other_names or is_readme(path) or layout.place_of(source).kind is Kind.IDENTITY:
+            if has_other_names or layout.place_of(source).kind is Kind.IDENTITY:
                 return True
-        return caseless(without_suffix(path.rpartition("/")[2])) in names
+        return is_readme(path) or caseless(without_suffix(path.rpartition("/")[2])) in names
 
     return [found for found in files if has_bearing(found.path)]
 

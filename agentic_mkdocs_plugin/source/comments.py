@@ -14,7 +14,7 @@ from ..findings import Report
 from .dialect import STAMP, Dialect, events
 from .marks import OWN_BLOCK, keep_placeholders, unmarked
 from .open_markup import close_open_markup
-from .private_words import is_private_label
+from .private_words import DRAFT, is_private_label
 from .raw_html import HARMLESS_TAGS, Tags, attributes_of
 
 _COMMENT = re.compile(rb"(?<!\\)<!(?=--)|-->")
@@ -50,14 +50,22 @@ _LABELLED_LINE = re.compile(
 _UNPARSED_LINE = re.compile(rb"(?m)^ *(?:\*\*|!!!|\?\?\?|:::).+")
 _UNPARSED_BLOCK = re.compile(rb"(?m) *(:::+)(?s:.*?)(?:^ *\1$|\Z)|.+(?:\n.+)*+(?:\n+(?:  |\t).*)*+")
 _UNDERLINED = re.compile(r"\n(?:===|---)")
-_NO_PART_OF_A_LABEL = re.compile(rf"{STAMP}|@[\w.-]+|scoring ?: ?\w+|</?\w[^<>]*>|^[\W\d]*\d\b")
+# With a number before it, `Draft` is a step of a task.
+_NO_PART_OF_A_LABEL = re.compile(
+    rf"{STAMP}|@[\w.-]+|scoring ?: ?\w+|</?\w[^<>]*>"
+    rf"|^(?i:[\W\d]*(?:step |étape )?\d\b(?:\W*(?:{DRAFT.pattern})$)?)"
+)
 _SUMMARY = re.compile(rb"\s*<summary[^<>]*>(.{1,200}?)</summary>", re.DOTALL)
-_OPENS = re.compile(r"\b(?:begin|start|d[eé]but)\b(?: (?:of|de|du)\b)?", re.IGNORECASE)
+_OPENS = re.compile(
+    r"\b(?:begin|start|d[eé]but)\b(?: (?:of|de|du)\b)?|from here|à partir d.ici", re.IGNORECASE
+)
 _CLOSES = re.compile(r"^\W*/|\b(?:end|stop|fin)(?:\b(?: (?:of|de|du)\b)?|(?=priv))", re.IGNORECASE)
 _MERMAID_COMMENT = re.compile(rb"(?<![^\s;>])%%(?!\{)[^\n\"]*(?=\n)|(?<![^\n])[ \t>]*%%(?!\{).*")
-# A tag at either end of a line, as in a sentence it may name a channel; `(privé)`; `[private]`; `privé::`.
+# A tag at either end of a line, as in a sentence it may name a channel; `(privé)`; `[private]`; `privé::`;
+# `**Privé :**`, but no milder word, as in `**Internal:**`, which may head one item among others.
 _MARK = re.compile(
-    r"\n[ >*+-]*(?:\[.\] )?(#\w+|\([\w ]+\)|\[[\w ]+\](?![(\[:])|\w+(?=::))"
+    r"\n[ >*+-]*(?:\[.\] )?(#\w+|\([\w ]+\)|\[[\w ]+\](?![(\[:])|\w+(?=::)"
+    r"|(?<=\n\*\*)(?i:[\w ]*(?:priv|confiden|publi))[\w ]*(?=:\*\*|\*\* ?:))"
     r"| [#\[]([^\W\d][\w/-]+)(?=(?: #\S+)*$|\].*\[/)",
     re.MULTILINE,
 )

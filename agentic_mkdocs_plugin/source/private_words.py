@@ -14,10 +14,11 @@ _PRIVATE = (
     r"(?:(?:priv(?:ate?|ee?|ad[oa]|ato)|confiden[tc]i[ae]l(?:le)?|vertraulich|geheim|perso|personal|personn?el(?:le)?"
     r"|intern(?:al|e|o)|restricted|restreinte?|sensitive|sensible|classified|hidden|draft|brouillon|entwurf"
     r"|borrador|unpublished|unlisted)(?:(?<!internal)s)?|secret[eo]?s?|embargo(?:ed)?|nda|pii|wip"
-    r"|tlp (?:red|amber|rouge)|off the record|entre nous|huis clos|reservee?s? (?:a l equipe|aux membres)"
+    r"|tlp (?:red|amber|rouge)|off the record|entre nous|huis clos"
     r"|(?:off|out of) (?:the|my|our) (?:public )?(?:web)?site|hors (?:du )?site|(?:\w+ ){0,3}eyes only"
     r"|(?:team|staff|members?|employees?|owner|me|family|equipe|moi)"
-    r" (?:only|seule?|seulement|uniquement)|pour moi|just for me)"
+    r" (?:only|seule?|seulement|uniquement)|pour moi|just for me"
+    r"|(?:for the|pour l\w*) \w+ (?:only|seulement|uniquement)|reservee?s? (?:aux?|a la?) \w+)"
 )
 _NOTE = (
     r"(?:note|doc|document|file|fichier|page|section|part|partie|content|contenu|info|information|data|donnee"
@@ -47,19 +48,39 @@ _LABEL = re.compile(
     rf"|(?:{_NOTE} {_PRIVATE}|{_PRIVATE} {_NOTE}) (?:on|about|for|from|sur|pour|de|du|des) .+"
     rf"|(?:{_PLAIN} )*{_NOTE} (?:is|est) (?:{_PLAIN} )*{_PRIVATE} (?:and|et) .+"
     rf"|(?:{_PRIVATE} |{_PLAIN} )*{_PROHIBITION}(?: .+)?"
-    rf"|(?!.*\b(?:qui|what)\b)(?:.+ )?{_NO_LINK}"
+    rf"|(?!.*\b(?:qui|what|why|pourquoi)\b)(?:.+ )?{_NO_LINK}"
     rf"(?:confidenti[ae]l(?:le)?|do not {_PUBLISH}|ne pas {_PUBLISH})"
     rf"|{_NO_LINK}{{1,2}}(?:perso|private)"
+)
+# A sentence in which a text says of itself that it stays in. One with a clause tells of something else.
+_ITSELF = r"(?:this|these|here|ce|cet|cette|ces|ceci|cela|ca|ici)"
+_NEVER = r"(?:not|\w+n t|never|none|nothing|pas|jamais|rien|aucun\w*)"
+_NO_CLAUSE = rf"(?!(?:why|how|that|what|when|if|and|qu\w*|pourquoi|comment|si|et|{_NEVER})\b)\w+"
+_FEW = rf"(?: {_NO_CLAUSE}){{0,5}}"
+_OUT = rf"(?:publi(?:c|que|sh\w*|e[ers]*)|shared?|(?:partag|diffus)e[ers]*|{_OUTSIDE}(?: \w+)?)"
+_STAYS_IN = re.compile(
+    rf"(?:{_NO_CLAUSE} ){{0,3}}(?:(?:{_ITSELF}{_FEW} {_NEVER}|{_NEVER}{_FEW} {_ITSELF}){_FEW} {_OUT}"
+    rf"|{_NEVER}{_FEW} {_OUT} {_ITSELF}{_FEW}|(?:\w+ )*{_ITSELF}{_FEW} ne sor\w+ {_NEVER}"
+    rf"|{_ITSELF}{_FEW} (?:is|s|are|stays?|est|sont|(?<!est )rest\w+) (?:\w+(?:ly|ment) )?{_PRIVATE})"
+    r"(?: (?:to|for|with|on|outside|so|please|a|au|aux|de|du|pour|sur|avec|svp)\b.*)?"
 )
 _KEEPS_SECRETS = re.compile(
     rf"(?:{_PLAIN} )*(?:secrets|passwords?|credentials|identifiants|mots? de passe|mdp)(?: {_PLAIN})*"
 )
 _PARTS = re.compile(r"\w+://\S+|\|.*\||[()\[\]{}|·•—–]|[:;!]|\.(?!\w)|\s[-/]\s|--")
+_INSERTED = re.compile(r",[^,.]*,")
 _WORD = re.compile(r"[^\W_]+")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _SHOUTED_END = re.compile(
     r"^\W*(?:[A-ZÉ]+[\s_-]+)+(?=[A-ZÉ]?[a-zà-ÿ])|(?<=[a-zà-ÿ\d])(?:[\s_-]+[A-ZÉ]+)+\W*$"
 )
+# In a name alone, where they say who may read it or what it is: `founder-only`, `fin-SECRET-v2`.
+_PRIVATE_NAME = re.compile(
+    r"(?!read|write|append|lecture)\w+ (?:only|seulement|uniquement)|confidenti[ae]l(?:le)?s? \w{1,3}"
+)
+_SHOUTED = re.compile(r"(?<=[a-z][ _-])[A-ZÉ]+(?=[ _-][a-z])")
+DRAFT = re.compile("drafts?|brouillons?|wip", re.IGNORECASE)
+"""The labels that may also be the state of a thing, or a step of a task."""
 _LOCKS = ("🔒", "🔐")
 _LONGEST = 300
 
@@ -70,11 +91,14 @@ def is_private_label(text: str) -> bool:
     text = without_mojibake(text[:_LONGEST])
     if (text.strip().startswith(_LOCKS) and not _WORD.search(text)) or names_secrets(text):
         return True
-    clauses = [
-        clause for clause in text.split(",") if clause.split()[2:]
-    ]  # A shorter one is an item of a list.
+    # A shorter one is an item of a list.
+    clauses = [clause for clause in text.split(",") if clause.split()[2:]]
     parts = {text, *_PARTS.split(text), *clauses, *_SHOUTED_END.findall(text)}
-    return any(_LABEL.fullmatch(words_of(part)) and not names_secrets(part) for part in parts)
+    return any(
+        (_LABEL.fullmatch(words_of(part)) and not names_secrets(part))
+        or _STAYS_IN.fullmatch(words_of(_INSERTED.sub("", part)))
+        for part in parts
+    )
 
 
 def names_secrets(text: str) -> bool:
@@ -85,7 +109,10 @@ def names_secrets(text: str) -> bool:
 @lru_cache(maxsize=2**16)
 def is_private_name(name: str) -> bool:
     """Of a file or a folder, whose dots set words apart: `budget.confidentiel.md`."""
-    return any(lock in name for lock in _LOCKS) or any(map(is_private_label, name.split(".")))
+    return any(lock in name for lock in _LOCKS) or any(
+        is_private_label(part) or _PRIVATE_NAME.fullmatch(words_of(part))
+        for part in (*name.split("."), *_SHOUTED.findall(name))
+    )
 
 
 @lru_cache(maxsize=2**10)

@@ -7,8 +7,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 
+from ..findings import Report
+from .comments import without_private_parts
 from .decoding import without_mojibake
+from .dialect import PROSE
 from .fields import Field
+from .private_words import is_private_label
 
 _DELIMITER = r"-{3,}(?:ya?ml|toml|json)?|[—–]-*|\+{3,}|;{3}|={7}|[<>|]{7}(?: .*)?"
 _REST_OF_LINE = rf"(?:<!-- *|%% *)?(?:{_DELIMITER})(?: *-->| *%%)?(?=\n)"
@@ -27,6 +31,9 @@ _PAIR = re.compile(r"(?:[-*+] |\|)([^:|]+)[:|]([^|]*)")
 _SHORT_FIELD = re.compile(r"\w+(?: \w+)? ?::? \S")
 _STANDS_OUT = re.compile(r"[*_]\S.*[*_]|P\.?S\b.*|(?:\w+ ?: )?(?:#[\w/-]+,? *)+")
 _TAG = re.compile(r"(?<!\S)#([\w/-]+)")
+_DELIMITS = re.compile(r"<|%%|(?:> ?\[!|!!! ?|:::+ ?)(?P<callout>\w+)")
+# In a sentence, a pair such as `[privé]…[/privé]`, or a comment that goes on after its label.
+_ASIDE = re.compile(r"\[\w+\].*\[/\w+\]|(?:<!--|%%)[^:]*:(?: \S+){3}.*")
 _LONGEST_PREAMBLE = 400
 _LONGEST_OPENING = 4000
 
@@ -42,8 +49,11 @@ def stray_fields(body: str, first_line: int, has_front_matter: bool) -> Iterator
     parts = (_INDENTED_TOO if _INDENTED_TOO.match(f"\n{text.lstrip()}") else _DELIMITER_LINE).split(text)
     for index, part in enumerate(parts):
         lines = part.split("\n")[1:]
-        start = 0 if index else _first_statement(lines)
-        read = {*_run(lines, range(start, len(lines)))} if index or reads_the_opening else set()
+        read = {*_run(lines, range(len(lines)))} if index else set()
+        # The opening is the first statement under the title, if there is one.
+        if reads_the_opening and (start := next(_statements(lines), None)) is not None:
+            read.update(_run(lines, range(start, len(lines))))
+            reads_the_opening = False
         if index < len(parts) - 1:
             is_whole = index and _is_a_block(lines)
             read.update(range(len(lines)) if is_whole else _run(lines, reversed(range(len(lines)))))
@@ -71,9 +81,8 @@ def _is_yaml(line: str) -> bool:
     )
 
 
-def _first_statement(lines: Sequence[str]) -> int:
-    """Under the title, if there is one."""
-    return next((n for n, line in enumerate(lines) if line and not line.startswith(("# ", "    ", "\t"))), 0)
+def _statements(lines: Sequence[str]) -> Iterator[int]:
+    return (n for n, line in enumerate(lines) if line and not line.startswith(("# ", "    ", "\t")))
 
 
 def _run(lines: Sequence[str], numbers: Iterable[int]) -> Iterator[int]:
@@ -132,18 +141,18 @@ def banners(body: str, first_line: int) -> Iterator[Field]:
 
     Only an item of a list or a row of a table has a key: alone, `- Drafts` may be one subject among others.
     """
-    titles, has_prose = 0, False
+    titles, has_prose, is_fenced = 0, False, False
     for number, line in enumerate(body[:_LONGEST_OPENING].split("\n"), first_line):
         line = line.strip()
+        if line.startswith(("```", "~~~")):
+            is_fenced = not is_fenced
+            continue
         titles += bool(_HEADING.match(line))
-        if (
-            (has_prose and not line)
-            or titles > 1
-            or line.startswith(("```", "~~~"))
-            or (titles and line[:2] == "##")
-        ):
+        is_code = is_fenced and not line.isupper()
+        if (has_prose and not line) or titles > 1 or (titles and line[:2] == "##") or is_code:
             break
-        text = _tags_apart(_MARKUP.sub(" ", line)).strip(" >#")
+        said = _ASIDE.sub(" ", line) if line[:1].isalpha() else line
+        text = _tags_apart(_MARKUP.sub(" ", said)).strip(" >#")
         if pair := _PAIR.match(text):
             yield Field(pair[1].strip(" *_"), pair[2].strip(" *_"), number)
         elif text and not _ITEM.match(text):
@@ -152,6 +161,20 @@ def banners(body: str, first_line: int) -> Iterator[Field]:
     last = body[-_LONGEST_PREAMBLE:].rstrip().rpartition("\n")[2]
     if _STANDS_OUT.fullmatch(last):
         yield Field("", _tags_apart(last), first_line + body.rstrip().count("\n"))
+
+
+def delimits_a_part(body: str, index: int) -> bool:
+    """Whether the label on this line covers a few lines, which the public's page leaves out.
+
+    `> [!warning] Confidential` is a banner: only a callout of a private type holds a private text.
+    """
+    lines = body.split("\n")
+    opening = _DELIMITS.match(lines[index].strip())
+    if not opening or (opening["callout"] and not is_private_label(opening["callout"])):
+        return False
+    left = without_private_parts(body, 1, PROSE, Report("", [])).split("\n")
+    cut = [n for n in range(max(index - 2, 0), min(index + 3, len(lines))) if lines[n] != left[n]]
+    return index in cut and len(cut) > 1
 
 
 def _tags_apart(line: str) -> str:

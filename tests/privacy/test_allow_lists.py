@@ -120,12 +120,19 @@ LABELLED = {
     "o.md": "_For Ada's eyes only._",
     "p.md": "# T\n\nTexte.\n\nTags : #idée #confidentiel", "q.md": "À ne surtout pas mettre en ligne.",
     "clients/README.md": front(private="true"), "clients/acme/offre.md": "x",
+    "founder-only/a.md": "x", "fin-SECRET-bis.md": "x", "tiroir/.nopublish": "", "tiroir/a.md": "x",
+    "desk/index.md": "None of these files are meant to be public.", "desk/a.md": "x",
+    "r.md": "```\n** USAGE INTERNE **\n```\nx", "s.md": "Hello, this one's just for me, so skip it.",
+    "t.md": "# T\n> [!warning] Confidential\n> For the board.\n\nx", "u.md": "# T\n> [!private]\n\nx",
+    "v.md": "# T\n<!-- private -->\nx", "w.md": "# T\n<span class=private>Confidential</span>\nx",
 }  # fmt: skip
 INNOCENT = {
     "private-keys.md": "# Private keys\n\nNever share your key.", "secretariat/a.md": "x",
     "privacy-policy.md": front(tags="[privacy, secrets]"), "f.md": "# Le jardin secret\n\nUn lieu privé.",
     "l.md": "Ne pas publier un texte sans relecture.", "m.md": "> Cette note n'est plus confidentielle.",
     "public-vs-private.md": "x", "g.md": "# Notes\n\nPrivate: no\n\nx",
+    "read-only/a.md": "x", "x.md": "Nothing here is confidential.",
+    "y.md": "This post tells why we do not share.", "z.md": "# Tree\n```\ndrafts/\n```",
 }  # fmt: skip
 
 

@@ -18,7 +18,7 @@ FLAGS = [
     "quartz-publish: false", "obsidian_publish: false", "publishToWeb: no", "private_note: true", "nda: true",
     "usage_interne: oui", "marked private: yes", "exclude_from_site: true", "skip-publish: true",
     "a_publier_sur_le_site: non", "make_public: false", "privacy: true", "confidentialité: élevée",
-    "sensitivity: High", "under_nda: true",
+    "sensitivity: High", "under_nda: true", "audience: founder-only",
 ]  # fmt: skip
 MISSPELT = [
     "privte: true",
@@ -53,7 +53,7 @@ DISPLACED = [
     "# T\n+++\ndraft = true\n+++\nTexte",
     '{"draft": true}\n\nTexte', "--- private: true ---\nTexte", "—\nprivé : oui\n—\nTexte",
     "```yaml\ntitle: x\nprivate: true\n```\nTexte", "# T\n\n---\ntags:\n  - private\n---\nTexte",
-    "# T\n\n- **Privé** : oui\n\nTexte",
+    "# T\n\n- **Privé** : oui\n\nTexte", "    ---\n```md\n```\nconfidential: yes",
     "x\n\n---\nvisibility: team\n---", "# T\n---\npassword: x\n---", "# T\n---\nexport: peut-être\n---",
     "---\ntitle: x\n---\n\n<!-- private: true -->", f"Voici.\n```\n# Titre\n{BLOCK}Texte\n```",
     "# T\n\n---\ntitle: une\nphrase coupée\nprivate: true\nautre phrase\n---",

@@ -29,6 +29,11 @@ def test_a_labelled_secret_or_a_users_name_becomes_a_bar(load, text):
     assert public(load, written, mask=False).body == public(load, written, audience="private").body == written
 
 
+def test_a_numeric_code_becomes_a_bar_unless_it_is_no_secret(load):
+    text = "Début.\n\nAlarm code: {}\n\nCode postal : 29200\n\nCode freeze: 2026-03-01"
+    assert BAR.sub("{}", public(load, text.format(739154)).body) == text
+
+
 @pytest.mark.parametrize(
     "text",
     ["DB_PASSWORD=$DB_PASSWORD", "API_KEY=<your key>", "password: changeme", "TOKEN=your_token_here",
@@ -43,7 +48,7 @@ def test_a_placeholder_and_prose_stay(load, text):
 @pytest.mark.parametrize(
     "detail",
     ["jo.b@phare.fr", "06 12 34 56 78", "+33 6 12 34 56 78", "(415) 555-0132", "415-555-0132",
-     "FR14 2004 1010 0505 0001 3M02 606", "DE89370400440532013000"],
+     "jo [at] phare.fr", "FR14 2004 1010 0505 0001 3M02 606", "DE89370400440532013000"],
 )  # fmt: skip
 def test_a_contact_detail_is_masked_where_agents_write(load, detail):
     text = "- [2026-01-02 06:12] @jo · Joindre {} (v1.2.3, git@github.com:a/b)."
@@ -59,6 +64,7 @@ def test_a_contact_detail_is_masked_where_agents_write(load, detail):
      "<details><summary>Privé</summary>\n\nzz\n</details>", "%% privé %%\nzz\n%% /privé %%",
      "<!-- BEGIN PRIVATE -->\nzz\n<!-- END PRIVATE -->", "```mermaid\ngraph TD\n%% zz\nA-->B\n```", "<!-- zz",
      "<!-- A --> zz -->", "- a\n- zz #privé\n  - zz", "zz\nzz #private #y",
+     "**Confidentiel :** zz",
      "- [ ] (privé) zz", "note_privée:: zz", "Vu. [PRIVÉ]zz[/PRIVÉ]", "[^n]: zz\n\n> [!private]\n> zz[^n]"],
 )  # fmt: skip
 def test_a_private_part_is_left_out_and_told(load, part):
@@ -73,9 +79,19 @@ def test_a_private_part_is_left_out_and_told(load, part):
 
 @pytest.mark.parametrize(
     "part",
+    ["> [!private]\n> zz", "::: private\nzz\n:::", "%% begin private %%\nzz\n%% end private %%",
+     "<details><summary>Private notes</summary>\n\nzz\n</details>", "Vu. %%privé : zz et zz%%"],
+)  # fmt: skip
+def test_a_private_part_under_the_title_leaves_the_rest_public(load, part):
+    page = str(load({"a.md": f"# Titre\n{part}\n\nFin."}).page_of("a.md"))
+    assert "Fin." in page and "zz" not in page
+
+
+@pytest.mark.parametrize(
+    "part",
     ["## Private methods\nx", "```\n## Privé\n<private>x</private>\n```", "`<!-- BEGIN PRIVATE -->` x",
      "login --password <password> x", "> [!note]\n> x", "Post in #internal today.",
-     "[Private](https://x.fr) x",
+     "[Private](https://x.fr) x", "### 3. Draft\nx",
      "<!-- private -->\nx"],
 )  # fmt: skip
 def test_what_only_looks_like_one_stays(load, part):

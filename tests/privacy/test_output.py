@@ -3,6 +3,7 @@ import http.client
 import os
 import shutil
 import subprocess
+import tomllib
 import zipfile
 from urllib.parse import urlsplit
 
@@ -10,7 +11,7 @@ import pytest
 
 from agentic_mkdocs_plugin.build.output import past_host_limits
 
-from ..helpers import CONFIG, build, command, git, run, serving, write
+from ..helpers import CONFIG, build, command, git, read_site, run, serving, write
 
 KILLING_HOOK = "import os\n\ndef on_post_build(config):\n    os._exit(9)\n"
 PROJECT = {"mkdocs.yml": CONFIG, "docs/x.md": "", "world/a.md": "a", "world/todo/b.md": "zzprive"}
@@ -90,3 +91,14 @@ def test_a_private_snapshots_sources_withhold_what_only_git_knew(tmp_path):
         "withheld  b [1].md  (git ignores it)"
         in run("agentic-site", "audit", "--verbose", cwd=tmp_path / "sources").stdout
     )
+
+
+def test_a_toml_agent_is_exported_as_toml_without_its_servers(tmp_path):
+    agent = 'name = "ada"\ndeveloper_instructions = "Be exact."\n[mcp_servers.db]\nurl = "zzserver"\n'
+    world = write(tmp_path / "world", {"README.md": "x", ".codex/agents/ada.toml": agent})
+    build(world, "-o", tmp_path / "site", "--layout", "codex")
+    site = b"".join(read_site(tmp_path / "site").values())
+    assert b"Be exact." in site and b"zzserver" not in site
+    run("agentic-site", "export", world, "-o", tmp_path / "template", "--layout", "codex")
+    exported = tomllib.loads((tmp_path / "template/.codex/agents/ada.toml").read_text())
+    assert exported == {"name": "ada", "developer_instructions": "Be exact."}
