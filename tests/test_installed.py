@@ -15,7 +15,7 @@ from .helpers import PROJECT, eventually, fetch, free_port, front, git, write
 pytestmark = pytest.mark.installs
 
 WORLD = {
-    "agents/iris.md": "Elle veille.",
+    "agents/iris/identity.md": "Elle veille.",
     "sessions/a.md": "### @iris scoring:pour",
     "b.md": front(draft="true"),
 }
@@ -91,7 +91,7 @@ def test_every_command_works(tmp_path, form):
     with subprocess.Popen([scripts / "agentic-site", "serve", "--port", str(port)], cwd=world) as preview:
         try:
             eventually(lambda: "Elle veille" in fetch(f"http://127.0.0.1:{port}/agents/iris/"))
-            write(world, {"agents/iris.md": "Elle dort."})
+            write(world, {"agents/iris/identity.md": "Elle dort."})
             eventually(lambda: "Elle dort" in fetch(f"http://127.0.0.1:{port}/agents/iris/"))
         finally:
             preview.terminate()

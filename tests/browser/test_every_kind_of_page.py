@@ -28,6 +28,8 @@ def samples(demo):
             largest[template[1]] = file
     unused = {template.stem.replace("_", "-") for template in THEME.glob("agentic/*.html")} - set(largest)
     assert unused - NOT_IN_THE_DEMO == {"page"}
+    # Under `private/`, this page would ask the host whether a locked site stands there.
+    largest["not-found"] = demo / "public/404.html"
     patterns = (
         "sessions/*silence*/index.html",
         "sessions/*noyes*/index.html",
