@@ -10,7 +10,7 @@ from ..privacy import credentials
 from ..privacy.selection import Selection
 from ..privacy.survey import Survey
 from ..progress import progress
-from ..site.addresses.anchors import plain_anchors
+from ..site.addresses.url_map import plain_anchors
 from ..site.references import pointers_in
 from ..source.sources import Source
 from ..workers import in_batches, in_parallel

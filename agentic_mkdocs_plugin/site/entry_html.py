@@ -33,13 +33,8 @@ class EntryHtml:
         self._prose = prose
         self._environment = environment
         self._skeleton = cache(self._make_skeleton)
-        self._rendered: dict[Entry, Markup] = {}
-
-    def of(self, entry: Entry) -> Markup:
+        self.of = cache(self._render)
         """An entry shows in several timelines, and is rendered once."""
-        if entry not in self._rendered:
-            self._rendered[entry] = Markup(self._render(entry))
-        return self._rendered[entry]
 
     def of_events(self, events: Iterable[Event], unfolded: bool = False) -> Markup:
         html = "".join([self._of_event(event) for event in events])
@@ -49,16 +44,13 @@ class EntryHtml:
         html = self.of(event.entry)
         return str(html).replace('"ag-entry"', '"ag-entry ag-reply"', 1) if isinstance(event, Reply) else html
 
-    def forget(self) -> None:
-        self._rendered.clear()
-
-    def _render(self, entry: Entry) -> str:
+    def _render(self, entry: Entry) -> Markup:
         url_map, document = self._context.url_map, entry.document
         skeleton = self._skeleton(document, entry.author, entry.level, bool(entry.title))
         link = url_map.href(url_map.permalink(entry))
         title = self._prose.inline(entry.title, document) if entry.title else ""
         body = f"{self._banner(entry)}{self._body(entry)}"
-        return skeleton.filled((url_map.anchor(entry), link, _stamp(entry.moment), title, body))
+        return Markup(skeleton.filled((url_map.anchor(entry), link, _stamp(entry.moment), title, body)))
 
     def _banner(self, entry: Entry) -> str:
         decision = self._context.world.decision_in.get(entry)

@@ -12,7 +12,7 @@ from .markdown.blocks import Prose
 from .pages import Branch, Crumb, Page, paginate
 from .references import CITATIONS_A_PAGE, CITATIONS_ON_THE_PAGE
 from .templating import environment
-from .views import agents, changes, files, home, protocols, scribes, search, sessions, streams, votes
+from .views import agents, changes, files, home, protocols, scribes, sessions, streams, votes
 
 _VIEWS: tuple[Callable[[SiteContext], Iterable[Page | Branch]], ...] = (
     home.pages,
@@ -25,7 +25,7 @@ _VIEWS: tuple[Callable[[SiteContext], Iterable[Page | Branch]], ...] = (
     scribes.pages,
     streams.pages,
     files.pages,
-    search.pages,
+    home.search_page,
 )
 """In the order of the navigation."""
 _EXPORTS = (api, atom, ballots, cards, changes)
@@ -110,4 +110,4 @@ class Site:
         return self._environment.get_template(f"agentic/{name}").render(variables).replace(urls.ROOT, root)
 
     def forget_entries(self) -> None:
-        self._entries.forget()
+        self._entries.of.cache_clear()

@@ -1,10 +1,11 @@
-"""The home page, and `attention/`, which it sums up for the founder."""
+"""The ways in: the home page, `attention/`, which it sums up for the founder, and `search/`."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import accumulate, chain, dropwhile, islice, takewhile
 
+from ...layouts.kinds import Kind
 from ...source.tree import Nodes, plain, without_outer_rules
 from ...world.entries import TURNING_LEVELS
 from ..attention import Attention
@@ -71,3 +72,10 @@ def _attention(context: SiteContext, page: Page) -> Iterator[Page]:
         if len(group.matters) > ROWS_OF_A_GROUP:
             whole = Page(f"{page.url}{group.name}/", group.title, "attention_group.html", withheld=True)
             yield from paginate(whole.under(page), group.matters, ROWS_A_PAGE)
+
+
+def search_page(context: SiteContext) -> Pages:
+    if context.has_search:
+        present, _ = {document.kind for document in context.world.documents}, context.language.gettext
+        variables = {"kinds": [kind for kind in Kind if kind in present or kind is Kind.DOCUMENT]}
+        yield Page("search/", _("Search"), "search.html", variables, [Crumb(_("Home"), context.url_map.home)])
