@@ -16,8 +16,7 @@ from ..world.agents import Agent
 from ..world.assembly import World
 from ..world.documents import Document
 from ..world.handles import NAME_PATTERN
-from ..world.scribes.roster import Roster, Writer, is_own_memory
-from ..world.scribes.scopes import Claim
+from ..world.scribes.roster import Roster, is_own_memory
 from ..world.scribes.signals import inner, signalled_in
 
 _NAME = re.compile(NAME_PATTERN)
@@ -41,9 +40,8 @@ def _missing_scopes(roster: Roster) -> Iterator[Finding]:
         if identity := scribe.agent and scribe.agent.identity:
             yield Finding(identity.path, 1, "missing-scope", message)
         else:
-            yield Finding(
-                scribe.entries[0].document.path, scribe.entries[0].row.line, "missing-scope", message
-            )
+            document, row = scribe.entries[0]
+            yield Finding(document.path, row.line, "missing-scope", message)
 
 
 def _overlaps(roster: Roster) -> Iterator[Finding]:
@@ -54,7 +52,9 @@ def _overlaps(roster: Roster) -> Iterator[Finding]:
             for clause in other.scope.clauses
             for claim in clause.claims
             for rival in one.scope.claims
-            if claim.meets(rival) and not _yields(other, claim, rival) and not _yields(one, rival, claim)
+            if claim.meets(rival)
+            and not other.scope.carves(claim, rival.pattern.prefix)
+            and not one.scope.carves(rival, claim.pattern.prefix)
         )
         if found := next(shared, None):
             clause, claim, rival = found
@@ -65,10 +65,6 @@ def _overlaps(roster: Roster) -> Iterator[Finding]:
             yield Finding(clause.document.path, clause.line, "scope-overlap", message)
 
 
-def _yields(writer: Writer, claim: Claim, rival: Claim) -> bool:
-    return writer.scope.carves(claim, rival.pattern.prefix)
-
-
 def _updates(world: World, roster: Roster) -> Iterator[Finding]:
     for document in world.documents:
         for name in document.fields.list("updated_by") if document.kind not in FROZEN_KINDS else ():
@@ -77,9 +73,8 @@ def _updates(world: World, roster: Roster) -> Iterator[Finding]:
                 continue
             if writer.scope.excludes(roster.spellings(document.path)):
                 message = f"this file is outside the scope of {writer.slug}. {remedy(roster, document.path)}"
-                yield Finding(
-                    document.path, document.fields.line("updated_by"), "updated-out-of-scope", message
-                )
+                line = document.fields.line("updated_by")
+                yield Finding(document.path, line, "updated-out-of-scope", message)
 
 
 def remedy(roster: Roster, path: str) -> str:

@@ -43,6 +43,15 @@ class Node:
         """A `---`, which may close an entry; `***` never does."""
         return self.kind == "rule" and self.value == "-"
 
+    @property
+    def inlines(self) -> list[Node]:
+        """A block's own text, without the blocks that it holds."""
+        return [child for child in self.children if child.kind not in BLOCK_KINDS]
+
+    @property
+    def blocks(self) -> list[Node]:
+        return [child for child in self.children if child.kind in BLOCK_KINDS]
+
     def get(self, attribute: str) -> str:
         return (self.attributes or _NO_ATTRIBUTES).get(attribute, "")
 
@@ -184,15 +193,14 @@ def loose_rows(blocks: Nodes) -> Iterator[Node | None]:
             yield None
             yield from block.children
         elif block.kind in ("paragraph", "item"):
-            inlines = [child for child in block.children if child.kind not in BLOCK_KINDS]
-            for number, line in enumerate(lines(inlines), block.line):
+            for number, line in enumerate(lines(block.inlines), block.line):
                 text = plain(line).strip()
                 if text.strip("|-: "):
                     yield Node("row", children=_cells(line), line=number) if text[0] == "|" else None
         else:
             yield None
         if block.kind in ("quote", "list", "item"):
-            yield from loose_rows([child for child in block.children if child.kind in BLOCK_KINDS])
+            yield from loose_rows(block.blocks)
 
 
 def _cells(line: Nodes) -> list[Node]:

@@ -4,28 +4,19 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from enum import Enum
 from functools import cached_property
 from itertools import takewhile
 
 from ...source.names import caseless
 
 _PLACEHOLDER = re.compile(
-    r"(?P<deep>\*\*/?)|(?P<star>\*)|(?P<name><[^<>/]*>|\{[^{}/]*\}|\[[^\[\]/]*\])"
-    r"|(?<![A-Za-z])(?:(?P<number>N{2,}|X{3,})|(?P<digits>(?:YYYY|AAAA|MM|DD|JJ|HH|SS)+)|(?P<slug>slug))(?![A-Za-z])"
+    r"(?P<deep>\*\*/?)|(?P<star>\*)|<[^<>/]*>|\{[^{}/]*\}|\[[^\[\]/]*\]"
+    r"|(?<![A-Za-z])(?:(?P<number>N{2,})|X{3,}|(?P<digits>(?:YYYY|AAAA|MM|DD|JJ|HH|SS)+)|(?P<slug>slug))(?![A-Za-z])"
 )
-
-
-class _Wild(Enum):
-    DIGIT = "one digit"
-    CHARACTER = "one character of a name"
-    DIGITS = "any digits"
-    NAME = "any characters of a name"
-    PATH = "anything"
-
-
-_Token = str | _Wild
-_REPEATING = (_Wild.DIGITS, _Wild.NAME, _Wild.PATH)
+# A token is one character, or one of these expressions.
+_DIGIT, _DIGITS, _CHARACTER, _NAME, _PATH = r"\d", r"\d*", "[^/]", "[^/]*", "(?s:.)*"
+_REPEATING = (_DIGITS, _NAME, _PATH)
+_WILD = {"deep": [_PATH], "star": [_NAME], "number": [_DIGIT, _DIGITS]}
 
 
 @dataclass(frozen=True)
@@ -34,22 +25,24 @@ class PathPattern:
     """From the world's root. A folder ends with `/`, and the root itself is empty."""
 
     @cached_property
-    def _tokens(self) -> tuple[_Token, ...]:
+    def _tokens(self) -> tuple[str, ...]:
         found = list(_PLACEHOLDER.finditer(self.text))
         # `NNN-slug.md` stands for many files, but `slug.md` for one.
         found = found if any(not each["slug"] for each in found) else []
-        tokens: list[_Token] = []
+        tokens: list[str] = []
         position = 0
         for each in found:
-            tokens += [*caseless(self.text[position : each.start()]), *_wild(each)]
+            wild = _WILD.get(each.lastgroup or "", [_CHARACTER, _NAME])
+            wild = [_DIGIT] * len(each[0]) if each["digits"] else wild
+            tokens += [*caseless(self.text[position : each.start()]), *wild]
             position = each.end()
         is_folder = not self.text or self.text.endswith("/")
-        return (*tokens, *caseless(self.text[position:]), *[_Wild.PATH] * is_folder)
+        return (*tokens, *caseless(self.text[position:]), *[_PATH] * is_folder)
 
     @cached_property
     def prefix(self) -> str:
         """What every path that it matches starts with."""
-        return "".join(map(str, takewhile(lambda token: isinstance(token, str), self._tokens)))
+        return "".join(takewhile(lambda token: len(token) == 1, self._tokens))
 
     @property
     def is_only_placeholders(self) -> bool:
@@ -61,7 +54,7 @@ class PathPattern:
         if not path.startswith(self.prefix):
             return False
         rest = self._tokens[len(self.prefix) :]
-        return rest == (_Wild.PATH,) or _meet(rest, tuple(path[len(self.prefix) :]))
+        return rest == (_PATH,) or _meet(rest, tuple(path[len(self.prefix) :]))
 
     def meets(self, other: PathPattern) -> bool:
         """Whether some path matches both."""
@@ -69,17 +62,7 @@ class PathPattern:
         return agree and _meet(self._tokens, other._tokens)
 
 
-def _wild(placeholder: re.Match[str]) -> list[_Wild]:
-    if placeholder["deep"] or placeholder["star"]:
-        return [_Wild.PATH if placeholder["deep"] else _Wild.NAME]
-    if placeholder["digits"]:
-        return [_Wild.DIGIT] * len(placeholder[0])
-    if placeholder[0].startswith("NN"):
-        return [_Wild.DIGIT, _Wild.DIGITS]
-    return [_Wild.CHARACTER, _Wild.NAME]
-
-
-def _meet(left: tuple[_Token, ...], right: tuple[_Token, ...]) -> bool:
+def _meet(left: tuple[str, ...], right: tuple[str, ...]) -> bool:
     """Whether one path fits both. A regular expression could take exponential time on many placeholders."""
     pending, seen = [(0, 0)], set()
     while pending:
@@ -99,9 +82,7 @@ def _meet(left: tuple[_Token, ...], right: tuple[_Token, ...]) -> bool:
     return False
 
 
-def _share_a_character(one: _Token, other: _Token) -> bool:
-    if isinstance(one, _Wild):
-        return isinstance(other, _Wild) or _share_a_character(other, one)
-    if other in (_Wild.DIGIT, _Wild.DIGITS):
-        return one.isdigit()
-    return one == other or other is _Wild.PATH or (isinstance(other, _Wild) and one != "/")
+def _share_a_character(one: str, other: str) -> bool:
+    """Any two expressions share the digits."""
+    short, long = sorted((one, other), key=len)
+    return short == long or len(short) > 1 or (len(long) > 1 and bool(re.fullmatch(long, short)))

@@ -1,13 +1,13 @@
 """What the identities and the scribe maps say of each writer, and the order in which scribes commit."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 from weakref import WeakKeyDictionary
 
+from ...grouping import grouped
 from ...layouts.kinds import Kind
 from ...privacy.agent_lists import is_refused, map_rows, may_hold_a_map, names_in
 from ...source.fields import Fields
@@ -71,11 +71,8 @@ class Writer:
 def read_writers(
     documents: Iterable[Document], agents: Sequence[Agent], handles: Handles
 ) -> dict[str, Writer]:
-    entries: defaultdict[str, list[MapEntry]] = defaultdict(list)
-    for document in documents:
-        for row in _rows(document):
-            for name in names_in(row["scribe"]):
-                entries[handles.seat(name)].append(MapEntry(document, row))
+    rows = (MapEntry(document, row) for document in documents for row in _rows(document))
+    entries = grouped((handles.seat(name), entry) for entry in rows for name in names_in(entry.row["scribe"]))
     by_slug = {agent.slug: agent for agent in sorted(agents, key=lambda agent: -agent.pack.count("/"))}
     found = (_writer(slug, by_slug.get(slug), entries.get(slug, ())) for slug in {*by_slug, *entries})
     return {w.slug: w for w in sorted(filter(None, found), key=lambda w: (natural_order(w.slug), w.slug))}
@@ -101,10 +98,8 @@ def _writer(slug: str, agent: Agent | None, entries: Sequence[MapEntry]) -> Writ
     clauses += (read_clause(d, row.line, row["files"], row["repo"]) for d, row in mapped if row["files"])
     scope = Scope(clauses, bool(own and own.says_nothing_is_written), quoted if own else ())
     is_scribe = is_typed or bool(mapped or scope.claims)
-    declared = brain.text("scope") or fields.text("scope")
-    return Writer(
-        slug, agent, is_scribe, scope, _layer(declared, entries, is_scribe), read_ipc(brain), entries
-    )
+    layer = _layer(brain.text("scope") or fields.text("scope"), entries, is_scribe)
+    return Writer(slug, agent, is_scribe, scope, layer, read_ipc(brain), entries)
 
 
 def _layer(declared: str, entries: Sequence[MapEntry], is_scribe: bool) -> Layer:
@@ -119,15 +114,13 @@ def _layer(declared: str, entries: Sequence[MapEntry], is_scribe: bool) -> Layer
     return "universal" if is_scribe and not stated else ""
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(NamedTuple):
     number: int
     name: str
     text: str
 
 
-@dataclass(frozen=True, eq=False)
-class CommitOrder:
+class CommitOrder(NamedTuple):
     document: Document
     heading: Node
     steps: Sequence[Step]
@@ -209,13 +202,11 @@ class Roster:
             writer = self._every.get(self._handles.seat(name))
             return bool(writer and writer.is_scribe)
 
-        def without_the_withheld(order: CommitOrder) -> CommitOrder:
-            return replace(
-                order, steps=[s for s in order.steps if self.writer(s.name) or not is_known(s.name)]
-            )
+        def is_shown(step: Step) -> bool:
+            return bool(self.writer(step.name)) or not is_known(step.name)
 
-        documents = self._documents if self.scribes else ()
-        return [without_the_withheld(order) for each in documents for order in read_orders(each, is_known)]
+        orders = (order for each in self._documents if self.scribes for order in read_orders(each, is_known))
+        return [order._replace(steps=list(filter(is_shown, order.steps))) for order in orders]
 
     def writers_of(self, path: str) -> list[tuple[Writer, Claim]]:
         """Each scribe that claims a file, with its widest claim."""

@@ -3,30 +3,30 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
+from ...grouping import grouped
 from ...source.names import caseless, fold, letters
-from ...source.tree import Nodes, one_line
+from ...source.tree import Node, Nodes, one_line
 from ..documents import Document
 from .patterns import PathPattern
 
-_WORD = re.compile(r"(?:<[^<>]*>|\{[^{}]*\}|[^\s,;()+·«»\"'’])+|[,;()+·]")
+_WORD = re.compile(r"`[^`]*`|(?:<[^<>]*>|\{[^{}]*\}|[^\s`,;()+·«»\"'’])+|[,;()+·]")
 _BARE_PATH = re.compile(r".*[^/]/\**|.*[^.]\.(?:md|markdown|ya?ml|json|toml|txt|csv)")
 _CODED_PATH = re.compile(r"(?:<[^<>]*>|[^\s/:])*+(?:/.*)?")
 _EXTENSION = re.compile(r"\.[A-Za-z]\w*\Z")
 _ALTERNATIVES = re.compile(r"\{([^{}]*,[^{}]*)\}")
-_SECTION = re.compile(r"(.*?) *(?:#{2,6} *|# |(?<=\.md)#)(.+)")
+_SECTION = re.compile(r"(`.*?) *(?:#{2,6} *|# |(?<=\.md)#)(.+)`")
 
 _DENIALS = {"pas", "jamais", "ni", "rien", "aucun", "aucune", "interdit", "interdits", "❌", "never", "not"}
 _EXCEPTIONS = {"sauf", "hors", "hormis", "excepte", "ailleurs", "dehors", "except"}
-_AFFIRMATIONS = {"uniquement", "seulement", "mais", "only", ";", "✅"}
-_CONDITIONS = {
-    "uniquement", "seulement", "si", "quand", "lors", "apres", "avant", "en", "sur", "a", "au", "voir",
-}  # fmt: skip
-_SEPARATORS = {",", ";", "+", "·"}
-_FORBIDS_WHAT_PRECEDES = re.compile(r"\W*(?:en )?(?:interdit\w*|jamais|lecture seule)\W*")
+_AFFIRMATIONS = {"uniquement", "seulement", "mais", "only", "✅"}
+_FORBIDS_WHAT_PRECEDES = re.compile(
+    r"(?i)[^\w`,;+·]*+(?:en )?(?:interdit\w*|jamais|lecture seule)\W*?(?:[,;+·]|$)"
+)
 BRAIN = "brain"
 _REPO_NAME = re.compile(r"[\w.-]+(?:/[\w.-]+)*/?")
 _ROW_OF_BANS = re.compile(r"\W*?(?:❌|interdit\b)", re.IGNORECASE)
@@ -39,121 +39,85 @@ class Target:
     sections: list[str] = field(default_factory=list)
     spared: list[str] = field(default_factory=list)
     """The sections of it that are forbidden."""
-    following: str = ""
 
 
-@dataclass
-class Wording:
-    targets: list[Target] = field(default_factory=list)
-    loose: Target = field(default_factory=lambda: Target("", False))
+class Wording(NamedTuple):
+    loose: Target
     """The sections that follow no path."""
-    has_prose_target: bool = False
-    """Whether one of its parts names something in words alone."""
-    opens_with_a_path: bool = False
-    ends_denied: bool = False
+    targets: list[Target]
+    is_open: bool
+    """Whether a part of it, between two separators, allows something in words alone."""
+    ends_denied: bool
 
 
 def read_wording(inlines: Nodes, *, denied: bool = False) -> Wording:
     """`denied` is for what stands under a prohibition, such as the column "Jamais ailleurs"."""
-    reader = _Reader(denied)
-    for text, is_code in _words(inlines):
-        reader.read(text, is_code)
-    return reader.finish()
+    text, targets = _as_typed(inlines), [Target("", False)]
+    states = [_State(denied)]  # Outside any parenthesis, and then in each one that is open.
+    parts: list[set[str]] = [set()]
+    for token in _WORD.finditer(text):
+        word, is_aside, forbidden = token[0], len(states) > 1, states[-1].forbids
+        section = _SECTION.fullmatch(word)
+        paths = _paths(section[1] if section else word)
+        if word == "(":
+            states.append(states[-1])
+        elif word == ")" and is_aside:
+            states.pop()
+        elif not paths and not section:
+            states[-1] = _State(denied) if word.endswith((";", ".")) else states[-1].after(word)
+            if word in ",;+·" and not is_aside:
+                parts.append(set())
+            elif letters(word) and not (is_aside or forbidden or states[-1].forbids):
+                parts[-1].add("words")
+        elif forbidden or not is_aside or not paths:
+            is_denied = forbidden or bool(_FORBIDS_WHAT_PRECEDES.match(text, token.end()))
+            targets += (Target(path, is_denied) for path in paths)
+            parts[-1].add("path")
+            if section:
+                (targets[-1].spared if forbidden and not paths else targets[-1].sections).append(section[2])
+    return Wording(targets[0], targets[1:], {"words"} in parts, states[-1].forbids)
 
 
-def _words(inlines: Nodes) -> Iterator[tuple[str, bool]]:
-    text = ""  # The parser cuts a text at each `<` and `_`.
-    for piece, is_code in (*_pieces(inlines), ("", True)):
-        if is_code:
-            yield from ((word, False) for word in _WORD.findall(text))
-            yield from [(piece.strip(), True)] if piece.strip() else ()
-        text = "" if is_code else text + piece
+class _State(NamedTuple):
+    is_denied: bool
+    is_excepted: bool = False
+
+    @property
+    def forbids(self) -> bool:
+        """An exception to a denial, as in "rien hors X", allows."""
+        return self.is_denied != self.is_excepted
+
+    def after(self, word: str) -> _State:
+        bare = fold(word).strip(":!\ufe0f")
+        if bare in _EXCEPTIONS or (bare == "que" and self.is_denied):
+            return _State(self.is_denied, True)
+        return _State(bare in _DENIALS) if bare in _DENIALS | _AFFIRMATIONS else self
 
 
-def _pieces(inlines: Nodes) -> Iterator[tuple[str, bool]]:
-    for node in inlines:
+def _as_typed(inlines: Nodes) -> str:
+    """Code keeps its backticks, a break is a comma, and what is struck through is gone."""
+
+    def text(node: Node) -> str:
         if node.kind in ("text", "code"):
-            yield node.value, node.kind == "code"
-        elif node.kind == "break" or (node.kind == "tag" and node.value == "br"):
-            yield ",", False
-        elif node.kind != "strike":
-            yield from _pieces(node.children)
+            value = node.value.replace("`", " ")
+            return f"`{value.strip()}`" if node.kind == "code" else value
+        return "," if node.kind == "break" else "" if node.kind == "strike" else _as_typed(node.children)
+
+    return "".join(map(text, inlines))
 
 
-def _paths(text: str, is_code: bool) -> list[str]:
-    if is_code:
+def _paths(word: str) -> list[str]:
+    if word.startswith("`"):
+        text = word.strip("`")
         looks_right = _CODED_PATH.fullmatch(text) and ("/" in text or "*" in text or _EXTENSION.search(text))
     else:
-        text = text.rstrip(".:")
+        text = word.rstrip(".:")
         looks_right = _BARE_PATH.fullmatch(text)
     if not looks_right or "://" in text or text.startswith(("~", "$", "..")):
         return []
     if choice := _ALTERNATIVES.search(text):
         return [text[: choice.start()] + each.strip() + text[choice.end() :] for each in choice[1].split(",")]
     return [] if PathPattern(text).is_only_placeholders else [text]
-
-
-class _Reader:
-    def __init__(self, denied: bool) -> None:
-        self._found = Wording()
-        self._starts_denied = self._denied = denied
-        self._excepted = False
-        self._outside: list[tuple[bool, bool]] = []
-        """For each open parenthesis, the state before it."""
-        self._part_is_prose: bool | None = None
-        self._has_read_a_word = False
-
-    @property
-    def _is_denied(self) -> bool:
-        """An exception to a denial, as in "rien hors X", allows."""
-        return self._denied != self._excepted
-
-    def read(self, text: str, is_code: bool) -> None:
-        section = _SECTION.fullmatch(text) if is_code else None
-        paths = _paths(section[1] if section else text, is_code)
-        if not paths and not section:
-            self._word(fold(text) if not is_code else "code")
-        elif self._is_denied or not self._outside or (section and not paths):  # Else it is an aside.
-            self._found.opens_with_a_path |= bool(paths) and not self._has_read_a_word
-            self._found.targets += (Target(path, self._is_denied) for path in paths)
-            self._part_is_prose = False
-            if section:
-                target = self._found.targets[-1] if self._found.targets else self._found.loose
-                (target.spared if self._is_denied and not paths else target.sections).append(section[2])
-
-    def finish(self) -> Wording:
-        self._end_part()
-        self._found.ends_denied = self._is_denied
-        for target in self._found.targets:
-            target.is_denied |= bool(_FORBIDS_WHAT_PRECEDES.fullmatch(target.following))
-        return self._found
-
-    def _word(self, word: str) -> None:
-        bare = word.strip(".:!\ufe0f")
-        if self._found.targets and self._part_is_prose is False and word not in _SEPARATORS:
-            self._found.targets[-1].following += f" {word}"
-        if word == "(":
-            self._outside.append((self._denied, self._excepted))
-        elif word == ")" and self._outside:
-            self._denied, self._excepted = self._outside.pop()
-        elif bare in _DENIALS:
-            self._denied, self._excepted = True, False
-        elif bare in _EXCEPTIONS or (bare == "que" and self._denied):
-            self._excepted = True
-        elif bare in _AFFIRMATIONS:
-            self._denied, self._excepted = bare == ";" and self._starts_denied, False
-        if word in _SEPARATORS and not self._outside:
-            self._end_part()
-        elif any(map(str.isalnum, bare)) and not self._outside:
-            self._has_read_a_word = True
-            if self._part_is_prose is None:
-                self._part_is_prose = not self._is_denied and bare not in _CONDITIONS
-        if word.endswith(".") and not self._outside:
-            self._denied, self._excepted = self._starts_denied, False
-
-    def _end_part(self) -> None:
-        self._found.has_prose_target |= bool(self._part_is_prose)
-        self._part_is_prose = None
 
 
 @dataclass(frozen=True)
@@ -218,10 +182,8 @@ class Scope:
     def plain_claims(self) -> list[Claim]:
         """Each once, and none of those whose clause has to be shown as written."""
         written = {claim.as_shown for clause in self.clauses if clause.unread for claim in clause.claims}
-        first: dict[str, Claim] = {}
-        for claim in self.claims:
-            first.setdefault(claim.as_shown, claim)
-        return [claim for shown, claim in first.items() if shown not in written]
+        alike = grouped((claim.as_shown, claim) for claim in self.claims)
+        return [claims[0] for shown, claims in alike.items() if shown not in written]
 
     @property
     def is_declared(self) -> bool:
@@ -274,18 +236,17 @@ def read_clause(
     sections = (*wording.loose.sections, *named.sections) or _section_in_words(section)
     spared = (*named.spared, *limit.loose.spared)
     elsewhere = one_line(repo) if folder is None and letters(one_line(repo)) else ""
-
-    def claim(target: Target) -> Claim:
-        pattern = _within(folder, target.path)
-        return Claim(pattern, tuple(target.sections or sections), (*target.spared, *spared), elsewhere)
-
-    claims = [claim(target) for target in wording.targets if not target.is_denied]
+    claims = [
+        Claim(_within(folder, t.path), tuple(t.sections or sections), (*t.spared, *spared), elsewhere)
+        for t in wording.targets
+        if not t.is_denied
+    ]
     banned = [t.path for t in (*wording.targets, *limit.targets) if t.is_denied and not t.sections]
     # A ban may be written from its row's repo, or name another repo.
     bans = [_within(base, path) for path in banned for base in dict.fromkeys((folder or "", ""))]
     if denied and not banned and folder is not None:
         bans.append(PathPattern(folder))
-    unread = PathPattern(folder or "") if wording.has_prose_target or not (claims or bans or denied) else None
+    unread = PathPattern(folder or "") if wording.is_open or not (claims or bans or denied) else None
     return Clause(document, line, files, repo, section, limits, folder, claims, bans, unread, denied)
 
 

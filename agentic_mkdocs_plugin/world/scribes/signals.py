@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ...source.fields import Fields
 from ...source.names import fold
-from ...source.tree import BLOCK_KINDS, lines, plain, walk
+from ...source.tree import lines, plain, walk
 from ..documents import Document
 from ..handles import FOUNDER_NAMES, NAME_PATTERN
 
@@ -46,7 +46,6 @@ def signalled_in(document: Document) -> Iterator[tuple[int, str]]:
         return
     for block in walk(document.body):
         if block.kind in ("paragraph", "item", "cell"):
-            inlines = [child for child in block.children if child.kind not in BLOCK_KINDS]
-            for number, line in enumerate(lines(inlines), block.line):
+            for number, line in enumerate(lines(block.inlines), block.line):
                 names = _SIGNAL.findall(plain(line))
                 yield from ((number, name) for name in names if not _NO_AGENT.fullmatch(name))
