@@ -126,19 +126,15 @@ def load(
 
     if audience not in ("public", "private"):
         raise ValueError(f"The audience is 'public' or 'private', not {audience!r}.")
-    project = Project(
-        None if world is None else Path(world), None if config_file is None else Path(config_file)
-    )
+    folder, file = (None if each is None else Path(each) for each in (world, config_file))
     try:
-        build = project.read(audience)
-        findings = build.findings if audience == "public" else ()
-        loaded = build.world
+        build = Project(folder, file).read(audience)
+        for finding in build.findings if audience == "public" else ():
+            if finding.rule == "credential":
+                raise WorldError(str(finding))
+        return _as_values(build.world)
     except (UserError, OSError) as error:
         raise WorldError(str(error)) from None
-    for finding in findings:
-        if finding.rule == "credential":
-            raise WorldError(str(finding))
-    return _as_values(loaded)
 
 
 def _as_values(world: "assembly.World") -> World:

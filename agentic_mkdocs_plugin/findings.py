@@ -80,3 +80,6 @@ class Report:
 
 class UserError(Exception):
     """A problem that stops a command, and that the user can mend. The message is one line with the remedy."""
+
+    def __str__(self) -> str:
+        return printable(super().__str__())

@@ -7,18 +7,17 @@ import json
 import os
 import re
 import stat
-import tempfile
 import zipfile
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
-from ..findings import UserError, printable
+from ..build.output import files_in, new_file
+from ..findings import UserError
 from ..progress import progress
 from ..settings import Audience
 from ..source import scan
@@ -73,8 +72,7 @@ _UNUSED = re.compile(
 # Tools disagree on whether a manifest's `%` is encoded.
 _UNSAFE = re.compile(r'.*[<>:"\\|?*%].*|.*[. ]|(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?', re.IGNORECASE)
 
-Content = Path | Callable[[], bytes]
-"""A file, or a function that makes a small one when its turn comes."""
+Content = Path | bytes
 
 
 @dataclass(frozen=True)
@@ -127,7 +125,7 @@ def _manifest(digests: Mapping[str, str]) -> str:
     return "".join(f"{digests[path]}  {path}\n" for path in sorted(digests))
 
 
-def _add(archive: zipfile.ZipFile, description: Description, path: str, content: Content | bytes) -> str:
+def _add(archive: zipfile.ZipFile, description: Description, path: str, content: Content) -> str:
     """Returns the file's SHA-256."""
     earliest, latest = _ZIP_TIMES
     clock = min(max((description.date or earliest).replace(tzinfo=None), earliest), latest)
@@ -137,7 +135,6 @@ def _add(archive: zipfile.ZipFile, description: Description, path: str, content:
     # Public only from Python 3.13, which keeps this name too.
     member._compresslevel = _LEVEL  # type: ignore[attr-defined]
     digest = hashlib.sha256()
-    content = content() if callable(content) else content
     with io.BytesIO(content) if isinstance(content, bytes) else content.open("rb") as source:
         member.file_size = source.seek(0, os.SEEK_END)  # zipfile chooses ZIP64 by it.
         source.seek(0)
@@ -150,19 +147,12 @@ def _add(archive: zipfile.ZipFile, description: Description, path: str, content:
 
 def site_payload(site: Path) -> Iterator[tuple[str, Content]]:
     """Over file:// a page can fetch nothing, so data become scripts, which the theme's `disk.js` reads."""
-    for parent, _, names in os.walk(site):
-        folder = Path(parent)
-        prefix = "".join(f"{step}/" for step in folder.relative_to(site).parts)
-        for name in names:
-            path, file = utf8_name(prefix + name), folder / name
-            if _FETCHED.fullmatch(path):
-                yield f"{PAYLOAD}{path}.js", partial(_data_script, file)
-            elif not _UNUSED.fullmatch(path):
-                yield PAYLOAD + path, file
-
-
-def _data_script(file: Path) -> bytes:
-    return b'agentic.receive("%b");\n' % base64.b64encode(file.read_bytes())
+    for name in files_in(site):
+        path, file = PAYLOAD + utf8_name(name), site / name
+        if _FETCHED.fullmatch(name):
+            yield f"{path}.js", b'agentic.receive("%b");\n' % base64.b64encode(file.read_bytes())
+        elif not _UNUSED.fullmatch(name):
+            yield path, file
 
 
 def utf8_name(name: str) -> str:
@@ -172,41 +162,17 @@ def utf8_name(name: str) -> str:
 
 def check_names(paths: Iterable[str]) -> None:
     """The world's pages always pass; the files of `docs_dir` and `custom_dir` keep their own names."""
+    remedy = "Rename it in docs_dir or custom_dir."
     spellings: dict[str, str] = {}
     files: set[str] = set()
     for path in paths:
         if path in files:
-            raise _error(path, "is a name that the snapshot needs")
+            raise UserError(f"{path} is a name that the snapshot needs. {remedy}")
         files.add(path)
         while path and spellings.get(caseless(path)) != path:
             if (other := spellings.setdefault(caseless(path), path)) != path:
-                raise _error(path, f"and {other} would be one file on Windows and macOS")
+                raise UserError(f"{path} and {other} would be one file on Windows and macOS. {remedy}")
             folder, _, name = path.rpartition("/")
             if _UNSAFE.fullmatch(name) or not name.isprintable():
-                raise _error(path, "is a name that does not unpack on every system")
+                raise UserError(f"{path} is a name that does not unpack on every system. {remedy}")
             path = folder
-
-
-def _error(path: str, problem: str) -> UserError:
-    return UserError(printable(f"{path} {problem}. Rename it in docs_dir or custom_dir."))
-
-
-def check_free(path: Path, *, force: bool) -> None:
-    if path.is_dir():
-        raise UserError(f"The output {path} is a folder. Name a file.")
-    if not force and os.path.lexists(path):
-        raise UserError(f"{path} exists. Choose another name, or add --force to replace it.")
-
-
-@contextmanager
-def new_file(path: Path, *, force: bool, mode: int) -> Iterator[BinaryIO]:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".agentic-", dir=path.parent) as folder:
-        spare = Path(folder, "part")
-        spare.touch(mode)
-        with spare.open("wb") as stream:
-            yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
-        check_free(path, force=force)
-        os.replace(spare, path)

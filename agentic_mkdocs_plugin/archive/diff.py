@@ -4,16 +4,16 @@ import json
 import re
 import tarfile
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from hashlib import sha256
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from ..findings import UserError, printable
+from ..findings import UserError
 from ..history.compare import FIELDS, Change, changes
-from ..history.record import Item, with_equal_redactions
+from ..history.record import COUNTED_AS, Item, with_equal_redactions
 from ..source.names import is_markdown
 from . import bag
 from .reader import Snapshot
@@ -38,11 +38,10 @@ class Comparison(NamedTuple):
 def compare(old: Snapshot, new: Snapshot) -> Comparison:
     before, after = old.description(), new.description()
     if before["audience"] != after["audience"]:
-        message = (
+        raise UserError(
             f"{old.file} is {before['audience']} and {new.file} is {after['audience']}, so every withheld "
             "file would seem to be a change. Compare two snapshots for one audience."
         )
-        raise UserError(printable(message))
     found = changes(_read(old), _read(new))
     if before.get("version") != after.get("version"):
         found = list(_not_due_to_the_reader(found, _sources(old), _sources(new)))
@@ -100,18 +99,16 @@ def _sources(snapshot: Snapshot) -> dict[str, bytes]:
         return {}
     try:
         with snapshot.open(bag.SOURCES) as stream, tarfile.open(fileobj=stream, mode="r|") as tar:
-            digests, world = {}, ""
+            digests, world = {}, "/"
             for member in tar:
                 file = tar.extractfile(member) if member.isfile() else None
                 if file and member.name == "mkdocs.yml" and (named := _WORLD.search(file.read().decode())):
-                    world = named[1]
+                    world = f"{named[1]}/"
                 elif file and is_markdown(member.name):
                     digests[member.name] = sha256(file.read()).digest()
     except (tarfile.TarError, ValueError):
         raise snapshot.damaged(bag.SOURCES) from None
-    return {
-        name[len(world) + 1 :]: digest for name, digest in digests.items() if name.startswith(f"{world}/")
-    }
+    return {name.removeprefix(world): digests[name] for name in digests if name.startswith(world)}
 
 
 def _read(snapshot: Snapshot) -> list[Item]:
@@ -134,14 +131,10 @@ def _checked(item: Item) -> Item:
     return item
 
 
-def as_json(comparison: Comparison) -> Iterator[str]:
+def as_data(comparison: Comparison) -> dict[str, Any]:
     keys = ("item", "change", "fields", "breaks_append_only", "old", "new")
     changes = [{key: getattr(change, key) for key in keys} for change in comparison.changes]
-    yield json.dumps({"old": comparison.old, "new": comparison.new, "changes": changes}, indent=1)
-
-
-def as_text(comparison: Comparison) -> Iterator[str]:
-    return map(printable, _lines(comparison))
+    return {"old": comparison.old, "new": comparison.new, "changes": changes}
 
 
 def summary(description: dict[str, Any]) -> str:
@@ -149,32 +142,32 @@ def summary(description: dict[str, Any]) -> str:
     if commit and description.get("uncommitted_changes"):
         commit += " with uncommitted changes"
     day = (description["date"] or "undated")[:10]
-    return printable(", ".join(filter(None, (description["name"], description["audience"], day, commit))))
+    return ", ".join(filter(None, (description["name"], description["audience"], day, commit)))
 
 
 def counted(number: int, one: str, many: str = "") -> str:
     return f"{number} {one if number == 1 else many or f'{one}s'}"
 
 
-def _lines(comparison: Comparison) -> Iterator[str]:
+def as_text(comparison: Comparison) -> Iterator[str]:
     yield f"Old: {summary(comparison.old)}"
     yield f"New: {summary(comparison.new)}"
     changes = comparison.changes
     if changes and comparison.old.get("version") != comparison.new.get("version"):
         yield "Two releases wrote them, so a file or a verdict may only have been read differently."
-    for sort, (title, tell) in _SECTIONS.items():
-        if lines := [*tell([c for c in changes if c.item == sort and not c.breaks_append_only])]:
-            yield from ("", title, *(f"  {line}" for line in lines))
+    for sort, title in COUNTED_AS.items():
+        if own := [change for change in changes if change.item == sort and not change.breaks_append_only]:
+            lines = _entries(own) if sort == "entry" else map(_line, own)
+            yield from ("", title.capitalize(), *(f"  {line}" for line in lines))
+    yield ""
     # Last, where a terminal leaves it in sight.
     if broken := [change for change in changes if change.breaks_append_only]:
-        yield ""
         yield f"{ALARM} APPEND-ONLY STREAMS: {counted(len(broken), 'entry', 'entries')} CHANGED OR REMOVED"
         yield from (f"{ALARM} {line}" for change in broken for line in _broken(change))
         gone = {c.latest["source"] for c in changes if c.item == "file" and c.change == "removed"}
         if comparison.new["audience"] == "public" and any(c.latest["source"] in gone for c in broken):
             yield f"{ALARM} A file that is gone from a public snapshot may only have been withheld since."
     else:
-        yield ""
         yield "No entry of an append-only stream was changed or removed." if changes else "Nothing changed."
 
 
@@ -209,16 +202,6 @@ def _transitions(change: Change, *names: str) -> Iterator[str]:
             yield f"{name} {before or 'none'} → {after or 'none'}"
 
 
-def _agents(changes: Sequence[Change]) -> Iterator[str]:
-    for change in changes:
-        agent = change.latest
-        if change.change == "changed":
-            yield f"changed: @{agent['slug']}: {'; '.join(_transitions(change, 'label', 'status'))}"
-        else:
-            label = "" if agent["label"].lstrip("@") == agent["slug"] else f" ({agent['label']})"
-            yield f"{'born' if change.new else 'gone'}: @{agent['slug']}{label}"
-
-
 def _verdict(session: Item) -> str:
     verdict = session["verdict"]
     if verdict is None:
@@ -233,28 +216,27 @@ def _verdict(session: Item) -> str:
     return f"{result} ({'; '.join(filter(None, (counts, counted(verdict['ballots'], 'ballot'))))})"
 
 
-def _sessions(changes: Sequence[Change]) -> Iterator[str]:
-    for change in changes:
-        session = change.latest
+def _line(change: Change) -> str:
+    item, verb = change.latest, change.change
+    if change.item == "agent" and verb == "changed":
+        return f"changed: @{item['slug']}: {'; '.join(_transitions(change, 'label', 'status'))}"
+    if change.item == "agent":
+        label = "" if item["label"].lstrip("@") == item["slug"] else f" ({item['label']})"
+        return f"{'born' if change.new else 'gone'}: @{item['slug']}{label}"
+    if change.item == "session":
         told = "; ".join(_transitions(change, "source", "label", "date", "type", "verdict"))
-        date = f" [{session['date']}]" if session["date"] else ""
-        yield f"{change.change}: {session['label']}{date}: {told or _verdict(session)}"
-
-
-def _protocols(changes: Sequence[Change]) -> Iterator[str]:
-    for change in changes:
-        protocol = change.latest
-        told = [*_transitions(change, "status", "name"), *["text rewritten"] * ("text" in change.fields)]
-        name = f"{protocol['id']} {protocol['name']}".strip()
-        yield f"{change.change}: {name}: {'; '.join(told) or protocol['status'] or 'no status'}"
-
-
-def _regards(changes: Sequence[Change]) -> Iterator[str]:
-    for change in changes:
-        regard = change.latest
-        verb = "rewritten" if "text" in change.fields else change.change
-        runtime = f" ({regard['runtime']})" if regard["runtime"] else ""
-        yield f"{verb}: @{regard['agent']} on {regard['subject']}{runtime}, in {regard['source']}"
+        date = f" [{item['date']}]" if item["date"] else ""
+        return f"{verb}: {item['label']}{date}: {told or _verdict(item)}"
+    is_rewritten = "text" in change.fields
+    if change.item == "protocol":
+        told = "; ".join([*_transitions(change, "status", "name"), *["text rewritten"] * is_rewritten])
+        name = f"{item['id']} {item['name']}".strip()
+        return f"{verb}: {name}: {told or item['status'] or 'no status'}"
+    if change.item == "regard":
+        subject = f"{item['subject']} ({item['runtime']})" if item["runtime"] else item["subject"]
+        return f"{'rewritten' if is_rewritten else verb}: @{item['agent']} on {subject}, in {item['source']}"
+    origin = f"{change.old['source']} → " if change.old and "source" in change.fields else ""
+    return f"{verb}: {origin}{item['source']}"
 
 
 def _entries(changes: Sequence[Change]) -> Iterator[str]:
@@ -265,19 +247,3 @@ def _entries(changes: Sequence[Change]) -> Iterator[str]:
 
     for (source, verb), number in sorted(Counter(map(event, changes)).items()):
         yield f"{source}: {counted(number, 'entry', 'entries')} {verb}"
-
-
-def _files(changes: Sequence[Change]) -> Iterator[str]:
-    for change in changes:
-        origin = f"{change.old['source']} → " if change.old and "source" in change.fields else ""
-        yield f"{change.change}: {origin}{change.latest['source']}"
-
-
-_SECTIONS: dict[str, tuple[str, Callable[[Sequence[Change]], Iterator[str]]]] = {
-    "agent": ("Agents", _agents),
-    "session": ("Sessions", _sessions),
-    "protocol": ("Protocols", _protocols),
-    "regard": ("Regards", _regards),
-    "entry": ("Entries", _entries),
-    "file": ("Files", _files),
-}

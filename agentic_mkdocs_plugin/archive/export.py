@@ -12,7 +12,7 @@ from ..build.build import Build
 from ..build.output import replacing
 from ..build.reporting import report
 from ..checks.audit import Exposure
-from ..findings import Finding, Report, UserError, printable
+from ..findings import Finding, Report, UserError
 from ..privacy import credentials
 from ..privacy.attachments import PublicFile, front_matter, served_bytes
 from ..privacy.redaction import BLOCKS
@@ -40,11 +40,20 @@ class Exported(NamedTuple):
     is_redacted: bool = False
 
 
+class Mention(NamedTuple):
+    path: str
+    line: int
+    """The first that names it; 1 where only the file's name does."""
+    agent: str
+
+
 class Template(NamedTuple):
     files: Sequence[Exported]
     stripped: Sequence[Exposure]
     findings: Sequence[Finding]
     """The errors that left text out, what was masked, and the leaks in what is exported."""
+    stripped_agents: Sequence[str]
+    mentions: Sequence[Mention]
 
 
 def export(build: Build, output: Path) -> Template:
@@ -82,7 +91,10 @@ def gather(build: Build) -> Template:
         except OSError as error:
             message = f"this file cannot be read ({error.strerror}), and is left out."
             findings.append(Finding(path, 1, "unreadable-file", message))
-    return Template(files, [file for file in build.audit if not file.public], findings)
+    world, stripped = build.world, [file for file in build.audit if not file.public]
+    mapped = (writer.slug for writer in world.scribes.whole.writers.values() if writer.is_unexportable)
+    agents = sorted({*(agent.slug for agent in world.agents if agent.withheld), *mapped})
+    return Template(files, stripped, findings, agents, list(_mentions(files, agents, world)))
 
 
 def _unedited_files(folder: Path) -> set[str]:
@@ -115,57 +127,43 @@ def _has_new_bars(new: str, old: str) -> bool:
     return sum(map(new.count, BLOCKS)) > sum(map(old.count, BLOCKS))
 
 
-class Mention(NamedTuple):
-    path: str
-    line: int
-    """The first that names it; 1 where only the file's name does."""
-    agent: str
-
-
-class ExportReport:
-    def __init__(self, template: Template, world: World) -> None:
-        self._template = template
-        self._handles = world.handles
-        mapped = (writer for writer in world.scribes.whole.writers.values() if writer.is_unexportable)
-        self.agents = sorted({*(a.slug for a in world.agents if a.withheld), *(w.slug for w in mapped)})
-        self.notes = [finding for finding in template.findings if finding.severity == "note"]
-        self._slugs = {fold(slug): slug for slug in self.agents}
-        self.mentions = [found for file in template.files if self.agents for found in self._mentions(file)]
-
-    def _mentions(self, file: Exported) -> Iterator[Mention]:
+def _mentions(files: Sequence[Exported], agents: Sequence[str], world: World) -> Iterator[Mention]:
+    slugs = {fold(slug): slug for slug in agents}
+    for file in files if agents else ():
         first: dict[str, int] = {}
         for number, line in (*enumerate(file.text.split("\n"), 1), (1, file.path)):
             for name in _NAME.findall(line):
-                if slug := self._slugs.get(fold(self._handles.seat(without_suffix(name.strip("_"))))):
+                if slug := slugs.get(fold(world.handles.seat(without_suffix(name.strip("_"))))):
                     first.setdefault(slug, number)
-        return (Mention(file.path, line, slug) for slug, line in first.items())
+        yield from (Mention(file.path, line, slug) for slug, line in first.items())
 
-    def as_text(self) -> Iterator[str]:
-        files, stripped = self._template.files, self._template.stripped
-        parts = {
-            "Stripped files": [f"{file.path}  ({file.reason})" for file in stripped],
-            "Stripped agents": self.agents,
-            "Comments removed from": [file.path for file in files if file.lost_comments],
-            "Redacted": [file.path for file in files if file.is_redacted],
-            "Left out or masked": list(map(str, self.notes)),
-            "Still naming a stripped agent": [f"{m.path}:{m.line}: {m.agent}" for m in self.mentions],
-        }
-        for title, lines in parts.items():
-            if lines:
-                yield from (f"{title} ({len(lines)}):", *(printable(f"  {line}") for line in lines), "")
-        naming = len({mention.path for mention in self.mentions})
-        counts = f"{len(files)} exported, {len(stripped)} stripped, {naming} still naming a stripped agent"
-        yield f"Files: {counts}."
 
-    def as_json(self) -> Iterator[str]:
-        files = self._template.files
-        report = {
-            "exported": [file.path for file in files],
-            "stripped": [{"path": file.path, "reason": file.reason} for file in self._template.stripped],
-            "stripped_agents": self.agents,
-            "comments_removed": [file.path for file in files if file.lost_comments],
-            "redacted": [file.path for file in files if file.is_redacted],
-            "notes": [{"path": n.path, "line": n.line, "message": n.message} for n in self.notes],
-            "mentions": [mention._asdict() for mention in self.mentions],
-        }
-        yield json.dumps(report, indent=1)
+def report_as_text(template: Template) -> Iterator[str]:
+    files, stripped, findings, agents, mentions = template
+    parts = {
+        "Stripped files": [f"{file.path}  ({file.reason})" for file in stripped],
+        "Stripped agents": agents,
+        "Comments removed from": [file.path for file in files if file.lost_comments],
+        "Redacted": [file.path for file in files if file.is_redacted],
+        "Left out or masked": [str(each) for each in findings if each.severity == "note"],
+        "Still naming a stripped agent": [f"{m.path}:{m.line}: {m.agent}" for m in mentions],
+    }
+    for title, lines in parts.items():
+        if lines:
+            yield from (f"{title} ({len(lines)}):", *(f"  {line}" for line in lines), "")
+    naming = len({mention.path for mention in mentions})
+    yield f"Files: {len(files)} exported, {len(stripped)} stripped, {naming} still naming a stripped agent."
+
+
+def report_as_data(template: Template) -> dict[str, object]:
+    files, stripped, findings, agents, mentions = template
+    notes = (each for each in findings if each.severity == "note")
+    return {
+        "exported": [file.path for file in files],
+        "stripped": [{"path": file.path, "reason": file.reason} for file in stripped],
+        "stripped_agents": agents,
+        "comments_removed": [file.path for file in files if file.lost_comments],
+        "redacted": [file.path for file in files if file.is_redacted],
+        "notes": [{"path": note.path, "line": note.line, "message": note.message} for note in notes],
+        "mentions": [mention._asdict() for mention in mentions],
+    }

@@ -34,7 +34,7 @@ class WorldAtCommit:
         with Blobs(top) as blobs:
             tree = CommitTree(blobs, blob_ids(top, self._commit))
             try:
-                settings = config.settings(settings, tree) if config else settings
+                settings = config.settings(settings, tree)
             except UserError:
                 problem = "That commit's configuration cannot be read, so what was private is unknown."
                 raise UserError(f"{problem} Choose another commit, or add --audience private.") from None
@@ -48,9 +48,7 @@ class WorldAtCommit:
     def has_old_text(self, path: str) -> bool:
         """Whether that public file holds a line that it no longer has."""
         today = self._today.survey.files.get(self.public[path] or "")
-        then, now = (
-            content_of(each.on_disk or "") if each else b"" for each in (self.survey.files[path], today)
-        )
+        then, now = content_of(self.survey.files[path].on_disk), content_of(today.on_disk if today else None)
         return bool(set(then.splitlines()).difference(now.splitlines(), [b""]))
 
 

@@ -8,13 +8,13 @@ import lzma
 import re
 import zipfile
 import zlib
-from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, Literal, NamedTuple
 
-from ..findings import UserError, printable
+from ..findings import UserError
+from ..grouping import grouped
 from ..progress import progress
 from . import bag
 
@@ -33,39 +33,35 @@ class Fault(NamedTuple):
 @contextmanager
 def open_snapshot(file: Path) -> Iterator[Snapshot]:
     if not file.is_file():
-        raise _error(f"{file} {'is not a file' if file.exists() else 'does not exist'}. Name a snapshot.")
+        raise UserError(f"{file} {'is not a file' if file.exists() else 'does not exist'}. Name a snapshot.")
     with file.open("rb") as stream:
         begins_as_zip = stream.read(2) == b"PK"
         try:
             archive = zipfile.ZipFile(stream)
         except _DAMAGE:
             if begins_as_zip:
-                raise _error(f"{file} is a zip that is cut short or damaged. Get another copy.") from None
+                raise UserError(f"{file} is a zip that is cut short or damaged. Get another copy.") from None
             raise _not_a_snapshot(file, "it is no zip") from None
         with archive:
             yield Snapshot(file, archive)
 
 
 def is_snapshot(file: Path) -> bool:
-    if file.suffix.lower() != ".zip":
-        return False
-    try:
-        with open_snapshot(file):
+    if file.suffix.lower() == ".zip":
+        with suppress(UserError, OSError), open_snapshot(file):
             return True
-    except (UserError, OSError):
-        return False
+    return False
 
 
 class Snapshot:
     def __init__(self, file: Path, archive: zipfile.ZipFile) -> None:
         self.file = file
         self._archive = archive
-        self._members: defaultdict[str, list[zipfile.ZipInfo]] = defaultdict(list)
-        for member in archive.infolist():
-            if not member.filename.endswith("/"):
-                self._members[member.filename].append(member)
+        self._members = grouped((m.filename, m) for m in archive.infolist() if not m.filename.endswith("/"))
         self._folder = self._find_bag()
-        self._check_format()
+        number = self._unverified_description().get("format")
+        if isinstance(number, int) and number > bag.FORMAT:
+            raise UserError(f"{file} is a snapshot of format {number}. Upgrade agentic-site to read it.")
         self._listed = self._manifest(bag.TAG_MANIFEST) | self._manifest(bag.MANIFEST)
 
     def __len__(self) -> int:
@@ -74,7 +70,7 @@ class Snapshot:
     def faults(self) -> list[Fault]:
         """Where a manifest is lost or damaged, what it listed cannot be judged."""
         if not self._manifest(bag.TAG_MANIFEST):
-            is_there = self._copies(bag.TAG_MANIFEST)
+            is_there = self._folder + bag.TAG_MANIFEST in self._members
             return [Fault(bag.TAG_MANIFEST, "changed" if is_there else "missing")]
         found = [fault for path in progress(self._listed, "Verifying") if (fault := self._fault(path))]
         known = {self._folder + path for path in (*self._listed, bag.TAG_MANIFEST)}
@@ -99,16 +95,13 @@ class Snapshot:
         return self._archive.open(self._folder + path)
 
     def damaged(self, path: str) -> UserError:
-        return _error(f"{self.file} is damaged: its {path} is missing or was changed. Get another copy.")
-
-    def _copies(self, path: str) -> list[zipfile.ZipInfo]:
-        return self._members.get(self._folder + path, [])
+        return UserError(f"{self.file} is damaged: its {path} is missing or was changed. Get another copy.")
 
     def _fault(self, path: str) -> Fault | None:
-        if not (copies := self._copies(path)):
+        if self._folder + path not in self._members:
             return Fault(path, "missing")
         try:
-            with self._archive.open(copies[-1]) as stream:
+            with self._archive.open(self._folder + path) as stream:
                 digest = hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[call-overload]
         except _DAMAGE:
             return Fault(path, "changed")
@@ -118,42 +111,32 @@ class Snapshot:
         if path not in self._listed or self._fault(path):
             raise self.damaged(path)
 
-    def _text(self, name: str) -> str:
+    def _text(self, path: str) -> str:
         try:
-            with self._archive.open(name) as stream:
+            with self._archive.open(self._folder + path) as stream:
                 return stream.read(_LARGEST_TAG_FILE).decode(errors="replace")
         except (KeyError, *_DAMAGE):
             return ""
 
     def _manifest(self, path: str) -> dict[str, str]:
-        return {name: digest for digest, name in _MANIFEST_LINE.findall(self._text(self._folder + path))}
+        return {name: digest for digest, name in _MANIFEST_LINE.findall(self._text(path))}
 
     def _find_bag(self) -> str:
         """Its folder, with the slash. One of our own files tells it from any other bag."""
         for name in self._members:
             folder, _, path = name.partition("/")
-            if path == bag.RECORD or (
-                path == bag.DESCRIPTION and f"{folder}/{bag.DECLARATION}" in self._members
-            ):
+            is_described = path == bag.DESCRIPTION and f"{folder}/{bag.DECLARATION}" in self._members
+            if is_described or path == bag.RECORD:
                 return f"{folder}/"
         raise _not_a_snapshot(self.file, f"it is a zip, but holds no bag with a {bag.DESCRIPTION}")
 
     def _unverified_description(self) -> dict[str, Any]:
         try:
-            fields = json.loads(self._text(self._folder + bag.DESCRIPTION))
+            fields = json.loads(self._text(bag.DESCRIPTION))
         except (ValueError, RecursionError):
             return {}
         return fields if isinstance(fields, dict) else {}
 
-    def _check_format(self) -> None:
-        number = self._unverified_description().get("format")
-        if isinstance(number, int) and number > bag.FORMAT:
-            raise _error(f"{self.file} is a snapshot of format {number}. Upgrade agentic-site to read it.")
-
-
-def _error(message: str) -> UserError:
-    return UserError(printable(message))
-
 
 def _not_a_snapshot(file: Path, reason: str) -> UserError:
-    return _error(f"{file} is not a snapshot: {reason}. Name a file that `agentic-site snapshot` wrote.")
+    return UserError(f"{file} is not a snapshot: {reason}. Name a file that `agentic-site snapshot` wrote.")

@@ -7,7 +7,7 @@ import os
 import shutil
 import stat
 import tarfile
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -31,13 +31,12 @@ _NEVER_COPIED = (".git", "__pycache__")
 
 
 class ProjectFolders(NamedTuple):
-    config_file: Path
     world: Path
     docs_dir: Path
     custom_dir: Path | None
     hooks: Sequence[Path]
-    relative: Sequence[Path] | None
-    """The folders that the configuration names by a relative path. None where the user has none."""
+    project: Path | None
+    """What holds `mkdocs.yml` and the folders that it names by a relative path, if the user has one."""
 
 
 class FrozenProject:
@@ -46,18 +45,18 @@ class FrozenProject:
     def __init__(self, folders: ProjectFolders, today: Build, source: Path, folder: Path) -> None:
         """`source` is where the world is read: its own folder, or that of a past state."""
         self.folder = folder
-        self._folders, self._today, self._source = folders, today, source
-        _, self._world, self._docs, self._custom, self._hooks, *_ = folders
+        self._today, self._source = today, source
+        self._world, self._docs, self._custom, self._hooks, project = folders
         self._ignores = _outer_ignores(source)
         levels = len(source.relative_to(self._ignores[-1].parent).parts) if self._ignores else 0
         self._top = [self._world, *self._world.parents][levels]
-        self._names = self._name_the_roots()
+        self._names = {self._docs: "docs", self._top: "repository", self._world: "world"}
+        self._names |= {hook.parent: f"hooks-{number}" for number, hook in enumerate(self._hooks, 1)}
+        self._names |= {at: name for at, name in ((self._custom, "overrides"), (project, "project")) if at}
         self.world, self.docs_dir = self._place(self._world), self._place(self._docs)
 
     def copy_whole_world(self, skipped: Iterable[Path]) -> None:
-        settings = self._today.settings
-        for path in _copy_world(self._source, set(skipped), settings, self.world):
-            log.info("%s is an earlier snapshot, and is left out of this one.", printable(path))
+        _copy_world(self._source, set(skipped), self._today.settings, self.world)
         if self._custom:
             _copy_folder(self._custom, self._place(self._custom), self._world)
         for hook in self._hooks:
@@ -109,16 +108,6 @@ class FrozenProject:
         # An empty `.git` marks the top of the repository, so that no `.gitignore` above the copy applies.
         (self._place(self._top) / ".git").mkdir()
 
-    def _name_the_roots(self) -> dict[Path, str]:
-        names = {self._docs: "docs", self._top: "repository", self._world: "world"}
-        names |= {hook.parent: f"hooks-{number}" for number, hook in enumerate(self._hooks, 1)}
-        if self._custom:
-            names[self._custom] = "overrides"
-        if (relative := self._folders.relative) is not None:
-            # Only a relative path tells how the folders stand to each other on any machine.
-            names[Path(os.path.commonpath([self._folders.config_file.parent, *relative]))] = "project"
-        return names
-
     def _relative(self, path: Path) -> str:
         outermost = min((root for root in self._names if path.is_relative_to(root)), key=lambda r: r.parts)
         return Path(self._names[outermost], path.relative_to(outermost)).as_posix()
@@ -134,19 +123,18 @@ def _outer_ignores(root: Path) -> list[Path]:
     return [file for file in above if file.is_file()]
 
 
-def _copy_world(root: Path, skipped: Collection[Path], settings: Settings, copy: Path) -> list[str]:
-    """Every file that a build reads, and each link as a link. Returns the earlier snapshots, left out."""
+def _copy_world(root: Path, skipped: Collection[Path], settings: Settings, copy: Path) -> None:
+    """Every file that a build reads, and each link as a link."""
     findings: list[Finding] = []
     _, files = find_files(root, skipped, settings, findings)
     if unreadable := [finding for finding in findings if finding.rule == "unreadable-file"]:
         raise UserError(f"The archive would lose text: {unreadable[0]}")
     if not any(is_markdown(found.path) for found in files):
         raise UserError(f"{root} holds no Markdown file. Give the folder that holds the world's .md files.")
-    snapshots = []
     for found in progress(files, "Copying the sources"):
         if found.file and not found.target and found.file.name != ".git":
             if is_snapshot(found.file):
-                snapshots.append(found.path)
+                log.info("%s is an earlier snapshot, and is left out of this one.", printable(found.path))
             else:
                 _copy_file(found.file, copy / found.file.relative_to(root))
     linked = [found.path for found in files if found.target or not found.file]
@@ -154,7 +142,6 @@ def _copy_world(root: Path, skipped: Collection[Path], settings: Settings, copy:
         place = copy / link.relative_to(root)
         place.parent.mkdir(parents=True, exist_ok=True)
         place.symlink_to(_portable_target(link, root))
-    return snapshots
 
 
 def _copy_folder(folder: Path, copy: Path, world: Path) -> None:
@@ -192,17 +179,15 @@ def _copy_file(file: Path, place: Path) -> None:
         place.unlink(missing_ok=True)  # It was deleted a moment ago.
     except OSError as error:
         problem = f"{file} cannot be copied ({error.strerror}), so nothing was written."
-        raise UserError(printable(f"{problem} Check its permissions, and the room in TMPDIR.")) from None
+        raise UserError(f"{problem} Check its permissions, and the room in TMPDIR.") from None
 
 
-def _on_disk(path: str) -> str:
-    return os.fsdecode(path.encode())
+def _on_disk(path: str) -> Path:
+    return Path(os.fsdecode(path.encode()))
 
 
 def _links_on_the_way(root: Path, paths: Iterable[str]) -> set[Path]:
-    ways = (
-        [root / step for step in (*reversed(path.parents), path)] for path in map(Path, map(_on_disk, paths))
-    )
+    ways = ([root / step for step in (*reversed(path.parents), path)] for path in map(_on_disk, paths))
     return {link for way in ways if (link := next(filter(Path.is_symlink, way), None))}
 
 
@@ -217,26 +202,14 @@ def _portable_target(link: Path, root: Path) -> str:
 def _write_tar(folder: Path, file: Path, date: datetime | None) -> None:
     """With no owner, time or order of the machine's."""
     seconds = max(int(date.timestamp()), 0) if date else 0
+
+    def anonymous(found: tarfile.TarInfo) -> tarfile.TarInfo:
+        member = tarfile.TarInfo(found.name)
+        member.type, member.size, member.linkname = found.type, found.size, utf8_name(found.linkname)
+        member.mtime, member.mode = seconds, 0o755 if found.mode & stat.S_IXUSR else 0o644
+        return member
+
+    entries = sorted((utf8_name(each.relative_to(folder).as_posix()), each) for each in folder.rglob("*"))
     with tarfile.open(file, "w", format=tarfile.PAX_FORMAT, encoding="utf-8") as tar:
-        for name, entry in progress(sorted(_entries(folder, "")), "Packing the sources"):
-            member, status = tarfile.TarInfo(name), entry.lstat()
-            member.mtime, member.mode = seconds, 0o755 if status.st_mode & stat.S_IXUSR else 0o644
-            if stat.S_ISREG(status.st_mode):
-                member.size = status.st_size
-                with entry.open("rb") as stream:
-                    tar.addfile(member, stream)
-                continue
-            if stat.S_ISLNK(status.st_mode):
-                member.type, member.linkname = tarfile.SYMTYPE, utf8_name(os.readlink(entry))
-            else:
-                member.type = tarfile.DIRTYPE
-            tar.addfile(member)
-
-
-def _entries(folder: Path, prefix: str) -> Iterator[tuple[str, Path]]:
-    with os.scandir(folder) as entries:
-        for entry in entries:
-            name = prefix + utf8_name(entry.name)
-            yield name, Path(entry)
-            if entry.is_dir(follow_symlinks=False):
-                yield from _entries(Path(entry), f"{name}/")
+        for name, entry in progress(entries, "Packing the sources"):
+            tar.add(entry, name, recursive=False, filter=anonymous)

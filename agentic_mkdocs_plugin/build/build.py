@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
@@ -20,13 +21,11 @@ from ..checks.audit import (
     withheld_by_rule,
 )
 from ..checks.linter import Linter, Outcome
-from ..findings import Finding
-from ..git.process import ask, repository_of
-from ..git.tree import Blobs
-from ..history.git_history import GitHistory, read_past
+from ..findings import Finding, UserError
+from ..git.process import GitFailed, output, repository_of
+from ..history.git_history import GitHistory, read_work_tree
 from ..privacy.attachments import PublicFile
-from ..privacy.past import ConfigFiles, public_at
-from ..privacy.redaction import public_sources
+from ..privacy.past import ConfigFiles, survey_at
 from ..privacy.selection import Selection, select
 from ..privacy.survey import DecisionCache, DocsDir, Survey, survey
 from ..settings import Audience, Settings
@@ -96,7 +95,7 @@ class Build:
     docs_dir: DocsDir | None = None
     workers: int = 1
     makes_a_site: bool = False
-    config: ConfigFiles | None = None
+    config: ConfigFiles = field(default_factory=ConfigFiles)
     on_demand: bool = False
     """Whether a preview asks for its pages one by one."""
     only: Collection[str] = ()
@@ -194,16 +193,11 @@ class Build:
 
     def opened_since(self, revision: str) -> list[Opened]:
         """Of a file that is no note, it tells only that it is new or changed."""
-        layout = self.survey.layout
-        then = public_at(self.root, self.survey, self.skipped, self.config, revision)
-        places = [layout.place_of(source) for source in then.sources]
-        sources = tuple(public_sources(then.sources, places, then.settings))
-        by_path = {source.path: place for source, place in zip(sources, places, strict=True)}
-        attachments = {path: self.root / path for path in self.public_attachments & then.paths}
-        world = World(Selection(layout, sources, by_path, attachments, frozenset()), then.settings)
-        whole = self.public_attachments - (attachments_of(world) & then.unchanged)
-        whole |= {file.path for file in self._public_docs} - then.unchanged
-        return sorted([*opened_lines(sources, self.public.sources), *map(Opened, whole)])
+        then, unchanged = survey_at(self.root, self.survey, self.skipped, self.config, revision)
+        public = select(then, "public", then.inputs.settings)
+        whole = self.public_attachments - (attachments_of(World(public, then.inputs.settings)) & unchanged)
+        whole |= {file.path for file in self._public_docs} - unchanged
+        return sorted([*opened_lines(public.sources, self.public.sources), *map(Opened, whole)])
 
     def report_withheld(self) -> None:
         """How a public build ends."""
@@ -251,10 +245,16 @@ class Build:
 
     @cached_property
     def _past_and_notes(self) -> tuple[GitHistory | None, list[Finding]]:
-        if self.only:
+        if self.only or not self.settings.history:
             return None, []
-        world = self.root, self.survey, self._given, self.settings, self.skipped
-        return read_past(*world, self.cache.sources, self.config, self.kept.times)
+        survey, given = self.survey, self._given
+        try:
+            work = read_work_tree(self.root, survey, self.skipped, self.cache.sources, self.config)
+            past = work and GitHistory(work, survey, given, self.config, self.kept.times)
+        except UserError as error:
+            message = f"the site has no dates from git and no changes/. {error}"
+            return None, [Finding(".", 1, "shallow-history", message)]
+        return past if past and past.dates else None, []
 
     @cached_property
     def _checked(self) -> Outcome:
@@ -275,9 +275,10 @@ class _Given(SourceCache):
 
 def _committed(file: Path) -> bytes | None:
     """None for a file that is new, or in no repository."""
-    blob = repository_of(file.parent) and ask(file.parent, "rev-parse", "--verify", f"HEAD:./{file.name}")
-    with Blobs(file.parent) as blobs:
-        return blobs.read(blob) if blob else None
+    if repository_of(file.parent):
+        with suppress(GitFailed):
+            return output(file.parent, "cat-file", "blob", f"HEAD:./{file.name}")
+    return None
 
 
 def _lines(data: bytes) -> dict[int, str]:

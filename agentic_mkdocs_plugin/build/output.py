@@ -1,4 +1,4 @@
-"""Replaces an output folder only once the new site is whole, and only if all in it is ours."""
+"""Replaces an output only once the new one is whole, and a folder only if all in it is ours."""
 
 import os
 import shutil
@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from ..findings import UserError, printable
 from ..source.scan import MANIFEST
@@ -113,6 +114,28 @@ def replacing(
         else:
             moves = [(folder, old), (new, folder)] if folder.exists() else [(new, folder)]
             _move_all([*moves, *((old / site.name, site) for site in kept)])
+
+
+def check_free(path: Path, *, force: bool) -> None:
+    if path.is_dir():
+        raise UserError(f"The output {path} is a folder. Name a file.")
+    if not force and os.path.lexists(path):
+        raise UserError(f"{path} exists. Choose another name, or add --force to replace it.")
+
+
+@contextmanager
+def new_file(path: Path, *, force: bool, mode: int) -> Iterator[BinaryIO]:
+    """Written beside its place first, so that a kill or a full disk cannot cost the earlier file."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".agentic-", dir=path.parent) as folder:
+        spare = Path(folder, "part")
+        spare.touch(mode)
+        with spare.open("wb") as stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        check_free(path, force=force)
+        os.replace(spare, path)
 
 
 def move_content(source: Path, destination: Path) -> None:

@@ -4,7 +4,6 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 import click
 
@@ -22,9 +21,8 @@ def _one_line_errors() -> Iterator[None]:
         yield
     except click.UsageError as error:
         if error.ctx and type(error).__name__ != "NoArgsIsHelpError":
-            raise click.UsageError(
-                f"{error.format_message()} See '{error.ctx.command_path} --help'."
-            ) from None
+            hint = f"See '{error.ctx.command_path} --help'."
+            raise click.UsageError(f"{error.format_message()} {hint}") from None
         raise
     except UserError as error:
         raise click.ClickException(str(error)) from None
@@ -37,13 +35,8 @@ def _one_line_errors() -> Iterator[None]:
 
 
 class _Group(click.Group):
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        with _one_line_errors():
-            return super().parse_args(ctx, args)
-
-    def invoke(self, ctx: click.Context) -> Any:
-        with _one_line_errors():
-            return super().invoke(ctx)
+    parse_args = _one_line_errors()(click.Group.parse_args)
+    invoke = _one_line_errors()(click.Group.invoke)
 
 
 @click.group(cls=_Group, commands=_COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})

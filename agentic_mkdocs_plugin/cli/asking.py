@@ -8,13 +8,13 @@ from dataclasses import replace
 from datetime import datetime
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
-from ..findings import Finding, printable
+from ..findings import Finding
 from ..workers import without_collecting
-from .options import audience_option, format_option, is_verbose, print_lines, reads_a_world
+from .options import audience_option, format_option, is_verbose, print_json, print_lines, reads_a_world
 
 if TYPE_CHECKING:
     from ..host.project import Project
@@ -62,12 +62,10 @@ def search(
 
         hits = list(islice(search(context, records, query, keeps, workers), limit))
     if form == "json":
-        _print_json(hit._asdict() for hit in hits)
+        print_json([hit._asdict() for hit in hits])
     else:
-        lines = (
-            line for hit in hits for line in (f"{hit.source}:{hit.line}: {hit.label}", f"  {hit.excerpt}")
-        )
-        print_lines(map(printable, lines if hits else ["Nothing found."]))
+        lines = [line for h in hits for line in (f"{h.source}:{h.line}: {h.label}", f"  {h.excerpt}")]
+        print_lines(lines or ["Nothing found."])
 
 
 @click.command()
@@ -88,11 +86,9 @@ def attention(project: "Project", agent: str | None, form: str) -> None:
         groups = waiting.groups_for(context.world.handles.seat(agent)) if agent else waiting.groups()
     if form == "json":
         keys = ("source", "line", "label", "detail")
-        _print_json(
-            {"group": g.name} | {key: getattr(m, key) for key in keys} for g in groups for m in g.matters
-        )
+        print_json([{"group": g.name} | {k: getattr(m, k) for k in keys} for g in groups for m in g.matters])
     else:
-        print_lines(map(printable, _groups_as_text(groups) if groups else ["Nothing waits."]))
+        print_lines(_groups_as_text(groups) if groups else ["Nothing waits."])
 
 
 def _groups_as_text(groups: Iterable["Group"]) -> Iterator[str]:
@@ -101,15 +97,10 @@ def _groups_as_text(groups: Iterable["Group"]) -> Iterator[str]:
         shown = matters if is_verbose() else matters[:_ITEMS_A_GROUP]
         for each in shown:
             place = f"{each.source}:{each.line}"
-            yield f"  {place}: " + " — ".join(
-                part[:200] for part in (each.label, each.detail) if part not in place
-            )
+            parts = (part[:200] for part in (each.label, each.detail) if part not in place)
+            yield f"  {place}: {' — '.join(parts)}"
         if len(matters) > len(shown):
             yield f"  … and {len(matters) - len(shown)} more; --verbose lists them"
-
-
-def _print_json(items: Iterable[dict[str, Any]]) -> None:
-    click.echo(json.dumps(list(items), indent=1))
 
 
 @click.command()

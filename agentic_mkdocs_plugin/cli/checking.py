@@ -1,6 +1,5 @@
 """`check`, `audit` and `export`: the commands that read a world without building its site."""
 
-import json
 import os
 import sys
 from collections.abc import Sequence
@@ -9,9 +8,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..findings import UserError, printable
+from ..findings import UserError
 from ..workers import without_collecting
-from .options import PATH, format_option, is_verbose, print_lines, reads_a_world
+from .options import PATH, format_option, is_verbose, print_json, print_lines, reads_a_world
 
 if TYPE_CHECKING:
     from ..build.build import Build
@@ -48,7 +47,7 @@ def check(project: "Project", form: str, strict: bool, commits: str | None, only
         from_repository = os.path.relpath(build.root, os.environ.get("GITHUB_WORKSPACE", "."))
         print_lines(formats.findings_as_annotations(findings, Path(from_repository).as_posix()))
     elif form == "json":
-        print_lines(formats.findings_as_json(findings))
+        click.echo("".join(formats.findings_as_json(findings)))
     else:
         print_lines(formats.findings_as_text(findings, folds=not is_verbose()))
     failing = ("error", "warning") if strict else ("error",)
@@ -74,12 +73,11 @@ def audit(project: "Project", form: str, since: str | None, strict: bool) -> Non
     build = _checked(project)
     rows = build.audit if since is None else build.opened_since(since)
     if form == "json":
-        print_lines([json.dumps([row._asdict() for row in rows], indent=1)])
+        print_json([row._asdict() for row in rows])
     elif since is None:
-        lines = audit_as_text(build.audit, build.every_finding(), folds=not is_verbose())
-        print_lines(map(printable, lines))
+        print_lines(audit_as_text(build.audit, build.every_finding(), folds=not is_verbose()))
     else:
-        print_lines(map(printable, map(str, rows or [f"Nothing has turned public since {since}."])))
+        print_lines(map(str, rows or [f"Nothing has turned public since {since}."]))
     sys.exit(strict and bool(rows))
 
 
@@ -93,11 +91,13 @@ def export(project: "Project", output: Path, form: str) -> None:
     \b
     agentic-site export my-world -o my-template
     """
-    from ..archive.export import ExportReport, export
+    from ..archive.export import export, report_as_data, report_as_text
 
-    build = _checked(project)
-    report = ExportReport(export(build, output), build.world)
-    print_lines(report.as_json() if form == "json" else report.as_text())
+    template = export(_checked(project), output)
+    if form == "json":
+        print_json(report_as_data(template))
+    else:
+        print_lines(report_as_text(template))
 
 
 def _checked(project: "Project", only: Sequence[Path] = ()) -> "Build":

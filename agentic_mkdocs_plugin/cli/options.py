@@ -1,6 +1,7 @@
 """What the commands share: options, the log, printing, and stopping on a signal."""
 
 import _thread
+import json
 import logging
 import signal
 import sys
@@ -10,10 +11,11 @@ from contextlib import contextmanager
 from dataclasses import fields
 from functools import wraps
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import click
 
+from ..findings import printable
 from ..workers import without_collecting
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
@@ -32,7 +34,7 @@ class _Log(logging.Handler):
         click.echo(prefix + record.getMessage(), err=True)
 
 
-def _set_up_log(context: click.Context, parameter: click.Parameter, verbose: bool) -> None:
+def _set_up_log(verbose: bool) -> None:
     logger = logging.getLogger("mkdocs")
     logger.handlers, logger.propagate = [_Log()], False
     logger.setLevel(logging.WARNING)
@@ -42,26 +44,20 @@ def _set_up_log(context: click.Context, parameter: click.Parameter, verbose: boo
 def reads_a_world(command: Callable[..., None]) -> Callable[..., None]:
     """Adds WORLD and its options. The command gets them, with --audience and --language, as one `project`."""
 
+    @click.argument("world", required=False, type=PATH)
+    @click.option("-f", "--config-file", type=PATH, help="A mkdocs.yml that uses the plugin.")
+    @click.option("--layout", multiple=True, metavar="NAME", help="The world's layout. [default: detected]")
+    @click.option("-v", "--verbose", is_flag=True, help="List every warning.")
     @wraps(command)
-    def with_project(**options: Any) -> None:
+    def with_project(verbose: bool, **options: Any) -> None:
+        _set_up_log(verbose)
         with without_collecting():
             from ..host.project import Project
 
         own = {field.name: options.pop(field.name) for field in fields(Project) if field.name in options}
         command(Project(**own), **options)
 
-    decorated = cast(Callable[..., None], with_project)
-    verbose = {"is_flag": True, "expose_value": False, "callback": _set_up_log, "help": "List every warning."}
-    for decorate in (
-        click.option("-v", "--verbose", **cast(Any, verbose)),
-        click.option(
-            "--layout", multiple=True, metavar="NAME", help="The world's layout. [default: detected]"
-        ),
-        click.option("-f", "--config-file", type=PATH, help="A mkdocs.yml that uses the plugin."),
-        click.argument("world", required=False, type=PATH),
-    ):
-        decorated = decorate(decorated)
-    return decorated
+    return with_project
 
 
 def audience_option(default: str) -> Callable[[_Command], _Command]:
@@ -79,7 +75,11 @@ def is_verbose() -> bool:
 
 def print_lines(lines: Iterable[str]) -> None:
     for line in lines:
-        click.echo(line)
+        click.echo(printable(line))
+
+
+def print_json(value: object) -> None:
+    click.echo(json.dumps(value, indent=1))
 
 
 @contextmanager

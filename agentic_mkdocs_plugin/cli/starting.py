@@ -4,14 +4,14 @@ import json
 import os
 import re
 import shutil
-import tempfile
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from html import escape
 from pathlib import Path
 
 import click
 
 from ..findings import UserError, printable
+from ..git.process import ask, repository_of
 from .options import PATH, print_lines
 
 _HOOK = "agentic-site hook"
@@ -35,7 +35,6 @@ def init(
     agentic-site init my-world --agents
     """
     from ..checks.audit import public_places
-    from ..git.process import repository_of
     from ..host.config_files import config_in
     from ..host.project import Project
     from ..layouts.conventions import AGENTIC
@@ -62,7 +61,7 @@ def init(
     named = layout[0] if len(layout) == 1 else layout
     if is_new := _create(config, _render("mkdocs.yml", name=name, layout=named, reviewed=sorted(places))):
         click.echo("Its `reviewed` lists what is public today. A new folder waits until you add it there.")
-        print_lines(printable(f"{places[pattern]:6}  {pattern}") for pattern in sorted(places))
+        print_lines(f"{places[pattern]:6}  {pattern}" for pattern in sorted(places))
     if layout:
         read = build.survey.layout
         opened = [each for each in detected.unnamed if read.roots and each not in read.unnamed]
@@ -70,9 +69,7 @@ def init(
     _create(root / "site_src/pages/.gitkeep", "")
     workflow = _render("pages.yml", folder=folder, branch=branch, plugin=requirement, to=to, encrypt=encrypt)
     if _create(repository / ".github/workflows/pages.yml", workflow):
-        click.echo(printable(f"It publishes each push to the branch {branch}."))
-        for step in _steps_on_github(requirement, to, encrypt):
-            click.echo(step)
+        print_lines(_steps_on_github(branch, requirement, to, encrypt))
     elif to or encrypt:
         click.echo("So --to and --encrypt changed nothing. Delete that workflow, and run `init` again.")
     if not config_in(world):
@@ -80,7 +77,8 @@ def init(
         click.echo(
             "All of its docs_dir is published. If the world has a docs/, set `docs_dir: site_src/pages`."
         )
-    if tracked := _tracked(root, build.survey.decisions.keys() - build.survey.public):
+    withheld = build.survey.decisions.keys() - build.survey.public
+    if tracked := [path for path in _git_lines(root, "ls-files", "-z", end="\0") if path in withheld]:
         click.echo(
             printable(f"git tracks {len(tracked)} of the withheld files, such as {', '.join(tracked[:3])}.")
             + " Whoever can read the repository can read them, so keep it private."
@@ -98,6 +96,8 @@ def _equip_agents(world: Path, layouts: Sequence[str]) -> None:
 
 
 def _add_hook(file: Path) -> None:
+    from ..build.output import new_file
+
     shown, real = printable(os.path.relpath(file)), file.resolve()
     try:
         settings = json.loads(real.read_bytes().strip() or "{}") if real.exists() else {}
@@ -110,16 +110,11 @@ def _add_hook(file: Path) -> None:
         raise UserError(f"{shown} is not valid JSON ({error}). Mend it, and run again.") from None
     except AttributeError:
         raise UserError(f'{shown} has no room for `"hooks": {{"PostToolUse": [...]}}`. Mend it.') from None
-    real.parent.mkdir(parents=True, exist_ok=True)
-    # Written beside it first, so that a full disk cannot cost the user's settings.
-    with tempfile.TemporaryDirectory(dir=real.parent) as folder:
-        new = Path(folder, real.name)
-        new.write_bytes(
-            f"{json.dumps(settings, indent=2, ensure_ascii=False)}\n".encode(errors="backslashreplace")
-        )
+    text = json.dumps(settings, indent=2, ensure_ascii=False) + "\n"
+    with new_file(real, force=True, mode=0o666) as stream:
         if real.exists():
-            shutil.copymode(real, new)
-        new.replace(real)
+            shutil.copymode(real, stream.name)
+        stream.write(text.encode(errors="backslashreplace"))
     click.echo(f"Added the hook to {shown}")
 
 
@@ -165,8 +160,6 @@ def _installed_from() -> str | None:
 
 
 def _git_lines(root: Path, *arguments: str, end: str = "\n") -> list[str]:
-    from ..git.process import ask, repository_of
-
     return list(filter(None, ((repository_of(root) and ask(root, *arguments)) or "").split(end)))
 
 
@@ -180,11 +173,8 @@ def _default_branch(root: Path) -> str:
     return [*remote, *known, *_git_lines(root, "branch", "--show-current"), "main"][0]
 
 
-def _tracked(root: Path, paths: Collection[str]) -> list[str]:
-    return [path for path in _git_lines(root, "ls-files", "-z", end="\0") if path in paths]
-
-
-def _steps_on_github(requirement: str | None, to: str | None, encrypt: bool) -> Iterator[str]:
+def _steps_on_github(branch: str, requirement: str | None, to: str | None, encrypt: bool) -> Iterator[str]:
+    yield f"It publishes each push to the branch {branch}."
     if not requirement:
         yield "On GitHub, set the repository variable AGENTIC_PLUGIN to this plugin's git+https address."
     if to:

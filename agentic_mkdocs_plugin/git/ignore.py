@@ -84,7 +84,7 @@ def literal_pattern(path: str) -> str:
     return "/" + _SPECIAL.sub(r"\\\g<0>", unicodedata.normalize("NFC", path)).replace("\n", "?")
 
 
-def _patterns(tree: Tree, path: str, as_git: bool, is_caseless: bool) -> Iterator[Pattern]:
+def _patterns(tree: Tree | DiskTree, path: str, as_git: bool, is_caseless: bool) -> Iterator[Pattern]:
     try:
         data = tree.read(path) or b""
         text = data.decode("utf-8-sig", "replace") if as_git else decode(data)

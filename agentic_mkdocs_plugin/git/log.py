@@ -17,6 +17,7 @@ from .process import GitFailed, ask, output
 from .tree import blob_ids, is_plain_file, path_in_git
 
 DEEPEN = "Run `git fetch --unshallow`, or check out with `fetch-depth: 0`."
+SHALLOW = f"This clone is shallow, so its past is unknown. {DEEPEN}"
 TEXTS = tuple(
     f":(icase)*.{suffix}" for suffix in ("md", "markdown", "txt", "toml", "yml", "yaml", "gitignore")
 )
@@ -26,14 +27,12 @@ _LOG = (
     "-c", "log.follow=false", "log", "-z", "--raw", "--root", "--no-abbrev", "--no-color", "--no-notes",
     "--no-show-signature", "--ignore-submodules=all", "--encoding=UTF-8", "--format=%H%n%P%n%at%n%aN%n%B",
 )  # fmt: skip
-_WHOLE_PAST = (
-    "-M",
-    "-l5000",
-    "--diff-merges=first-parent",
-    "--full-history",
-    "--sparse",
-    "--author-date-order",
-)
+_EVERY_COMMIT = ("--full-history", "--sparse")
+_WHOLE_PAST = ("-M", "-l5000", "--diff-merges=first-parent", *_EVERY_COMMIT, "--author-date-order")
+_FETCH_OBJECTS = (
+    "-c", "fetch.negotiationAlgorithm=noop", "fetch", "--no-tags", "--no-write-fetch-head",
+    "--recurse-submodules=no", "--no-auto-gc", "--no-filter", "--stdin",
+)  # fmt: skip
 _LAST_SECOND = 253_370_764_800
 """The start of the year 9999: a wrong clock may give a later date, which Python cannot hold."""
 _AGENT = re.compile(r"agent[ \t\xa0\u202f]*:(.*)", re.IGNORECASE)
@@ -161,7 +160,7 @@ def read_log(top: Path, pathspecs: tuple[str, ...]) -> Log:
 def _log_at(top: Path, pathspecs: tuple[str, ...], head: tuple[bytes, ...]) -> Log | str:
     """A failure is kept too, so that a preview does not try to fetch after each edit."""
     if head[-1]:
-        return f"This clone is shallow, so its past is unknown. {DEEPEN}"
+        return SHALLOW
     wanted = ("--ignore-missing", "HEAD", "--", *pathspecs)
     try:
         fetch_missing(top, wanted)
@@ -174,21 +173,13 @@ def fetch_missing(top: Path, revisions_and_paths: Sequence[str]) -> None:
     """Completes these commits of a partial clone, in one fetch."""
     if not any((git_folders(top)[1] / "objects/pack").glob("*.promisor")):
         return
-    listing = ("rev-list", "--objects", "--missing=print", "--full-history", "--sparse", *revisions_and_paths)
+    listing = ("rev-list", "--objects", "--missing=print", *_EVERY_COMMIT, *revisions_and_paths)
     # A clone that lacks its trees cannot be searched by path.
     objects = ask(top, *listing) or ask(top, *listing[: listing.index("--")]) or ""
     if missing := "\n".join(re.findall(r"^\?(\w+)$", objects, re.MULTILINE)):
         remotes = re.findall(r"remote\.(\S+)\.promisor", ask(top, "config", "--get-regexp", "promisor") or "")
-        options = (
-            "--no-tags",
-            "--no-write-fetch-head",
-            "--recurse-submodules=no",
-            "--no-auto-gc",
-            "--no-filter",
-        )
-        fetch = ("-c", "fetch.negotiationAlgorithm=noop", "fetch", *options, "--stdin", "--", *remotes[:1])
         try:
-            output(top, *fetch, question=missing.encode())
+            output(top, *_FETCH_OBJECTS, "--", *remotes[:1], question=missing.encode())
         except GitFailed:
             raise GitFailed(top, "this clone is partial, and its remote does not give the rest") from None
 
@@ -208,8 +199,8 @@ def git_folders(top: Path) -> tuple[Path, Path]:
     return own.resolve(), (own / os.fsdecode(content_of(own / "commondir").strip())).resolve()
 
 
-def content_of(file: Path | str) -> bytes:
+def content_of(file: Path | str | None) -> bytes:
     """Empty for a file that is missing."""
-    with suppress(OSError), open(file, "rb", buffering=0) as stream:
+    with suppress(OSError), open(file or "", "rb", buffering=0) as stream:
         return stream.read()
     return b""

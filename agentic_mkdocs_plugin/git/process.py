@@ -9,22 +9,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from subprocess import PIPE, Popen
 
-from ..findings import UserError, printable
+from ..findings import UserError
 
 # A hook or a user may set these, and git would then answer for another folder, or for other paths.
 _MISLEADING = re.compile(r"GIT_(?:DIR|WORK_TREE|INDEX_FILE|PREFIX|\w+_PATHSPECS)")
 _OTHER_OWNER = re.compile(
     r"^fatal: (?:detected dubious ownership in repository at |unsafe repository \()'(.*)'", re.M
 )
-
-
-class NotOwner(UserError):
-    """git refuses a repository of another user, as its configuration could run commands."""
-
-    def __init__(self, repository: str) -> None:
-        command = f"git config --global --add safe.directory {shlex.quote(repository)}"
-        problem = f"git refuses to read {repository}, which belongs to another user."
-        super().__init__(printable(f"{problem} If you trust it, run `{command}`."))
 
 
 @contextmanager
@@ -49,18 +40,20 @@ class GitFailed(UserError):
     def __init__(self, folder: Path, complaint: str) -> None:
         self.reason = complaint.strip().rpartition("fatal: ")[2].partition("\n")[0]
         problem = f"git cannot read the repository {folder} ({self.reason})."
-        super().__init__(printable(f"{problem} Run `git status` and `git fsck` there."))
+        super().__init__(f"{problem} Run `git status` and `git fsck` there.")
 
 
 def output(folder: Path, *arguments: str, question: bytes = b"") -> bytes:
-    """Raises GitFailed or NotOwner."""
     with running(folder, *arguments) as process:
         answer, errors = process.communicate(question)
-        if process.returncode:
-            complaint = errors.decode(errors="replace")
-            refused = _OTHER_OWNER.search(complaint)
-            raise NotOwner(refused[1]) if refused else GitFailed(folder, complaint)
-        return answer
+    complaint = errors.decode(errors="replace")
+    if refused := _OTHER_OWNER.search(complaint):  # Its configuration could run commands.
+        command = f"git config --global --add safe.directory {shlex.quote(refused[1])}"
+        problem = f"git refuses to read {refused[1]}, which belongs to another user."
+        raise UserError(f"{problem} If you trust it, run `{command}`.")
+    if process.returncode:
+        raise GitFailed(folder, complaint)
+    return answer
 
 
 def ask(folder: Path, *arguments: str) -> str | None:

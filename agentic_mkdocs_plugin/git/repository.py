@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, time, tzinfo
 from pathlib import Path
 
-from ..findings import UserError, printable
+from ..findings import UserError
 from ..progress import progress
 from ..source.times import read_time
 from .log import content_of, fetch_missing, git_folders
@@ -15,6 +15,7 @@ from .process import ask, output, repository_of
 from .tree import Blobs, listing, path_in_git
 
 _LINK, _SUBMODULE, _EXECUTABLE = b"120000", b"160000", b"100755"
+NO_COMMIT = "is no commit and no date. Write v1.0, HEAD~3 or 2026-07-22."
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,12 @@ class Repository:
         if top is None or ((top / ".git").is_dir() and set(os.listdir(top / ".git")) <= {"info"}):
             return None
         return cls(top, root.relative_to(top))
+
+    @classmethod
+    def needed_by(cls, option: str, root: Path) -> Repository:
+        if not (repository := cls.of(root)):
+            raise UserError(f"{option} needs a git repository, and {root} is in none. Drop {option}.")
+        return repository
 
     @property
     def root(self) -> Path:
@@ -59,14 +66,9 @@ class Repository:
             if not (commit := ask(self.top, "rev-list", "-1", "--first-parent", before, "HEAD", "--")):
                 raise UserError(f"No commit is as old as {revision_or_date}. Choose a later date.")
         if not commit:
-            message = (
-                f"{option} '{revision_or_date}' is no commit and no date. Write v1.0, HEAD~3 or 2026-07-22."
-            )
-            raise UserError(printable(message))
+            raise UserError(f"{option} '{revision_or_date}' {NO_COMMIT}")
         if not self.holds_world(commit):
-            raise UserError(
-                printable(f"{self.world} did not exist at {revision_or_date}. Choose a later one.")
-            )
+            raise UserError(f"{self.world} did not exist at {revision_or_date}. Choose a later one.")
         fetch_missing(self.top, ("--no-walk", commit, "--"))
         return commit
 
@@ -98,11 +100,8 @@ class Repository:
         for row in output(self.root, "status", *options, "--", ".").split(b"\0")[:-1]:
             name, is_tracked = row[3:].rstrip(b"/").split(b"/", len(self.world.parts))[-1], row[:2] != b"??"
             path, folder = path_in_git(name), self.root / _inside(name)
-            inner = (
-                Repository(folder, Path()).changed_files()
-                if is_tracked and (folder / ".git").exists()
-                else {}
-            )
+            is_submodule = is_tracked and (folder / ".git").exists()
+            inner = Repository(folder, Path()).changed_files() if is_submodule else {}
             changed |= {f"{path}/{each}": inner[each] for each in inner} or {path: is_tracked}
         return changed
 
@@ -113,7 +112,7 @@ def _inside(name: bytes) -> Path:
     except UnicodeDecodeError:  # Windows takes only UTF-8.
         path = Path(path_in_git(name))
     if path.anchor or {"..", ".git"}.intersection(step.lower() for step in path.parts):
-        raise UserError(printable(f"This commit holds the forbidden path {path}. Choose another commit."))
+        raise UserError(f"This commit holds the forbidden path {path}. Choose another commit.")
     return path
 
 

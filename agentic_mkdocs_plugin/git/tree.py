@@ -30,11 +30,9 @@ class Tree(Protocol):
 
 @dataclass(frozen=True)
 class DiskTree:
-    top: Path
+    """It lists nothing: the scan of a world decides which files on disk count."""
 
-    def paths(self, folder: str = "") -> list[str]:
-        inside = (file.relative_to(self.top) for file in (self.top / folder).rglob("*") if file.is_file())
-        return sorted(path.as_posix() for path in inside if ".git" not in path.parts)
+    top: Path
 
     def read(self, path: str) -> bytes | None:
         return read_bytes(self.top / path) if os.path.isfile(self.top / path) else None
@@ -61,9 +59,8 @@ class Blobs:
             return b""
         with self._lock:
             if not self._git:
-                self._git = self._stack.enter_context(
-                    running(self.top, "cat-file", "--batch", errors=DEVNULL)
-                )
+                reader = running(self.top, "cat-file", "--batch", errors=DEVNULL)
+                self._git = self._stack.enter_context(reader)
             assert self._git.stdin and self._git.stdout
             os.write(self._git.stdin.fileno(), f"{blob}\n".encode())
             header = self._git.stdout.readline().split()

@@ -67,22 +67,17 @@ class WorkTree:
         source, at_head = self._sources[path], self.log.at_head.get(self.names[path], "")
         known = self._hashed.get(path)
         if not known or known[0] is not source or known[1] != at_head:
-            blob = self._blob_id(content_of(self._files[path].on_disk or ""), at_head)
+            blob = self._blob_id(content_of(self._files[path].on_disk), at_head)
             known = self._hashed[path] = source, at_head, blob
         return known[2]
 
     def read(self, path: str, blob: str) -> bytes:
         is_uncommitted = blob == self.blob_on_disk(path) != self.log.at_head.get(self.names.get(path, ""), "")
-        return (
-            content_of(self._files[path].on_disk or "") if blob and is_uncommitted else self.blobs.read(blob)
-        )
+        return content_of(self._files[path].on_disk) if blob and is_uncommitted else self.blobs.read(blob)
 
     def _source(self, path: str, blob: str) -> Source:
-        return (
-            self._sources[path]
-            if blob == self.blob_on_disk(path)
-            else source_from(path, self.read(path, blob))
-        )
+        is_on_disk = blob == self.blob_on_disk(path)
+        return self._sources[path] if is_on_disk else source_from(path, self.read(path, blob))
 
     def edits_of(self, path: str) -> Iterator[Edit]:
         """Newest first, from the one that is not committed, and through each move."""
@@ -145,11 +140,9 @@ class WorkTree:
 
     def _blob_id(self, data: bytes, at_head: str) -> str:
         def hashed(text: bytes) -> str:
-            algorithm = "sha1" if len(self.log.mainline[0].id) == 40 else "sha256"
-            return hashlib.new(
-                algorithm, b"blob %d\0%b" % (len(text), text), usedforsecurity=False
-            ).hexdigest()
+            return algorithm(b"blob %d\0%b" % (len(text), text), usedforsecurity=False).hexdigest()
 
+        algorithm = hashlib.sha1 if len(self.log.mainline[0].id) == 40 else hashlib.sha256
         exact = hashed(data)
         return at_head if exact == at_head or hashed(_ADDED_AT_CHECKOUT.sub(b"", data)) == at_head else exact
 

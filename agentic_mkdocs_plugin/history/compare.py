@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC
 from typing import Literal
 
+from ..grouping import grouped
 from ..source.names import caseless
 from ..source.times import read_time
 from .record import Item, gist, with_equal_redactions
@@ -22,7 +23,6 @@ FIELDS: dict[str, dict[str, type | tuple[type, ...]]] = {
 }
 """All that format 1 promises. Any other item or field is passed over."""
 
-_HEAD = ("author", "level")
 _WORD = re.compile(r"-?\d+|[^\W\d]+|[^\w\s.,;:!?…'’\"«»“”()\[\]*`|·—–\ufe0f-]")
 _FOOTER = re.compile(r"^\W*mis à jour par\b.*", re.IGNORECASE | re.MULTILINE)
 _OLD_FORM = re.compile(r"^Observation ?:", re.MULTILINE)
@@ -77,15 +77,15 @@ def changes(old: Sequence[Item], new: Sequence[Item], moves: Mapping[str, str] |
 def _with_losses(found: list[Change], new: Sequence[Item], last: Mapping[str, Item]) -> list[Change]:
     """The one append-only rule: an entry must survive in its file, or arrive in another of its kind."""
     suspects = [c for c in found if c.item == "entry" and c.old and c.old["kind"] != "scratchpad"]
-    arrived, by_time = {id(change.new) for change in found}, defaultdict(list)
-    for item in (item for item in new if suspects and item["item"] == "entry"):
-        by_time[item["kind"], _instant(item["stamp"])].append(item)
+    arrived = {id(change.new) for change in found}
+    entries = (item for item in new if suspects and item["item"] == "entry")
+    by_time = grouped(((item["kind"], _instant(item["stamp"])), item) for item in entries)
 
     def is_lost(old: Item) -> bool:
         # The feed's rotation may copy an entry on one day, and remove it on another.
         return not any(
             _survives(old, each, is_last=last[old["source"]] is old)
-            for each in by_time[old["kind"], _instant(old["stamp"])]
+            for each in by_time.get((old["kind"], _instant(old["stamp"])), ())
             if each["source"] == old["source"] or id(each) in arrived or each["kind"] == "feed"
         )
 
@@ -95,10 +95,9 @@ def _with_losses(found: list[Change], new: Sequence[Item], last: Mapping[str, It
 
 def _survives(old: Item, new: Item, *, is_last: bool) -> bool:
     """The format has old entries gain an author and a level, lose a footer, and be cut to a shorter form."""
-    if any(
-        old[name] and words(old[name].lstrip("@")) != words((new[name] or "").lstrip("@")) for name in _HEAD
-    ):
-        return False
+    for name in ("author", "level"):
+        if old[name] and words(old[name].lstrip("@")) != words((new[name] or "").lstrip("@")):
+            return False
     was, now = (words(_FOOTER.sub("", each["text"])) for each in (old, new))
     if gist(old["text"]) == gist(new["text"]) or was == now:
         return True
@@ -121,13 +120,10 @@ def _instant(stamp: str) -> object:
 def _is_only_followed(change: Change, old_ends: dict[str, Item], new_ends: dict[str, Item]) -> bool:
     """A heading that is appended with new entries is read as the end of the entry above it."""
     old, new = change.old, change.new
-    if (
-        not (old and new)
-        or old_ends.get(old.get("source", "")) is not old
-        or new_ends.get(new["source"]) is new
-    ):
+    if not (old and new) or change.item != "entry" or change.fields != ["text"]:
         return False
-    return change.fields == ["text"] and bool(new["text"].startswith(f"{old['text']}\n"))
+    is_followed = old_ends[old["source"]] is old and new_ends[new["source"]] is not new
+    return is_followed and bool(new["text"].startswith(f"{old['text']}\n"))
 
 
 def _comparable(item: Item, name: str) -> Hashable:

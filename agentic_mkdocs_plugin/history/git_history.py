@@ -7,7 +7,6 @@ from datetime import datetime, tzinfo
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
 
-from ..findings import Finding, UserError
 from ..git.log import TEXTS, Commit, Edit, read_log
 from ..git.process import ask, repository_of
 from ..git.work_tree import WorkTree
@@ -16,7 +15,6 @@ from ..privacy.past import ConfigFiles, PastJudge, would_be_read
 from ..privacy.redaction import public_sources
 from ..privacy.selection import Selection
 from ..privacy.survey import Survey
-from ..settings import Settings
 from ..source.sources import Source, SourceCache
 from ..source.times import Moment, read_time
 from .record import with_equal_redactions
@@ -30,16 +28,10 @@ class GitHistory:
     """Paths are those on disk; `shown` gives the ones that the audience sees."""
 
     def __init__(
-        self,
-        work: WorkTree,
-        survey: Survey,
-        given: Selection,
-        settings: Settings,
-        config: ConfigFiles,
-        times: _Times,
+        self, work: WorkTree, survey: Survey, given: Selection, config: ConfigFiles, times: _Times
     ) -> None:
-        self.work, self.survey, self.given, self.settings = work, survey, given, settings
-        self.judge, self.is_private = PastJudge(work, survey, config), settings.audience == "private"
+        self.work, self.survey, self.given, self.settings = work, survey, given, survey.inputs.settings
+        self.judge, self.is_private = PastJudge(work, survey, config), self.settings.audience == "private"
         self.shown = {given.real_paths.get(source.path, source.path): source.path for source in given.sources}
         with work.blobs:
             self.times = {p: times[p] if p in times else self._last_change(p) for p in self.shown}
@@ -119,37 +111,18 @@ def _moment(time: int, zone: tzinfo) -> Moment:
     return read_time(at.isoformat(), zone)._replace(written=f"{at:%Y-%m-%d %H:%M:%S}")
 
 
-def read_past(
-    root: Path,
-    survey: Survey,
-    given: Selection,
-    settings: Settings,
-    skipped: Collection[Path],
-    cache: SourceCache,
-    config: ConfigFiles | None,
-    times: _Times,
-) -> tuple[GitHistory | None, list[Finding]]:
-    """None where git has no history to give. A site is then made from the files alone."""
-    top, config = repository_of(root), config or ConfigFiles()
-    if not top or not settings.history:
-        return None, []
-
-    is_read = partial(would_be_read, root, survey.layout, skipped)
+def read_work_tree(
+    root: Path, survey: Survey, skipped: Collection[Path], cache: SourceCache, config: ConfigFiles
+) -> WorkTree | None:
+    """None where git tracks nothing of the world. Raises UserError where it cannot tell."""
+    if not (top := repository_of(root)):
+        return None
 
     def is_ignored(path: str) -> bool:
         return path in survey.inputs.ignored_here or path in survey.inputs.gitignore
 
-    named = (
-        f":(literal){file.relative_to(top).as_posix()}" for file in config.files if file.is_relative_to(top)
-    )
-    try:
-        log = read_log(top, (*TEXTS, *named))
-        work = WorkTree(root, log, survey.files, survey.sources, cache, is_read, is_ignored)
-        is_tracked = any(name in log.edits for name in work.names.values()) or any(
-            map(work.path_of, log.at_head)
-        )
-        history = GitHistory(work, survey, given, settings, config, times) if is_tracked else None
-    except UserError as error:
-        message = f"the site has no dates from git and no changes/. {error}"
-        return None, [Finding(".", 1, "shallow-history", message)]
-    return history if history and history.dates else None, []
+    log = read_log(top, (*TEXTS, *(f":(literal){name}" for name in config.inside(top))))
+    is_read = partial(would_be_read, root, survey.layout, skipped)
+    work = WorkTree(root, log, survey.files, survey.sources, cache, is_read, is_ignored)
+    has_edits = any(name in log.edits for name in work.names.values())
+    return work if has_edits or any(map(work.path_of, log.at_head)) else None

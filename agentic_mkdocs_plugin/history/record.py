@@ -57,13 +57,12 @@ def items(world: World, paths: Container[str] | None = None) -> Iterator[Item]:
     wanted = set(documents)
     for agent in world.agents:
         yield {"item": "agent", "slug": agent.slug, "label": agent.label, "status": agent.status}
-    for session in (
-        world.session_in[d] for d in sorted(wanted & world.session_in.keys(), key=lambda d: d.path)
-    ):
+    for document in sorted(wanted & world.session_in.keys(), key=lambda d: d.path):
+        session = world.session_in[document]
         yield {
             "item": "session",
-            "source": session.document.path,
-            "label": session.document.label,
+            "source": document.path,
+            "label": document.label,
             "date": session.moment.written or None,
             "type": session.type,
             "verdict": _verdict(session),

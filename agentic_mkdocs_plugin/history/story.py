@@ -10,6 +10,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ..git.log import Commit, Edit
+from ..grouping import grouped
 from ..layouts.kinds import Kind
 from ..privacy.selection import Selection
 from ..source.sources import Source, source_from
@@ -123,9 +124,7 @@ def tell(past: GitHistory, today: World, bounds: Bounds, is_wanted: Callable[[Co
 
 def folded(news: Iterable[News]) -> list[News]:
     """One line for each thing that happened, with all the entries that one agent put in one file."""
-    lines: defaultdict[object, list[News]] = defaultdict(list)
-    for each in news:
-        lines[each.item, each.change, each.source, each.label, each.agent, each.status].append(each)
+    lines = grouped(((n.item, n.change, n.source, n.label, n.agent, n.status), n) for n in news)
     joined = (replace(same[0], entries=tuple(e for n in same for e in n.entries)) for same in lines.values())
     return sorted(joined, key=lambda n: (list(FIELDS).index(n.item), n.agent * bool(n.entries), n.source))
 
@@ -280,10 +279,8 @@ class _NewsWriter:
         return None
 
     def _index_entries(self, document: Document) -> Mapping[tuple[str, str], list[Entry]]:
-        found, streams = defaultdict(list), self._today.streams
-        for entry in streams[document].entries if document in streams else ():
-            found[entry.moment.written, entry.author].append(entry)
-        return found
+        entries = self._today.streams[document].entries if document in self._today.streams else ()
+        return grouped(((entry.moment.written, entry.author), entry) for entry in entries)
 
     def _each_letter_once(self, news: Iterable[News], difference: _Difference) -> Iterator[News]:
         """A letter has a copy in `inbox/` and one in `sent/`, which may come on different days."""

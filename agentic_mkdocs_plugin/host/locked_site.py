@@ -5,7 +5,6 @@ from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import Files
-from mkdocs.structure.pages import Page
 
 from ..build.lock import Lock
 from ..build.output import files_in, replacing, write_manifest
@@ -32,13 +31,10 @@ def write_locked_site(
             lock.save(path, text.encode(errors="xmlcharrefreplace"))
         return ""  # MkDocs does not write an empty page.
 
-    def take_page(text: str, /, *, page: Page, **_: object) -> str:
-        return take(page.file.dest_uri, text)
-
     # After every plugin's own handler, and with no plugin added, as that would make the build slower.
     events = config.plugins.events
     events["env"].append(take_static_files)
-    events["post_page"].append(take_page)
+    events["post_page"].append(lambda text, page, **_: take(page.file.dest_uri, text))
     events["post_template"].append(lambda text, template_name, **_: take(template_name, text))
     with replacing(output) as new:
         lock = Lock(passphrase, new)

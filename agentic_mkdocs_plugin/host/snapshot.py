@@ -1,11 +1,11 @@
 """`agentic-site snapshot`: has MkDocs build the site of one state of a world, and packs it."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 from html import unescape
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import yaml
 from mkdocs.config.defaults import MkDocsConfig
@@ -13,9 +13,11 @@ from mkdocs.structure.files import get_files
 from mkdocs.utils.yaml import get_yaml_loader, yaml_load
 
 from ..archive import bag
+from ..archive.diff import counted, summary
 from ..archive.past import WorldAtCommit, has_changes
 from ..archive.sources import FrozenProject, ProjectFolders
 from ..build.build import Build
+from ..build.output import check_free
 from ..build.reporting import log
 from ..findings import UserError, printable
 from ..git.repository import Repository
@@ -30,25 +32,15 @@ _ONLINE_EXTRAS = ("alternate", "analytics", "consent", "version")
 _LAST_SECOND = int(datetime(9999, 1, 1, tzinfo=UTC).timestamp())
 
 
-class Written(NamedTuple):
-    """All but the description is for the terminal alone."""
-
-    description: bag.Description
-    withheld: int
-    deleted: int
-    """How many of the withheld are so only because they were deleted since."""
-    old_texts: Sequence[str]
-    """The public files that hold text which the world no longer has."""
-
-
-def snapshot(loaded: Loaded, output: Path, *, at: str | None, with_deleted: bool, force: bool) -> Written:
-    bag.check_free(output, force=force)
+def snapshot(loaded: Loaded, output: Path, *, at: str | None, with_deleted: bool, force: bool) -> list[str]:
+    """Returns what to tell the user."""
+    check_free(output, force=force)
     try:
-        return _Snapshot(loaded, output, at).write(with_deleted=with_deleted, force=force)
+        return list(_Snapshot(loaded, output, at).write(with_deleted=with_deleted, force=force))
     except OSError as error:
         where = f", at {error.filename}" if error.filename else ""
         problem = f"{output} was not written ({error.strerror or error}{where})."
-        raise UserError(printable(f"{problem} Check the room and the rights there and in TMPDIR.")) from None
+        raise UserError(f"{problem} Check the room and the rights there and in TMPDIR.") from None
 
 
 class _Snapshot:
@@ -60,23 +52,18 @@ class _Snapshot:
         self._is_private, self._scratch = today.settings.audience == "private", Path(config.site_dir).parent
         self._folders = self._project_folders()
         _check_output(output, self._folders)
-        self._repository = repository = Repository.of(today.root)
-        if at is None:
-            head = repository.resolve("HEAD") if repository else None
-            self._commit = head if repository and head and repository.holds_world(head) else None
-        elif repository:
-            self._commit = repository.find(at, today.settings.timezone)
-        else:
-            raise UserError(f"--at needs a git repository, and {today.root} is in none. Drop --at.")
-        self._known_date = _imposed_date() or (
-            repository.date_of(self._commit) if repository and self._commit else None
-        )
+        repository = Repository.needed_by("--at", today.root) if self._is_past else Repository.of(today.root)
+        self._repository, self._commit, self._known_date = repository, None, _imposed_date()
+        if repository:
+            zone = today.settings.timezone
+            commit = repository.resolve("HEAD") if at is None else repository.find(at, zone)
+            if commit and repository.holds_world(commit):
+                self._commit, self._known_date = commit, self._known_date or repository.date_of(commit)
 
-    def write(self, *, with_deleted: bool, force: bool) -> Written:
+    def write(self, *, with_deleted: bool, force: bool) -> Iterator[str]:
         past = self._world_at_commit() if self._is_past else None
-        public_past = None if self._is_private else past
         frozen = self._freeze(past, with_deleted) if past or self._is_private else None
-        build, record = self._build(frozen or self._folders, public_past), self._scratch / "record.jsonl"
+        build, record = self._build(frozen or self._folders, past), self._scratch / "record.jsonl"
         date, repository = self._date_of(build.world), self._repository
         is_changed = bool(
             repository and self._commit and not past and has_changes(repository, build, self._world_at_commit)
@@ -95,15 +82,12 @@ class _Snapshot:
             payload.append((bag.SOURCES, self._scratch / "sources.tar"))
         bag.check_names(path.removeprefix(bag.PAYLOAD) for path, _ in payload)
         bag.write_bag(self._output, description, dict(payload), force=force)
-        public = [file.path for file in build.audit if file.public]
-        withheld = len(past.files if past else build.audit) - len(public)
-        if not public_past:
-            return Written(description, withheld, 0, ())
-        deleted = sum(
-            is_markdown(path) and not now for path, now in public_past.public.items() if not with_deleted
-        )
-        old_texts = [path for path in public if path in public_past.public and public_past.has_old_text(path)]
-        return Written(description, withheld, deleted, old_texts)
+        yield f"Wrote {self._output}: {summary(description.fields())}"
+        yield f"To read it, unzip it and open {description.bag_name}/data/index.html"
+        if self._is_private:
+            yield "It holds the withheld files and all the sources: do not publish it."
+        else:
+            yield from _left_out(build, past, with_deleted)
 
     def _world_at_commit(self) -> WorldAtCommit:
         assert self._repository and self._commit
@@ -131,8 +115,9 @@ class _Snapshot:
         frozen.copy_part_of_world(files, read_docs_dir(get_files(config), config, self._today).withheld)
         return frozen
 
-    def _build(self, place: FrozenProject | ProjectFolders, public_past: WorldAtCommit | None) -> Build:
-        config, then = self._loaded.config, public_past.survey.inputs.settings.redact if public_past else ()
+    def _build(self, place: FrozenProject | ProjectFolders, past: WorldAtCommit | None) -> Build:
+        config = self._loaded.config
+        then = past.survey.inputs.settings.redact if past and not self._is_private else ()
         config.docs_dir = str(place.docs_dir)
         _go_offline(config)
         other = config.plugins.get("material/search")  # It cannot search from disk, so ours replaces it.
@@ -145,21 +130,19 @@ class _Snapshot:
 
     def _date_of(self, world: World) -> datetime | None:
         """Never the clock's: failing any other, it is the newest that this audience can read in the world."""
-        if self._known_date:
-            return self._known_date.astimezone(world.settings.timezone)
-        return world.newest.at
+        return self._known_date.astimezone(world.settings.timezone) if self._known_date else world.newest.at
 
     def _project_folders(self) -> ProjectFolders:
         loaded, config, written = self._loaded, self._loaded.config, self._written
-        file = Path(config.config_file_path).parent.resolve() / Path(config.config_file_path).name
+        home = Path(config.config_file_path).parent.resolve()
         world, docs = self._today.root, Path(config.docs_dir).resolve()
         paths = {world: loaded.request.world or loaded.plugin.config.world, docs: written.get("docs_dir")}
         tied = [folder for folder, path in paths.items() if not Path(path or "").expanduser().is_absolute()]
         custom = Path(config.theme.custom_dir).resolve() if config.theme.custom_dir else None
-        hooks = [(file.parent / hook).resolve() for hook in written.get("hooks") or ()]
-        return ProjectFolders(
-            file, world, docs, custom, hooks, None if loaded.request.named_by_world else tied
-        )
+        hooks = [(home / hook).resolve() for hook in written.get("hooks") or ()]
+        # Only a relative path tells how the folders stand to each other on any machine.
+        project = None if loaded.request.named_by_world else Path(os.path.commonpath([home, *tied]))
+        return ProjectFolders(world, docs, custom, hooks, project)
 
     def _effective_config(self, places: Mapping[str, Any]) -> bytes:
         """One file that builds the private site again. `places` holds the new value of each path option."""
@@ -185,6 +168,21 @@ class _Snapshot:
         return yaml.dump(config, Dumper=Dumper, allow_unicode=True, sort_keys=False, encoding="utf-8")
 
 
+def _left_out(build: Build, past: WorldAtCommit | None, with_deleted: bool) -> Iterator[str]:
+    """What a public snapshot lacks, and the old text that it brings back."""
+    public = [file.path for file in build.audit if file.public]
+    withheld = counted(len(past.files if past else build.audit) - len(public), "file")
+    yield f"Withheld: {withheld}. To include every file, and the sources, add --audience private."
+    if not past:
+        return
+    deleted = sum(is_markdown(path) and not now for path, now in past.public.items())
+    if deleted and not with_deleted:
+        yield f"Of those, {deleted} only because of a later deletion: --with-deleted adds them."
+    if old_texts := [f"  {path}" for path in public if path in past.public and past.has_old_text(path)]:
+        yield "These hold text that the world no longer has. Read them before you publish it:"
+        yield from old_texts
+
+
 def _check_output(output: Path, folders: ProjectFolders) -> None:
     if not folders.world.is_dir():
         raise UserError(
@@ -199,8 +197,7 @@ def _imposed_date() -> datetime | None:
     if not (written := os.environ.get("SOURCE_DATE_EPOCH", "")):
         return None
     if not (written.isascii() and written.isdigit() and len(written) < 20 and int(written) <= _LAST_SECOND):
-        remedy = "Set it to the seconds since 1970, or unset it."
-        raise UserError(printable(f"SOURCE_DATE_EPOCH is '{written}'. {remedy}"))
+        raise UserError(f"SOURCE_DATE_EPOCH is '{written}'. Set it to the seconds since 1970, or unset it.")
     return datetime.fromtimestamp(int(written), UTC)
 
 

@@ -45,6 +45,9 @@ class ConfigFiles(NamedTuple):
     settings: Callable[[Settings, Tree], Settings] = lambda today, tree: today
     """Today's settings with the tree's own privacy options. Raises UserError where those cannot be read."""
 
+    def inside(self, top: Path) -> list[str]:
+        return [file.relative_to(top).as_posix() for file in self.files if file.is_relative_to(top)]
+
 
 def would_be_read(root: Path, layout: Layout, skipped: Collection[Path], path: str) -> bool:
     return layout.reads(path) and not any((root / path).is_relative_to(each) for each in skipped)
@@ -53,10 +56,7 @@ def would_be_read(root: Path, layout: Layout, skipped: Collection[Path], path: s
 class PastJudge:
     def __init__(self, work: WorkTree, today: Survey, config: ConfigFiles) -> None:
         self._work, self._today, self._config, self._rules = work, today, config, Rules(today.inputs)
-        inside = (
-            file.relative_to(work.log.top) for file in config.files if file.is_relative_to(work.log.top)
-        )
-        self._config_names = {path_in_git(os.fsencode(file.as_posix())) for file in inside}
+        self._config_names = {path_in_git(os.fsencode(name)) for name in config.inside(work.log.top)}
         self._marks = cache(self._read_marks)
 
     def is_public(self, path: str, blob: str) -> bool:
@@ -76,12 +76,10 @@ class PastJudge:
     def public_part(self, path: str, edits: Sequence[Edit]) -> Edit | None:
         """A public file's consecutive edits, newest first, as one. It starts where the file became public."""
         since, old = self._public_since.get(path, sys.maxsize), None
-        is_long = len(self._today.sources[path].body or "") > LONG_FILE
         for edit in takewhile(lambda edit: edit.commit.position <= since, edits):
-            is_skipped = is_long and edit is not edits[-1]
-            if edit.commit.position == since or not (
-                edit.old and (is_skipped or self.is_public(path, edit.old))
-            ):
+            is_first = edit.commit.position == since or not edit.old
+            is_judged = edit is edits[-1] or not self._is_long(path)
+            if is_first or (is_judged and not self.is_public(path, edit.old)):
                 return edits[0]._replace(old="", origin=None)
             old = edit.old
         return edits[0]._replace(old=old) if old else None
@@ -93,10 +91,8 @@ class PastJudge:
         recent = {edit.path for commit in self._mainline(oldest) for edit in commit.edits}
         for path in (path for path in public - found if work.names[path] in recent):
             edits = (e for e in work.edits_of(path) if work.log.landed.get(e.commit.id, -1) <= oldest)
-            before = (
-                (work.path_of(each.path), each.old) for each in (e.origin or e for e in edits) if each.old
-            )
-            if any(not (then and self.is_public(then, blob)) for then, blob in before):
+            before = ((work.path_of(e.path), e.old) for e in (each.origin or each for each in edits))
+            if any(blob and not (then and self.is_public(then, blob)) for then, blob in before):
                 found.add(path)
         return sorted(found)
 
@@ -117,13 +113,9 @@ class PastJudge:
             if judged and (budget := budget - len(judged) - len(ids) // 10) < 0:
                 return since | dict.fromkeys(older, commit.position)
             if judged:
-                blobs = {path: ids[name] for name, path in self._ruling_pages.items() if ids.get(name)}
-                sources = _maps(work.source(path, blob) for path, blob in blobs.items())
-                rules = self._rules_of(ids, sources, {path: self._marks(path, blobs[path]) for path in blobs})
-                marks = self._today.inputs.files
-                since |= {
-                    p: commit.position for p in judged if not (rules and rules.decide(p, marks[p]).public)
-                }
+                rules, marks = self._rules_of(ids), self._today.inputs.files
+                withheld = (path for path in judged if not (rules and rules.decide(path, marks[path]).public))
+                since |= dict.fromkeys(withheld, commit.position)
         return since
 
     def _mainline(self, oldest: int) -> Iterator[Commit]:
@@ -132,10 +124,8 @@ class PastJudge:
 
     @cached_property
     def _uncommitted(self) -> dict[str, Edit]:
-        lists = filter(self._is_a_list, self._work.log.at_head)
-        return self._work.uncommitted | {
-            edit.path: edit for edit in map(self._work.edit_on_disk, lists) if edit
-        }
+        edits = map(self._work.edit_on_disk, filter(self._is_a_list, self._work.log.at_head))
+        return self._work.uncommitted | {edit.path: edit for edit in edits if edit}
 
     def _reach(self, edits: Sequence[Edit], ids: Mapping[str, str]) -> Iterator[str]:
         """The folded folders in which the rules may have withheld more before these edits."""
@@ -165,10 +155,8 @@ class PastJudge:
         """The path of each Markdown file that may withhold another, by its name."""
 
         def may_rule(path: str) -> bool:
-            if is_readme(path) or self._today.place(path).kind is Kind.IDENTITY:
-                return True
-            # Reading every old text for a map would be slow.
-            return "scribe" in path.lower() or path in maps
+            may_be_a_map = "scribe" in path.lower() or path in maps  # Reading every old text would be slow.
+            return may_be_a_map or is_readme(path) or self._today.place(path).kind is Kind.IDENTITY
 
         maps = _maps(self._today.sources.values())
         paths = ((name, self._work.path_of(name)) for name in self._work.log.edits)
@@ -180,10 +168,11 @@ class PastJudge:
         except UserError:
             return None
 
-    def _rules_of(
-        self, ids: Mapping[str, str], sources: Mapping[str, Source], marks: Mapping[str, Marks]
-    ) -> Rules | None:
+    def _rules_of(self, ids: Mapping[str, str]) -> Rules | None:
         """None where they cannot be read, so that nothing was public."""
+        blobs = {path: ids[name] for name, path in self._ruling_pages.items() if ids.get(name)}
+        sources = _maps(self._work.source(path, blob) for path, blob in blobs.items())
+        marks = {path: self._marks(path, blob) for path, blob in blobs.items()}
         tree, layout = CommitTree(self._work.blobs, ids), self._today.layout
         try:
             settings = self._config.settings(self._today.inputs.settings, tree)
@@ -192,18 +181,15 @@ class PastJudge:
             return None
 
     def _read_marks(self, path: str, blob: str) -> Marks:
-        today = self._today.sources.get(path)
-        if (
-            today
-            and len(today.body or "") > LONG_FILE
-            and len(text := self._work.read(path, blob)) > LONG_FILE
-        ):
-            head, tail = (
-                text[: LONG_FILE // 10].rpartition(b"\n")[0],
-                text[-LONG_FILE // 10 :].partition(b"\n")[2],
-            )
-            return marks_of(source_from(path, text if b"\0" in head else b"\n".join([head, tail])))
-        return marks_of(self._work.source(path, blob))
+        text = self._work.read(path, blob) if self._is_long(path) else b""
+        if len(text) <= LONG_FILE:
+            return marks_of(self._work.source(path, blob))
+        head = text[: LONG_FILE // 10].rpartition(b"\n")[0]
+        tail = text[-LONG_FILE // 10 :].partition(b"\n")[2]
+        return marks_of(source_from(path, text if b"\0" in head else b"\n".join([head, tail])))
+
+    def _is_long(self, path: str) -> bool:
+        return path in self._today.sources and len(self._today.sources[path].body or "") > LONG_FILE
 
 
 def _maps(sources: Iterable[Source]) -> dict[str, Source]:
@@ -212,21 +198,11 @@ def _maps(sources: Iterable[Source]) -> dict[str, Source]:
     return {source.path: source for source in likely if _MAP_HEADER.search(source.body or "")}
 
 
-class PublicAt(NamedTuple):
-    """What a commit's own rules let through."""
-
-    settings: Settings
-    sources: list[Source]
-    paths: set[str]
-    unchanged: set[str]
-    """The repository's files that are the same on disk, by their path from the world's folder."""
-
-
-def public_at(
-    root: Path, today: Survey, skipped: Collection[Path], config: ConfigFiles | None, revision: str
-) -> PublicAt:
-    if not (repository := Repository.of(root)):
-        raise UserError(f"--since needs a git repository, and {root} is in none. Drop --since.")
+def survey_at(
+    root: Path, today: Survey, skipped: Collection[Path], config: ConfigFiles, revision: str
+) -> tuple[Survey, set[str]]:
+    """What a commit's own rules let through, and the repository's files that have not changed since."""
+    repository = Repository.needed_by("--since", root)
     commit = repository.find(revision, today.inputs.settings.timezone, "--since")
     prefix = prefix_of(root, repository.top)
     with Blobs(repository.top) as blobs:
@@ -234,13 +210,13 @@ def public_at(
         inside = (name.removeprefix(prefix) for name in tree.paths(prefix))
         paths = [path for path in inside if would_be_read(root, today.layout, skipped, path)]
         sources = {p: source_from(p, tree.read(prefix + p) or b"") for p in paths if is_markdown(p)}
-        settings = (config or ConfigFiles()).settings(today.inputs.settings, tree)
+        settings = config.settings(today.inputs.settings, tree)
         rules = Rules(read_inputs(tree, prefix, today.layout, settings, sources))
-    public = {path for path in paths if rules.decide(path).public}
+    decisions = {path: rules.decide(path) for path in paths if path in sources or path in today.files}
     changed = output(repository.top, "diff", "--name-only", "--no-renames", "-z", commit, "--").split(b"\0")
     same = {*tree.paths()}.difference(map(path_in_git, changed))
-    same = {posixpath.relpath(f"/{name}", f"/{prefix}") for name in same}
-    return PublicAt(settings, [sources[path] for path in sources if path in public], public, same)
+    unchanged = {posixpath.relpath(f"/{name}", f"/{prefix}") for name in same}
+    return Survey(today.files, sources, decisions, rules.inputs, ()), unchanged
 
 
 def still_public(then: Survey, today: Survey, repository: Repository, commit: str) -> dict[str, str | None]:

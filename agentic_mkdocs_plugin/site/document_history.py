@@ -1,7 +1,7 @@
 """Who changed a document, when, and which words: from its commits and its copies in `versions/`."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import cache, cached_property
@@ -10,6 +10,7 @@ from itertools import groupby, islice, pairwise
 from typing import NamedTuple
 
 from ..git.log import Commit, Edit
+from ..grouping import grouped
 from ..history.git_history import GitHistory
 from ..layouts.kinds import Kind
 from ..source.decoding import NotText, decode
@@ -73,17 +74,25 @@ class DocumentHistories:
 
     def commits(self, document: Document) -> list[Step]:
         """Newest first."""
-        past, steps = self._past, []
-        if not past:
+        if not (past := self._past):
             return []
+
+        def text(blob: str) -> str:
+            try:
+                return decode(past.work.read(document.path, blob))
+            except NotText:
+                return ""
+
         with past.work.blobs:
-            for number, each in enumerate(self._edits(document)[:LISTED]):
-                blobs = ((each.origin or each).old, each.new) if number < COMPARED else ()
-                texts = [_text(past.work.read(document.path, blob)) for blob in blobs]
-                commit = each.commit if each.commit.id else None
-                pair = (texts[0], texts[1]) if texts else None
-                steps.append(Step(past.moment(each.commit.time), _author(each.commit), pair, commit))
-        return steps
+            return [
+                Step(
+                    past.moment(edit.commit.time),
+                    _author(edit.commit),
+                    (text((edit.origin or edit).old), text(edit.new)) if number < COMPARED else None,
+                    edit.commit if edit.commit.id else None,
+                )
+                for number, edit in enumerate(self._edits(document)[:LISTED])
+            ]
 
     def copies(self, document: Document) -> list[Step]:
         """Newest first. A copy is stamped with the time at which the next text replaced it."""
@@ -108,27 +117,16 @@ class DocumentHistories:
     @cached_property
     def _copies(self) -> dict[Document, list[Document]]:
         """Newest first."""
-        found: defaultdict[Document, list[Document]] = defaultdict(list)
         versions = sorted(self._world.of_kind(Kind.VERSION), key=lambda copy: copy.stem, reverse=True)
         by_path = {caseless(without_suffix(d.path)): d for d in self._world.documents} if versions else {}
-        for copy in versions:
-            named = _COPY.fullmatch(caseless(without_suffix(copy.path)))
-            if named and (document := by_path.get(named[1] + named[2])):
-                found[document].append(copy)
-        return dict(found)
+        named = ((_COPY.fullmatch(caseless(without_suffix(copy.path))), copy) for copy in versions)
+        return grouped((original, copy) for m, copy in named if m and (original := by_path.get(m[1] + m[2])))
 
 
 def _author(commit: Commit) -> str:
     """The agents that sign the commit, else its author."""
     agents = (f"@{name.strip('`@')}" for name in commit.agents)
     return ", ".join(agents) or commit.author
-
-
-def _text(data: bytes) -> str:
-    try:
-        return decode(data)
-    except NotText:
-        return ""
 
 
 def word_diff(old: str, new: str) -> Iterator[tuple[str, str]]:

@@ -11,7 +11,8 @@ from pathlib import Path
 import bagit
 import pytest
 
-from agentic_mkdocs_plugin.archive.bag import check_names, new_file
+from agentic_mkdocs_plugin.archive.bag import check_names
+from agentic_mkdocs_plugin.build.output import new_file
 from agentic_mkdocs_plugin.findings import UserError
 
 from ..helpers import broken_links, build, command, front, read_site, write
@@ -210,7 +211,7 @@ def test_a_full_disk_harms_nothing(tmp_path):
 
 def test_a_kill_leaves_the_earlier_file_whole(tmp_path):
     script = """import os, pathlib
-from agentic_mkdocs_plugin.archive.bag import new_file
+from agentic_mkdocs_plugin.build.output import new_file
 with new_file(pathlib.Path("a.zip"), force=True, mode=0o666) as stream:
     stream.write(bytes(2**20))
     os.kill(os.getpid(), 9)"""
