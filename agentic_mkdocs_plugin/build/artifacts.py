@@ -37,8 +37,7 @@ class Shell(Protocol):
 
     def page(self, page: Page) -> bytes: ...
 
-    def files(self) -> Mapping[str, Callable[[], bytes]]:
-        """Those that the theme makes for the whole site: the sitemap."""
+    def sitemaps(self) -> Mapping[str, Callable[[], bytes]]: ...
 
     def records(self) -> Iterator[Record]:
         """For search, the pages that are not the world's."""
@@ -57,7 +56,7 @@ class Artifacts:
 
     def data(self) -> list[Artifact]:
         own = (_text(path, make) for path, make in self.site.data_files().items() if path not in self.taken)
-        return [*own, *(Artifact(path, make, DATA_BATCH) for path, make in self.shell.files().items())]
+        return [*own, *(Artifact(path, make, DATA_BATCH) for path, make in self.shell.sitemaps().items())]
 
     def attachments(self, paths: Collection[str]) -> list[Artifact]:
         urls_of = {path: urls.attachment_url(path, served_suffix(path)) for path in sorted(paths)}
@@ -78,7 +77,7 @@ class Artifacts:
             return self._page(page)
         if text := self.site.data_at(path):
             return _text(path, text)
-        make = self.shell.files().get(path)
+        make = self.shell.sitemaps().get(path) if path.startswith("sitemap") else None
         return Artifact(path, make) if make else None
 
     @cached_property

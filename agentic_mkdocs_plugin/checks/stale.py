@@ -1,8 +1,10 @@
 """Notes on what was true when it was written, and no longer is."""
 
 import re
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from ..findings import Finding
 from ..layouts.kinds import Kind
@@ -22,6 +24,7 @@ _KNOWS_IT_IS_RETIRED = re.compile(
 )
 _PATH = re.compile(r"(?![@~/]|\w+:)(?:[\w .-]+/[\w ./:-]*|[\w .-]+\.md)")
 """Neither a package, an address, a pattern nor the id of a task."""
+_WORD = re.compile(r"[^\W\d]+|[1-9]\d*")
 
 
 def findings(world: World, survey: Survey) -> Iterator[Finding]:
@@ -70,6 +73,7 @@ def _follow_ups(world: World) -> Iterator[Finding]:
             for entry in world.streams[document].entries:
                 if entry.level in TURNING_LEVELS and entry.moment.at:
                     turns.setdefault((world.seat_of(entry), entry.moment.day, entry.level), entry)
+    decided = sorted(decision.moment.order for decision in world.decisions)
     for entry in turns.values():
         agent, day = agents.get(world.seat_of(entry)), entry.moment.day or ""
         missing = []
@@ -77,8 +81,9 @@ def _follow_ups(world: World) -> Iterator[Finding]:
             days = [d.last_change.day for d in agent.documents if d.kind is kind] if agent else []
             if days and all(each and each < day for each in days):
                 missing.append(f"a rewritten {kind}")
-        evolution = world.streams[agent.evolution].entries if agent and agent.evolution else ()
-        if entry.level == "fondateur" and not _is_followed(entry, world.decisions):
+        entries = world.streams[agent.evolution].entries if agent and agent.evolution else ()
+        evolution = sorted(each.moment.order for each in entries)
+        if entry.level == "fondateur" and not _is_followed(entry, decided):
             missing.append("an entry in DECISIONS.md")
         keeps_only_regards = agent and agent.regards and not agent.evolution
         if entry.level == "pivot" and agent and not (keeps_only_regards or _is_followed(entry, evolution)):
@@ -88,29 +93,38 @@ def _follow_ups(world: World) -> Iterator[Finding]:
             yield Finding(entry.document.path, entry.line, "missing-follow-up", message)
 
 
-def _is_followed(entry: Entry, others: Sequence[Entry | Decision]) -> bool:
-    return any(-timedelta(days=1) <= each.moment.order - entry.moment.order <= _FOLLOW_UP for each in others)
+def _is_followed(entry: Entry, times: Sequence[datetime]) -> bool:
+    first = bisect_left(times, -timedelta(days=1), key=lambda time: time - entry.moment.order)
+    return first < len(times) and times[first] - entry.moment.order <= _FOLLOW_UP
 
 
 def _retired_citations(world: World, live: list[Document]) -> Iterator[Finding]:
     """A citation prescribes, unless its passage also names the successor or says that it is retired."""
-    retired = [
-        (protocol.id, protocol.status, f"(?i:P[-‑]0*{number})", "")
-        for number, protocol in world.protocols.items()
-        if protocol.status in ("déprécié", "suspendu")
-    ]
+    # By a word that each of its names holds, so that a text is searched only for the few that it may name.
+    retired: defaultdict[str, set[tuple[str, str, str, str]]] = defaultdict(set)
+    for number, protocol in world.protocols.items():
+        if protocol.status in ("déprécié", "suspendu"):
+            retired[str(number or "")].add((protocol.id, protocol.status, f"(?i:P[-‑]0*{number})", ""))
     numbers = [decision.number for decision in world.decisions]
-    retired += (
-        (f"“{d.label}”", d.status, _names(d, numbers), _names(d.successor, numbers) if d.successor else "")
-        for d in world.decisions
-        if d.is_retired
-    )
-    any_name = re.compile("|".join(names for _, _, names, _ in retired) or "(?!)")
-    bodies = [(d, d.body) for d in live if any_name.search(d.source.body or "")]
+    for d in (decision for decision in world.decisions if decision.is_retired):
+        cited = (
+            f"“{d.label}”",
+            d.status,
+            _names(d, numbers),
+            _names(d.successor, numbers) if d.successor else "",
+        )
+        for name in (
+            d.label,
+            *[d.document.stem] * d.is_whole_file,
+            *[str(d.number)] * (d.number is not None),
+        ):
+            retired[max(["", *_WORD.findall(name)], key=len)].add(cited)
+    bodies = [(d, d.body) for d in live]
     bodies += ((p.best.document, p.best.body) for p in world.protocols.values() if p.status == "actif")
     for document, body in bodies if retired else ():
         for block, text in _passages(body):
-            for label, status, names, successor in retired if any_name.search(text) else ():
+            keys = retired.keys() & ["", *_WORD.findall(text)]
+            for label, status, names, successor in {each for key in keys for each in retired[key]}:
                 if re.search(rf"\b(?:{names})\b", text) and not (successor and re.search(successor, text)):
                     message = f"this relies on {label}, which is {status}. Cite what holds today."
                     yield Finding(document.path, block.line, "retired-rule", message)

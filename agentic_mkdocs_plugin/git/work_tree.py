@@ -144,7 +144,8 @@ class WorkTree:
 
         algorithm = hashlib.sha1 if len(self.log.mainline[0].id) == 40 else hashlib.sha256
         exact = hashed(data)
-        return at_head if exact == at_head or hashed(_ADDED_AT_CHECKOUT.sub(b"", data)) == at_head else exact
+        may_be_changed = exact != at_head and (b"\r" in data or b"$Id" in data)
+        return at_head if may_be_changed and hashed(_ADDED_AT_CHECKOUT.sub(b"", data)) == at_head else exact
 
 
 def _modified(found: Found) -> int:

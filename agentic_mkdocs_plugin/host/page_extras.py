@@ -4,24 +4,19 @@ They are inserted into the finished HTML, as a user's `main.html` or header coul
 """
 
 import re
-from collections.abc import Hashable, Mapping
 from html import unescape
-from pathlib import Path
 
-import markupsafe
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.pages import Page as MkDocsPage
 
 from ..site.exports.atom import agent_feed, world_feeds
 from ..site.pages import Page
 from ..site.site import Site
-from ..site.templating import HtmlSkeleton, hole
 from ..world.agents import Agent
 from .pages import WorldPage, template_errors
 
 _BODY = re.compile(r"<body\b[^>]*>")
 _NAVIGATION = re.compile(r"md-nav--primary.*?<ul\b[^>]*>", re.DOTALL)
-_HEAD = "parts/head.html"
 
 
 class PageExtras:
@@ -31,9 +26,6 @@ class PageExtras:
         self._is_instant = "navigation.instant" in config.theme["features"]
         self._feeds = world_feeds(site.context)
         self._is_private = site.context.world.settings.audience == "private"
-        custom_dir = config.theme.custom_dir
-        self._has_stock_head = not (custom_dir and Path(custom_dir, "agentic", _HEAD).exists())
-        self._heads: dict[Hashable, HtmlSkeleton] = {}
 
     def around(self, html: str, root: str, page: MkDocsPage | None) -> str:
         world_page = page.world_page if isinstance(page, WorldPage) else None
@@ -49,30 +41,16 @@ class PageExtras:
         return self.set_into(html, root, head, self.sidebar(root, world_page) if world_page else "")
 
     def head(
-        self, root: str, title: str, description: str, url: str, subject: object, has_open_graph: bool = False
+        self, root: str, title: str, text: str, url: str, subject: object, has_open_graph: bool = False
     ) -> str:
-        texts = {"title": title, "description": description, "url": url}
         own = {agent_feed(self._site.context, subject): subject.label} if isinstance(subject, Agent) else {}
-        if own or not self._has_stock_head:
-            return self._render_head(root, texts, own, has_open_graph)
-        shape = (root, has_open_graph, bool(title), bool(description), bool(url))
-        if shape not in self._heads:
-            holes = {name: text and hole(n) for n, (name, text) in enumerate(texts.items())}
-            self._heads[shape] = HtmlSkeleton(self._render_head(root, holes, {}, has_open_graph))
-        return self._heads[shape].filled([markupsafe.escape(text) for text in texts.values()])
-
-    def _render_head(
-        self, root: str, texts: Mapping[str, str], own_feed: dict[str, str], has_open_graph: bool
-    ) -> str:
-        return self._site.render_template(
-            _HEAD,
-            root,
-            **texts,
-            feeds=own_feed | self._feeds,
-            is_private=self._is_private,
-            has_open_graph=has_open_graph,
-            is_instant=self._is_instant,
-        )
+        texts = {"title": title, "description": text, "url": url, "feeds": own | self._feeds}
+        flags = {
+            "is_private": self._is_private,
+            "is_instant": self._is_instant,
+            "has_open_graph": has_open_graph,
+        }
+        return self._site.render_template("parts/head.html", root, **texts, **flags)
 
     def sidebar(self, root: str, page: Page) -> str:
         if not page.sidebar:

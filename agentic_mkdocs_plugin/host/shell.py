@@ -1,11 +1,14 @@
-"""Wraps a page's body in Material, without going through MkDocs' loop over pages."""
+"""Wraps a page's body in Material, without going through MkDocs' loop over pages; and makes the sitemap."""
 
+import gzip
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property, partial
 from html import escape
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
+from xml.etree.ElementTree import Element, SubElement, tostring
 
 import jinja2
 from mkdocs.commands.build import get_context
@@ -13,12 +16,12 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
 
+from ..layouts.kinds import STREAM_KINDS
 from ..site.addresses import urls
 from ..site.pages import Heading, Page
 from ..site.search.records import Record
 from ..site.site import Site
 from ..site.templating import HtmlSkeleton, hole
-from . import sitemap
 from .docs_dir import search_records
 from .page_extras import PageExtras
 from .pages import (
@@ -31,6 +34,8 @@ from .pages import (
     template_errors,
 )
 
+MAX_URLS = 50_000
+"""In one sitemap. Past that, `sitemap.xml` is an index of `sitemap-1.xml` and so on."""
 _TITLE, _DESCRIPTION, _CANONICAL, _CONTENT, _HEAD, _SIDEBAR, _CONTENTS = range(7)
 _CONTENTS_TEMPLATE = (
     '{% import "partials/language.html" as lang with context %}{% include "partials/toc.html" %}'
@@ -61,15 +66,46 @@ class MaterialShell:
             html = self._from_skeleton(page, content) if is_plain else self._rendered(page, content)
         return html.encode(errors="xmlcharrefreplace")
 
-    def files(self) -> Mapping[str, Callable[[], bytes]]:
-        return self._sitemaps
-
     def records(self) -> Iterator[Record]:
         return search_records(self.mkdocs_files)
 
-    @cached_property
-    def _sitemaps(self) -> sitemap.Sitemaps:
-        return sitemap.Sitemaps(self.site, self.config, self.mkdocs_files, self.nav, self.env)
+    def sitemaps(self) -> Mapping[str, Callable[[], bytes]]:
+        listed: list[Any] = [
+            f for f in self.mkdocs_files.documentation_pages() if not isinstance(f.page, WorldPage)
+        ]
+        taken, site_url = {file.dest_uri for file in listed}, self.site.context.site_url
+        listed += (page for page in (self.site.pages.values() if site_url else ()) if page.path not in taken)
+        starts = range(0, len(listed), MAX_URLS) if site_url and len(listed) > MAX_URLS else ()
+        parts = {
+            f"sitemap-{n}.xml": partial(self._sitemap, listed[at : at + MAX_URLS])
+            for n, at in enumerate(starts, 1)
+        }
+        index = Element("sitemapindex", xmlns="http://www.sitemaps.org/schemas/sitemap/0.9")
+        for path in parts:
+            SubElement(SubElement(index, "sitemap"), "loc").text = site_url + path
+        main = cache(
+            lambda: tostring(index, "UTF-8", xml_declaration=True) if parts else self._sitemap(listed)
+        )
+        return {"sitemap.xml": main, "sitemap.xml.gz": lambda: gzip.compress(main(), mtime=0), **parts}
+
+    def _sitemap(self, listed: Sequence[Any]) -> bytes:
+        files: list[Any] = [self._as_file(each) if isinstance(each, Page) else each for each in listed]
+        context = get_context(self.nav, files, self.config, base_url=".")
+        return self.env.get_template("sitemap.xml").render(context).encode()
+
+    def _as_file(self, page: Page) -> SimpleNamespace:
+        """What a sitemap's template reads of a file. The world dates it, where MkDocs would ask the clock."""
+        document, url_map = page.document, self.site.context.url_map
+        day = document.last_change.day if document and document.kind not in STREAM_KINDS else None
+        day = self.site.context.world.newest.day if page.url == url_map.home else day
+        url, fields = url_map.address(page.url), {"title": page.label, "meta": {}, "update_date": day or ""}
+        return SimpleNamespace(
+            url=url, page=SimpleNamespace(canonical_url=self._canonical_url(page), url=url, **fields)
+        )
+
+    def _canonical_url(self, page: Page) -> str:
+        site_url = self.site.context.site_url
+        return site_url and site_url + self.site.context.url_map.address(page.url)
 
     @cached_property
     def _has_stock_theme(self) -> bool:
@@ -106,7 +142,7 @@ class MaterialShell:
 
     def _from_skeleton(self, page: Page, content: str) -> str:
         description, root = page.description, urls.way_to_root(page.url)
-        canonical = sitemap.canonical_url(self.site, page)
+        canonical = self._canonical_url(page)
         section = page.trail[0].url if page.trail else None
         shape = (
             root,

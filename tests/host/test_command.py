@@ -129,7 +129,7 @@ def test_the_preview_is_private_and_follows_the_world(project, program):
     write(project, {"mkdocs.yml": CONFIG, "docs/x.md": ""})
     with serving(program, cwd=project) as url:
         assert "Secret" in fetch(f"{url}files/todo/b/")
-        assert all("Site privé" in fetch(url + path) for path in ("", "x/", "nulle-part/"))
+        assert all("Private site" in fetch(url + path) for path in ("", "x/", "nulle-part/"))
         write(project, {"world/c.md": "Nouveau"})
         eventually(lambda: "Nouveau" in fetch(f"{url}files/c/"))
 

@@ -13,7 +13,7 @@ import yaml
 from bs4 import BeautifulSoup
 
 from agentic_mkdocs_plugin import load
-from agentic_mkdocs_plugin.host import sitemap
+from agentic_mkdocs_plugin.host import shell
 
 from ..helpers import (
     CONFIG,
@@ -233,7 +233,7 @@ def test_a_long_sitemap_is_split_under_an_index(tmp_path, monkeypatch):
     url, world = "https://example.org/a&b/", write(tmp_path / "world", WORLD)
     build(world, "-o", tmp_path / "whole", "--site-url", url)
     every = addresses((tmp_path / "whole/sitemap.xml").read_bytes())
-    monkeypatch.setattr(sitemap, "MAX_URLS", len(every) - 1)
+    monkeypatch.setattr(shell, "MAX_URLS", len(every) - 1)
     build(world, "-o", tmp_path / "split", "--site-url", url)
     site = read_site(tmp_path / "split")
     assert ElementTree.fromstring(site["sitemap.xml"]).tag.endswith("}sitemapindex")

@@ -16,7 +16,7 @@ from ...source.names import fold
 from ..context import SiteContext
 from . import files
 from .files import BUCKET_BITS, FACET, HEADING, SLOT_BITS, TITLE
-from .records import Passage, Record, Text, texts
+from .records import Passage, Record, Text, in_shares
 from .words import Spelling
 
 _BUCKET_CHARACTERS = 40_000
@@ -51,7 +51,7 @@ class Index:
         count = min(files.power_of_two(self._characters / _BUCKET_CHARACTERS), files.MOST_BUCKETS)
         bucket_of = cache(lambda group: zlib.crc32(group.encode(errors="replace")) % count)
         buckets = defaultdict(list)
-        for number, text in enumerate(texts(context, records), 1):
+        for number, text in enumerate(chain.from_iterable(in_shares(context, records)), 1):
             buckets[bucket_of(text.group)].append(text)
             if number % _TEXTS_A_STEP == 0:
                 yield

@@ -69,10 +69,6 @@ class Record(NamedTuple):
     """Those of its Markdown, where a passage must be given a line."""
 
 
-def texts(context: SiteContext, records: Iterable[Record]) -> Iterator[Text]:
-    return chain.from_iterable(in_shares(context, records))
-
-
 def in_shares(
     context: SiteContext, records: Iterable[Record], is_wanted: Callable[[Document], bool] = bool
 ) -> Iterator[Iterator[Text]]:
