@@ -19,7 +19,8 @@ def next_build(last: Build, changed: Collection[str], findings: Sequence[Finding
     if edited is None:
         return replace(last, kept=Kept(findings=findings))
     survey = replace(last.survey, sources={**last.survey.sources, **edited})
-    times = {path: time for path, time in last.past.times.items() if path not in edited} if last.past else {}
+    redated = edited if last.settings.audience == "private" else ()  # The public's dates are commits'.
+    times = {path: time for path, time in last.past.times.items() if path not in redated} if last.past else {}
     return replace(last, kept=Kept(survey, times, findings))
 
 
