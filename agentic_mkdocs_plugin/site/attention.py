@@ -158,10 +158,8 @@ class Attention:
     def _decisions(self) -> Iterator[Matter]:
         for each in self._world.decisions:
             if each.is_waiting:
-                url, status = (
-                    self._url_map.decision(each),
-                    self._context.language.decision_status(each.status),
-                )
+                url = self._url_map.decision(each)
+                status = self._context.language.decision_status(each.status)
                 detail = " · ".join(filter(None, (status, each.author)))
                 yield Matter(each.label, url, each.document.path, each.line, detail, each.moment)
 

@@ -24,10 +24,7 @@ THEME = Path(__file__).parent.parent / "theme"
 def catalog(code: str) -> Catalog:
     """Joins the files of a language: there is one for each part of the site."""
     files = sorted((THEME / "locales" / code).glob("*.po"))
-    whole, *others = (read_po(io.BytesIO(file.read_bytes())) for file in files)
-    for message in (message for other in others for message in other if message.id):
-        whole[message.id] = message
-    return whole
+    return read_po(io.BytesIO(b"\n".join(file.read_bytes() for file in files)))
 
 
 @cache

@@ -3,13 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from datetime import tzinfo
 from functools import cache, cached_property, partial
 
 from ...grouping import grouped
 from ...layouts.kinds import STREAM_KINDS, Kind
 from ...source.names import fold, short_hash, slug, without_suffix
-from ...source.times import Moment, read_time
+from ...source.times import read_time
 from ...source.tree import Nodes, one_line
 from ...world.agents import Agent, Guild
 from ...world.assembly import World
@@ -224,28 +223,16 @@ class Anchors:
             taken.add(anchor)
             self._anchors[entry] = anchor
         if not are_copies:
-            oldest = min(rivals, key=_rotated_first)
+            # A rotation takes the oldest entries, to a file with a date or `archive` in its path.
+            rotated = [entry for entry in rivals if _ROTATED.search(entry.document.path)]
+            oldest = min(rotated, key=lambda entry: entry.document.path, default=rivals[0])
             self._aliases[oldest] = plain
-            if _ROTATED.search(oldest.document.path):  # It will not move again.
+            if rotated:  # It will not move again.
                 self._anchors[oldest], self._aliases[oldest] = plain, self._anchors[oldest]
 
 
 def _family(document: Document) -> str:
     return slug(document.stem) if document.kind is Kind.REGISTER else document.kind
-
-
-def _rotated_first(entry: Entry) -> tuple[bool, str]:
-    """A rotation takes the oldest entries, to a file with a date or `archive` in its path."""
-    path = entry.document.path
-    return (False, path) if _ROTATED.search(path) else (True, "")
-
-
-def _stated_time(entry: Entry, zone: tzinfo) -> Moment:
-    """A letter's anchor follows its `date:`, even where the time in its name orders it."""
-    if entry.document.kind is not Kind.MAIL:
-        return entry.moment
-    stated = read_time(entry.document.fields.text("date"), zone)
-    return stated if stated.at else entry.moment
 
 
 def plain_anchors(world: World, document: Document) -> dict[Entry, str]:
@@ -265,8 +252,12 @@ def _from_time_and_author(world: World, document: Document, entries: Sequence[En
         names = slug(f"{author} {owner}" if owner != author else author)
         return names and f"-{names}"
 
+    # A letter's anchor follows its `date:`, even where the time in its name orders it.
+    date = document.fields.text("date") if document.kind is Kind.MAIL else ""
+    stated = read_time(date, world.settings.timezone).at if date else None
+
     def when(entry: Entry) -> str:
-        at = _stated_time(entry, world.settings.timezone).at
+        at = stated or entry.moment.at
         if at is None:
             return slug(entry.moment.written)
         return f"{at.year:04}{at.month:02}{at.day:02}-{at.hour:02}{at.minute:02}{at.second:02}"

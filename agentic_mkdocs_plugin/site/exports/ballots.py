@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 from urllib.parse import quote
 
@@ -23,51 +23,42 @@ _FORMULAS = {
     for separator, other in (",;", ";,")
 }
 
-_Cast = Iterable[tuple[Session, Voice]]
+_Cast = Callable[[], Iterable[tuple[Session, Sequence[Voice]]]]
 
 
 def files(context: SiteContext) -> Files:
-    def cast() -> _Cast:
-        return ((session, voice) for session in context.world.votes.sessions for voice in session.counted)
-
-    return _both_forms(context, "votes/", cast) if context.world.has_ballots else {}
+    world = context.world
+    forms = _both_forms(context, "votes/", lambda: ((each, each.counted) for each in world.votes.sessions))
+    return forms if world.has_ballots else {}
 
 
 def voter_files(context: SiteContext, folder: str, ballots: Sequence[Ballot]) -> Files:
-    return _both_forms(context, folder, lambda: ((ballot.session, ballot.voice) for ballot in ballots))
+    return _both_forms(context, folder, lambda: ((ballot.session, [ballot.voice]) for ballot in ballots))
 
 
 def session_link(context: SiteContext, session: Session, separator: str) -> str:
     """A `data:` URL, as two more files for each session would outnumber its pages."""
-    table = _table(context, separator, lambda: ((session, voice) for voice in session.counted))
+    table = _table(context, separator, lambda: [(session, session.counted)])
     return f"data:text/csv;charset=utf-8,{quote(table, safe=',;:/@')}"
 
 
-def _both_forms(context: SiteContext, folder: str, cast: Callable[[], _Cast]) -> Files:
+def _both_forms(context: SiteContext, folder: str, cast: _Cast) -> Files:
     return {folder + name: partial(_table, context, separator, cast) for separator, name in NAMES.items()}
 
 
-def _table(context: SiteContext, separator: str, cast: Callable[[], _Cast]) -> str:
-    text = io.StringIO()
+def _table(context: SiteContext, separator: str, cast: _Cast) -> str:
+    text, guilds = io.StringIO(), Guilds(context.world.first_guild_of)
+    # It stops a spreadsheet from reading a world's text as a formula.
+    inert = cache(partial(_FORMULAS[separator].sub, "'"))
     writer = csv.writer(text, delimiter=separator)
     writer.writerow(_COLUMNS)
-    inert = cache(partial(_FORMULAS[separator].sub, "'"))
-    writer.writerows(_rows(cast(), Guilds(context.world.first_guild_of), inert))
+    for session, voices in cast():
+        about = session.moment.iso, inert(session.document.label), inert(session.document.path), session.type
+        for voice in voices:
+            start = (*about, inert(voice.voter), inert(guilds.of(voice)))
+            for rank in voice.ranks:
+                writer.writerow((*start, inert(rank.option), rank.number))
+            if not voice.ranks:
+                writer.writerow((*start, voice.score or "abstention", ""))
     # The byte order mark tells Excel that this is UTF-8.
     return f"\ufeff{text.getvalue()}"
-
-
-def _rows(cast: _Cast, guilds: Guilds, inert: Callable[[str], str]) -> Iterator[tuple[str | int, ...]]:
-    """`inert` stops a spreadsheet from reading a world's text as a formula."""
-
-    @cache
-    def about(session: Session) -> tuple[str, ...]:
-        document = session.document
-        return session.moment.iso or "", inert(document.label), inert(document.path), session.type
-
-    for session, voice in cast:
-        start = (*about(session), inert(voice.voter), inert(guilds.of(voice)))
-        for rank in voice.ranks:
-            yield *start, inert(rank.option), rank.number
-        if not voice.ranks:
-            yield *start, voice.score or "abstention", ""

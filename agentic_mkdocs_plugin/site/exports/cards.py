@@ -36,10 +36,6 @@ def _shards(context: SiteContext) -> list[dict[str, list[_Card]]]:
     return shards
 
 
-def _script(value: object) -> str:
-    return json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")
-
-
 def cards(context: SiteContext) -> Iterator[tuple[list[str], _Card]]:
     def card(url: str, label: str, kind: str, detail: str, text: str) -> _Card:
         return {

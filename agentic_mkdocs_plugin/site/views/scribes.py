@@ -6,9 +6,9 @@ The few that deal with almost everyone would hide the rest, and are listed inste
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 from statistics import fmean
+from typing import NamedTuple
 
 from ...grouping import grouped
 from ..context import SiteContext
@@ -42,23 +42,20 @@ def pages(context: SiteContext) -> Iterator[Page]:
     yield Page("scribes/", _("Scribes"), "scribes.html", variables, contents=contents, withheld=withheld)
 
 
-@dataclass(frozen=True)
-class End:
+class End(NamedTuple):
     name: str
     key: str
     y: int
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(NamedTuple):
     sender: End
     receiver: End
     is_sent: bool
     """Whether the sender declares it."""
 
 
-@dataclass(frozen=True)
-class Hub:
+class Hub(NamedTuple):
     name: str
     both_ways: Sequence[str]
     only_to: Sequence[str]

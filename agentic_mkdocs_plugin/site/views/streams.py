@@ -5,10 +5,10 @@ neighbours' names. So a new entry changes one page, or at most its month, and a 
 """
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, zip_longest
 from typing import NamedTuple
 
 from ...grouping import grouped
@@ -63,7 +63,7 @@ def _feed(context: SiteContext, feeds: Sequence[Document], page: Page) -> Pages:
     main = next((document for document in feeds if context.url_map.document(document) == page.url), None)
     variables = {"rotations": [document for document in feeds if document is not main]}
     feed = replace(page, context=variables, document=main, withheld=all(each.withheld for each in feeds))
-    return listing(context, feed, context.world.feed, always_by_month=True)
+    return _listing(context, feed, context.world.feed, by_month=True)
 
 
 def _streams(context: SiteContext, files: Sequence[Document]) -> Pages:
@@ -76,7 +76,7 @@ def _stream(context: SiteContext, document: Document) -> Pages:
     above = Crumb(_("Feed"), "feed/") if document.kind is Kind.FEED else Crumb(_("Timeline"), "timeline/")
     owner = world.owner_of.get(document)
     page = document_page(context, document, "stream.html", trail_below(context, owner) if owner else [above])
-    return listing(context, page, newest_first(Event([entry]) for entry in world.streams[document].entries))
+    return _listing(context, page, newest_first(Event([entry]) for entry in world.streams[document].entries))
 
 
 def _timeline(context: SiteContext, registers: Sequence[Document], page: Page) -> Pages:
@@ -84,11 +84,11 @@ def _timeline(context: SiteContext, registers: Sequence[Document], page: Page) -
     turns = [event for event in events if event.entry.level in TURNING_LEVELS]
     variables = {"registers": registers, "turns": len(turns)}
     timeline = replace(page, context=variables, withheld=_withheld(events))
-    yield from listing(context, timeline, events, always_by_month=True)
+    yield from _listing(context, timeline, events, by_month=True)
     if turns:
         label = _("Pivots and founding moments")
         pivots = Page("timeline/pivots/", label, "stream.html", trail=page.below, withheld=_withheld(turns))
-        yield Branch(pivots.url, partial(listing, context, pivots, turns))
+        yield Branch(pivots.url, partial(_listing, context, pivots, turns))
 
     def crumb(found: Sequence[Event]) -> Crumb:
         return Crumb(context.language.day(found[0].moment.day), context.url_map.day(found[0].entry))
@@ -125,10 +125,8 @@ def _by_period(events: Sequence[Event], key: Callable[[Event], str | None]) -> d
     return {name: groups[name] for name in sorted(groups, key=lambda name: name or "", reverse=True)}
 
 
-def listing(
-    context: SiteContext, page: Page, events: Sequence[Event], *, always_by_month: bool = False
-) -> Iterator[Page]:
-    """The latest on a first page, all of them by month, and an index for the filters."""
+def _listing(context: SiteContext, page: Page, events: Sequence[Event], *, by_month: bool = False) -> Pages:
+    """The latest on a first page. A long list also gets pages by month, and an index for the filters."""
     is_long = len(events) > ENTRIES_A_PAGE
     groups = _by_period(events, lambda event: event.moment.month)
     if page.document and page.document.kind is Kind.CHAT:
@@ -150,20 +148,20 @@ def listing(
     variables = {
         **page.context,
         "total": len(events),
-        "months": months if is_long or always_by_month else [],
+        "months": months if is_long or by_month else [],
         "groups": {
             month.key: [event for part in some for event in part.events]
             for month, some in groupby(latest, lambda part: part.month)
         },
-        "older": _older(parts, len(latest)),
+        "older": parts[len(latest)] if len(latest) < len(parts) else None,
         "seats": seats,
         "levels": [level for level in LEVELS if level in levels],
         "filter_index": index,
     }
     files = {index: lambda: _filter_index(context, parts, seats)} if index else {}
     yield replace(page, context=variables, files=files)
-    if is_long or always_by_month:
-        yield from _month_pages(context, page, months, parts, index)
+    if is_long or by_month:
+        yield from _month_pages(context, page, parts, index)
 
 
 def _parts(month: Month, events: Sequence[Event]) -> list[_Part]:
@@ -191,37 +189,15 @@ def _latest(parts: Sequence[_Part]) -> Sequence[_Part]:
     return parts
 
 
-def _older(parts: Sequence[_Part], index: int) -> Month | None:
-    """A month, with the URL of its page that continues the list."""
-    return parts[index].month._replace(url=parts[index].url) if index < len(parts) else None
-
-
-def _month_pages(
-    context: SiteContext, page: Page, months: Sequence[Month], parts: Sequence[_Part], index: str | None
-) -> Iterator[Page]:
-    crumbs = [Crumb(f"{page.label} — {context.language.month(month.key)}", month.url) for month in months]
-    place = {month: number for number, month in enumerate(months)}
-    for following, part in enumerate(parts, 1):
-        month, number = part.month, place[part.month]
-        variables = {
-            "month": month,
-            "months": months,
-            "items": part.events,
-            "pager": part.pager,
-            "older": _older(parts, following),
-            "filter_index": index,
-        }
-        yield Page(
-            part.url,
-            crumbs[number].label,
-            "month.html",
-            variables,
-            page.below,
-            withheld=_withheld(part.events),
-            previous=crumbs[number + 1] if number + 1 < len(months) else None,
-            next=crumbs[number - 1] if number else None,
-            batch=month.key,
-        )
+def _month_pages(context: SiteContext, page: Page, parts: Sequence[_Part], index: str | None) -> Pages:
+    months = dict.fromkeys(part.month for part in parts)
+    crumbs = {m: Crumb(f"{page.label} — {context.language.month(m.key)}", m.url) for m in months}
+    earlier, later = dict(pairwise(crumbs.values())), dict(pairwise(reversed(crumbs.values())))
+    for (month, pager, url, events), older in zip_longest(parts, parts[1:]):
+        variables = {"month": month, "items": events, "pager": pager, "older": older, "filter_index": index}
+        crumb = crumbs[month]
+        bare = Page(url, crumb.label, "month.html", variables, page.below, withheld=_withheld(events))
+        yield replace(bare, previous=earlier.get(crumb), next=later.get(crumb), batch=month.key)
 
 
 def _filter_index(context: SiteContext, parts: Sequence[_Part], seats: Sequence[str]) -> str:

@@ -6,7 +6,8 @@ In neither do two labels overlap, which a force layout cannot guarantee.
 import math
 import re
 import textwrap
-from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
 from ...world.agents import Agent, Guild
 from ...world.assembly import World
@@ -22,8 +23,7 @@ _WIDEST_BOW = 84
 _ROLE = re.compile(r" [—–|(-].*")
 
 
-@dataclass(frozen=True)
-class Spot:
+class Spot(NamedTuple):
     """An agent has one in each of its guilds. They share a number, and alliances meet the first."""
 
     agent: Agent
@@ -37,8 +37,7 @@ class Spot:
     is_repeat: bool = False
 
 
-@dataclass(frozen=True)
-class Sector:
+class Sector(NamedTuple):
     guild: Guild | None
     tone: int
     arc: str
@@ -48,8 +47,7 @@ class Sector:
     top: int = 0
 
 
-@dataclass(frozen=True)
-class Alliance:
+class Alliance(NamedTuple):
     one: Spot
     other: Spot
     is_mutual: bool
@@ -64,6 +62,8 @@ class Alliance:
 
 class WorldMap:
     def __init__(self, world: World, links: Links) -> None:
+        self.on_ring = partial(_label, width=_LONGEST_LABEL)
+        self.in_column = partial(_label, width=_LONGEST_IN_COLUMN)
         groups = [(guild, guild.members) for guild in world.guilds.values()]
         others = [agent for agent in world.agents if not agent.guilds]
         every = [*groups, (None, others)] if others else groups
@@ -104,14 +104,6 @@ class WorldMap:
             for one, other in declared
             if one.number < other.number or (other, one) not in declared
         ]
-
-    @staticmethod
-    def on_ring(name: str) -> list[str]:
-        return _label(name, _LONGEST_LABEL)
-
-    @staticmethod
-    def in_column(name: str) -> list[str]:
-        return _label(name, _LONGEST_IN_COLUMN)
 
     def _next_row(self, name: str) -> int:
         height = _ROW_GAP + _LINE * len(self.in_column(name))
