@@ -3,7 +3,7 @@
 import os
 import posixpath
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote
@@ -110,25 +110,20 @@ def undrawn(document: Document, world: World) -> Problems:
 
 
 def _not_drawn(engine: str) -> tuple[str, str]:
-    remedy = (
-        "Export it as SVG or PNG beside its note" if engine == "Excalidraw" else "Write out what it shows"
-    )
+    is_a_picture = engine == "Excalidraw"
+    remedy = "Export it as SVG or PNG beside its note" if is_a_picture else "Write out what it shows"
     return "not-drawn", f"this needs Obsidian ({engine}), and is not drawn. {remedy}."
 
 
-def in_the_clone(root: Path, world: World, linked: Collection[str]) -> Iterator[Finding]:
+def in_the_clone(root: Path, world: World, linked: set[str]) -> Iterator[Finding]:
     """`linked` are the attachments that pages link or embed."""
     for folder in _submodules(repository_of(root) or root):
-        if folder.is_relative_to(root) and _is_empty(folder):
-            path = folder.relative_to(root)
-            if world.layout.reads(f"{path.as_posix()}/"):
-                yield Finding(path.as_posix(), 1, "empty-submodule", _EMPTY)
-    for document in world.documents:
-        if (document.source.body or "").startswith(_POINTER):
-            yield Finding(document.path, 1, "lfs-pointer", _NOT_FETCHED)
-    for name in linked:
-        if name in world.attachments and _is_pointer(world.attachments[name]):
-            yield Finding(name, 1, "lfs-pointer", _NOT_FETCHED)
+        path = folder.is_relative_to(root) and folder.relative_to(root).as_posix()
+        if path and _is_empty(folder) and world.layout.reads(f"{path}/"):
+            yield Finding(path, 1, "empty-submodule", _EMPTY)
+    pointers = [each.path for each in world.documents if (each.source.body or "").startswith(_POINTER)]
+    pointers += (path for path in linked & world.attachments.keys() if _is_pointer(world.attachments[path]))
+    yield from (Finding(path, 1, "lfs-pointer", _NOT_FETCHED) for path in pointers)
 
 
 def _submodules(repository: Path) -> Iterator[Path]:

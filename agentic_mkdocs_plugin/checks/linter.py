@@ -107,11 +107,9 @@ class Linter:
         public = (
             s for s in self._public().sources if not self._only or real.get(s.path, s.path) in self._only
         )
-        largest_first = sorted(documents, key=_size, reverse=True)
-        steps = [
-            partial(self._in_documents, some, links) for some in in_batches(largest_first, _size, _STEP_SIZE)
-        ]
-        steps += (partial(self._leaks, some) for some in in_batches(public, _source_size, 10 * _STEP_SIZE))
+        batches = in_batches(sorted(documents, key=_size, reverse=True), _size, _STEP_SIZE)
+        steps = [partial(self._in_documents, some, links) for some in batches]
+        steps += (partial(self._leaks, some) for some in in_batches(public, _size, 10 * _STEP_SIZE))
         return iter([*reversed(steps), self._across_files])
 
     def _in_documents(self, documents: Sequence[Document], links: LinkCheck) -> Outcome:
@@ -121,12 +119,10 @@ class Linter:
             outcome.findings += world.findings_in(document)
             has_notes = self._is_private and document.place.is_in_our_format
             for rule in _WARNING_RULES + _NOTE_RULES if has_notes else _WARNING_RULES:
-                outcome.findings += (
-                    Finding(document.path, line, name, text) for name, line, text in rule(document, world)
-                )
-            outcome.findings += links.findings(
-                document, outcome.attached_in_private if document.withheld else outcome.attached
-            )
+                for name, line, text in rule(document, world):
+                    outcome.findings.append(Finding(document.path, line, name, text))
+            attached = outcome.attached_in_private if document.withheld else outcome.attached
+            outcome.findings += links.findings(document, attached)
         return outcome
 
     def _across_files(self) -> Outcome:
@@ -145,9 +141,6 @@ class Linter:
         return Outcome([finding for source in sources for finding in credentials.in_source(source, allowed)])
 
 
-def _source_size(source: Source) -> int:
+def _size(file: Document | Source) -> int:
+    source = file.source if isinstance(file, Document) else file
     return _SIZE_OF_A_FILE + len(source.body or "")
-
-
-def _size(document: Document) -> int:
-    return _source_size(document.source)

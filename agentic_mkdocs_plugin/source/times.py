@@ -25,7 +25,7 @@ _TIME = re.compile(TIME_PATTERN)
 _PARTS = re.compile(
     r"(\d+)[-/](\d+)[-/](\d+)(?:[T ]+(\d+)[:h](\d+)(?::(\d+)(?:[.,]\d+)?)? ?(Z|UTC|[+-][\d:]+)?)?"
 )
-_IN_FILE_NAME = re.compile(r"(\d{4}-\d\d-\d\d)(?:[-_T ](\d\d)[-:_.h]?(\d\d)(?:[-:_.]?(\d\d))?(?!\d))?")
+_IN_FILE_NAME = re.compile(r"\d{4}-\d\d-\d\d(?:[-_T ]\d\d[-:_.h]?\d\d(?:[-:_.]?\d\d)?(?!\d))?")
 _BEFORE_ALL = datetime.min.replace(tzinfo=UTC)
 
 
@@ -71,29 +71,22 @@ def _as_iso(written: str) -> str:
 
 @lru_cache(maxsize=2**14)
 def time_in_name(name: str, zone: tzinfo) -> Moment:
-    if (stamp := re.search(_COMPACT, name)) and (moment := _compact_time(stamp[0], zone)).at:
-        return moment
-    found = _IN_FILE_NAME.search(name)
+    found = re.search(_COMPACT, name) or _IN_FILE_NAME.search(name)
     if not found:
         return NEVER
-    clock = ":".join(part for part in found.groups()[1:] if part)
-    moment = read_time(f"{found[1]} {clock}".strip(), zone)
-    return moment if moment.at else read_time(found[1], zone)
+    n = re.sub(r"\D", "", found[0])
+    day, clock = f"{n[:4]}-{n[4:6]}-{n[6:8]}", ":".join(filter(None, (n[8:10], n[10:12], n[12:14])))
+    moment = read_time(f"{day} {clock}".strip(), UTC if found[0].endswith("Z") else zone)
+    return moment if moment.at else read_time(day, zone)
 
 
 def time_in_words(written: str, zone: tzinfo) -> Moment:
     """Also reads "March 20, 2026" and "20 mars 2026". `written` matches ANY_DATE."""
     if re.fullmatch(_COMPACT, written):
-        return _compact_time(written, zone)
+        return time_in_name(written, zone)
     word = re.search(r"[^\W\d]{3,}", written.replace("UTC", ""))
     if not word:
         return read_time(written, zone)
     day, year = re.findall(r"\d+", written)
     month = next(n for n, names in enumerate(_MONTHS, 1) if re.fullmatch(names, word[0], re.IGNORECASE))
     return read_time(f"{year}-{month}-{day}", zone)._replace(written=written)
-
-
-def _compact_time(written: str, zone: tzinfo) -> Moment:
-    n = re.sub(r"\D", "", written)
-    clock = ":".join(filter(None, (n[8:10], n[10:12], n[12:14])))
-    return read_time(f"{n[:4]}-{n[4:6]}-{n[6:8]} {clock}", UTC if written.endswith("Z") else zone)

@@ -12,8 +12,7 @@ from ..layouts.kinds import Kind
 from ..source.fields import Fields, Value, as_text
 from ..source.names import fold, slug
 from ..source.tree import one_line, walk
-from .documents import Document
-from .labelled_lines import labelled
+from .documents import Document, labelled
 
 _LISTED = re.compile(r"(?:[^,(]|\([^()]*\)|\()+")
 _SPACED = re.compile(r"(?:[^,(\s]|\([^()]*\)|\()+")

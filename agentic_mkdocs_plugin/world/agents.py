@@ -11,10 +11,9 @@ from ..layouts.kinds import Kind
 from ..source.names import fold, letters, natural_order, slug
 from ..source.tree import Node, Nodes, Row, columns_of, lines, one_line, plain
 from .abilities import Skills, Tools, model_of, tools_of
-from .documents import Document, slug_of
+from .documents import AFTER_A_NAME, Document, slug_of
 from .guilds import guild_name, memberships
 from .handles import FOUNDER_NAMES, HANDLE, NAME_PATTERN, Handles
-from .labelled_lines import AFTER_A_NAME
 from .regards import Regard, read_regards
 from .sessions import Session
 from .streams import Stream

@@ -157,11 +157,8 @@ class World:
     @cached_property
     def decisions_of(self) -> Mapping[str, list[Decision]]:
         """For each seat, those that it signed or that its pack holds, newest first."""
-        found: dict[str, list[Decision]] = {}
-        for each in self.decisions:
-            for seat in {self.seat_in(each.document, author) for author in each.author.split(", ")}:
-                found.setdefault(seat, []).append(each)
-        return found
+        seats = {d: {self.seat_in(d.document, name) for name in d.author.split(", ")} for d in self.decisions}
+        return grouped((seat, decision) for decision in seats for seat in seats[decision])
 
     @cached_property
     def timeline(self) -> Sequence[Event]:
@@ -201,7 +198,7 @@ class World:
 
     def findings_in(self, document: Document) -> Iterator[Finding]:
         """Parses and reads a document, and yields the problems met."""
-        yield from document.findings
+        yield from document.parsed.findings
         if document.kind in _READERS:
             yield from self._reading(document)[1]
 

@@ -1,11 +1,14 @@
-"""What every Markdown file has: a label, provenance and parsed blocks."""
+"""What every Markdown file has: a label, provenance and parsed blocks.
+
+In the place of front matter, other tools' files have lines such as `- **Name:** Ada`, or a name in a heading.
+"""
 
 from __future__ import annotations
 
 import math
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from datetime import tzinfo
 from functools import cached_property
 from typing import NamedTuple
@@ -14,15 +17,14 @@ from ..findings import Finding, Report
 from ..layouts.kinds import Kind
 from ..layouts.layout import Place
 from ..source.dialect import STAMPED_HEADING
-from ..source.fields import Field, Fields
+from ..source.fields import Field
 from ..source.markdown import Parsed, parse, parse_appended
-from ..source.names import fold, natural_order, without_suffix
+from ..source.names import fold, letters, natural_order, without_suffix
 from ..source.obsidian import property_nodes
 from ..source.sources import Source
 from ..source.times import ANY_DATE, NEVER, Moment, read_time, time_in_name, time_in_words
-from ..source.tree import Node, Nodes, first_paragraph, one_line, walk
+from ..source.tree import Node, Nodes, first_paragraph, one_line, plain, walk
 from .handles import HANDLE, NAME_PATTERN
-from .labelled_lines import labelled, name_in_heading
 
 _PROVENANCE = {
     "date", "created_by", "updated_at", "updated_by", "written_by", "node", "version", "tags", "sources",
@@ -47,6 +49,15 @@ INLINE_TAG = re.compile(
 
 EntryParts = tuple[Moment, str, str, Nodes, Nodes]
 """An entry without its file: time, author, level, title and body."""
+_LABELLED = re.compile(r"\W{0,4}([^\W\d][\w ]{0,30}?) ?: *(.*)")
+# A template's hint, such as "_(pick something you like)_".
+_UNFILLED = re.compile(r"\(.*\)|\{.*\}|\[.*\]|<.*>|[—–-]*")
+_FILE_WORDS = r"(?:identity|identité|charter|soul|agent)(?:\.md)?"
+_AROUND_A_NAME = re.compile(
+    rf"^\W*{_FILE_WORDS} *(?:[:—–|-]+ *|$)| +(?:identity|charter|soul)$", re.IGNORECASE
+)
+AFTER_A_NAME = re.compile(r" [—–|-] .*| ?: .*| \(.*")
+_NO_NAME = re.compile(rf"\W*(?:{_FILE_WORDS}|(?:who|qui) (?:am|are|i|you|suis|je)\b.*)?\W*|.*[{{<].*", re.I)
 
 
 class Earlier(NamedTuple):
@@ -73,7 +84,8 @@ class Document:
         self.zone = zone
         self.folder, _, name = source.path.rpartition("/")
         self.stem = unicodedata.normalize("NFC", without_suffix(name) or name)
-        self.given_label = _given_label(source.fields, self.kind)
+        keys = ("title", "name", "subject") if self.kind is Kind.MAIL else ("title", "name")
+        self.given_label = next(filter(None, map(source.fields.text, keys)), "")
         date = read_time(source.fields.text("date"), zone)
         named = date if date.has_time else time_in_name(self.stem, zone)
         adds_time = self.kind is Kind.MAIL and named.day == date.day
@@ -103,7 +115,7 @@ class Document:
         """What an identity calls its agent."""
         beside_a_job_title = "" if self.place.is_in_our_format else self.fields.text("name")
         name = beside_a_job_title or self.given_label or self.labelled.get("name") or self.labelled.get("nom")
-        heading = name_in_heading(self.heading) if self.title and not name else ""
+        heading = _name_in_heading(self.heading) if self.title and not name else ""
         return name or heading or slug_of(self.pack or self.stem)
 
     @cached_property
@@ -141,11 +153,6 @@ class Document:
     @property
     def whole(self) -> Nodes:
         return [self.title, *self.body] if self.title else self.body
-
-    @property
-    def findings(self) -> Sequence[Finding]:
-        """What is off in its Markdown."""
-        return self.parsed.findings
 
     @cached_property
     def heading(self) -> str:
@@ -273,11 +280,6 @@ def _words(text: str) -> set[str]:
     return set(re.findall(r"\w+|[^\w\s—–:·'’-]", fold(text)))
 
 
-def _given_label(fields: Fields, kind: Kind) -> str:
-    keys = ("title", "name", "subject") if kind is Kind.MAIL else ("title", "name")
-    return next(filter(None, map(fields.text, keys)), "")
-
-
 def _take_title(blocks: list[Node], label: str) -> Node | None:
     """A `#` heading that opens the file, or a first heading that only repeats the label."""
     index, first = next(((n, b) for n, b in enumerate(blocks) if b.kind == "heading"), (0, None))
@@ -286,3 +288,30 @@ def _take_title(blocks: list[Node], label: str) -> Node | None:
         return None
     opens = first.level == 1 and all(block.kind == "rule" for block in blocks[:index])
     return blocks.pop(index) if opens or (first.level < 3 and text == label) else None
+
+
+def _name_in_heading(heading: str) -> str:
+    """`Ada` for "Ada — Tester" or "IDENTITY.md - Ada"; nothing for "SOUL.md - Who You Are"."""
+    name = _AROUND_A_NAME.sub("", AFTER_A_NAME.sub("", _AROUND_A_NAME.sub("", heading[:200]))).strip()
+    return "" if _NO_NAME.fullmatch(name) else name
+
+
+def labelled(blocks: Nodes) -> dict[str, str]:
+    """For each label, in folded letters, its first value that is filled in."""
+    filled = [(letters(label), value) for label, value in _pairs(blocks) if not _UNFILLED.fullmatch(value)]
+    return dict(reversed(filled))
+
+
+def _pairs(blocks: Nodes) -> Iterator[tuple[str, str]]:
+    for block in blocks:
+        if block.kind == "table":
+            rows = (row.children for row in block.children if len(row.children) == 2)
+            yield from ((one_line([label]), one_line([value])) for label, value in rows)
+        elif block.kind in ("list", "quote"):
+            yield from _pairs(block.children)
+        elif block.kind in ("paragraph", "item"):
+            texts = [text.strip() for text in plain(block.children).split("\n") if text.strip()]
+            for text, below in zip(texts, [*texts[1:], ""], strict=False):
+                if pair := _LABELLED.fullmatch(text):
+                    # OpenClaw's template has each value on the line below its label.
+                    yield pair[1], pair[2] or ("" if _LABELLED.fullmatch(below) else below)

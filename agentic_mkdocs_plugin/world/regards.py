@@ -118,7 +118,5 @@ def _key(stem: str) -> tuple[str, str, int] | None:
 
 
 def _regard(document: Document, log: Stream | None) -> Regard:
-    is_relational = document.kind is Kind.RELATIONAL
-    from_section_type = ("relational" if is_relational else caseless(document.stem), "", 3)
-    subject, runtime, generation = _key(document.stem) or from_section_type
-    return Regard(document, subject, runtime, generation, log)
+    from_section_type = "relational" if document.kind is Kind.RELATIONAL else caseless(document.stem), "", 3
+    return Regard(document, *(_key(document.stem) or from_section_type), log)

@@ -17,10 +17,9 @@ from ..settings import Settings
 from ..source.names import letters
 from ..source.times import ANY_DATE, Moment, read_time, time_in_words
 from ..source.tree import Node, Nodes, cut, join_lines, lines, one_line, plain, trim, without_outer_rules
-from .documents import Document, EntryParts
+from .documents import Document, EntryParts, labelled
 from .entries import Entry, read_entry, starts_entry
 from .handles import Handles
-from .labelled_lines import labelled
 
 _SIGNED_DATE = re.compile(r"\W{0,4}(?:\d\d?\W){0,2}(?:\d{4}|YYYY)\W[\d\WhTZ]{3,30}@\w")
 _BRACKETED_YEAR = re.compile(r"\[[^\]]{0,20}\b(?:20\d\d|YYYY|AAAA)\b")
@@ -300,15 +299,11 @@ def _with_updates_apart(blocks: Nodes, starts: dict[Node, _Start], zone: tzinfo)
 
 
 def _dated(blocks: Nodes, document: Document, zone: tzinfo) -> Iterator[tuple[Node, _Start]]:
-    for index, block in enumerate(blocks):
-        if block.kind != "heading":
-            continue
-        if start := date_in_heading(block, zone):
-            yield block, start
-        elif not document.place.is_in_our_format and (
-            below := _date_line(blocks[index + 1 : index + 2], zone)
-        ):
-            yield block, _Start(below, block.children)
+    for heading, below in ((b, blocks[n + 1 : n + 2]) for n, b in enumerate(blocks) if b.kind == "heading"):
+        if start := date_in_heading(heading, zone):
+            yield heading, start
+        elif not document.place.is_in_our_format and (moment := _date_line(below, zone)):
+            yield heading, _Start(moment, heading.children)
 
 
 def _date_line(blocks: Nodes, zone: tzinfo) -> Moment | None:
