@@ -151,7 +151,7 @@ def in_batches(items: Iterable[_Item], size: Callable[[_Item], int], most: int) 
 
 
 @contextmanager
-def without_collecting() -> Iterator[None]:
+def without_full_collections() -> Iterator[None]:
     """Keeps the garbage collector from scanning the millions of objects of a world again and again."""
     usual = gc.get_threshold()
     gc.set_threshold(*_YOUNG_ONLY)

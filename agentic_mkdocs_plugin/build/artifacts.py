@@ -118,7 +118,8 @@ def write_site(artifacts: Artifacts, save: _Save, workers: int, *, with_pages: b
     site = artifacts.site
     # The search index is the longest task, so it starts while this process lists the pages.
     indexing = [partial(_write, site, save, artifacts.search())] if site.context.has_search else []
-    site.context.world.timeline  # noqa: B018 (Both need it, so it is made before the fork.)
+    # Build the timeline before forking: the search index and the pages both read it.
+    site.context.world.timeline  # noqa: B018
     with in_parallel(indexing, workers) as indexed:
         every = [*artifacts.data(), *(artifacts.pages() if with_pages else ())]
         tasks = [partial(_write, site, save, batch) for batch in _batches(every)]

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ..findings import Finding
-from ..workers import without_collecting
+from ..workers import without_full_collections
 from .options import audience_option, format_option, is_verbose, print_json, print_lines, reads_a_world
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ def search(
 
     if kind and kind not in KINDS:
         raise click.BadParameter(f"choose from {', '.join(KINDS)}.", param_hint="--kind")
-    with without_collecting(), project.asked() as (context, records, workers):
+    with without_full_collections(), project.asked() as (context, records, workers):
         seat, day = agent and context.world.handles.seat(agent), since.date().isoformat() if since else ""
 
         def keeps(text: "Text", passage: "Passage") -> bool:
@@ -81,7 +81,7 @@ def attention(project: "Project", agent: str | None, form: str) -> None:
     """
     from ..site.attention import Attention
 
-    with without_collecting(), project.asked() as (context, _, _):
+    with without_full_collections(), project.asked() as (context, _, _):
         waiting = Attention(context)
         groups = waiting.groups_for(context.world.handles.seat(agent)) if agent else waiting.groups()
     if form == "json":
@@ -130,7 +130,7 @@ def hook(project: "Project") -> None:
         # The event's folder follows each `cd` of the agent, and a work tree is a world of its own.
         configured = (folder for folder in file.absolute().parents if config_in(folder))
         project = replace(project, world=next(configured, Path(os.environ.get("CLAUDE_PROJECT_DIR") or here)))
-    with without_collecting():
+    with without_full_collections():
         try:
             build = project.read("private", only=[file])
         except OutsideTheWorld:

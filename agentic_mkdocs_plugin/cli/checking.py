@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ..findings import UserError
-from ..workers import without_collecting
+from ..workers import without_full_collections
 from .options import PATH, format_option, is_verbose, print_json, print_lines, reads_a_world
 
 if TYPE_CHECKING:
@@ -104,7 +104,7 @@ def _checked(project: "Project", only: Sequence[Path] = ()) -> "Build":
     """All that is in a world, whatever audience the configuration names."""
     from ..build.reporting import announce
 
-    with without_collecting():
+    with without_full_collections():
         build = project.read("private", in_parallel=True, only=only)
         build.linter.run(build.workers)
     announce(build.root, build.survey.layout)

@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 import click
 
 from ..findings import printable
-from ..workers import without_collecting
+from ..workers import without_full_collections
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
@@ -51,7 +51,7 @@ def reads_a_world(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def with_project(verbose: bool, **options: Any) -> None:
         _set_up_log(verbose)
-        with without_collecting():
+        with without_full_collections():
             from ..host.project import Project
 
         own = {field.name: options.pop(field.name) for field in fields(Project) if field.name in options}

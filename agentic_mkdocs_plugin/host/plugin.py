@@ -28,7 +28,7 @@ from ..privacy.attachments import PublicFile
 from ..settings import Audience
 from ..site.addresses import urls
 from ..site.templating import compiled_templates
-from ..workers import collect_everything, default_workers, without_collecting
+from ..workers import collect_everything, default_workers, without_full_collections
 from . import docs_dir
 from .config_files import with_config_file
 from .docs_links import DocsLinks
@@ -128,7 +128,7 @@ class AgenticPlugin(BasePlugin[Options]):
                 self._relay = self._relay or Relay()
                 root, included = self._build.root, self._build.settings.include
                 self._relay.watcher.watch([root, *(root / path for path in included)], self._build.skipped)
-            with without_collecting():
+            with without_full_collections():
                 layout = self._build.world.layout
             language = set_up_theme(config, layout.language, self._request.language)
         has_search = self.config.search if self._request.search is None else self._request.search
@@ -147,7 +147,7 @@ class AgenticPlugin(BasePlugin[Options]):
         if self._command == "serve" and not self._is_on_demand:
             collect_everything()
         if not self._is_on_demand:
-            with _user_errors_abort(), without_collecting():
+            with _user_errors_abort(), without_full_collections():
                 report(build.findings, build.settings)
         self._maker.set_site_name(build)
         if self._is_alone:
@@ -192,7 +192,7 @@ class AgenticPlugin(BasePlugin[Options]):
                 file.page.update_date = ""  # MkDocs sets today, which would change the bytes each day.
         env.add_extension(WithoutIndents)
         if self._is_alone:
-            env.loader = jinja2.FileSystemLoader(config.theme.dirs)  # It was made while Material was hidden.
+            env.loader = jinja2.FileSystemLoader(config.theme.dirs)  # MkDocs' own loader lacks Material.
             env.bytecode_cache = compiled_templates("theme-2")  # Count it up when `WithoutIndents` changes.
         build = self._build
         run = self._run = MkDocsRun(
@@ -231,7 +231,7 @@ class AgenticPlugin(BasePlugin[Options]):
     @event_priority(100)
     def _write(self, *, config: MkDocsConfig) -> None:
         if not self._is_on_demand:
-            with _user_errors_abort(), without_collecting():
+            with _user_errors_abort(), without_full_collections():
                 save = self._request.save or partial(save_in, config.site_dir)
                 write_site(self._artifacts, save, self._build.workers, with_pages=self._is_alone)
 

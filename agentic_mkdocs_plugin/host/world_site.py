@@ -34,7 +34,7 @@ from .theme import as_written
 
 @dataclass(frozen=True)
 class SiteMaker:
-    """It holds nothing of a world, so a preview uses one for many."""
+    """It holds nothing of a world, so a preview keeps it from one build to the next."""
 
     config: MkDocsConfig
     request: Request

@@ -24,9 +24,9 @@ _TOOL_FOLDERS = dot_folders_to_scan(Settings())
 @dataclass(frozen=True)
 class _Watched:
     folders: set[str]
-    """Any file in them counts."""
+    """A change of any file in these folders counts."""
     above: set[str]
-    """Only the `named` files in them count."""
+    """Folders in which only the `named` files count."""
     named: set[str]
     deciding: set[str]
     """After a change of one of these, there are other folders to watch."""
