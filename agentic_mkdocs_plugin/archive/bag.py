@@ -1,23 +1,29 @@
-"""Format 1: a BagIt 1.0 bag in a zip, with nothing of the machine in it. docs/snapshots.md describes it."""
+"""Writes, reads and verifies format 1 (docs/snapshots.md): a BagIt 1.0 bag in a zip, alike on any machine."""
+
+from __future__ import annotations
 
 import base64
 import hashlib
 import io
 import json
+import lzma
 import os
 import re
 import stat
 import zipfile
+import zlib
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import IO, Any, Literal, NamedTuple
 
 from ..build.output import files_in, new_file
 from ..findings import UserError
+from ..grouping import grouped
 from ..progress import progress
 from ..settings import Audience
 from ..source import scan
@@ -71,6 +77,11 @@ _UNUSED = re.compile(
 )
 # Tools disagree on whether a manifest's `%` is encoded.
 _UNSAFE = re.compile(r'.*[<>:"\\|?*%].*|.*[. ]|(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?', re.IGNORECASE)
+# What zipfile raises on damaged bytes; a flipped flag may claim encryption or an unknown method.
+_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError, OSError)
+_MANIFEST_LINE = re.compile(r"^([0-9a-f]{64})  (.+)$", re.MULTILINE)
+_LARGEST_TAG_FILE = 2**28
+_DESCRIBED = {"name": str, "audience": str, "date": str | None, "commit": str | None}
 
 Content = Path | bytes
 
@@ -93,19 +104,6 @@ class Description:
         origin = {"format": FORMAT, "software": SOFTWARE, "version": version(SOFTWARE)}
         return origin | asdict(self) | {"date": self.date and self.date.isoformat()}
 
-    def tag_files(self, payload_bytes: int, payload_files: int) -> dict[str, str]:
-        fields = self.fields()
-        info = {
-            "Bag-Software-Agent": f"{SOFTWARE} {fields['version']}",
-            "Bagging-Date": self.date and self.date.date(),
-            "Payload-Oxum": f"{payload_bytes}.{payload_files}",
-        }
-        return {
-            README: _README,
-            DESCRIPTION: json.dumps(fields, ensure_ascii=False, indent=1) + "\n",
-            INFO: "".join(f"{label}: {value}\n" for label, value in info.items() if value),
-        }
-
 
 def write_bag(file: Path, description: Description, payload: Mapping[str, Content], *, force: bool) -> None:
     """`payload` gives each file by its path in the bag."""
@@ -116,7 +114,18 @@ def write_bag(file: Path, description: Description, payload: Mapping[str, Conten
         tags = {DECLARATION: add(DECLARATION, _BAGIT.encode())}
         digests = {path: add(path, payload[path]) for path in progress(sorted(payload), "Packing")}
         size = sum(member.file_size for member in archive.infolist()[1:])
-        texts = description.tag_files(size, len(digests)) | {MANIFEST: _manifest(digests)}
+        fields = description.fields()
+        info = {
+            "Bag-Software-Agent": f"{SOFTWARE} {fields['version']}",
+            "Bagging-Date": description.date and description.date.date(),
+            "Payload-Oxum": f"{size}.{len(digests)}",
+        }
+        texts = {
+            README: _README,
+            DESCRIPTION: json.dumps(fields, ensure_ascii=False, indent=1) + "\n",
+            INFO: "".join(f"{label}: {value}\n" for label, value in info.items() if value),
+            MANIFEST: _manifest(digests),
+        }
         tags |= {path: add(path, text.encode()) for path, text in texts.items()}
         add(TAG_MANIFEST, _manifest(tags).encode())
 
@@ -176,3 +185,120 @@ def check_names(paths: Iterable[str]) -> None:
             if _UNSAFE.fullmatch(name) or not name.isprintable():
                 raise UserError(f"{path} is a name that does not unpack on every system. {remedy}")
             path = folder
+
+
+class Fault(NamedTuple):
+    path: str
+    state: Literal["changed", "missing", "extra"]
+
+
+@contextmanager
+def open_snapshot(file: Path) -> Iterator[Snapshot]:
+    if not file.is_file():
+        raise UserError(f"{file} {'is not a file' if file.exists() else 'does not exist'}. Name a snapshot.")
+    with file.open("rb") as stream:
+        begins_as_zip = stream.read(2) == b"PK"
+        try:
+            archive = zipfile.ZipFile(stream)
+        except _DAMAGE:
+            if begins_as_zip:
+                raise UserError(f"{file} is a zip that is cut short or damaged. Get another copy.") from None
+            raise _not_a_snapshot(file, "it is no zip") from None
+        with archive:
+            yield Snapshot(file, archive)
+
+
+def is_snapshot(file: Path) -> bool:
+    if file.suffix.lower() == ".zip":
+        with suppress(UserError, OSError), open_snapshot(file):
+            return True
+    return False
+
+
+class Snapshot:
+    def __init__(self, file: Path, archive: zipfile.ZipFile) -> None:
+        self.file = file
+        self._archive = archive
+        self._members = grouped((m.filename, m) for m in archive.infolist() if not m.filename.endswith("/"))
+        self._folder = self._find_bag()
+        number = self._unverified_description().get("format")
+        if isinstance(number, int) and number > FORMAT:
+            raise UserError(f"{file} is a snapshot of format {number}. Upgrade agentic-site to read it.")
+        self._listed = self._manifest(TAG_MANIFEST) | self._manifest(MANIFEST)
+
+    def __len__(self) -> int:
+        return len(self._members)
+
+    def faults(self) -> list[Fault]:
+        """Where a manifest is lost or damaged, what it listed cannot be judged."""
+        if not self._manifest(TAG_MANIFEST):
+            is_there = self._folder + TAG_MANIFEST in self._members
+            return [Fault(TAG_MANIFEST, "changed" if is_there else "missing")]
+        found = [fault for path in progress(self._listed, "Verifying") if (fault := self._fault(path))]
+        known = {self._folder + path for path in (*self._listed, TAG_MANIFEST)}
+        knows_payload = bool(self._manifest(MANIFEST))
+        for name, copies in self._members.items():
+            is_unjudged = not knows_payload and name.startswith(self._folder + PAYLOAD)
+            if len(copies) > 1 or not (name in known or is_unjudged):
+                path = name.removeprefix(self._folder) if name.startswith(self._folder) else f"../{name}"
+                found.append(Fault(path, "extra"))
+        return sorted(found)
+
+    def description(self) -> dict[str, Any]:
+        self._check_intact(DESCRIPTION)
+        fields = self._unverified_description()
+        if not all(isinstance(fields.get(key, ...), kind) for key, kind in _DESCRIBED.items()):
+            raise self.damaged(DESCRIPTION)
+        return fields
+
+    def open(self, path: str) -> IO[bytes]:
+        self._check_intact(MANIFEST)
+        self._check_intact(path)
+        return self._archive.open(self._folder + path)
+
+    def damaged(self, path: str) -> UserError:
+        return UserError(f"{self.file} is damaged: its {path} is missing or was changed. Get another copy.")
+
+    def _fault(self, path: str) -> Fault | None:
+        if self._folder + path not in self._members:
+            return Fault(path, "missing")
+        try:
+            with self._archive.open(self._folder + path) as stream:
+                digest = hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[call-overload]
+        except _DAMAGE:
+            return Fault(path, "changed")
+        return None if digest == self._listed[path] else Fault(path, "changed")
+
+    def _check_intact(self, path: str) -> None:
+        if path not in self._listed or self._fault(path):
+            raise self.damaged(path)
+
+    def _text(self, path: str) -> str:
+        try:
+            with self._archive.open(self._folder + path) as stream:
+                return stream.read(_LARGEST_TAG_FILE).decode(errors="replace")
+        except (KeyError, *_DAMAGE):
+            return ""
+
+    def _manifest(self, path: str) -> dict[str, str]:
+        return {name: digest for digest, name in _MANIFEST_LINE.findall(self._text(path))}
+
+    def _find_bag(self) -> str:
+        """Its folder, with the slash. One of our own files tells it from any other bag."""
+        for name in self._members:
+            folder, _, path = name.partition("/")
+            is_described = path == DESCRIPTION and f"{folder}/{DECLARATION}" in self._members
+            if is_described or path == RECORD:
+                return f"{folder}/"
+        raise _not_a_snapshot(self.file, f"it is a zip, but holds no bag with a {DESCRIPTION}")
+
+    def _unverified_description(self) -> dict[str, Any]:
+        try:
+            fields = json.loads(self._text(DESCRIPTION))
+        except (ValueError, RecursionError):
+            return {}
+        return fields if isinstance(fields, dict) else {}
+
+
+def _not_a_snapshot(file: Path, reason: str) -> UserError:
+    return UserError(f"{file} is not a snapshot: {reason}. Name a file that `agentic-site snapshot` wrote.")

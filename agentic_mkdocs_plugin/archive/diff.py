@@ -16,7 +16,7 @@ from ..history.compare import FIELDS, Change, changes
 from ..history.record import COUNTED_AS, Item, with_equal_redactions
 from ..source.names import is_markdown
 from . import bag
-from .reader import Snapshot
+from .bag import Snapshot
 
 ALARM = "!!"
 _SIGNS = re.compile(r"\[!\w+\]|\^[\w-]+$|\{#.*?\}|\|\d+(?:x\d+)?|</?\w+(?: [^>]*)?>|[^\w█]|_")

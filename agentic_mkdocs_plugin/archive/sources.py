@@ -24,8 +24,7 @@ from ..source.decoding import NotText
 from ..source.names import is_markdown
 from ..source.scan import Found
 from ..source.sources import read_text
-from .bag import utf8_name
-from .reader import is_snapshot
+from .bag import is_snapshot, utf8_name
 
 _NEVER_COPIED = (".git", "__pycache__")
 

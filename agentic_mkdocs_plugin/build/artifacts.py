@@ -1,13 +1,14 @@
 """Every file of a site, as a path and a function that makes its bytes; and the writing of them all."""
 
 import os
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import NamedTuple, Protocol
 
 from ..findings import Finding
+from ..grouping import grouped
 from ..privacy.attachments import served_bytes, served_suffix
 from ..progress import progress
 from ..site.addresses import urls
@@ -49,7 +50,8 @@ class Artifacts:
 
     site: Site
     shell: Shell
-    taken: Collection[str]
+    taken: Collection[str] = ()
+    """The paths at which the user has a file of their own."""
 
     def pages(self) -> list[Artifact]:
         return [self._page(page) for page in self.site.pages.values() if page.path not in self.taken]
@@ -136,9 +138,7 @@ def save_in(folder: str, path: str, content: bytes) -> None:
 
 
 def _batches(artifacts: Sequence[Artifact]) -> Iterator[list[Artifact]]:
-    named = defaultdict(list)
-    for artifact in artifacts:
-        named[artifact.batch].append(artifact)
+    named = grouped((artifact.batch, artifact) for artifact in artifacts)
     others = named.pop(None, [])
     yield from named.values()
     yield from in_batches(others, lambda artifact: 1, _FILES_A_TASK)

@@ -38,7 +38,7 @@ from ..source.scan import Found
 from ..source.sources import Source, SourceCache, read_bytes, source_from
 from ..world.assembly import World
 from ..world.parse_cache import ParseCache
-from .artifacts import Artifacts, Shell, attachments_of
+from .artifacts import attachments_of
 from .reporting import log
 
 
@@ -115,7 +115,8 @@ class Build:
 
     @cached_property
     def world(self) -> World:
-        return World(self._given, self.settings, self.cache.parsed, self.past.dates if self.past else None)
+        dates = self.past.dates if self.past else None
+        return World(self._for_the_audience, self.settings, self.cache.parsed, dates)
 
     @property
     def past(self) -> GitHistory | None:
@@ -174,12 +175,11 @@ class Build:
     def gained(self, counts: Callable[[Finding], bool]) -> list[Finding]:
         """The findings of its one file, less those that a line with the same text had at the last commit."""
         (path,), found = self.only, list(filter(counts, self.every_finding()))
-        old = _committed(self.root / path) if found else None
-        if old is None:
+        if not found or (old := _committed(self.root / path)) is None:
             return found
         then, now = _lines(old), _lines(read_bytes(self.root / path))
         if path in self.survey.sources:
-            sources = _Given({**self.survey.sources, path: source_from(path, old)})
+            sources = _FixedSources({**self.survey.sources, path: source_from(path, old)})
             before = replace(self, cache=Caches(sources, parsed=self.cache.parsed), kept=Kept())
             known = Counter((each.rule, then.get(each.line)) for each in before.every_finding())
         else:
@@ -224,10 +224,6 @@ class Build:
             context = replace(context, past=None, told=context.story)
         return Site(context, overrides)
 
-    def artifacts(self, site: Site, shell: Shell, taken: Collection[str] = ()) -> Artifacts:
-        """`taken` are the paths at which the user has a file of their own."""
-        return Artifacts(site, shell, taken)
-
     @property
     def _public_docs(self) -> Iterable[PublicFile]:
         return self.docs_dir.public.values() if self.docs_dir else ()
@@ -240,14 +236,14 @@ class Build:
         return () if any(map(any, leaks)) else self.only
 
     @cached_property
-    def _given(self) -> Selection:
+    def _for_the_audience(self) -> Selection:
         return select(self.survey, "private", self.settings) if self._is_private else self.public
 
     @cached_property
     def _past_and_notes(self) -> tuple[GitHistory | None, list[Finding]]:
         if self.only or not self.settings.history:
             return None, []
-        survey, given = self.survey, self._given
+        survey, given = self.survey, self._for_the_audience
         try:
             work = read_work_tree(self.root, survey, self.skipped, self.cache.sources, self.config)
             past = work and GitHistory(work, survey, given, self.config, self.kept.times)
@@ -266,7 +262,7 @@ class Build:
 
 
 @dataclass
-class _Given(SourceCache):
+class _FixedSources(SourceCache):
     sources: dict[str, Source]
 
     def read(self, files: Sequence[Found], workers: int = 1) -> dict[str, Source]:

@@ -58,12 +58,10 @@ def check_command(command: str, dirty: bool, audience: Audience) -> None:
 def check_site_dir(site_dir: Path, world: Path) -> None:
     if world.is_relative_to(site_dir):
         raise UserError(f"The output folder {site_dir} is or holds the world. Choose another folder.")
-    if site_dir.is_relative_to(world) and any(
-        is_markdown(f.name) for f in site_dir.rglob("*") if f.is_file()
-    ):
-        raise UserError(
-            f"The output folder {site_dir} holds Markdown files of the world. Choose another folder."
-        )
+    inside = site_dir.rglob("*") if site_dir.is_relative_to(world) else ()
+    if any(is_markdown(file.name) and file.is_file() for file in inside):
+        problem = f"The output folder {site_dir} holds Markdown files of the world."
+        raise UserError(f"{problem} Choose another folder.")
 
 
 def check_port(host: str, port: int) -> None:

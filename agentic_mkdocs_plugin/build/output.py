@@ -32,14 +32,14 @@ def files_in(folder: Path) -> set[str]:
     return found
 
 
-def _list(site_dir: Path, paths: Collection[str]) -> None:
+def _write_list(site_dir: Path, paths: Collection[str]) -> None:
     (site_dir / MANIFEST).write_bytes(os.fsencode("".join(f"{path}\n" for path in sorted(paths))))
 
 
 def write_manifest(site_dir: Path, ignored_rules: Collection[str] = ()) -> None:
     """MkDocs leaves top-level dotfiles in place when it cleans, so those are not ours."""
     ours = sorted(path for path in files_in(site_dir) if not path.startswith("."))
-    _list(site_dir, ours)
+    _write_list(site_dir, ours)
     if _ONLY_IN_A_PRIVATE_SITE not in ours and "host-limit" not in ignored_rules:
         for excess in past_host_limits({path: os.lstat(site_dir / path).st_size for path in ours}):
             log.warning("%s [host-limit]", printable(excess))
@@ -99,14 +99,17 @@ def replacing(
         new.mkdir()
         yield new
         if ours is _listed:
-            _list(new, files_in(new) - {MANIFEST})  # The folder was empty, so its dot-folders are ours too.
+            _write_list(
+                new, files_in(new) - {MANIFEST}
+            )  # The folder was empty, so its dot-folders are ours too.
         check_replaceable(folder, ours)
         kept = _locked_sites(folder)
         if taken := [site for site in kept if (new / site.name).exists()]:
             raise UserError(f"The site has files where the locked site {taken[0]} stands. Move one of them.")
         if not in_place and _ONLY_IN_A_PRIVATE_SITE in ours(folder):
             # Set aside, a private site would outlive a killed build next to the public one.
-            _empty(folder, keeping=(staging, folder / MANIFEST, *kept))
+            for each in set(folder.iterdir()) - {staging, folder / MANIFEST, *kept}:
+                shutil.rmtree(each) if each.is_dir() and not each.is_symlink() else each.unlink()
         if stays:
             old.mkdir()
             moves = [(each, old / each.name) for each in folder.iterdir() if each not in (staging, *kept)]
@@ -143,11 +146,6 @@ def move_content(source: Path, destination: Path) -> None:
     for path in sorted(files_in(source)):
         (destination / path).parent.mkdir(parents=True, exist_ok=True)
         shutil.move(source / path, destination / path)
-
-
-def _empty(folder: Path, keeping: tuple[Path, ...]) -> None:
-    for each in set(folder.iterdir()).difference(keeping):
-        shutil.rmtree(each) if each.is_dir() and not each.is_symlink() else each.unlink()
 
 
 def _move_all(moves: list[tuple[Path, Path]]) -> None:

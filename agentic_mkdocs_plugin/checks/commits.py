@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
-from ..findings import Finding, UserError, printable
+from ..findings import Finding, UserError
 from ..git.log import DEEPEN, Commit, Edit, fetch_missing, read_commits
 from ..git.process import GitFailed
 from ..git.repository import Repository
@@ -32,15 +31,6 @@ from .scribes import remedy
 
 _VERSIONED = (Kind.IDENTITY, Kind.REGARD, Kind.RELATIONAL)
 _NOT_YET = ("pas", "encore")
-
-
-class Breach(NamedTuple):
-    rule: str
-    path: str
-    line: int
-    """In the file as it was before the commit."""
-    predicate: str
-    """What the commit does, then the remedy."""
 
 
 @dataclass
@@ -69,15 +59,13 @@ def audit_commits(root: Path, revisions: str, world: World) -> CommitAudit:
             if repository.is_shallow and not commit.parents:
                 # Its parent is cut off, so it seems to add every file.
                 predicate = f"is where this shallow clone ends, and is not checked. {DEEPEN}"
-                breaches = [Breach("shallow-clone", ".", 1, predicate)]
+                breaches = [Finding(".", 1, "shallow-clone", predicate)]
             else:
                 breaches = [*authority.breaches(commit, agents), *retention.breaches(commit)]
             subject = f"commit {commit.id[:10]} ({', '.join(agents) or 'unattributed'})"
-            audit.findings += (
-                Finding(path, line, rule, f"{subject} {predicate}", commit.id)
-                for rule, path, line, predicate in breaches
-                if rule not in world.settings.ignore_rules
-            )
+            told = (each for each in breaches if each.rule not in world.settings.ignore_rules)
+            # A breach's message says what the commit does, and its line is one of the file's former text.
+            audit.findings += (replace(f, message=f"{subject} {f.message}", commit=commit.id) for f in told)
         return audit
 
 
@@ -90,10 +78,7 @@ def _commits(repository: Repository, revisions: str, world: World) -> Iterator[C
     except GitFailed as error:
         ranges = "Give a range such as HEAD, HEAD~10.. or origin/main..HEAD."
         advice = f"This clone is shallow. {DEEPEN}" if repository.is_shallow else ranges
-        raise UserError(
-            printable(f"git cannot read the commits {revisions!r} ({error.reason}). {advice}")
-        ) from None
-
+        raise UserError(f"git cannot read the commits {revisions!r} ({error.reason}). {advice}") from None
     for commit in commits:
         inside = (e._replace(path=e.path[len(prefix) :]) for e in commit.edits if e.path.startswith(prefix))
         yield replace(commit, edits=[edit for edit in inside if world.layout.reads(edit.path)])
@@ -111,7 +96,7 @@ class _OldFiles:
         self.today = world
         self._kinds = {document.path: document.kind for document in world.documents}
         self.place = world.layout.locate
-        self.world = lru_cache(maxsize=16)(self._world)
+        self.world = lru_cache(maxsize=16)(lambda path, blob: self.alone(path, self.content(blob)))
 
     def kind(self, path: str) -> Kind | None:
         """Today's, which `section_type:` may have decided."""
@@ -119,9 +104,6 @@ class _OldFiles:
 
     def document(self, path: str, blob: str) -> Document:
         return self.world(path, blob).documents[0]
-
-    def _world(self, path: str, blob: str) -> World:
-        return self.alone(path, self.content(blob))
 
     def alone(self, path: str, data: bytes) -> World:
         """A world of that one file."""
@@ -146,19 +128,16 @@ class _Authority:
         seat = handles.seat(commit.author)
         return [peer(seat) or seat] if seat in handles or seat in self._roster.writers else []
 
-    def breaches(self, commit: Commit, agents: Sequence[str]) -> Iterator[Breach]:
-        if self._roster.scribes:
-            yield from self._mixing(commit)
+    def breaches(self, commit: Commit, agents: Sequence[str]) -> Iterator[Finding]:
+        edits = commit.edits if self._roster.scribes else ()
+        first_in = {self._repo_of(edit.path): edit.path for edit in reversed(edits)}
+        if len(first_in) > 1:
+            repos = " and ".join(f"{repo} ({path})" for repo, path in sorted(first_in.items()))
+            yield Finding(commit.edits[0].path, 1, "mixed-commit", f"mixes {repos}. Make one commit a repo.")
         for edit in commit.edits if agents and HUMAN not in agents else ():
             problems = [self._violation(slug, edit) for slug in agents]
             if all(problems):
-                yield Breach("scope-violation", edit.path, 1, problems[0])
-
-    def _mixing(self, commit: Commit) -> Iterator[Breach]:
-        first_in = {self._repo_of(edit.path): edit.path for edit in reversed(commit.edits)}
-        if len(first_in) > 1:
-            repos = " and ".join(f"{repo} ({path})" for repo, path in sorted(first_in.items()))
-            yield Breach("mixed-commit", commit.edits[0].path, 1, f"mixes {repos}. Make one commit a repo.")
+                yield Finding(edit.path, 1, "scope-violation", problems[0])
 
     def _violation(self, slug: str, edit: Edit) -> str:
         roster, path = self._roster, edit.path
@@ -206,7 +185,7 @@ class _Retention:
         self._copied_blobs: set[str] = set()
         self._unread_copies: list[Edit] = []
 
-    def breaches(self, commit: Commit) -> Iterator[Breach]:
+    def breaches(self, commit: Commit) -> Iterator[Finding]:
         kinds = {edit: self._old.kind(edit.path) for edit in commit.edits}
         copies = [edit for edit, kind in kinds.items() if kind is Kind.VERSION and edit.new]
         self._copied_blobs.update(edit.new for edit in copies)
@@ -218,9 +197,9 @@ class _Retention:
                 yield from self._entries(edit, [other for other in kinds if kinds[other] is kind])
             if kind in _VERSIONED and edit.new and self._overwrites(edit):
                 predicate = f"rewrites this {kind} with no copy. Save its former text under versions/."
-                yield Breach("unversioned-rewrite", edit.path, 1, predicate)
+                yield Finding(edit.path, 1, "unversioned-rewrite", predicate)
             elif kind is Kind.MAIL and not edit.new and not self._is_moved(edit, commit):
-                yield Breach("deleted-mail", edit.path, 1, "deletes this mail. Restore it.")
+                yield Finding(edit.path, 1, "deleted-mail", "deletes this mail. Restore it.")
             elif kind is Kind.PROTOCOL:
                 yield from self._protocols(edit, [c for c in kinds if kinds[c] is Kind.PROTOCOL and c.new])
 
@@ -232,26 +211,22 @@ class _Retention:
         around = (self._old.alone(edit.path, text) for text in excerpts({edit.path: (old, new)})[edit.path])
         return bool(_lost(*map(_entries_of, around)))
 
-    def _entries(self, edit: Edit, streams: Sequence[Edit]) -> Iterator[Breach]:
+    def _entries(self, edit: Edit, streams: Sequence[Edit]) -> Iterator[Finding]:
         """`streams` are the commit's edits to files of that kind."""
         old = [entry for each in streams for entry in _entries_of(self._old.world(each.path, each.old))]
         new = [entry for each in streams for entry in _entries_of(self._old.world(each.path, each.new))]
         rotated = self._rotated if self._old.kind(edit.path) is Kind.FEED else ()
         if lost := [entry for entry in _lost(old, [*new, *rotated]) if entry.document.path == edit.path]:
-            others = f" and {len(lost) - 1} more" if len(lost) > 1 else ""
-            predicate = f"changes or removes the entry of {lost[0].moment.written}{others}."
-            yield Breach(
-                "append-only", edit.path, lost[0].line, f"{predicate} Restore it, and append a correction."
-            )
+            which = lost[0].moment.written + (f" and {len(lost) - 1} more" if len(lost) > 1 else "")
+            predicate = f"changes or removes the entry of {which}. Restore it, and append a correction."
+            yield Finding(edit.path, lost[0].line, "append-only", predicate)
 
     @cached_property
     def _rotated(self) -> list[Entry]:
         """A rotation may take two commits, or go to a folder that git ignores."""
-        today = self._old.today
-        files = (
-            d for d in today.of_kind(Kind.FEED) if not d.path.lower().endswith(f"{today.layout.feed}.md")
-        )
-        return [entry for document in files for entry in today.streams[document].entries]
+        today, current = self._old.today, f"{self._old.today.layout.feed}.md"
+        older = [d for d in today.of_kind(Kind.FEED) if not d.path.lower().endswith(current)]
+        return [entry for document in older for entry in today.streams[document].entries]
 
     def _overwrites(self, edit: Edit) -> bool:
         """Adding to a text, or changing only its form or its front matter, loses nothing."""
@@ -276,7 +251,7 @@ class _Retention:
         added = (edit for edit in commit.edits if not edit.old)
         return any(edit.new == mail.old or edit.path.endswith(f"/{name}") for edit in added)
 
-    def _protocols(self, edit: Edit, written: list[Edit]) -> Iterator[Breach]:
+    def _protocols(self, edit: Edit, written: list[Edit]) -> Iterator[Finding]:
         if self._old.content(edit.new).startswith(self._old.content(edit.old)):
             return
         old = self._old.world(edit.path, edit.old).protocols
@@ -284,7 +259,7 @@ class _Retention:
         if lost := [old[number] for number in old if number not in kept]:
             ids = ", ".join(protocol.id for protocol in lost)
             predicate = f"deletes {ids}. Restore it, with the status `déprécié`."
-            yield Breach("deleted-protocol", edit.path, lost[0].best.line, predicate)
+            yield Finding(edit.path, lost[0].best.line, "deleted-protocol", predicate)
 
 
 def _entries_of(world: World) -> list[Entry]:
@@ -302,9 +277,8 @@ def _prose(document: Document) -> Nodes:
 
 
 def _passages(blocks: Nodes) -> Iterator[Words]:
-    return (
-        _words([part]) for block in blocks for part in (block.children if block.kind == "list" else [block])
-    )
+    for block in blocks:
+        yield from (_words([part]) for part in (block.children if block.kind == "list" else [block]))
 
 
 def _texts(version: Document) -> set[Words]:

@@ -51,8 +51,8 @@ def verify(file: Path) -> None:
     \b
     agentic-site verify june.zip
     """
+    from ..archive.bag import open_snapshot
     from ..archive.diff import counted, summary
-    from ..archive.reader import open_snapshot
 
     with open_snapshot(file) as archive:
         if faults := archive.faults():
@@ -73,8 +73,8 @@ def diff(old: Path, new: Path, form: str, strict: bool) -> None:
     \b
     agentic-site diff june.zip july.zip
     """
+    from ..archive.bag import open_snapshot
     from ..archive.diff import ALARM, as_data, as_text, compare
-    from ..archive.reader import open_snapshot
 
     with open_snapshot(old) as before, open_snapshot(new) as after:
         comparison = compare(before, after)

@@ -28,20 +28,16 @@ _SLIPS_TOLD = 20
 @click.command()
 @click.argument("query")
 @reads_a_world
-@click.option("--kind", metavar="KIND", help="Only in this kind of file, such as session or feed.")
-@click.option("--agent", metavar="SLUG", help="Only what this agent wrote or said.")
+@click.option(
+    "--kind", default="", metavar="KIND", help="Only in this kind of file, such as session or feed."
+)
+@click.option("--agent", default="", metavar="SLUG", help="Only what this agent wrote or said.")
 @click.option("--since", type=click.DateTime(["%Y-%m-%d"]), metavar="DAY", help="Only from this day on.")
 @click.option("--limit", type=click.IntRange(1), default=10, show_default=True, metavar="N")
 @audience_option("private")
 @format_option("text", "json")
 def search(
-    project: "Project",
-    query: str,
-    kind: str | None,
-    agent: str | None,
-    since: datetime | None,
-    limit: int,
-    form: str,
+    project: "Project", query: str, kind: str, agent: str, since: datetime | None, limit: int, form: str
 ) -> None:
     """Find passages, best first, each with its file and line.
 

@@ -134,17 +134,16 @@ def _render(template: str, **values: object) -> str:
 
 def _create(file: Path, text: str) -> bool:
     """Writes the whole file or none of it, and says so. False where the file exists."""
-    file.parent.mkdir(parents=True, exist_ok=True)
+    from ..build.output import new_file
+
     shown = printable(os.path.relpath(file))
-    try:
-        with file.open("x", encoding="utf-8", newline="\n") as stream:
-            stream.write(text)
-    except FileExistsError:
+    if os.path.lexists(file):
         click.echo(f"Kept {shown}")
         return False
+    try:
+        with new_file(file, force=False, mode=0o666) as stream:
+            stream.write(text.encode())
     except OSError as error:
-        if file.exists():
-            file.unlink()  # The next `init` would keep it.
         raise UserError(f"{shown} cannot be written ({error.strerror}). Mend that, and run again.") from None
     click.echo(f"Wrote {shown}")
     return True

@@ -90,7 +90,11 @@ class Repository:
             (folder / path).mkdir(parents=True, exist_ok=True)
         with Blobs(self.top) as blobs:
             for mode, blob, path in progress(files, "Reading the commit"):
-                _write(blobs.read(blob), mode, folder / path)
+                if mode == _LINK:
+                    os.symlink(blobs.read(blob), os.fsencode(folder / path))
+                else:
+                    (folder / path).touch(0o777 if mode == _EXECUTABLE else 0o666, exist_ok=False)
+                    (folder / path).write_bytes(blobs.read(blob))
         return [path_in_git(name) for mode, _, name in listed if mode == _SUBMODULE]
 
     def changed_files(self) -> dict[str, bool]:
@@ -114,13 +118,3 @@ def _inside(name: bytes) -> Path:
     if path.anchor or {"..", ".git"}.intersection(step.lower() for step in path.parts):
         raise UserError(f"This commit holds the forbidden path {path}. Choose another commit.")
     return path
-
-
-def _write(content: bytes, mode: bytes, file: Path) -> None:
-    if mode == _LINK:
-        os.symlink(content, os.fsencode(file))
-    else:
-        with file.open("xb") as target:
-            target.write(content)
-        if mode == _EXECUTABLE:
-            file.chmod(0o755)

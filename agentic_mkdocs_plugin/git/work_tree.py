@@ -5,6 +5,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from functools import cache, cached_property, lru_cache
 from itertools import islice, takewhile
 from pathlib import Path
@@ -111,7 +112,9 @@ class WorkTree:
         for name, path in self._paths.items():
             old, new = at_head.get(name, ""), self.blob_on_disk(path)
             if old != new and (old or self._could_be_added(path)):
-                edits[name] = Edit(Commit(-1, time=_modified(self._files[path])), name, old, new)
+                edits[name] = Edit(commit := Commit(-1), name, old, new)
+                with suppress(OSError):
+                    commit.time = int(os.path.getmtime(self._files[path].on_disk or ""))
         gone = [name for name in sorted(at_head.keys() - self._paths.keys()) if self.path_of(name)]
         deleted = {name: Edit(Commit(-1), name, at_head[name], "") for name in gone}
         added = [edit for edit in edits.values() if not edit.old]
@@ -146,10 +149,3 @@ class WorkTree:
         exact = hashed(data)
         may_be_changed = exact != at_head and (b"\r" in data or b"$Id" in data)
         return at_head if may_be_changed and hashed(_ADDED_AT_CHECKOUT.sub(b"", data)) == at_head else exact
-
-
-def _modified(found: Found) -> int:
-    try:
-        return int(os.stat(found.on_disk or "").st_mtime)
-    except OSError:
-        return 0

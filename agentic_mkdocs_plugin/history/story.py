@@ -5,7 +5,7 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -204,6 +204,7 @@ class _NewsWriter:
     def __init__(self, today: World) -> None:
         self._today, self._is_private = today, today.settings.audience == "private"
         self._documents = {document.path: document for document in today.documents}
+        self._agent_labels = {agent.slug: agent.label for agent in today.agents}
         self._by_stamp = cache(self._index_entries)
 
     def news(self, difference: _Difference) -> list[News]:
@@ -235,16 +236,15 @@ class _NewsWriter:
     def _told(self, change: Change, then: World, written: Document, time: int) -> News:
         item, old, document = change.latest, change.old or {}, self._documents.get(written.path)
         world, shown = (self._today, document) if document else (then, written)
-        agent = world.seat_in(shown, item.get("author") or "")
-        news = News(
-            change.item, change.change, written.path, shown.label, written.kind, document, time, agent
-        )
+        seat = world.seat_in(shown, item.get("author") or "")
+        news = News(change.item, change.change, written.path, shown.label, written.kind, document, time, seat)
         if change.item == "protocol":
             protocol = self._today.protocols.get(int(item["id"][2:]))
             label = protocol.label if protocol else f"{item['id']} — {item['name']}".removesuffix(" — ")
             news = replace(news, label=label, protocol=protocol, agent="")
         elif change.item == "agent":
-            news = replace(news, label=self._agents.get(item["slug"]) or item["label"], agent=item["slug"])
+            label = self._agent_labels.get(item["slug"]) or item["label"]
+            news = replace(news, label=label, agent=item["slug"])
         elif change.item == "entry":
             return replace(news, entries=(NamedEntry(_name(item), self._entry_today(item)),))
         if "status" in change.fields or (change.item == "protocol" and not old):
@@ -256,18 +256,13 @@ class _NewsWriter:
     def _for_the_public(self, news: News) -> News | None:
         if not news.document or news.change == "removed" or (news.item == "protocol" and not news.protocol):
             return None
-        if news.item == "agent" and news.agent not in self._agents:
+        if news.item == "agent" and news.agent not in self._agent_labels:
             return None
         if news.entries:
             entry = news.entries[0].today if news.change == "added" else None
             return replace(news, entries=(NamedEntry(_name(entry_item(entry)), entry),)) if entry else None
         is_known = news.status in (*STATUSES, "active", "inactive", news.protocol and news.protocol.status)
         return replace(news, status=news.status if is_known else "", former="")
-
-    @cached_property
-    def _agents(self) -> dict[str, str]:
-        """The label of each."""
-        return {agent.slug: agent.label for agent in self._today.agents}
 
     def _entry_today(self, item: Item) -> Entry | None:
         """The one that still has its stamp, author and name, in its file or in a rotated feed."""

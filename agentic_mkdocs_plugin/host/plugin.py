@@ -165,7 +165,8 @@ class AgenticPlugin(BasePlugin[Options]):
             files.remove(sitemap)
         self._included = {file.dest_uri: file for file in files if file.inclusion.is_included()}
         self._variables = self._maker.variables(self._build)
-        self._site = self._maker.site(self._build, has_users_home="index.html" in self._included)
+        with _user_errors_abort():
+            self._site = self._maker.site(self._build, has_users_home="index.html" in self._included)
         self._extras = PageExtras(self._site, config)
         taken = docs_dir.taken_paths(self._site, self._included)
         self._pages = add_pages(self._site, config, files, taken, every=not self._is_alone)

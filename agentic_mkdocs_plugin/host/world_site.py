@@ -110,7 +110,7 @@ class MkDocsRun:
     def artifacts(self, build: Build, site: Site) -> Artifacts:
         config, variables = self.maker.config, self.maker.variables(build)
         shell = MaterialShell(site, config, self.files, self.nav, self.env, self.pages, variables)
-        return build.artifacts(site, shell, docs_dir.taken_paths(site, self.included))
+        return Artifacts(site, shell, docs_dir.taken_paths(site, self.included))
 
     def follow(self, build: Build) -> Artifacts | None:
         """None where MkDocs must run again. The configuration and `docs_dir` must not have changed."""

@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from agentic_mkdocs_plugin.archive.reader import open_snapshot
+from agentic_mkdocs_plugin.archive.bag import open_snapshot
 from agentic_mkdocs_plugin.findings import UserError
 
 from ..helpers import run, write

@@ -7,6 +7,7 @@ from random import Random
 
 import pytest
 
+from agentic_mkdocs_plugin.build.artifacts import Artifacts
 from agentic_mkdocs_plugin.build.build import Caches
 from agentic_mkdocs_plugin.git.log import Commit
 from agentic_mkdocs_plugin.git.tree import Blobs
@@ -144,7 +145,7 @@ def test_a_label_withholds_and_a_mere_word_does_not(tmp_path):
 def test_what_writes_a_public_site_holds_no_withheld_text(tmp_path, history):
     Repository(tmp_path).commit(1, {"a.md": "zzpublic", "todo/b.md": "zz" + "withheld"})
     loaded = Loaded(tmp_path, history=history)
-    artifacts = loaded.build.artifacts(loaded.build.site(loaded.site.context), shell=None)
+    artifacts = Artifacts(loaded.build.site(loaded.site.context), shell=None)
     assert ("changes/" in artifacts.site.pages) == bool(artifacts.site.context.story.days) == history
     seen, pending = {}, [artifacts]
     while pending:
