@@ -4,7 +4,7 @@ import os
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -32,23 +32,16 @@ class UnreadableConfig(UserError):
         self.names_the_plugin = b"agentic" in data
 
 
-@dataclass(frozen=True)
-class _Tagged:
-    """A value such as `!!python/name:…`, which is carried along and never run."""
-
-    node: yaml.Node
-
-
 class Loader(yaml.SafeLoader):
-    pass
+    """A value such as `!!python/name:…` stays a node, which is carried along and never run."""
 
 
 class Dumper(yaml.SafeDumper):
-    pass
+    """Writes such a node back."""
 
 
-Loader.add_multi_constructor("", lambda loader, tag, node: _Tagged(node))
-Dumper.add_representer(_Tagged, lambda dumper, tagged: tagged.node)
+Loader.add_multi_constructor("", lambda loader, tag, node: node)
+Dumper.add_multi_representer(yaml.Node, lambda dumper, node: node)
 
 
 def _from_disk(file: Path) -> bytes | None:
@@ -144,7 +137,10 @@ def check_none_is_passed_over(world: Path, files: Iterable[Found] | None = None)
     `files` are the world's, where they are already listed.
     """
     world = world.resolve()
-    below = _folders_with_a_config(scan(world, (), []) if files is None else files)
+    listed = scan(world, (), []) if files is None else files
+    named = (found for found in listed if found.path.rpartition("/")[2] in CONFIG_NAMES)
+    # Outside dot-folders, which only some listings enter.
+    below = (found.file.parent for found in named if found.file and "/." not in f"/{found.path}")
     for file in filter(None, map(config_in, chain(world.parents, below))):
         its_world = _world_of(file)
         flag = f"`-f {os.path.relpath(file)}`"
@@ -188,12 +184,6 @@ def _world_of(file: Path) -> Path:
     return (file.parent / Path(str(written)).expanduser()).resolve()
 
 
-def _folders_with_a_config(files: Iterable[Found]) -> list[Path]:
-    """Outside dot-folders, which only some listings enter."""
-    named = (found for found in files if found.path.rpartition("/")[2] in CONFIG_NAMES)
-    return [found.file.parent for found in named if found.file and "/." not in f"/{found.path}"]
-
-
 def check_as_written(file: Path) -> dict[str, int]:
     """Refuses what MkDocs would load without some of its rules. Returns each `withhold` pattern's line."""
     try:
@@ -215,13 +205,8 @@ def check_as_written(file: Path) -> dict[str, int]:
         is_near = parent in ("", "plugins") and (name in ("explicit", "kinds") or "agentic" in name.lower())
         if (is_near or name in _ONLY_OURS) and id(key) not in ours and value not in own:
             raise UserError(f"{where} would be ignored here. Our options go under `plugins:`, `- agentic:`.")
-    lists = (value.value for _, _, key, value in pairs if key.value == "withhold")
-    return {
-        each.value: each.start_mark.line + 1
-        for items in lists
-        for each in items
-        if isinstance(each, yaml.ScalarNode)
-    }
+    items = (each for _, _, key, value in pairs if key.value == "withhold" for each in value.value)
+    return {each.value: each.start_mark.line + 1 for each in items if isinstance(each, yaml.ScalarNode)}
 
 
 def _pairs(node: yaml.Node, parent: str, seen: set[int]) -> Iterator[tuple[str, int, yaml.Node, yaml.Node]]:

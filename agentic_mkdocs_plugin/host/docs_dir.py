@@ -127,6 +127,6 @@ def rendered_records(
         page = Page(None, file, config)
         page.read_source(config)
         page.render(config, files)
-        source = Path(os.path.relpath(Path(file.abs_src_path or "").resolve(), root)).as_posix()
+        source = _way(root, Path(file.abs_src_path or "").resolve())
         for record in search_records(Files([file])):
             yield record._replace(source=source, lines=tuple(file.content_string.split("\n")))

@@ -52,9 +52,6 @@ _DATED = r"\d{4}-\d\d-\d\d[^/]*"
 _DIARY = r"(?:notes|journals?|journaux|diary|daily(?:.notes)?|memory|(?:work)?logs?)/"
 _AT_A_ROOT = r"(?:^|(?:^|/)brain[-/])"
 
-AGENTS_FOLDER = "agents"
-CATALOG_NAMES = ("catalog.yml", "catalog.yaml")
-HOME, FEED, GROUPS = "records/home", "records/feed", "groups"
 DAILY_NOTE = rf"((?:.*?/)??{_DIARY})(?:.+/)?{_DATED}|((?:.*/)?)\d{{4}}[-_]\d\d[-_]\d\d"
 """In any layout. The group that matches is the folder that keeps such notes."""
 OURS_IN_A_CLOSED_PLACE = (

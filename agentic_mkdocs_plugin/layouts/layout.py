@@ -12,7 +12,6 @@ from pathspec import GitIgnoreSpec
 from ..source.names import caseless, fold, is_markdown, is_toml_agent, without_suffix
 from ..source.scan import is_skipped_name
 from ..source.sources import Source
-from . import conventions
 from .conventions import AGENTIC, DAILY_NOTE, OURS_IN_A_CLOSED_PLACE, TOOLS, Convention
 from .kinds import KINDS, Kind
 
@@ -64,9 +63,8 @@ class Layout:
     """The paths of `include`, each between two slashes."""
     language: str = "en"
 
-    agents_folder = conventions.AGENTS_FOLDER
-    catalog_names = conventions.CATALOG_NAMES
-    home, feed, groups = conventions.HOME, conventions.FEED, conventions.GROUPS
+    agents_folder, catalog_names = "agents", ("catalog.yml", "catalog.yaml")
+    home, feed, groups = "records/home", "records/feed", "groups"
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -153,17 +151,13 @@ class Layout:
         bare = without_suffix(path)
         folded = _folded(bare)
         name, under = folded.rpartition("/")[2], list(_under(self.roots, folded))
-        chosen = [
-            KINDS[kind] for pattern, kind in self.kinds if path_spec(pattern).match_file(caseless(path))
-        ]
+        chosen = [KINDS[kind] for given, kind in self.kinds if path_spec(given).match_file(caseless(path))]
         by_tools = [kind for root, inside in under for kind in _kinds(root.convention.paths, inside)]
         kinds = [*chosen, *by_tools, *_kinds(AGENTIC.paths, folded)]
         if not is_markdown(path):
             kinds = [kind for kind in kinds if kind in (Kind.VERSION, Kind.MAIL, Kind.CHAT)]
         if Kind.VERSION in kinds:
-            kinds += [
-                kind for kind in (Kind.SCRATCHPAD, Kind.META) if name.startswith((f"{kind}.", f"{kind}-"))
-            ]
+            kinds += (kind for kind in (Kind.SCRATCHPAD, Kind.META) if re.match(f"{kind}[.-]", name))
         declared = _declared_kind(section_type, name)
         if declared.is_private and (not kinds or chosen or by_tools):
             kinds.append(declared)
@@ -176,15 +170,11 @@ class Layout:
         own += (pack for pack in self.own_packs if f"{bare}/".startswith(f"{pack}/"))
         around = self._packs(bare, kind is Kind.IDENTITY and not own)
         packs = sorted({*around, *own}, key=lambda pack: (pack != ROOT_PACK, len(pack))) if own else around
-        return Place(
-            kind, frozenset(private), tuple(packs), None if chosen else self._convention(under, by_tools)
-        )
-
-    def _convention(self, under: list[tuple[Root, str]], by_tools: list[Kind]) -> Convention:
-        """Beside our format, a tool whose root is the whole world has only the files that it names."""
-        if under and (by_tools or under[0][0].folder):
-            return under[0][0].convention
-        return AGENTIC if self.has_our_format or not self.roots else self.roots[0].convention
+        # Beside our format, a tool whose root is the whole world has only the files that it names.
+        is_a_tools = under and (by_tools or under[0][0].folder)
+        others = AGENTIC if self.has_our_format or not self.roots else self.roots[0].convention
+        convention = None if chosen else under[0][0].convention if is_a_tools else others
+        return Place(kind, frozenset(private), tuple(packs), convention)
 
     def _packs(self, bare: str, is_identity: bool) -> tuple[str, ...]:
         parts = bare.split("/")

@@ -60,9 +60,8 @@ def marks_of_file(path: str, file: str | None) -> Marks:
     if suffix not in _PROSE and suffix not in _DATA_AND_CODE:
         return Marks(is_opaque=suffix not in _MEDIA)
     with suppress(OSError), open(file or "", "rb") as stream:  # A build reports what it cannot copy.
-        return _marks_of_text(
-            stream.read(2**14) if suffix in _PROSE else stream.read(2**10).removeprefix(b"---")
-        )
+        start = stream.read(2**14) if suffix in _PROSE else stream.read(2**10).removeprefix(b"---")
+        return _marks_of_text(start)
     return Marks()
 
 

@@ -54,17 +54,15 @@ def originals(path: str, may_start_with_a_date: bool) -> tuple[Original, ...]:
     """A file under `archive/` stands for the one at its former place too."""
     found = list(_by_name(path, may_start_with_a_date))
     if (former := _ARCHIVE.sub("", path)) != path:
-        found += (
-            Original(former, _ARCHIVE.sub(f"{ANY_NAME}/", path)),
-            *_by_name(former, may_start_with_a_date),
-        )
+        found.append(Original(former, _ARCHIVE.sub(f"{ANY_NAME}/", path)))
+        found += _by_name(former, may_start_with_a_date)
     return tuple(found)
 
 
 def _by_name(path: str, may_start_with_a_date: bool) -> Iterator[Original]:
     """`a/mail copy/x (1).md` gives `a/mail copy/x.md`, `a/mail/x (1).md` and `a/mail/x.md`."""
     written = path.split("/")
-    choices = [*map(_folder_names, written[:-1]), _file_names(written[-1], may_start_with_a_date)]
+    choices = [*map(_stripped, written[:-1]), _file_names(written[-1], may_start_with_a_date)]
     for names in islice(product(*choices), 1, _MOST_PATHS):
         other = [name if name == own else ANY_NAME for name, own in zip(names, written, strict=True)]
         if other[-1] == ANY_NAME and "." in names[-1]:
@@ -77,23 +75,18 @@ def _by_name(path: str, may_start_with_a_date: bool) -> Iterator[Original]:
             yield Original(f"{folder}{stem}/{written[-1]}", f"{folder}{ANY_NAME}/{written[-1]}")
 
 
-@lru_cache(maxsize=2**14)
-def _folder_names(name: str) -> tuple[str, ...]:
-    return tuple(_stripped(name, (_BEGINNING,)))
-
-
-@lru_cache(maxsize=2**16)
-def _file_names(name: str, may_start_with_a_date: bool) -> tuple[str, ...]:
+def _file_names(name: str, may_start_with_a_date: bool) -> list[str]:
     """A mark stands before the suffix or after it."""
     beginnings = (_BEGINNING, _FILE_BEGINNING, *[_DATE_BEGINNING] * may_start_with_a_date)
     names = [name]
     for whole in [name] if name.endswith(".md") else _stripped(name, ()):
         stem, dot, suffix = whole.rpartition(".")
         names += (each + dot + suffix for each in _stripped(stem, beginnings)) if stem else [whole]
-    return tuple(dict.fromkeys(names))
+    return list(dict.fromkeys(names))
 
 
-def _stripped(name: str, beginnings: tuple[re.Pattern[str], ...]) -> list[str]:
+@lru_cache(maxsize=2**16)
+def _stripped(name: str, beginnings: tuple[re.Pattern[str], ...] = (_BEGINNING,)) -> list[str]:
     """The name, then what is left of it as each mark is taken off."""
     names = [name]
     for each in names:

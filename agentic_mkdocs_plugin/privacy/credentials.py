@@ -119,8 +119,8 @@ _ANNOUNCED = (
     re.compile(r"""curl\b(?:[^\n]|(?<=\\)\n){0,300}? (?:-u ?|--user[ =])["']?[^\s:]*:([^\s"'`]+)"""),
     # `Alarm code: 7391`, or recovery codes in a list.
     re.compile(
-        r"(?im)^(?!.*(?:post|zip|err|status|exit|retour|of code))"
-        r"[*_ -]*(?:\w+ )?codes?\b[^:\n]{0,25}:[\s*`-]*(?!\d{4}-\d\d-)(\d[\d-]{3,}(?:[\s*-]+\d[\d-]{3,})*)"
+        r"ode(?<=\b[Cc]ode)(?<!(?i:zip|ror|xit|tus| of) .ode)s?(?! post| d.err|.{1,4}retour)(?: [\w'’]+){0,3}"
+        r"[ *]*:[\s*`-]*(?!\d{4}-\d\d-)(\d[\d-]{3,}(?:[\s*-]+\d[\d-]{3,})*)"
     ),
     re.compile(r"""mysql.{0,99}? -p["']?([^\s"'`]+)"""),
 )
@@ -132,10 +132,11 @@ _HOME = (
     re.compile(r"/-(?:home|Users)-(\w+)"),  # As Claude Code names a project's folder.
 )
 _NO_ONES_HOME = re.compile(r"user(?:name)?|you(?:r\w*)?|me|name|nom|runner|shared|public", re.IGNORECASE)
-# It starts at the `@`, so that a search skips ahead quickly.
-_EMAIL = re.compile(r"@(?<=\w@)(?<!\bgit@)(?<!noreply@)(?P<host>(?:[\w-]++\.)+[^\W\d_]{2,}+)(?![\w-]|\.\w)")
-_SPELT_EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]++ ?[\[(]at[\])] ?[\w-]+(?:\.[\w-]+)+")
-_MAILBOX = re.compile(r"[^\W_][\w.+%-]*\Z")
+# It starts at the `@` or the `[at]`, so that a search skips ahead quickly.
+_EMAIL = re.compile(
+    r"[@\[(](?:(?<=\w@)(?<!\bgit@)(?<!noreply@)|at[\])] ?)(?P<host>(?:[\w-]++\.)+[^\W\d_]{2,}+)(?![\w-]|\.\w)"
+)
+_MAILBOX = re.compile(r"[^\W_][\w.+%-]* ?\Z")
 _NO_ONES_HOST = re.compile(
     r"(?:.*\.)?(?:ex[ae]mple\.\w+|example|test|invalid|md|png|jpe?g|webp|svg|service)", re.IGNORECASE
 )
@@ -149,7 +150,7 @@ _IBAN = re.compile(r"[A-Z](?<!\w.)[A-Z]\d\d(?=[A-Z ]*(?: ?\d){5})(?: ?[A-Z\d]{4}
 
 def in_source(source: Source, allowed: Collection[str]) -> Iterator[Finding]:
     written = [(f"{field.key}: {as_text(field.value)}", field.line) for field in source.fields]
-    if any(in_text(source.path, "\n".join(text for text, _ in written), 1, ())):
+    if any(_known_shapes("\n".join(text for text, _ in written))):
         for text, line in written:
             yield from in_text(source.path, text, line, allowed)
     yield from in_text(source.path, source.body or "", source.body_line, allowed)
@@ -238,7 +239,7 @@ def home_paths(text: str) -> list[Span]:
 
 
 def contact_details(text: str) -> list[Span]:
-    found = [match.span() for pattern in (_PHONE, _IBAN, _SPELT_EMAIL) for match in pattern.finditer(text)]
+    found = [match.span() for pattern in (_PHONE, _IBAN) for match in pattern.finditer(text)]
     for at in _EMAIL.finditer(text):
         mailbox = _MAILBOX.search(text, max(0, at.start() - 64), at.start())
         # In `://user:password@host` it is a credential, which must stay in order to stop the build.

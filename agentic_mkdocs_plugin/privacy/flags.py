@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from difflib import get_close_matches
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -13,7 +12,7 @@ from ..source.fields import Field, Fields, Value, as_text
 from ..source.names import fold, letters
 from ..source.private_words import DRAFT, is_private_label, is_private_name, names_secrets, words_of
 from ..source.sources import Source
-from ..source.stray_fields import banners, delimits_a_part
+from ..source.stray_fields import banners, delimits_a_part, stray_fields
 
 _OURS = {"export": False, "publish": False, "draft": True, "private": True}
 _TRUE, _FALSE = ("true", "yes", "on", "oui"), ("false", "no", "off", "non")
@@ -99,16 +98,14 @@ def marks_of(source: Source, findings: list[Finding] | None = None) -> Marks:
     flag = _flag_in(source, Report(source.path, [] if findings is None else findings))
     if source.is_garbled and not as_text(source.fields).isascii():
         flag = flag or "front matter in two encodings"
-    agrees, kind = source.is_yaml and consents(source.fields), source.fields.text("section_type")
-    return Marks(
-        flag or "", "" if flag else next(_labels_in(source), ""), True, source.is_garbled, agrees, kind
-    )
+    label, kind = "" if flag else next(_labels_in(source), ""), source.fields.text("section_type")
+    return Marks(flag or "", label, True, source.is_garbled, source.is_yaml and consents(source.fields), kind)
 
 
 def _flag_in(source: Source, report: Report) -> str | None:
     if flag := objection(source.fields, report):
         return flag
-    for field in source.stray_fields:
+    for field in stray_fields(source.body or "", source.body_line):
         # With a capital or a bullet it may be prose, as in `- export: CSV`, so its value must leave no doubt.
         is_prose = not field.key[0].islower()
         if not field.value or not _question(field.key, False):
@@ -244,30 +241,24 @@ def _every_field(value: Value, *, is_nested: bool = False) -> Iterator[tuple[Fie
 
 def _documented_objection(fields: Fields, report: Report) -> str | None:
     """Our own keys, which withhold even where their value is not understood."""
-    for field in _declarations(fields):
-        key, value = field.key, fold(as_text(field.value))
+    for key, value, line in _declarations(fields):
         if (key in _OURS and value not in _TRUE + _FALSE) or (key == "brain" and _ANY_FLAG.search(value)):
             message = f"`{key}:` is not understood, and withholds from the public. Write `true` or `false`."
-            report("unclear-privacy-flag", field.line, message)
+            report("unclear-privacy-flag", line, message)
             return f"`{key}:` with a value that is not understood"
-        is_closed = (key == "visibility" and value != "public") or (
-            key == "scope" and _PERSONAL.search(value)
-        )
+        is_closed = value != "public" if key == "visibility" else key == "scope" and _PERSONAL.search(value)
         if is_closed or _OURS.get(key) == (value in _TRUE):
             return f"`{key}: {value}`"
     return None
 
 
 def consents(fields: Fields) -> bool:
-    keys = ("export", "publish")
-    return any(field.key in keys and fold(as_text(field.value)) in _TRUE for field in _declarations(fields))
+    return any(key in ("export", "publish") and value in _TRUE for key, value, _ in _declarations(fields))
 
 
-def _declarations(fields: Fields) -> Iterator[Field]:
-    """Those at the top or right under `brain`, with their keys folded."""
-    for field in fields:
-        key = fold(field.key).removeprefix("brain.")
-        if key == "brain" and isinstance(field.value, Fields):
-            yield from (replace(each, key=fold(each.key)) for each in field.value)
-        elif key in _OURS or key in ("brain", "visibility", "scope"):
-            yield replace(field, key=key)
+def _declarations(fields: Fields) -> Iterator[tuple[str, str, int]]:
+    """The folded key and value, and the line, of each field at the top or right under `brain`."""
+    for top in fields:
+        for field in top.value if fold(top.key) == "brain" and isinstance(top.value, Fields) else [top]:
+            if (key := fold(field.key).removeprefix("brain.")) in (*_OURS, "brain", "visibility", "scope"):
+                yield key, fold(as_text(field.value)), field.line

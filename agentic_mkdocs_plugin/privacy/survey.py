@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -19,8 +18,7 @@ from ..layouts.layout import Layout, Place, path_spec
 from ..settings import Settings
 from ..source.names import caseless, fold, folders_of, is_markdown, without_suffix
 from ..source.scan import Found
-from ..source.sources import Source, SourceCache, read_bytes, read_source
-from ..workers import in_batches, in_parallel
+from ..source.sources import Source, SourceCache, read_bytes, read_each, read_source
 from .attachments import PublicFile, marks_of_file
 from .flags import Marks, marks_of
 from .inputs import RuleInputs, read_inputs
@@ -100,13 +98,18 @@ def survey(
 ) -> Survey:
     """With `only`, the files that have no bearing on those are withheld without being judged."""
     findings: list[Finding] = []
-    layout, files, sources = _read_files(root, skipped, settings, cache or SourceCache(), workers, findings)
+    if not root.is_dir():
+        problem = "is not a folder" if root.exists() else "does not exist"
+        raise UserError(f"The world {root} {problem}. Give the folder that holds its Markdown files.")
+    layout, files = find_files(root, skipped, settings, findings)
+    sources = (cache or SourceCache()).read([found for found in files if is_markdown(found.path)], workers)
     if not sources:
         raise UserError(f"The world {root} holds no Markdown file. Give the folder that holds its .md files.")
     decided = decided or DecisionCache()
     judged = _bearing_on(only, files, sources, layout) if only else files
     marks = _marks(judged, sources, decided, findings, workers)
-    inputs = _inputs_on_disk(root, files, sources, marks, layout, settings, findings)
+    tree = _ScannedTree(root, files)
+    inputs = tree.with_ignored(read_inputs(tree, tree.world, layout, settings, sources, findings, marks))
     if not decided.rules or decided.rules.inputs != inputs:
         decided.rules = rules = Rules(inputs, decided.rules)
         decided.decisions = {f.path: rules.decide(f.path) if f.path in marks else _UNJUDGED for f in files}
@@ -124,8 +127,10 @@ def withheld_docs(
     marks = {path: said._replace(is_in_docs_dir=True) for path, said in marks.items()}
     inputs, inside = world.inputs, [found for found in files if not found.path.startswith("../")]
     if inside:  # The world's catalogue and identities may concern them, and they may bring a `.gitignore`.
-        every = [*world.files.values(), *inside], {**world.sources, **sources}, {**inputs.files, **marks}
-        inputs = _inputs_on_disk(root, *every, inputs.layout, inputs.settings, [])
+        tree = _ScannedTree(root, [*world.files.values(), *inside])
+        sources, every = {**world.sources, **sources}, {**inputs.files, **marks}
+        inputs = read_inputs(tree, tree.world, inputs.layout, inputs.settings, sources, [], every)
+        inputs = tree.with_ignored(inputs)
     rules, redactor = Rules(inputs), Redactor(inputs.settings.redact)
     for path, said in marks.items():
         decision = rules.decide(path) if inside else rules.by_marks(path, said)
@@ -164,14 +169,10 @@ def _marks(
     findings: list[Finding],
     workers: int,
 ) -> dict[str, Marks]:
-    def read(some: Sequence[Source]) -> list[tuple[str, Marks, list[Finding]]]:
-        return [(source.path, marks_of(source, own := list[Finding]()), own) for source in some]
-
     known, marks = {path: each for path, each in cache.marks.items() if each[0] is sources.get(path)}, {}
-    new = (sources[found.path] for found in files if found.path in sources and found.path not in known)
-    tasks = [partial(read, some) for some in in_batches(new, lambda _: 1, 100)]
-    with in_parallel(tasks, workers if len(tasks) > 3 else 1, here_too=True) as results:
-        cache.marks = known | {p: (sources[p], said, own) for result in results for p, said, own in result}
+    new = [sources[found.path] for found in files if found.path in sources and found.path not in known]
+    read = read_each(lambda source: (marks_of(source, own := list[Finding]()), own), new, workers)
+    cache.marks = known | {source.path: (source, *said) for source, said in zip(new, read, strict=True)}
     for found in files:
         _, said, own = cache.marks.get(found.path) or (None, marks_of_file(found.path, found.on_disk), [])
         findings += own
@@ -185,6 +186,7 @@ class _ScannedTree:
     def __init__(self, root: Path, files: Sequence[Found]) -> None:
         self.top = repository_of(root) or root
         self.world = "".join(f"{name}/" for name in root.relative_to(self.top).parts)
+        self._paths = [found.path for found in files]
         self._files = {self.world + found.path: found.on_disk for found in files}
 
     def paths(self, folder: str = "") -> list[str]:
@@ -195,21 +197,10 @@ class _ScannedTree:
             return DiskTree(self.top).read(path)
         return read_bytes(file) if (file := self._files[path]) else None
 
-
-def _inputs_on_disk(
-    root: Path,
-    files: Sequence[Found],
-    sources: Mapping[str, Source],
-    marks: Mapping[str, Marks],
-    layout: Layout,
-    settings: Settings,
-    findings: list[Finding],
-) -> RuleInputs:
-    """With what git ignores on this machine."""
-    tree = _ScannedTree(root, files)
-    inputs = read_inputs(tree, tree.world, layout, settings, sources, findings, marks)
-    here = read_ignore_rules(tree, tree.world, [found.path for found in files], as_git=True)
-    return inputs if here == inputs.gitignore else replace(inputs, ignored_here=here)
+    def with_ignored(self, inputs: RuleInputs) -> RuleInputs:
+        """With what git ignores on this machine."""
+        here = read_ignore_rules(self, self.world, self._paths, as_git=True)
+        return inputs if here == inputs.gitignore else replace(inputs, ignored_here=here)
 
 
 def _unmatched(root: Path, inputs: RuleInputs) -> Iterator[Finding]:
@@ -230,18 +221,3 @@ def _unmatched(root: Path, inputs: RuleInputs) -> Iterator[Finding]:
             if not exports and known.isdisjoint(names):
                 message = f"`{names[0]}` names no agent, so it withholds none. Write the agent's file name."
                 yield Finding(catalog.file, line, "unmatched-catalog-id", message)
-
-
-def _read_files(
-    root: Path,
-    skipped: Collection[Path],
-    settings: Settings,
-    cache: SourceCache,
-    workers: int,
-    findings: list[Finding],
-) -> tuple[Layout, list[Found], dict[str, Source]]:
-    if not root.is_dir():
-        problem = "is not a folder" if root.exists() else "does not exist"
-        raise UserError(f"The world {root} {problem}. Give the folder that holds its Markdown files.")
-    layout, files = find_files(root, skipped, settings, findings)
-    return layout, files, cache.read([found for found in files if is_markdown(found.path)], workers)

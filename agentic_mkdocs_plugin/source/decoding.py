@@ -5,7 +5,6 @@ import logging
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import islice
 
 from bs4 import UnicodeDammit
@@ -15,7 +14,7 @@ logging.getLogger("bs4.dammit").disabled = True  # It takes an empty file for a 
 _ENCODINGS = ("utf-8", "windows-1252", "latin-1")
 # What the accents, punctuation and emoji of UTF-8 look like in a file that was read as Windows-1252.
 _MISREAD_UTF8 = re.compile(rb"[\xc2\xc3\xc5][\x80-\xbf]|\xe2[\x80-\xbf]{2}|\xf0\x9f[\x80-\xbf]{2}")
-_NO_BREAK_SPACES = "\u00a0\u202f\u2007"
+_NO_BREAK_SPACES = "\u202f\u2007\u00a0"
 _SPACED_SIGN = r"«{0}|{0}[:;!?»%€$]|(?<=\d){0}\d\d\d\b"
 _NO_BREAK = re.compile(_SPACED_SIGN.format(f"[{_NO_BREAK_SPACES}]"))
 _BREAKABLE = re.compile(_SPACED_SIGN.format(" "))
@@ -41,8 +40,7 @@ def decode_with_spaces(data: bytes) -> tuple[str, tuple[str, ...]]:
     """The text with ordinary spaces, and each sign that it wrote with a no-break space, such as ` :`."""
     text = UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or ""
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    if "\x1b" in text:
-        text = _COLOUR_CODES.sub("", text)
+    text = _COLOUR_CODES.sub("", text)
     # A crash may pad a text with NULs; a binary file has control characters all over.
     if "\0" in text:
         controls = list(islice(_CONTROLS.finditer(text), len(text) // 100 + 1))
@@ -54,13 +52,12 @@ def decode_with_spaces(data: bytes) -> tuple[str, tuple[str, ...]]:
 
 def with_no_break_spaces(text: str, written: Sequence[str]) -> str:
     """Puts back, for display, the spaces that `decode_with_spaces` found."""
-    spelling = _spellings(written)
-    return _BREAKABLE.sub(lambda sign: spelling.get(sign[0], sign[0]), text)
 
+    def as_written(sign: re.Match[str]) -> str:
+        spellings = (sign[0].replace(" ", space) for space in _NO_BREAK_SPACES)
+        return next((each for each in spellings if each in written), sign[0])
 
-@lru_cache(maxsize=64)
-def _spellings(written: Sequence[str]) -> dict[str, str]:
-    return {clean(sign): sign for sign in written}
+    return _BREAKABLE.sub(as_written, text)
 
 
 def clean(text: str) -> str:
@@ -87,6 +84,4 @@ def as_utf8(data: bytes) -> bytes:
 
 def without_mojibake(text: str) -> str:
     """`privÃ©` becomes `privé`."""
-    if "Ã" not in text and "Â" not in text:
-        return text
     return _MISREAD_ACCENT.sub(lambda match: match[0].encode("cp1252").decode(errors="ignore"), text)

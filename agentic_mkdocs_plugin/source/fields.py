@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeAlias
 
 import yaml
@@ -36,21 +37,18 @@ class Field:
     line: int
 
 
+@dataclass(frozen=True)
 class Fields:
     """A mapping whose keys match whatever their case and accents; the last of a key wins."""
 
-    def __init__(self, fields: tuple[Field, ...] = ()) -> None:
-        self._fields = fields
-        self._last = {fold(field.key): field for field in fields}
+    _fields: tuple[Field, ...] = ()
+
+    @cached_property
+    def _last(self) -> dict[str, Field]:
+        return {fold(field.key): field for field in self._fields}
 
     def __iter__(self) -> Iterator[Field]:
         return iter(self._fields)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Fields) and self._fields == other._fields
-
-    def __hash__(self) -> int:
-        return hash(self._fields)
 
     def text(self, key: str) -> str:
         field = self._last.get(key)
@@ -58,13 +56,10 @@ class Fields:
 
     def list(self, key: str) -> tuple[str, ...]:
         """A YAML list or a comma-separated string."""
-        field = self._last.get(key)
-        if field is None:
-            return ()
-        if isinstance(field.value, tuple):
-            items = [as_text(item) for item in field.value]
+        if key in self._last and isinstance(listed := self._last[key].value, tuple):
+            items = (as_text(item) for item in listed)
         else:
-            items = [item.strip(" \"'") for item in as_text(field.value).split(",")]
+            items = (item.strip(" \"'") for item in self.text(key).split(","))
         return tuple(dict.fromkeys(filter(None, items)))
 
     def line(self, key: str) -> int:

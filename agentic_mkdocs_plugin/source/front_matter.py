@@ -1,12 +1,11 @@
 """Splits a file into its front matter and its body."""
 
+import json
 import re
 import tomllib
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-import frontmatter
-from frontmatter.default_handlers import BaseHandler, JSONHandler, YAMLHandler
+from frontmatter.default_handlers import JSONHandler
 
 from ..findings import Report
 from .decoding import clean
@@ -15,6 +14,7 @@ from .yaml_repair import repair
 
 _OPENING = re.compile(r"\n*-{3,}\n")
 _TOML_OPENING = re.compile(r"\n*\+{3,}\n(?:(?:#.*)?\n)*+ *(?:\[[\w.\[]+\]+\n|[\w\"'.-]+ *=)")
+_TOML_BLOCK = re.compile(r"\n*\+{3,}\n((?s:.*?))^\+{3,}$\n?", re.MULTILINE)
 _INSTRUCTIONS = "developer_instructions"
 _CLOSING = re.compile(r"^(?:-{3,}|\.\.\.)$", re.MULTILINE)
 _FIRST_STATEMENT = re.compile(r"^[ \t]*([^#\s].*)", re.MULTILINE)
@@ -27,8 +27,7 @@ _PRIVACY_FLAG = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Split:
+class Split(NamedTuple):
     fields: Fields
     body: str
     body_line: int = 1
@@ -36,82 +35,56 @@ class Split:
     is_yaml: bool = True
 
 
-class _Handler(YAMLHandler):
-    """Hands python-frontmatter a block that is already delimited, and reads it as typed."""
-
-    def __init__(self, block: str, first_line: int) -> None:
-        super().__init__()
-        self._block = block
-        self._first_line = first_line
-
-    def split(self, text: str) -> tuple[str, str]:
-        return self._block, ""
-
-    def load(self, fm: str, **kwargs: object) -> Any:
-        return {"fields": load_yaml(fm, self._first_line)}
-
-
-class _TomlHandler(BaseHandler):
-    """python-frontmatter's own needs the `toml` package, which predates TOML 1.0."""
-
-    FM_BOUNDARY = re.compile(r"^\+{3,}$", re.MULTILINE)
-
-    def load(self, fm: str) -> dict[str, Any]:
-        return tomllib.loads(fm)
-
-
-def split_front_matter(text: str, report: Report) -> Split:
-    if _TOML_OPENING.match(text):
-        return _split_toml(text, report)
-    return _split_json(text, report) if text.startswith("{\n") else _split_yaml(text, report)
-
-
-def split_toml_agent(text: str, report: Report) -> Split:
-    """Its instructions are the body, and its other keys the front matter."""
+def split_front_matter(text: str, report: Report, *, is_toml_agent: bool = False) -> Split:
+    form = "TOML" if is_toml_agent or _TOML_OPENING.match(text) else "JSON" if text[:2] == "{\n" else "YAML"
     try:
-        keys = tomllib.loads(text)
-        body = clean(str(keys.pop(_INSTRUCTIONS, "")))
-        return Split(_as_fields(keys, text, 0), body, _line_of(_INSTRUCTIONS, text) + 1, is_yaml=False)
+        if form == "TOML":
+            return _split_agent(text) if is_toml_agent else _split_toml(text)
+        return _split_json(text) if form == "JSON" else _split_yaml(text, report)
     except (ValueError, RecursionError) as error:
-        _report_unreadable(UnreadableYaml(1, str(error)), report, "TOML")
-        return Split(Fields(), text, readable=False)
+        return _unreadable(TooDeep() if isinstance(error, RecursionError) else error, form, report, text)
 
 
-def _split_toml(text: str, report: Report) -> Split:
-    try:
-        return _split_with(_TomlHandler(), text)
-    except (ValueError, RecursionError):
-        _report_unreadable(UnreadableYaml(1, "it is not TOML between two `+++` lines"), report, "TOML")
-        return Split(Fields(), text, readable=False)
+def _unreadable(error: ValueError, form: str, report: Report, body: str, body_line: int = 1) -> Split:
+    message = f"the front matter cannot be read ({error}), so the file is withheld from the public."
+    report("unreadable-front-matter", getattr(error, "line", 1), f"{message} Mend its {form}.")
+    return Split(Fields(), body, body_line, readable=False)
 
 
-def _split_json(text: str, report: Report) -> Split:
+def _split_agent(text: str) -> Split:
+    """Its instructions are the body, and its other keys the front matter."""
+    keys = tomllib.loads(text)
+    body = clean(str(keys.pop(_INSTRUCTIONS, "")))
+    return Split(_as_fields(keys, text), body, _line_of(_INSTRUCTIONS, text) + 1, is_yaml=False)
+
+
+def _split_toml(text: str) -> Split:
+    if not (block := _TOML_BLOCK.match(text)):
+        raise ValueError("it has no closing `+++`")
+    fields = _as_fields(tomllib.loads("\n" * text.count("\n", 0, block.start(1)) + block[1]), block[0])
+    return Split(fields, text[block.end() :], block[0].count("\n") + 1, is_yaml=False)
+
+
+def _split_json(text: str) -> Split:
     """A file that is JSON to its end, or only starts with a brace, has no front matter."""
     try:
-        split = _split_with(JSONHandler(), text)
-    except (TooDeep, RecursionError):
-        _report_unreadable(TooDeep(), report, "JSON")
-        return Split(Fields(), text, readable=False)
+        block, rest = JSONHandler().split(text)
+        fields = _as_fields(json.loads(block), block)
+    except TooDeep:
+        raise
     except ValueError:
         return Split(Fields(), text)
-    return split if split.body.strip() else Split(Fields(), text)
+    body_line = block.count("\n") + 2
+    return Split(fields, rest[1:], body_line, is_yaml=False) if rest.strip() else Split(Fields(), text)
 
 
-def _split_with(handler: BaseHandler, text: str) -> Split:
-    block, rest = handler.split(text)
-    head = text[: len(text) - len(rest)]
-    fields = _as_fields(handler.load(block), head, 0)
-    return Split(fields, rest.removeprefix("\n"), head.count("\n") + 2, is_yaml=False)
-
-
-def _as_fields(mapping: dict[str, Any], written: str, depth: int) -> Fields:
+def _as_fields(mapping: dict[str, Any], written: str, depth: int = 0) -> Fields:
     """These parsers give no line, so a key takes the first line that holds it."""
-    return Fields(
-        tuple(
-            Field(clean(key.encode().decode()), _as_value(value, written, depth), _line_of(key, written))
-            for key, value in mapping.items()
-        )
+    fields = (
+        Field(_as_text(key), _as_value(value, written, depth), _line_of(key, written))
+        for key, value in mapping.items()
     )
+    return Fields(tuple(fields))
 
 
 def _line_of(key: str, written: str) -> int:
@@ -125,10 +98,12 @@ def _as_value(value: object, written: str, depth: int) -> Value:
         return _as_fields(value, written, depth + 1)
     if isinstance(value, list):
         return tuple(_as_value(item, written, depth + 1) for item in value)
-    if isinstance(value, bool):
-        return "true" if value else "false"
-    # Encoding refuses the lone surrogates that a JSON escape can write.
-    return "" if value is None else clean(str(value).encode().decode())
+    return str(value).lower() if isinstance(value, bool) else "" if value is None else _as_text(value)
+
+
+def _as_text(value: object) -> str:
+    """Encoding refuses the lone surrogates that a JSON escape can write."""
+    return clean(str(value).encode().decode())
 
 
 def _split_yaml(text: str, report: Report) -> Split:
@@ -138,28 +113,23 @@ def _split_yaml(text: str, report: Report) -> Split:
         misplaced = _MISPLACED_BLOCK.match(text)
         if misplaced and _PRIVACY_FLAG.search(misplaced[1]):
             problem = "it holds a privacy flag, but does not open the file with `---` and a `key:` line"
-            _report_unreadable(UnreadableYaml(1, problem), report)
-            return Split(Fields(), text, readable=False)
+            raise UnreadableYaml(1, problem)
         return Split(Fields(), text)
 
     first_line = opening[0].count("\n") + 1
-    closing = _CLOSING.search(text, opening.end())
-    if not closing:
-        _report_unreadable(UnreadableYaml(first_line - 1, "it has no closing `---`"), report)
-        return Split(Fields(), text, readable=False)
+    if not (closing := _CLOSING.search(text, opening.end())):
+        raise UnreadableYaml(first_line - 1, "it has no closing `---`")
 
     written = text[opening.end() : closing.start()]
     body, body_line = text[closing.end() + 1 :], first_line + written.count("\n") + 1
     block, slips = repair(written)
     try:
-        fields = frontmatter.parse(block, handler=_Handler(block, first_line))[0]["fields"]
-        if not isinstance(fields, Fields):
+        if not isinstance(fields := load_yaml(block, first_line), Fields):
             raise UnreadableYaml(first_line, "it is not a list of `key: value` lines")
     except UnreadableYaml as error:
-        _report_unreadable(error, report)
         # The private audience still reads it, as a code block on the same lines.
         fence = "`" * max(3, written.count("`") + 1)
-        return Split(Fields(), f"{fence}yaml\n{written}{fence}\n{body}", first_line - 1, readable=False)
+        return _unreadable(error, "YAML", report, f"{fence}yaml\n{written}{fence}\n{body}", first_line - 1)
 
     if written.lstrip().startswith("##") and all(field.key[:1].isupper() for field in fields):
         # A section between two rules, whose heading YAML takes for a comment. Its flags still count.
@@ -170,12 +140,3 @@ def _split_yaml(text: str, report: Report) -> Split:
         message = "this line is not the YAML that it means, and was read as text. Quote the value."
         report("front-matter-slip", first_line + index, message)
     return Split(fields, body, body_line)
-
-
-def _report_unreadable(error: UnreadableYaml, report: Report, form: str = "YAML") -> None:
-    report(
-        "unreadable-front-matter",
-        error.line,
-        f"the front matter cannot be read ({error}), so the file is withheld from the public. "
-        f"Mend its {form}.",
-    )

@@ -24,13 +24,7 @@ def caseless(text: str) -> str:
 
 def fold(text: str) -> str:
     """Lower case, without accents."""
-    if text.isascii():
-        return text.lower()
-    return _NOT_ASCII.sub(_fold_match, text).lower()
-
-
-def _fold_match(match: re.Match[str]) -> str:
-    return _fold_character(match[0])
+    return (text if text.isascii() else _NOT_ASCII.sub(lambda sign: _fold_character(sign[0]), text)).lower()
 
 
 @lru_cache(maxsize=4096)

@@ -46,7 +46,6 @@ _LABEL = re.compile(
     rf"(?:{_PLAIN} )*(?:{_PRIVATE}|(?:no[nt]?|nicht) ?{_PUBLISH}|{_PUBLISH} interdite?|ne {_PUBLISH} pas)"
     rf"(?: {_PRIVATE}| {_PLAIN})*"
     rf"|(?:{_NOTE} {_PRIVATE}|{_PRIVATE} {_NOTE}) (?:on|about|for|from|sur|pour|de|du|des) .+"
-    rf"|(?:{_PLAIN} )*{_NOTE} (?:is|est) (?:{_PLAIN} )*{_PRIVATE} (?:and|et) .+"
     rf"|(?:{_PRIVATE} |{_PLAIN} )*{_PROHIBITION}(?: .+)?"
     rf"|(?!.*\b(?:qui|what|why|pourquoi)\b)(?:.+ )?{_NO_LINK}"
     rf"(?:confidenti[ae]l(?:le)?|do not {_PUBLISH}|ne pas {_PUBLISH})"
@@ -62,7 +61,7 @@ _STAYS_IN = re.compile(
     rf"(?:{_NO_CLAUSE} ){{0,3}}(?:(?:{_ITSELF}{_FEW} {_NEVER}|{_NEVER}{_FEW} {_ITSELF}){_FEW} {_OUT}"
     rf"|{_NEVER}{_FEW} {_OUT} {_ITSELF}{_FEW}|(?:\w+ )*{_ITSELF}{_FEW} ne sor\w+ {_NEVER}"
     rf"|{_ITSELF}{_FEW} (?:is|s|are|stays?|est|sont|(?<!est )rest\w+) (?:\w+(?:ly|ment) )?{_PRIVATE})"
-    r"(?: (?:to|for|with|on|outside|so|please|a|au|aux|de|du|pour|sur|avec|svp)\b.*)?"
+    r"(?: (?:and|et|to|for|with|on|outside|so|please|a|au|aux|de|du|pour|sur|avec|svp)\b.*)?"
 )
 _KEEPS_SECRETS = re.compile(
     rf"(?:{_PLAIN} )*(?:secrets|passwords?|credentials|identifiants|mots? de passe|mdp)(?: {_PLAIN})*"

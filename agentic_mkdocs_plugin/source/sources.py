@@ -2,22 +2,24 @@
 
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from ..findings import Finding, Report
 from ..progress import progress
 from ..workers import in_batches, in_parallel
 from .decoding import NotText, decode, decode_with_spaces, garbled_line
-from .fields import Field, Fields
-from .front_matter import split_front_matter, split_toml_agent
+from .fields import Fields
+from .front_matter import split_front_matter
 from .names import is_toml_agent
 from .scan import Found
-from .stray_fields import stray_fields
 
 MAX_FILE_BYTES = 256 * 2**20
+_File = TypeVar("_File")
+_Read = TypeVar("_Read")
 _FILES_A_TASK = 100
 _ATTEMPTS = 20
 _SETTLING_SECONDS = 0.2
@@ -33,13 +35,11 @@ class Source:
     body_line: int
     readable: bool
     """False where its privacy flags are unknown."""
+    is_yaml: bool = True
+    """False where its front matter is TOML or JSON."""
     findings: tuple[Finding, ...] = ()
     is_garbled: bool = False
     """Whether it mixes encodings, so that its accents may be wrong."""
-    stray_fields: tuple[Field, ...] = ()
-    """The lines of its body that look like front matter. They are never redacted, and never shown."""
-    is_yaml: bool = True
-    """False where its front matter is TOML or JSON."""
     no_break_spaces: tuple[str, ...] = ()
     """The punctuation that it writes with a no-break space, which pages put back."""
     lost_a_part: bool = False
@@ -90,23 +90,21 @@ def source_from(path: str, data: bytes) -> Source:
     elif "\ufffd" in text:
         line = text.count("\n", 0, text.index("\ufffd")) + 1
         report("damaged-text", line, "a character here is cut or in no known encoding. Retype it.")
-    split = (split_toml_agent if is_toml_agent(path) else split_front_matter)(text, report)
-    return Source(
-        path,
-        split.fields,
-        split.body,
-        split.body_line,
-        split.readable,
-        tuple(findings),
-        is_garbled=bool(garbled),
-        stray_fields=tuple(stray_fields(split.body, split.body_line, has_front_matter=split.body_line > 1)),
-        is_yaml=split.is_yaml,
-        no_break_spaces=spaces,
-    )
+    split = split_front_matter(text, report, is_toml_agent=is_toml_agent(path))
+    return Source(path, *split, tuple(findings), is_garbled=bool(garbled), no_break_spaces=spaces)
 
 
 def _unreadable(path: str, *findings: Finding) -> Source:
-    return Source(path, Fields(), None, 1, False, findings)
+    return Source(path, Fields(), None, 1, readable=False, findings=findings)
+
+
+def read_each(read: Callable[[_File], _Read], files: Iterable[_File], workers: int) -> list[_Read]:
+    def read_all(batch: list[_File]) -> list[_Read]:
+        return list(map(read, batch))
+
+    tasks = [partial(read_all, batch) for batch in in_batches(files, lambda _: 1, _FILES_A_TASK)]
+    with in_parallel(tasks, workers if len(tasks) > 3 else 1, here_too=True) as results:
+        return [each for result in progress(results, "Reading", len(tasks)) for each in result]
 
 
 class SourceCache:
@@ -117,15 +115,9 @@ class SourceCache:
 
     def read(self, files: Sequence[Found], workers: int = 1) -> dict[str, Source]:
         # What a worker reads comes back as a copy, so a second reading, which keeps most sources, uses none.
-        batches = in_batches(files, lambda found: 1, _FILES_A_TASK)
-        tasks = [partial(self._read_all, batch) for batch in batches]
-        with in_parallel(tasks, 1 if self._kept or len(tasks) < 4 else workers, here_too=True) as results:
-            read = dict(item for result in progress(results, "Reading", len(tasks)) for item in result)
-        self._kept = {found.path: read[found.path] for found in files}
-        return {path: source for path, (_, source) in self._kept.items()}
-
-    def _read_all(self, files: Sequence[Found]) -> list[tuple[str, tuple[object, Source]]]:
-        return [(found.path, self._read(found)) for found in files]
+        read = read_each(self._read, files, 1 if self._kept else workers)
+        self._kept = {source.path: (state, source) for state, source in read}
+        return {source.path: source for _, source in read}
 
     def _read(self, found: Found) -> tuple[object, Source]:
         state = _settled_state(found)

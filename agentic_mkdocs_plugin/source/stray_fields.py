@@ -38,9 +38,9 @@ _LONGEST_PREAMBLE = 400
 _LONGEST_OPENING = 4000
 
 
-def stray_fields(body: str, first_line: int, has_front_matter: bool) -> Iterator[Field]:
+def stray_fields(body: str, first_line: int) -> Iterator[Field]:
     """Those that touch a line such as `---` outside code, and those that open a file."""
-    text = f"\n{body}\n"
+    text, has_front_matter = f"\n{body}\n", first_line > 1
     reads_the_opening = not has_front_matter or body.lstrip().startswith(_OPENERS)
     if not _INDENTED_TOO.search(text):
         text = text[:_LONGEST_OPENING].rpartition("\n")[0] + "\n" if reads_the_opening else ""
@@ -51,7 +51,8 @@ def stray_fields(body: str, first_line: int, has_front_matter: bool) -> Iterator
         lines = part.split("\n")[1:]
         read = {*_run(lines, range(len(lines)))} if index else set()
         # The opening is the first statement under the title, if there is one.
-        if reads_the_opening and (start := next(_statements(lines), None)) is not None:
+        statements = (n for n, line in enumerate(lines) if line and not line.startswith(("# ", "    ", "\t")))
+        if reads_the_opening and (start := next(statements, None)) is not None:
             read.update(_run(lines, range(start, len(lines))))
             reads_the_opening = False
         if index < len(parts) - 1:
@@ -68,21 +69,13 @@ def _is_a_block(lines: Sequence[str]) -> bool:
 
 def _bare(line: str) -> str:
     """Without the marks of a comment, or of a block on one line."""
-    line = line.strip()
-    if line.startswith(_OPENERS) or line.endswith(_CLOSERS):
-        for opener, closer in zip(_OPENERS, _CLOSERS, strict=True):
-            line = line.removeprefix(opener).removesuffix(closer).strip()
-    return without_mojibake(line)
+    for opener, closer in zip(_OPENERS, _CLOSERS, strict=True):
+        line = line.strip().removeprefix(opener).removesuffix(closer)
+    return without_mojibake(line.strip())
 
 
 def _is_yaml(line: str) -> bool:
-    return line.startswith((" ", "\t")) or bool(
-        _NO_STATEMENT.match(bare := _bare(line)) or _KEYED.match(bare)
-    )
-
-
-def _statements(lines: Sequence[str]) -> Iterator[int]:
-    return (n for n, line in enumerate(lines) if line and not line.startswith(("# ", "    ", "\t")))
+    return line.startswith((" ", "\t")) or bool(_NO_STATEMENT.match(_bare(line)) or _KEYED.match(_bare(line)))
 
 
 def _run(lines: Sequence[str], numbers: Iterable[int]) -> Iterator[int]:

@@ -20,7 +20,7 @@ _COMMENT = re.compile(r"(?:^|[ \t])#.*")
 def repair(block: str) -> tuple[str, list[int]]:
     """The block as valid YAML where that is possible, and the indexes of the lines that were changed."""
     written = block.split("\n")
-    lines = [_untabbed(line) for line in written]
+    lines = re.sub(r"(?m)^ *\t[ \t]*", lambda indent: indent[0].replace("\t", "  "), block).split("\n")
     _join_description(lines)
     anchors = set(re.findall(r"&([\w-]+)", block))
     index = 0
@@ -49,11 +49,6 @@ def _join_description(lines: list[str]) -> None:
         lines[start] = f"description: {json.dumps(text, ensure_ascii=False)}"
         for n in range(start + 1, end):
             lines[n] = "" if n in prose else lines[n].lstrip(" -")
-
-
-def _untabbed(line: str) -> str:
-    content = line.lstrip(" \t")
-    return line[: len(line) - len(content)].replace("\t", "  ") + content
 
 
 def _repair_statement(lines: list[str], index: int, anchors: set[str]) -> int:
