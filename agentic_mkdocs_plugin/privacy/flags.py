@@ -62,7 +62,7 @@ _NO = re.compile(
     r"|(?:no|non|off|n|0|nobody|personne)(?:\Z| ?[,(!.—])|[❌✗✘🚫⛔]"
 )
 _EVERYONE = re.compile(r"publi(?:c|que)|tous|all|everyone|true|yes|oui|.*\d.*|")
-_SORTS = re.compile("cat[eé]gor|label|flag|class", re.IGNORECASE)
+_SORTS = re.compile("cat[eé]gor|label|[eé]tiquette|flag|class", re.IGNORECASE)
 _STRONG = re.compile("priv|confiden|publi|diffus")
 _PROSE_KEYS = ("title", "name", "subject", "description", "summary")
 _INLINE_FIELD = re.compile(r"([\w-]+) ?: (\w+)")

@@ -10,15 +10,17 @@ from .decoding import without_mojibake
 from .names import fold
 
 # The patterns in lower case see folded words, with one space between them.
+_PHRASE = (
+    r"tlp (?:red|amber|rouge)|off the record|entre nous|huis clos|eyes only|private notes?|notes? privees?"
+    r"|(?:off|out of) (?:the|my|our) (?:public )?(?:web)?site|hors (?:du )?site"
+    r"|(?:for the|pour l\w*) \w+ (?:only|seulement|uniquement)|reservee?s? (?:aux?|a la?) \w+"
+)
 _PRIVATE = (
     r"(?:(?:priv(?:ate?|ee?|ad[oa]|ato)|confiden[tc]i[ae]l(?:le)?|vertraulich|geheim|perso|personal|personn?el(?:le)?"
     r"|intern(?:al|e|o)|restricted|restreinte?|sensitive|sensible|classified|hidden|draft|brouillon|entwurf"
     r"|borrador|unpublished|unlisted)(?:(?<!internal)s)?|secret[eo]?s?|embargo(?:ed)?|nda|pii|wip"
-    r"|tlp (?:red|amber|rouge)|off the record|entre nous|huis clos"
-    r"|(?:off|out of) (?:the|my|our) (?:public )?(?:web)?site|hors (?:du )?site|(?:\w+ ){0,3}eyes only"
     r"|(?:team|staff|members?|employees?|owner|me|family|equipe|moi)"
-    r" (?:only|seule?|seulement|uniquement)|pour moi|just for me"
-    r"|(?:for the|pour l\w*) \w+ (?:only|seulement|uniquement)|reservee?s? (?:aux?|a la?) \w+)"
+    rf" (?:only|seule?|seulement|uniquement)|pour moi|just for me|{_PHRASE})"
 )
 _NOTE = (
     r"(?:note|doc|document|file|fichier|page|section|part|partie|content|contenu|info|information|data|donnee"
@@ -36,7 +38,7 @@ _OUTSIDE = (
 )
 # A negation, then going out. With an indefinite object it is advice about other things: "never share a key".
 _PROHIBITION = (
-    r"(?:do ?not|don ?t|never|not(?= (?:for|to|be|meant|intended|on) )|(?:ne (?:\w+ ){0,2})?(?:pas|jamais))"
+    r"(?:do ?not|don ?t|never|non(?= destin)|not(?= (?:for|to|be|meant|intended|on) )|(?:ne (?:\w+ ){0,2})?(?:pas|jamais))"
     rf"(?: (?:to|be|for|meant|intended|pour|destinee?|a|etre|l[ae])){{0,3}}"
     rf"(?: ?{_PUBLISH}|(?: \w+){{0,2}} (?:{_OUTSIDE}))"
     r"\b(?! (?:an?|une?|des?|your|vos|votre|any|(?:secret|password|credential)s?)\b)"
@@ -47,8 +49,10 @@ _LABEL = re.compile(
     rf"(?: {_PRIVATE}| {_PLAIN})*"
     rf"|(?:{_NOTE} {_PRIVATE}|{_PRIVATE} {_NOTE}) (?:on|about|for|from|sur|pour|de|du|des) .+"
     rf"|(?:{_PRIVATE} |{_PLAIN} )*{_PROHIBITION}(?: .+)?"
-    rf"|(?!.*\b(?:qui|what|why|pourquoi)\b)(?:.+ )?{_NO_LINK}"
+    # A mild word must be the whole label. These count beside a few words too, but not in a clause.
+    rf"|(?!.*\b(?:qui|what|why|pourquoi)\b)(?:(?:.+ )?{_NO_LINK}"
     rf"(?:confidenti[ae]l(?:le)?|do not {_PUBLISH}|ne pas {_PUBLISH})"
+    rf"|{_NO_LINK}{{0,5}}(?:{_PHRASE}|{_PROHIBITION})(?: (?:to|de|du|des|a|au) \w+)?)"
     rf"|{_NO_LINK}{{1,2}}(?:perso|private)"
 )
 # A sentence in which a text says of itself that it stays in. One with a clause tells of something else.
@@ -58,7 +62,7 @@ _NO_CLAUSE = rf"(?!(?:why|how|that|what|when|if|and|qu\w*|pourquoi|comment|si|et
 _FEW = rf"(?: {_NO_CLAUSE}){{0,5}}"
 _OUT = rf"(?:publi(?:c|que|sh\w*|e[ers]*)|shared?|(?:partag|diffus)e[ers]*|{_OUTSIDE}(?: \w+)?)"
 _STAYS_IN = re.compile(
-    rf"(?:{_NO_CLAUSE} ){{0,3}}(?:(?:{_ITSELF}{_FEW} {_NEVER}|{_NEVER}{_FEW} {_ITSELF}){_FEW} {_OUT}"
+    rf"(?:{_NO_CLAUSE} ){{0,3}}(?:(?:{_ITSELF}{_FEW} {_NEVER}|{_NEVER}(?: que)?{_FEW} {_ITSELF}){_FEW} {_OUT}"
     rf"|{_NEVER}{_FEW} {_OUT} {_ITSELF}{_FEW}|(?:\w+ )*{_ITSELF}{_FEW} ne sor\w+ {_NEVER}"
     rf"|{_ITSELF}{_FEW} (?:is|s|are|stays?|est|sont|(?<!est )rest\w+) (?:\w+(?:ly|ment) )?{_PRIVATE})"
     r"(?: (?:and|et|to|for|with|on|outside|so|please|a|au|aux|de|du|pour|sur|avec|svp)\b.*)?"
@@ -68,6 +72,8 @@ _KEEPS_SECRETS = re.compile(
 )
 _PARTS = re.compile(r"\w+://\S+|\|.*\||[()\[\]{}|·•—–]|[:;!]|\.(?!\w)|\s[-/]\s|--")
 _INSERTED = re.compile(r",[^,.]*,")
+_QUOTATION = re.compile(r'(\b(?:\w+ ){3})["«“][^"»”]*["»”]')
+"""In a sentence it mentions a label, and is none."""
 _WORD = re.compile(r"[^\W_]+")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _SHOUTED_END = re.compile(
@@ -87,7 +93,7 @@ _LONGEST = 300
 @lru_cache(maxsize=2**14)
 def is_private_label(text: str) -> bool:
     """Whether a short text is a label, or sets one apart by punctuation or capitals: `Budget (privé)`."""
-    text = without_mojibake(text[:_LONGEST])
+    text = _QUOTATION.sub(r"\1", without_mojibake(text[:_LONGEST]))
     if (text.strip().startswith(_LOCKS) and not _WORD.search(text)) or names_secrets(text):
         return True
     # A shorter one is an item of a list.

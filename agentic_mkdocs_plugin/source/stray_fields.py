@@ -140,8 +140,9 @@ def banners(body: str, first_line: int) -> Iterator[Field]:
         if line.startswith(("```", "~~~")):
             is_fenced = not is_fenced
             continue
+        line = line.strip("*#=|+- ") if is_fenced else line  # A box may be drawn around it.
         titles += bool(_HEADING.match(line))
-        is_code = is_fenced and not line.isupper()
+        is_code = is_fenced and line != line.upper()
         if (has_prose and not line) or titles > 1 or (titles and line[:2] == "##") or is_code:
             break
         said = _ASIDE.sub(" ", line) if line[:1].isalpha() else line

@@ -123,7 +123,7 @@ LABELLED = {
     "clients/README.md": front(private="true"), "clients/acme/offre.md": "x",
     "founder-only/a.md": "x", "fin-SECRET-bis.md": "x", "tiroir/.nopublish": "", "tiroir/a.md": "x",
     "desk/index.md": "None of these files are meant to be public.", "desk/a.md": "x",
-    "r.md": "```\n** USAGE INTERNE **\n```\nx", "s.md": "Hello, this one's just for me, so skip it.",
+    "r.md": "```\n****\n* USAGE INTERNE *\n```\nx", "s.md": "Hello, this one's just for me, so skip it.",
     "t.md": "# T\n> [!warning] Confidential\n> For the board.\n\nx", "u.md": "# T\n> [!private]\n\nx",
     "v.md": "# T\n<!-- private -->\nx", "w.md": "# T\n<span class=private>Confidential</span>\nx",
 }  # fmt: skip

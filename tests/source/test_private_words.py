@@ -7,11 +7,13 @@ LABELS = [
     "Notes privées (ne pas publier)", "[PRIVATE] Notes on the landlord", "CONFIDENTIAL: merger terms",
     "CONFIDENTIEL - ne pas diffuser", "DO-NOT-PUBLISH-budget", "team-only", "Internal only", "TLP:RED",
     "ne pas publier avant accord du client", "Strictly confidential", "For internal use only", "SECRET plans",
-    "Private notes about the client", "Not for publication", "usageInterne",
+    "Private notes about the client", "Not for publication", "usageInterne", "Private note to self",
+    "cr-bureau-huis-clos", "grille-pas-pour-le-site", "Rien de ce dossier, même vieux, ne doit être publié",
 ]  # fmt: skip
 OTHERS = [
     "private-keys", "Private methods in Python", "privacy-policy", "Le secret du phare", "personal-finance",
     "internal API refactor", "Drafting a charter", "PRIVATE KEY", "Why we do not publish on Fridays", "",
+    'Most farms would stamp "confidential, do not share" on it',
 ]  # fmt: skip
 
 
