@@ -137,9 +137,8 @@ def _passages(source: Source) -> Iterator[tuple[bytes, int]]:
 
 
 def audit_section(context: SiteContext, results: _Results) -> Branch:
-    return section(
-        context.language.gettext("Audit"), "audit/", partial(_pages, context, results), "audit.html"
-    )
+    title = context.language.gettext("Audit")
+    return section(title, "audit/", partial(_pages, context, results), "audit.html")
 
 
 def _pages(context: SiteContext, results: _Results, audit: Page) -> Iterator[Page]:

@@ -37,17 +37,12 @@ def own_folder(config: MkDocsConfig, root: Path) -> Path | None:
 def remove_world_files(files: Files, config: MkDocsConfig, root: Path) -> None:
     """Files under the world are the plugin's, even in `docs_dir` or behind a link there."""
     own, docs_dir = own_folder(config, root), Path(config.docs_dir).resolve()
-
-    def is_in_world(path: Path) -> bool:
-        return path.is_relative_to(root) and not (own and path.is_relative_to(own))
-
-    for file in list(files):
-        if file.src_dir == config.docs_dir:
-            path = docs_dir / file.src_uri
-            # Every step counts: a link in the world may lead out of it again.
-            steps = [path, *path.parents[: file.src_uri.count("/")]]
-            if any(is_in_world(Path(os.path.realpath(step))) for step in steps) or is_in_world(path):
-                files.remove(file)
+    for file in [file for file in files if file.src_dir == config.docs_dir]:
+        path = docs_dir / file.src_uri
+        # Every step counts: a link in the world may lead out of it again.
+        steps = (Path(os.path.realpath(step)) for step in (path, *path.parents[: file.src_uri.count("/")]))
+        if any(at.is_relative_to(root) and not (own and at.is_relative_to(own)) for at in (path, *steps)):
+            files.remove(file)
 
 
 def read_docs_dir(files: Files, config: MkDocsConfig, build: Build) -> DocsDir:

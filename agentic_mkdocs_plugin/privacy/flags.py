@@ -137,16 +137,14 @@ def _labels_in(source: Source) -> Iterator[str]:
 def _labels_of(field: Field) -> list[str]:
     """In its value, an item of its list, or a part of a tag such as `status/private`."""
     listed = field.value if isinstance(field.value, tuple) else [field.value]
-    items = [
-        f"tlp {item}" if field.key.lower() == "tlp" else item for item in listed if isinstance(item, str)
-    ]
+    scale = "tlp " * (field.key.lower() == "tlp")  # `red` alone is a colour.
+    items = [scale + item for item in listed if isinstance(item, str)]
     if _question(field.key, False) or _SORTS.match(field.key):
         items += (part for item in items[:] for part in re.split("[,/]| (?=#)", item))
     elif len(items) > 1:  # As in `reads: [project, personal]`, a mild word among others is about other files.
         items = [item for item in items if _STRONG.search(fold(item))]
-    return [
-        item for item in items if is_private_label(item) and (field.key == "title" or not names_secrets(item))
-    ]
+    labels = filter(is_private_label, items)
+    return [label for label in labels if field.key == "title" or not names_secrets(label)]
 
 
 def objection(fields: Fields, report: Report, *, is_entry: bool = False) -> str | None:
@@ -205,9 +203,8 @@ def _is_flag(field: Field, is_nested: bool, only_if_plain: bool) -> bool:
     # With its letters in any order, as in `flase`.
     is_no = bool(_NO.match(value)) or sorted(value) == sorted("false")
     # A draft is a state, which a section far down in a file may have too. So it is a label, and no flag.
-    if value.startswith("sensi") or any(
-        is_private_label(DRAFT.sub("", fold(each))) for each in _labels_of(field)
-    ):
+    labels = (DRAFT.sub("", fold(each)) for each in _labels_of(field))
+    if value.startswith("sensi") or any(map(is_private_label, labels)):
         return True
     if key.question == "private":
         is_yes = bool(_YES.match(value)) or sorted(value) == sorted("true")

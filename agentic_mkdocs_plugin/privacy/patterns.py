@@ -56,10 +56,8 @@ def nearly_matched(pattern: str, paths: Collection[str]) -> str | None:
     by_name = {_last_name(path): path for path in sorted(paths, reverse=True)}
     close = get_close_matches(name, by_name, 3, 0.8) if name else []
     # `notes-08.md` may be yet to come.
-    return next(
-        (by_name[each] for each in close if each == name or _DIGITS.sub("", each) != _DIGITS.sub("", name)),
-        None,
-    )
+    slips = (each for each in close if each == name or _DIGITS.sub("", each) != _DIGITS.sub("", name))
+    return next(map(by_name.get, slips), None)
 
 
 def _last_name(path: str) -> str:

@@ -193,17 +193,16 @@ def public_text(text: str, line: int, settings: Settings, report: Report, place:
     text = with_clean_data_addresses(without_private_parts(text, line, dialect, report))
     if not settings.mask:
         return text
-    found = {"a secret": credentials.secrets(text), "a user's name": credentials.home_paths(text)}
+    found = {"a user's name": credentials.home_paths(text)}
     if place and (place.pack or dialect.boundary):  # Where agents write unattended.
         found["a contact detail"] = credentials.contact_details(text)
+    for start, _ in (secrets := credentials.secrets(text)):
+        report("masked", line + text.count("\n", 0, start), SECRET_IN_GIT)
     for what, spans in found.items():
-        if what == "a secret":
-            for start, _ in spans:
-                report("masked", line + text.count("\n", 0, start), SECRET_IN_GIT)
-        elif spans:
+        if spans:
             message = f"{what} is masked for the public" + f", {len(spans)} in all" * (len(spans) > 1)
             report("masked", line + text.count("\n", 0, min(spans)[0]), f"{message}.")
-    return Redactor(width=_MASKED_WIDTH).hide(text, chain(*found.values()), dialect)
+    return Redactor(width=_MASKED_WIDTH).hide(text, chain(secrets, *found.values()), dialect)
 
 
 def public_fields(

@@ -190,11 +190,8 @@ class Rules:
     @cached_property
     def _marked_readmes(self) -> dict[str, str]:
         """By their folder. The world's own counts only with a flag, as a title would withhold every file."""
-        marked = (
-            path
-            for path, marks in self.inputs.files.items()
-            if marks.flag or ("/" in path and (marks.label or _is_a_marker(path)))
-        )
+        files = self.inputs.files.items()
+        marked = (p for p, marks in files if marks.flag or ("/" in p and (marks.label or _is_a_marker(p))))
         return {path[: path.rfind("/") + 1]: path for path in marked if is_readme(path)}
 
     @cached_property

@@ -31,14 +31,9 @@ def select(survey: Survey, audience: Audience, settings: Settings) -> Selection:
     redactor = Redactor(settings.redact if audience == "public" else ())
     given = [path for path, decision in survey.decisions.items() if decision.public or audience == "private"]
     sources = [source for path in given if (source := survey.sources.get(path)) and source.body is not None]
-    attachments = {
-        path: file
-        for path in given
-        if path not in survey.sources
-        and not survey.never_attached(path)
-        and (file := survey.files[path].file)
-        if not redactor.matches(path)
-    }
+    others = (path for path in given if path not in survey.sources)
+    attachable = (path for path in others if not survey.never_attached(path) and not redactor.matches(path))
+    attachments = {path: file for path in attachable if (file := survey.files[path].file)}
     withheld = frozenset(path for path in given if not survey.decisions[path].public)
     layout = survey.layout
     if audience == "public":

@@ -33,7 +33,7 @@ _BLANK_LINE = re.compile(rb"\n[ \t>]*+\n")
 _MID_SENTENCE = re.compile(rb"(?<=[^\s.!?:] )<!--")
 _ARROW_TO_A_NAME = re.compile(rb"(?<=\S )--> [A-Z]")
 _ITEM = rb"(?:[-*+]|\d{1,9}[.)])[ \t]"
-_IN_A_LIST = re.compile(rb"[ \t]|" + _ITEM)
+_ENDS_A_LIST = re.compile(rb"(?m)^(?:[ \t]|%b).*+\n++\Z" % _ITEM)
 _BEFORE_A_LIST = re.compile(rb"\n++" + _ITEM)
 _LIST_BREAK = b"\0"
 """Stands for a mark while the others are taken out. Decoding leaves no NUL in a text."""
@@ -101,12 +101,8 @@ def without_private_parts(text: str, first_line: int, dialect: Dialect, report: 
     underlined = (text[text.rfind("\n", 0, m.start()) + 1 : m.start()] for m in _UNDERLINED.finditer(text))
     lines = map(_has_a_label, _LABELLED_LINE.finditer(f"\n{text}"))
     tags = map(_is_private_tag, _ELEMENT.finditer(text.encode() if "<" in text else b""))
-    if not (
-        "<!--" in text
-        or "%%" in text
-        or _is_marked(text)
-        or any(chain(lines, tags, map(_is_private, underlined)))
-    ):
+    labels = chain(lines, tags, map(_is_private, underlined))
+    if not ("<!--" in text or "%%" in text or _is_marked(text) or any(labels)):
         return text
     bare, told = _without(PrivateSpans.private, text, dialect)
     for index, part in told:
@@ -132,7 +128,7 @@ def _without(
         if message:
             told.append((index - bisect_left(added, index), message))
         may_split = split_lists and data.startswith(b"<!--", start)
-        is_between_lists = may_split and _ends_with_a_list(before) and _BEFORE_A_LIST.match(data, end)
+        is_between_lists = may_split and _BEFORE_A_LIST.match(data, end) and _ENDS_A_LIST.search(before)
         breaks = data.count(b"\n", start, end)
         kept += [before, _LIST_BREAK if is_between_lists else b"", b"\n" * breaks]
         position, index = end, index + breaks
@@ -141,10 +137,6 @@ def _without(
     lines, dropped = unmarked(b"".join([*kept, data[position:]]).decode()).split("\n"), set(added)
     bare = "\n".join([line for number, line in enumerate(lines) if number not in dropped])
     return bare.replace(_LIST_BREAK.decode(), OWN_BLOCK), told
-
-
-def _ends_with_a_list(before: bytes) -> bool:
-    return before.endswith(b"\n") and bool(_IN_A_LIST.match(before.rstrip(b"\n").rpartition(b"\n")[2]))
 
 
 def _has_a_label(line: re.Match[str]) -> bool:
@@ -218,7 +210,7 @@ class HiddenSpans:
         return _HIDES_A_HEADING if hides_a_heading and not self._starts_its_line(span.start) else ""
 
     def _html_comments(self) -> Iterator[Span]:
-        found = [match for match in _COMMENT.finditer(self._data) if not _is_in(self._code, match.start())]
+        found = self._shown(_COMMENT)
         opener: int | None = None
         depth = latest = 0
         for index, delimiter in enumerate(found):
@@ -260,11 +252,7 @@ class HiddenSpans:
         )
 
     def _percent_comments(self, comments: Sequence[int]) -> Iterator[Span]:
-        found = [
-            match
-            for match in _PERCENTS.finditer(self._data)
-            if not any(_is_in(edges, match.start()) for edges in (self._code, self._indented, comments))
-        ]
+        found = [m for m in self._shown(_PERCENTS, comments) if not _is_in(self._indented, m.start())]
         index = 0
         while index < len(found):
             start, closer = found[index].start(), found[index + 1] if index + 1 < len(found) else None
@@ -287,7 +275,7 @@ class HiddenSpans:
     def _tags(self, comments: Sequence[int]) -> Iterator[tuple[re.Match[bytes], str, int | None]]:
         """Each opening tag, with its name, and where its element ends if it is closed."""
         open_tags = defaultdict[str, list[re.Match[bytes]]](list)
-        for tag in (tag for tag in _ELEMENT.finditer(self._data) if self._is_shown(tag.start(), comments)):
+        for tag in self._shown(_ELEMENT, comments):
             name = tag[2].decode().lower()
             if not tag[1]:
                 open_tags[name].append(tag)
@@ -306,8 +294,10 @@ class HiddenSpans:
                 elif is_a_tag and name in HARMLESS_TAGS:
                     yield self._unclosed(tag.start())
 
-    def _is_shown(self, position: int, hidden: Sequence[int]) -> bool:
-        return not (_is_in(hidden, position) or _is_in(self._code, position))
+    def _shown(self, pattern: re.Pattern[bytes], hidden: Sequence[int] = ()) -> list[re.Match[bytes]]:
+        """Its matches outside code and outside those ranges."""
+        found = pattern.finditer(self._data)
+        return [m for m in found if not (_is_in(hidden, m.start()) or _is_in(self._code, m.start()))]
 
     def _unclosed(self, start: int) -> Span:
         """It runs to the end of the voice, the entry or the file; from inside a line, of the paragraph."""
@@ -369,7 +359,7 @@ class PrivateSpans(HiddenSpans):
                     yield Span(start, end, "this text with a private tag")
             elif (line := _LABELLED_LINE.match(f"\n{first}")) and not line["heading"] and _has_a_label(line):
                 yield Span(start, end, "this private callout")
-        for opening in (m for m in _UNPARSED_LINE.finditer(data) if self._is_shown(m.start(), hidden)):
+        for opening in self._shown(_UNPARSED_LINE, hidden):
             if (line := _LABELLED_LINE.match(f"\n{opening[0].decode()}")) and line["bold"]:
                 headings.append((opening.start(), _BOLD_LEVEL, line["bold"]))
             elif line and _has_a_label(line) and (whole := _UNPARSED_BLOCK.match(data, opening.start())):
@@ -396,7 +386,7 @@ class PrivateSpans(HiddenSpans):
 
     def _remains(self, hidden: Sequence[int]) -> Iterator[Span]:
         """A comment that starts its line and is never closed; the end of one that an arrow closed early."""
-        for sign in (sign for sign in _COMMENT.finditer(self._data) if self._is_shown(sign.start(), hidden)):
+        for sign in self._shown(_COMMENT, hidden):
             start, before = sign.start(), bisect_right(hidden, sign.start())
             is_just_after = before and self._next(self._blank_lines, hidden[before - 1] - 1) > start
             if sign[0] != b"-->" and self._starts_its_line(start):

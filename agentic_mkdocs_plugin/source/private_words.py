@@ -38,7 +38,8 @@ _OUTSIDE = (
 )
 # A negation, then going out. With an indefinite object it is advice about other things: "never share a key".
 _PROHIBITION = (
-    r"(?:do ?not|don ?t|never|non(?= destin)|not(?= (?:for|to|be|meant|intended|on) )|(?:ne (?:\w+ ){0,2})?(?:pas|jamais))"
+    r"(?:do ?not|don ?t|never|non(?= destin)|not(?= (?:for|to|be|meant|intended|on) )"
+    r"|(?:ne (?:\w+ ){0,2})?(?:pas|jamais))"
     rf"(?: (?:to|be|for|meant|intended|pour|destinee?|a|etre|l[ae])){{0,3}}"
     rf"(?: ?{_PUBLISH}|(?: \w+){{0,2}} (?:{_OUTSIDE}))"
     r"\b(?! (?:an?|une?|des?|your|vos|votre|any|(?:secret|password|credential)s?)\b)"
