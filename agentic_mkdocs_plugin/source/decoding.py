@@ -84,4 +84,6 @@ def as_utf8(data: bytes) -> bytes:
 
 def without_mojibake(text: str) -> str:
     """`privÃ©` becomes `privé`."""
+    if "Ã" not in text and "Â" not in text:
+        return text
     return _MISREAD_ACCENT.sub(lambda match: match[0].encode("cp1252").decode(errors="ignore"), text)

@@ -69,9 +69,11 @@ def _is_a_block(lines: Sequence[str]) -> bool:
 
 def _bare(line: str) -> str:
     """Without the marks of a comment, or of a block on one line."""
-    for opener, closer in zip(_OPENERS, _CLOSERS, strict=True):
-        line = line.strip().removeprefix(opener).removesuffix(closer)
-    return without_mojibake(line.strip())
+    line = line.strip()
+    if line.startswith(_OPENERS) or line.endswith(_CLOSERS):
+        for opener, closer in zip(_OPENERS, _CLOSERS, strict=True):
+            line = line.removeprefix(opener).removesuffix(closer).strip()
+    return without_mojibake(line)
 
 
 def _is_yaml(line: str) -> bool:
