@@ -80,7 +80,7 @@ def test_a_change_of_what_the_rules_read_withholds_at_once(tmp_path, change):
 
 
 def test_a_file_that_became_a_link_or_has_one_is_judged_with_it(tmp_path):
-    write(tmp_path, WORLD | {"agents/iris/scratchpad.md": "Secret"})
+    write(tmp_path, WORLD | {"agents/iris/scratchpad.md": "Il pleut ce matin."})
     (tmp_path / "lien.md").symlink_to("carte.md")
     last = Build(tmp_path, Settings())
     assert "notes/a.md" in last.survey.public
