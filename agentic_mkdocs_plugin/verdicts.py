@@ -1,24 +1,14 @@
 """Pure functions from ballots to results, and whether unknown ballots could change a result."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 EXPRESSED = ("pour", "nuance", "contre")
 SCORES = (*EXPRESSED, "abstention")
 NO_SIDE = ""
-"""No ballot, an abstention, or no first choice."""
-
-
-class Doubt(NamedTuple):
-    """One voter whose ballot may be another than the one counted."""
-
-    counted: str
-    """The score or the first choice that was counted for it, or NO_SIDE."""
-    others: Collection[str] | None
-    """What else it may have meant; None for anything."""
+"""No ballot, or no first choice."""
 
 
 @dataclass(frozen=True)
@@ -48,8 +38,11 @@ class BinaryVerdict:
             return ()
         return tuple(sorted(v for score in EXPRESSED if score != self.outcome for v in self.voters[score]))
 
-    def is_certain(self, doubts: Sequence[Doubt]) -> bool:
-        return is_outcome_certain(self.counts, doubts)
+    def is_certain(self, unknown: Collection[str]) -> bool:
+        """`unknown` has, for each ballot that may be anything, the side that it was counted for."""
+        known = Counter(self.counts) - Counter(unknown)
+        # At the best and at the worst for any score, they all go the same way.
+        return all(outcome_of(known + Counter({score: len(unknown)})) == self.outcome for score in SCORES)
 
 
 def outcome_of(counts: Mapping[str, int]) -> str:
@@ -61,12 +54,8 @@ def outcome_of(counts: Mapping[str, int]) -> str:
 
 def count_binary(ballots: Mapping[str, str]) -> BinaryVerdict:
     """`ballots` maps each voter to one of SCORES."""
-    return BinaryVerdict(
-        {
-            score: tuple(sorted(voter for voter, given in ballots.items() if given == score))
-            for score in SCORES
-        }
-    )
+    voters = sorted(ballots)
+    return BinaryVerdict({score: tuple(v for v in voters if ballots[v] == score) for score in SCORES})
 
 
 Ranks = Mapping[str, int]
@@ -110,13 +99,11 @@ class RankingVerdict:
         losers = set(self.options).difference(self.winners)
         return tuple(sorted(voter for option in losers for voter in self.voters[option]))
 
-    def is_certain(self, doubts: Sequence[Doubt]) -> bool:
-        return are_winners_certain(self.first, doubts)
-
-
-def first_choice(ranks: Ranks) -> str | None:
-    firsts = [option for option, rank in ranks.items() if rank == 1]
-    return firsts[0] if len(firsts) == 1 else None
+    def is_certain(self, unknown: Collection[str]) -> bool:
+        """At worst they all go to the winner's nearest rival, which may be an option that no one names."""
+        known = Counter(self.first) - Counter(unknown)
+        rival = max((count for option, count in known.items() if option not in self.winners), default=0)
+        return not unknown or (len(self.winners) == 1 and known[self.winners[0]] > rival + len(unknown))
 
 
 def count_ranking(ballots: Mapping[str, Ranks]) -> RankingVerdict:
@@ -125,8 +112,9 @@ def count_ranking(ballots: Mapping[str, Ranks]) -> RankingVerdict:
     pairwise = {a: {b: ranked[a] for b in sorted(ranked) if b != a} for a in sorted(ranked)}
     voters: dict[str, list[str]] = {option: [] for option in pairwise}
     for voter, ranks in sorted(ballots.items()):
-        if choice := first_choice(ranks):
-            voters[choice].append(voter)
+        firsts = [option for option, rank in ranks.items() if rank == 1]
+        if len(firsts) == 1:
+            voters[firsts[0]].append(voter)
         for a, rank in ranks.items():
             for b, other_rank in ranks.items():
                 if b != a and other_rank <= rank:
@@ -144,50 +132,6 @@ def _leaders(scores: Mapping[str, int]) -> tuple[str, ...]:
 Verdict = BinaryVerdict | RankingVerdict
 
 
-def is_outcome_certain(counts: Mapping[str, int], doubts: Sequence[Doubt]) -> bool:
-    """Tries the best and the worst case for each score."""
-
-    def outcome(pick: Callable[..., str], side: str) -> str:
-        tally = Counter(counts)
-        for doubt in doubts:
-            possible = (doubt.counted, *((NO_SIDE, *EXPRESSED) if doubt.others is None else doubt.others))
-            tally[doubt.counted] -= 1
-            tally[pick(possible, key=lambda score: 1 if score == side else -(score in EXPRESSED))] += 1
-        return outcome_of(tally)
-
-    return all(outcome(pick, side) == outcome_of(counts) for pick in (min, max) for side in EXPRESSED)
-
-
-def are_winners_certain(first: Mapping[str, int], doubts: Sequence[Doubt]) -> bool:
-    """Compares the fewest first choices that a winner may have with the most that each rival may have."""
-    best = max(first.values(), default=0)
-    winners = {option for option, count in first.items() if count == best}
-    lost, gained = Counter[str](), Counter[str]()
-    unknown = [doubt.counted for doubt in doubts if doubt.others is None]
-    for doubt in doubts:
-        others = set(doubt.others or ()) - {doubt.counted}
-        lost[doubt.counted] += doubt.others is None or bool(others)
-        gained.update(others - {NO_SIDE})
-    if len(winners) != 1 and (unknown or any(lost[option] or gained[option] for option in winners)):
-        return False
-    if not winners:
-        return not gained
-    fewest = min(best - lost[option] for option in winners)
-    # An unknown ballot may also go to an option that no one else names.
-    rivals = [len(unknown)]
-    rivals += (
-        first.get(option, 0) + gained[option] + len(unknown) - unknown.count(option)
-        for option in {*first, *gained} - winners
-    )
-    return fewest > max(rivals)
-
-
-def doubts_of_twins(pairs: Sequence[tuple[str, str]], verdict: Verdict) -> list[Doubt]:
-    """The first choices that would move if each of these pairs were one option."""
-    twins: dict[str, set[str]] = {}
-    most = max(map(len, verdict.voters.values()), default=0)
-    for pair in pairs:
-        rarer, commoner = sorted(pair, key=lambda option: len(verdict.voters[option]))
-        twins.setdefault(rarer, set()).add(commoner)
-        twins.setdefault(commoner, set()).update(() if len(verdict.voters[commoner]) == most else (rarer,))
-    return [Doubt(option, to) for option, to in twins.items() if to for _ in verdict.voters[option]]
+def sides_of(verdict: Verdict) -> dict[str, str]:
+    """Each voter's score or first choice."""
+    return {voter: side for side, voters in verdict.voters.items() for voter in voters}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..source.names import fold
-from ..verdicts import EXPRESSED, BinaryVerdict
+from ..verdicts import EXPRESSED, BinaryVerdict, sides_of
 from .sessions import Session, Voice
 
 
@@ -94,8 +94,7 @@ class Guilds:
 
 def by_guild(session: Session, guild_of: Mapping[str, str]) -> dict[str, Counter[str]]:
     """For each guild, its ballots by score or by first choice; "" stands for no guild, or no first choice."""
-    verdict, guilds = session.verdict, Guilds(guild_of)
-    chosen = {voter: side for side, voters in (verdict.voters.items() if verdict else ()) for voter in voters}
+    chosen, guilds = sides_of(session.verdict) if session.verdict else {}, Guilds(guild_of)
     tallies: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for voice in session.counted:
         tallies[guilds.of(voice)][chosen.get(voice.voter, "")] += 1

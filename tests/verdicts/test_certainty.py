@@ -1,43 +1,35 @@
-"""The quick tests of certainty, against trying every reading of every doubt."""
+"""The quick tests of certainty, against trying every reading of every unknown ballot."""
 
-from collections import Counter
 from itertools import product
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agentic_mkdocs_plugin.verdicts import (
-    EXPRESSED,
-    NO_SIDE,
-    Doubt,
-    are_winners_certain,
-    is_outcome_certain,
-    outcome_of,
-)
+from agentic_mkdocs_plugin.verdicts import NO_SIDE, SCORES, count_binary, count_ranking
 
 
 def cases(sides):
+    """The sides of the sure ballots, and those that the unknown ones were counted for."""
     side = st.sampled_from([NO_SIDE, *sides])
-    doubt = st.builds(Doubt, side, st.none() | st.sets(side, min_size=1))
-    return st.tuples(st.lists(side, max_size=8), st.lists(doubt, max_size=3))
+    return st.tuples(st.lists(side, max_size=8), st.lists(side, max_size=3))
 
 
-def readings(sure, doubts, sides):
-    """The tally as counted comes first."""
-    each = ([d.counted, *([NO_SIDE, *sides] if d.others is None else d.others)] for d in doubts)
-    return [Counter(filter(None, [*sure, *choice])) for choice in product(*each)]
+def readings(sure, unknown, sides):
+    """Each voter's side. The reading that was counted comes first."""
+    choices = product(*([counted, NO_SIDE, *sides] for counted in unknown))
+    return [{f"v{n}": side for n, side in enumerate([*sure, *each]) if side} for each in choices]
 
 
 @settings(max_examples=300)
-@given(cases(EXPRESSED))
+@given(cases(SCORES))
 def test_an_outcome_is_certain_exactly_when_every_reading_gives_it(case):
-    tallies = readings(*case, EXPRESSED)
-    assert is_outcome_certain(tallies[0], case[1]) == (len(set(map(outcome_of, tallies))) == 1)
+    verdicts = list(map(count_binary, readings(*case, SCORES)))
+    assert verdicts[0].is_certain(case[1]) == (len({verdict.outcome for verdict in verdicts}) == 1)
 
 
 @settings(max_examples=300)
 @given(cases("abc"))
-def test_certain_winners_win_in_every_reading(case):
-    tallies = readings(*case, ["a", "b", "c", "unnamed"])
-    winners = {frozenset(o for o in tally if tally[o] == max(tally.values())) for tally in tallies}
-    assert len(winners) == 1 or not are_winners_certain(tallies[0], case[1])
+def test_winners_are_certain_exactly_when_they_win_in_every_reading(case):
+    every = readings(*case, ["a", "b", "c", "unnamed"])
+    verdicts = [count_ranking({voter: {side: 1} for voter, side in each.items()}) for each in every]
+    assert verdicts[0].is_certain(case[1]) == (len({verdict.winners for verdict in verdicts}) == 1)

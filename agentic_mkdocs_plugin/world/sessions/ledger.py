@@ -1,7 +1,7 @@
 """Accounts, by structure, for all that may be a ballot and is not in the count."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from ...source.marks import BOLD
 from ...source.names import fold
@@ -62,7 +62,7 @@ class Ledger:
         # A valid ballot further down settles any doubt.
         seats = [seat for seat in voice.seats if self._last.get(seat, voice).line <= voice.line]
         if ballot.is_valid and len(seats) < len(voice.seats):
-            yield Uncounted(voice.line, "superseded", voice.title, sides=())
+            yield Uncounted(voice.line, "superseded", voice.title)
         for seat in seats:
             if line := ballot.leftover if ballot.is_valid else next(iter(ballot.lines), None):
                 yield Uncounted(line.number, "leftover" if ballot.is_valid else "invalid", line.text, seat)
@@ -86,20 +86,16 @@ class Ledger:
         """The token is the vote: only another token, or a word of withdrawal, casts doubt on it."""
         own, ballot = {self._sides.get(seat, NO_SIDE)}, voice.ballot
         if tokens - own:
-            yield Uncounted(line.number, "cited", line.text, seat, _known(tokens))
+            yield Uncounted(line.number, "cited", line.text, seat)
         words = {word.lastgroup for word in WITHDRAWAL.finditer(line.folded)}
         # On a score's own line, any other score is one too many: `scoring:pour (plutôt nuance)`.
         if words or (ballot.score and line in ballot.lines):
             named = {self._meant(side) for side in self._side.findall(line.folded)}
             named -= {rank.option for rank in ballot.ranks if line in ballot.lines}
-            if "moved" in words and ballot.is_valid:
-                named |= {self._sides.get(other) for other in self._seats(line.text) if other != seat}
             # Right under its token, "j'ai changé d'avis" gives the reason for it.
-            is_open = not ballot.is_valid or ("moved" in words and line not in voice.lines[:2] + ballot.lines)
-            is_open &= not named
-            if is_open or "taken" in words or named - own:
-                sides = None if is_open or "taken" in words else _known(named)
-                yield Uncounted(line.number, "withdrawn" if words else "leftover", line.text, seat, sides)
+            is_moved = "moved" in words and ("@" in line.text or line not in voice.lines[:2] + ballot.lines)
+            if "taken" in words or named - own or (not named and (is_moved or not ballot.is_valid)):
+                yield Uncounted(line.number, "withdrawn" if words else "leftover", line.text, seat)
 
     def _in_passage(
         self, section: Section, *, is_context: bool = False, has_a_ballot: bool = False
@@ -143,7 +139,7 @@ class Ledger:
             if found and is_direct and not (seat in FOUNDER_NAMES and pieces[0].strip()):
                 side = self._meant(found[0])
                 if found.lastgroup or (side and side != self._sides.get(seat)):
-                    yield Uncounted(line.number, "no-voice", line.text, seat, _known({side}))
+                    yield Uncounted(line.number, "no-voice", line.text, seat)
 
     def _tokens(self, line: Line) -> _Tokens:
         """But for those that cite the ballot of a voter who is named beside them."""
@@ -182,8 +178,4 @@ def _is_signed(line: Line, tokens: _Tokens, above: Line | None) -> bool:
 
 
 def _strays(line: Line, tokens: _Tokens) -> list[Uncounted]:
-    return [Uncounted(line.number, "no-voice", line.text, "", _known({side})) for _, side in tokens]
-
-
-def _known(sides: set[str | None]) -> Collection[str] | None:
-    return None if None in sides else set(filter(None, sides))
+    return [Uncounted(line.number, "no-voice", line.text) for _ in tokens]

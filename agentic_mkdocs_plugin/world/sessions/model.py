@@ -1,6 +1,6 @@
 """A session as it was read."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -33,8 +33,10 @@ class Uncounted:
     text: str
     voter: str = ""
     """Whose ballot it would be, where that is known."""
-    sides: Collection[str] | None = None
-    """The scores or first choices that it may stand for: None for any, and none where it is no vote."""
+
+    @property
+    def is_unknown(self) -> bool:
+        return self.reason != "superseded"
 
 
 @dataclass(frozen=True)
@@ -124,7 +126,7 @@ class Session:
 
     @property
     def has_unknown_ballots(self) -> bool:
-        return any(entry.sides != () for entry in self.uncounted)
+        return any(entry.is_unknown for entry in self.uncounted)
 
     @cached_property
     def differences(self) -> list[Claim]:

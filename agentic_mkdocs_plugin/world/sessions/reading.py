@@ -1,7 +1,7 @@
 """Reads a session: its type, the ballots that count, and how far the verdict can be trusted."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from ...findings import Report
@@ -10,12 +10,12 @@ from ...source.marks import CODE, END
 from ...source.names import fold, letters
 from ...source.session_dialect import Line, lines_in
 from ...source.tree import Node, Nodes, cut, one_line, plain, trim, unstruck, without_outer_rules
-from ...verdicts import NO_SIDE, SCORES, Doubt, Verdict, count_binary, count_ranking, doubts_of_twins
+from ...verdicts import NO_SIDE, SCORES, Verdict, count_binary, count_ranking, sides_of
 from ..documents import Document
 from ..handles import Handles
 from .ballots import SCORING, ranks_in, read_list, read_ranks, read_score
 from .ledger import Ledger
-from .model import Caution, Passage, Session, Standing, Uncounted, Voice
+from .model import Caution, Passage, Session, Standing, Voice
 from .options import Options
 from .sections import Section, split_sections
 from .words import ROUND
@@ -122,13 +122,15 @@ class _Reader:
             if self._options
             else count_binary({seat: ballot.score for seat, ballot in ballots.items()})
         )
-        sides = {voter: side for side, voters in verdict.voters.items() for voter in voters}
+        sides = sides_of(verdict)
         entries = list(Ledger(self._sections, self._handles, self._options, sides).entries())
-        doubts = _doubts(entries, sides)
-        is_certain = verdict.is_certain(list(doubts.values()))
+        # A voter has one ballot, however many of its lines are in doubt.
+        unknown = {e.voter or n: sides.get(e.voter, NO_SIDE) for n, e in enumerate(entries) if e.is_unknown}
+        is_certain = verdict.is_certain(unknown.values())
         twins = self._options.lookalikes() if self._options else []
-        doubts |= {f"~{n}": doubt for n, doubt in enumerate(doubts_of_twins(twins, verdict))}
-        twins = twins if is_certain and not verdict.is_certain(list(doubts.values())) else []
+        for rarer in (min(pair, key=lambda option: len(verdict.voters[option])) for pair in twins):
+            unknown |= dict.fromkeys(verdict.voters[rarer], rarer)
+        twins = twins if is_certain and not verdict.is_certain(unknown.values()) else []
         found: dict[Caution, object] = {
             "conflict": self._conflict(),
             "no-ballot": not ballots,
@@ -147,6 +149,7 @@ class _Reader:
         present = {len({seat for voice in self._voices for seat in voice.seats})}
         present |= {int(participants)} if participants.isdecimal() and len(participants) < 10 else set()
         guilds = Counter(fold(voice.guild) for voice in self._voices if voice.guild)
+        doubts = list(unknown.values())
         written = Comparison(verdict, self._options, self._handles, present, guilds, doubts, not cautions)
         written.read(self._written_verdict())
         return replace(session, claims=written.claims, is_partly_checked=written.is_partial)
@@ -186,7 +189,7 @@ class _Reader:
             # To name an absent agent is no fault, unless its ballot could change the result.
             if entry.reason != "named" or "unread" in session.cautions:
                 form = _FORMS[self._kind] % (entry.voter or "agent")
-                self._report(rule, entry.line, f"{message} Write {form}." if entry.sides != () else message)
+                self._report(rule, entry.line, f"{message} Write {form}." if entry.is_unknown else message)
         line = self._conflict() or min((voice.line for voice in self._last.values()), default=1)
         for caution in (caution for caution in session.cautions if caution in _CAUTIONS):
             self._report("uncertain-verdict", line, _CAUTIONS[caution])
@@ -214,19 +217,6 @@ class _Reader:
             for seat, handle in section.seats.items()
         )
         return replace(first, partners=partners) if partners else first
-
-
-def _doubts(entries: Sequence[Uncounted], sides: Mapping[str, str]) -> dict[str, Doubt]:
-    """One for each voter in doubt, and for each entry of no known voter. `sides` is what was counted."""
-    found: dict[str, Doubt] = {}
-    for index, entry in enumerate(entries):
-        voter, counted = entry.voter or f"#{index}", sides.get(entry.voter, NO_SIDE)
-        before = found[voter].others if voter in found else ()
-        if entry.sides is None or before is None:
-            found[voter] = Doubt(counted, None)
-        elif others := {*before, *entry.sides} - {counted}:
-            found[voter] = Doubt(counted, others)
-    return found
 
 
 def _remark(section: Section, score: str) -> list[Node]:

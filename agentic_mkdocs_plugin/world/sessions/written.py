@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 
 from ...source.names import fold
 from ...source.session_dialect import Line
-from ...verdicts import BinaryVerdict, Doubt, Verdict
+from ...verdicts import BinaryVerdict, Verdict
 from ..handles import HANDLE, NAME_PATTERN, Handles
 from .ballots import SENTENCE_END
 from .model import Claim
@@ -43,7 +43,8 @@ class Comparison:
     """The numbers of speakers and of participants."""
     guilds: Mapping[str, int]
     """The number of voices under each folded name."""
-    doubts: Mapping[str, Doubt]
+    unknown: Sequence[str]
+    """For each unknown ballot, the side that it was counted for."""
     is_certain: bool
     claims: list[Claim] = field(default_factory=list)
     is_partial: bool = False
@@ -173,11 +174,10 @@ class Comparison:
                 return False
             return not number or (_value(number) in sizes and int(number["whole"] or ballots) in totals)
 
-        lost = sum(doubt.counted == side for doubt in self.doubts.values())
-        gained = sum(doubt.others is None or side in doubt.others for doubt in self.doubts.values())
+        lost, gained = self.unknown.count(side), len(self.unknown)
         holds = fits(range(size, size + 1), 0)
         are_points = self.options and _value(number) > max(self._totals) + gained
-        if not holds and (are_points or fits(range(size - lost, size + gained + 1), len(self.doubts))):
+        if not holds and (are_points or fits(range(size - lost, size + gained + 1), gained)):
             return None
         counted = f"{size}/{ballots}" + (f" ({100 * size / ballots:.0f} %)" if percent else "")
         return Claim(line.number, "figure", side, written, counted, holds)
@@ -194,7 +194,7 @@ class Comparison:
         holds = listed <= actual and bool(is_whole or not is_alone)
         written, counted = (" · ".join(f"@{name}" for name in sorted(each)) for each in (listed, actual))
         is_wrong = listed - actual or self._rows[tuple(line.cells[:1])] == 1
-        is_sure = is_wrong and not self.doubts and words_of(lead) <= PLAIN
+        is_sure = is_wrong and not self.unknown and words_of(lead) <= PLAIN
         self._add(Claim(line.number, "figure", side, written, counted or "0", holds), is_sure)
         return True
 
@@ -207,7 +207,7 @@ class Comparison:
         if "E" in symbols:
             holds = any(size == self._expressed for side, size in self._sizes.items() if side != "abstention")
             is_of_the_vote = "w" not in symbols or bool(re.search("[ARW][L,]*E(?!w)|^E:", symbols))
-            is_of_the_vote &= not any(doubt.counted for doubt in self.doubts.values())
+            is_of_the_vote &= not any(self.unknown)
             self._add(Claim(line.number, "unanimity", "", text, tally, holds), is_sure and is_of_the_vote)
         if isinstance(verdict, BinaryVerdict):
             # The format sets no threshold, so "adopted" is only compared with a majority for or against.
