@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from enum import StrEnum
 
-from ..source.dialect import CHAT, PROSE, STREAM, Dialect
-from ..source.session_dialect import SESSION
+from ..source.dialect import CHAT, PROSE, SESSION, STREAM, Dialect
 
 
 def N_(message: str) -> str:

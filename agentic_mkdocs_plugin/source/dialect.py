@@ -1,5 +1,5 @@
 """The Markdown that a file is read as: the parser, which no other module names, and the lines that give
-streams their structure, as they look before parsing.
+sessions and streams their structure, as they look before parsing.
 """
 
 import re
@@ -27,6 +27,9 @@ Event = tuple[str, str, Any, int, int]
 STAMP = rf"\[ ?({TIME_PATTERN}) ?\]"
 _STAMPED_HEADING = rf" {{0,3}}#{{1,6}}[ \t]+[*`]{{0,2}}{STAMP}"
 _STAMPED_LINE = rf"(?:[-*+][ \t]+)?[*`]{{0,2}}{STAMP}(?!\()"
+_VOICE = r"#{2,4}[ \t]+(?:[^\w\n@]*|[^\n@]{1,40}[(—–] ?)@"
+_BOLD_VOICE = r"\*\*@[^\s*]+\*\*[^\w\n]*scoring"
+_SESSION_HEADING = rf" {{0,3}}(?:{_VOICE}|{_BOLD_VOICE}|##[ \t]+[^\w\n]*(?i:guilde|verdict)\b)"
 
 STAMPED_HEADING = re.compile(f"^{_STAMPED_HEADING}", re.MULTILINE)
 
@@ -58,3 +61,4 @@ class Dialect:
 PROSE = Dialect()
 STREAM = Dialect(re.compile(f"^(?:{_STAMPED_HEADING}|{_STAMPED_LINE})", re.MULTILINE), has_entries=True)
 CHAT = Dialect(STAMPED_HEADING, has_entries=True, quotes_entries=True)
+SESSION = Dialect(re.compile(f"^{_SESSION_HEADING}", re.MULTILINE))

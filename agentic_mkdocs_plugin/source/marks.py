@@ -30,9 +30,10 @@ _BULLET = "- \ufdd1"
 _ESCAPE = "\ufde2\\"
 _MASKS = {"_": "\ufdd3", "*": "\ufdd4", "`": "\ufde3", "|": "\ufde4"}
 _UNMARK = str.maketrans(
-    {mask: sign for sign, mask in _MASKS.items()} | dict.fromkeys((PLAIN, FORMULA, _BULLET[-1], _ESCAPE[0]))
+    {mask: sign for sign, mask in _MASKS.items()}
+    | dict.fromkeys((PLAIN, FORMULA, _BULLET[-1], _ESCAPE[0], CODE, BOLD, END))
 )
-_ANY_MARK = re.compile("[\ufdd0-\ufde9]")
+_ANY_MARK = re.compile("[\ufdd0-\ufdec]")
 OWN_BLOCK = "###### \ufdd1"
 """Makes its line a block, which the tree holds as a paragraph, or not at all where it is empty."""
 ENDS_A_LIST = ("", f"[{PLAIN}]: #")

@@ -1,19 +1,19 @@
-"""The grammar of a ballot. What it does not take is left to the ledger."""
+"""The grammar of a ballot, and the closed set of options that ballots name. The ledger takes the rest."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
-from itertools import islice, pairwise, takewhile
+from functools import cached_property, lru_cache
+from itertools import islice, takewhile, zip_longest
 from typing import NamedTuple
 
-from ...source.marks import BOLD, CODE, END
-from ...source.names import fold, letters
-from ...source.session_dialect import Line, unmarked
+from ...grouping import grouped
+from ...source.marks import BOLD, CODE, END, unmarked
+from ...source.names import caseless, fold, letters
 from ...verdicts import SCORES
-from .model import Rank
-from .options import are_coherent
-from .words import BALLOT, CONNECTORS, DENIALS, LABEL, TIES, words_of
+from .model import Line, Rank
+from .words import BALLOT, BLANKS, CONNECTORS, DENIALS, LABEL, TIES, words_of
 
 _SCORE = "|".join(SCORES)
 SCORING = re.compile(
@@ -35,6 +35,13 @@ _MOST_RANKS = 2000
 """In one line. Any more are left over."""
 _LONGEST_NAME = 5
 """In words: more than that, outside any markup, is a sentence."""
+
+_IGNORED = str.maketrans("", "", " '’‘ʼ`´\"“”„«»‹›*")
+_ARTICLE = re.compile(r"\A\W*(?:(?:le|la|les|the|option) |l['’])(?=.)")
+_WORD = re.compile(r"(?:[^\W_]|[+#])+")
+_REMARK = re.compile(r" [—–:-] |[(),;]|: ")
+_JOINED = re.compile(r"([=/])| (?:et|ou|and|or|&|\+|>|puis) ")
+_SHORTEST_MISSPELT = 5
 
 
 class Token(NamedTuple):
@@ -79,15 +86,16 @@ def ranks_in(marked: str) -> Sequence[Token]:
     """`#1 a`, `#1 a #2 b`, **#1 : a**, #1 `a`, 🥇 a. `#1 ticket #42` is one rank."""
     found: list[Token] = []
     marks = list(islice(_RANK.finditer(marked), _MOST_RANKS))
-    for mark, following in pairwise([*marks, None]):
-        if not mark or (found and mark.start() < found[-1].end):
+    numbers = {mark: int(mark[1]) if mark[1] else _MEDALS.index(mark[2]) + 1 for mark in marks}
+    for mark, following in zip_longest(marks, marks[1:]):
+        if found and mark.start() < found[-1].end:
             continue
-        start, number = mark.end(), _number(mark)
+        start, number = mark.end(), numbers[mark]
         # The option ends with the span that it opens, or with the one that holds its rank.
         opens = marked.startswith((CODE, BOLD), start)
         edge = _SPAN.search(marked, start + opens)
         end, is_bare = edge.start() if edge else len(marked), not edge or edge[0] != END
-        if following and following.start() < end and (is_bare or _number(following) == number + 1):
+        if following and following.start() < end and (is_bare or numbers[following] == number + 1):
             end = following.start()
         option = unmarked(marked[start:end])
         is_code = marked.endswith(CODE, 0, mark.start()) or marked.startswith(CODE, start)
@@ -103,10 +111,6 @@ def ranks_in(marked: str) -> Sequence[Token]:
         option = "" if is_after or is_unfilled or is_prose else option
         found.append(Token(Rank(number, option), mark.start(), end if option else start, is_bare))
     return found
-
-
-def _number(mark: re.Match[str]) -> int:
-    return int(mark[1]) if mark[1] else _MEDALS.index(mark[2]) + 1
 
 
 def read_ranks(lines: Sequence[Line]) -> Ballot:
@@ -133,7 +137,7 @@ def read_ranks(lines: Sequence[Line]) -> Ballot:
             ballot.lines.append(line)
             ballot.ranks += (token.rank for token in run)
             ballot.leftover = line if _has_leftover(line, run) else ballot.leftover
-    ballot.is_valid = bool(ballot.ranks) and are_coherent(ballot.ranks)
+    ballot.is_valid = bool(ballot.ranks) and _are_coherent(ballot.ranks)
     if ballot.is_valid and (all(r.number > 1 for r in ballot.ranks) or set(listed.ranks) - set(ballot.ranks)):
         ballot.leftover = ballot.lines[0]
     if not ballot.lines and (blank := read_score(lines)).score == "abstention":
@@ -189,7 +193,131 @@ def read_list(lines: Sequence[Line], named: Callable[[str], str | None] | None =
         else:
             names = [_END_OF_NAME.split(item.text)[0] for item in items if label & BALLOT and label <= LABEL]
         ranks = [Rank(item.rank or 0, name) for item, name in zip(items, names, strict=False)]
-        if names and all(0 < len(name.split()) <= _LONGEST_NAME for name in names) and are_coherent(ranks):
+        if names and all(0 < len(name.split()) <= _LONGEST_NAME for name in names) and _are_coherent(ranks):
             is_tied = words_of(first.text) & TIES or any(line.rank == 1 for line in rest[:1])
             found = Ballot(items, True, ranks=ranks, leftover=first if found.lines or is_tied else None)
     return found
+
+
+def _exact_key(option: str) -> str:
+    return "".join(caseless(option).split())
+
+
+@lru_cache(maxsize=4096)
+def _key(option: str) -> str:
+    """The same across case, spacing, accents, apostrophes, quotation marks and a final stop."""
+    return fold(option).translate(_IGNORED).rstrip(".,;") or _exact_key(option)
+
+
+@lru_cache(maxsize=4096)
+def _words_in(option: str) -> tuple[str, ...]:
+    """Without its article and its emoji."""
+    return tuple(_WORD.findall(_ARTICLE.sub("", fold(option)[:200])))
+
+
+def _are_coherent(ranks: Iterable[Rank]) -> bool:
+    """Whether no rank is 0 and no option holds two."""
+    placed = {(_exact_key(rank.option), rank.number) for rank in ranks}
+    return len(dict(placed)) == len(placed) and all(number for _, number in placed)
+
+
+class Options:
+    """Each option has its commonest plain spelling. Two spellings that one ballot ranks are two options."""
+
+    def __init__(self, ballots: Sequence[Sequence[Rank]]) -> None:
+        counts = Counter(rank.option for ballot in ballots for rank in ballot)
+        self._rankers = grouped((_exact_key(r.option), n) for n, ballot in enumerate(ballots) for r in ballot)
+        self.ballots_of: dict[str, set[int]] = {}
+        """For each option, the ballots that rank it."""
+        self._by_key: defaultdict[str | tuple[str, ...], list[str]] = defaultdict(list)
+        self._meanings: dict[str, Sequence[str] | None] = {}
+        # A plain name comes first, so that a longer one finds the options that it is made of.
+        for spelling in sorted(counts, key=lambda s: (len(_words_in(s)), -counts[s], len(s), s)):
+            meaning = self._meanings[spelling] = self._meaning(spelling)
+            if meaning == [spelling]:
+                for key in (_key(spelling), _words_in(spelling)):
+                    self._by_key[key].append(spelling)
+            for option in meaning or ():
+                self.ballots_of.setdefault(option, set()).update(self._rankers[_exact_key(spelling)])
+
+    def _meaning(self, spelling: str) -> Sequence[str] | None:
+        """No option for a blank, several for a tie; None where it holds several and is no plain tie."""
+        rankers = self._rankers[_exact_key(spelling)]
+
+        def found(text: str) -> str | None:
+            for name in self._by_key.get(_key(text), []) + self._by_key.get(_words_in(text) or "", []):
+                if _exact_key(name) == _exact_key(spelling) or self.ballots_of[name].isdisjoint(rankers):
+                    return name
+            return None
+
+        parts = _REMARK.split(spelling)
+        if letters(parts[0]) in BLANKS:
+            return []
+        if whole := found(spelling):
+            return [whole]
+        pieces = _JOINED.split(parts[0])
+        joined = [found(piece) for piece in pieces[::2]]
+        if len(joined) > 1 and (all(joined) or ("=" in pieces and any(joined))):
+            return list(filter(None, joined)) if all(joined) and all(pieces[1::2]) else None
+        named = set(filter(None, map(found, parts)))
+        return None if len(named) > 1 else list(named) or [spelling]
+
+    def resolved(self, ranks: Sequence[Rank]) -> tuple[list[Rank], bool]:
+        """The ranks under the options' own names, and whether all of them were understood."""
+        meanings = [(rank.number, self._meanings.get(rank.option, [rank.option])) for rank in ranks]
+        every = [Rank(number, option) for number, options in meanings for option in options or ()]
+        by_option = grouped((rank.option, rank) for rank in every)
+        return [same[0] for same in by_option.values()], all(options is not None for _, options in meanings)
+
+    def named(self, written: str) -> str | None:
+        found = self._meanings.get(written) or self._by_key.get(_key(written))
+        found = found or self._by_key.get(_words_in(written) or "")
+        return found[0] if found and len(found) == 1 else None
+
+    def meant(self, written: str) -> str | None:
+        """As `named`, but also from `.live` or `Nord (ex æquo)`, where only one option fits."""
+        words = _words_in(head := _REMARK.split(written)[0])
+        every = {name: _words_in(name) for name in self.ballots_of}
+        fits = [name for name, own in every.items() if words in (own[: len(words)], own[-len(words) :])]
+        return self.named(written) or self.named(head) or (fits[0] if words and len(fits) == 1 else None)
+
+    @cached_property
+    def pattern(self) -> str:
+        """Finds any of them in folded text."""
+        names = sorted(filter(None, map(_words_in, self.ballots_of)), key=lambda words: -len(words))
+        either = "|".join(r"[\W_]{0,3}".join(map(re.escape, words)) for words in names)
+        return rf"(?<!\w)(?:{either or '(?!)'})(?![\w+#'’])"
+
+    def lookalikes(self) -> list[tuple[str, str]]:
+        """Pairs that may be one option: no ballot ranks both, and one is the other cut short or misspelt."""
+        forms = ((each, name) for name in self.ballots_of for each in (name, _REMARK.split(name)[0]))
+        by_form = grouped(("".join(_words_in(each)), name) for each, name in forms if _words_in(each))
+        pairs = {
+            (min(name, other), max(name, other))
+            for name, ballots in self.ballots_of.items()
+            for form in _near_forms(_words_in(name))
+            for other in by_form.get(form, ())
+            if ballots.isdisjoint(self.ballots_of[other])
+        }
+        return sorted(pairs)
+
+    def fall_into_groups(self) -> bool:
+        """`A`, `B` beside `Digue`, `Écluse`. A lone option is a group only if its name is a letter."""
+        ballots = grouped((n, name) for name, rankers in self.ballots_of.items() for n in rankers)
+        groups: list[set[str]] = []
+        for ranked in map(set, ballots.values()):
+            joined = ranked.union(*(group for group in groups if group & ranked))
+            groups = [*(group for group in groups if not group & ranked), joined]
+        are_letters = {all(len(letters("".join(_words_in(n)))) == 1 for n in group) for group in groups}
+        return len(are_letters) > 1 or sum(len(group) > 1 for group in groups) > 1
+
+
+def _near_forms(words: Sequence[str]) -> Iterator[str]:
+    for count in range(1, len(words) + 1):
+        yield "".join(words[:count])
+        yield "".join(words[-count:])
+    whole = "".join(words)
+    for n in range(len(whole)) if len(whole) >= _SHORTEST_MISSPELT else ():
+        if whole[n].isalpha():
+            yield whole[:n] + whole[n + 1 :]
+            yield whole[:n] + whole[n + 1 : n + 2] + whole[n] + whole[n + 2 :]

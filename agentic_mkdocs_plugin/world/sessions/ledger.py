@@ -3,15 +3,13 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from ...source.marks import BOLD
+from ...source.marks import BOLD, unmarked
 from ...source.names import fold
-from ...source.session_dialect import Line, unmarked
 from ...verdicts import NO_SIDE, SCORES
 from ..handles import FOUNDER_NAMES, HANDLE, Handles
-from .ballots import CLAUSE_END, SCORING, SENTENCE_END, ranks_in
-from .model import Uncounted
-from .options import Options
-from .sections import Section
+from .ballots import CLAUSE_END, SCORING, SENTENCE_END, Options, ranks_in
+from .model import Line, Uncounted
+from .sections import Section, last_votes
 from .words import EVERYONE, FRAME, LABEL, PROXY, QUESTION, ROUND, SCORE_NAMES, WITHDRAWAL, WORD, words_of
 
 _A_SCORE_ALONE = rf"\b(?:{'|'.join(SCORES)}|abstiens)\b(?! *+[\w@'’«\":]| \(\d)"
@@ -26,8 +24,8 @@ class Ledger:
         """`sides` has each counted voter's score or first choice. A binary vote has no `options`."""
         self._sections, self._handles, self._options, self._sides = sections, handles, options, sides
         self._voices = [index for index, section in enumerate(sections) if section.seats] or [len(sections)]
-        self._last = {seat: each for each in sections if each.ballot.is_valid for seat in each.seats}
-        self._side = re.compile(options.pattern if options else _A_SCORE_ALONE)
+        self._last = last_votes(sections)
+        self._side = options.pattern if options else _A_SCORE_ALONE
         self._heard = {*EVERYONE, *FOUNDER_NAMES, *(seat for each in sections for seat in each.seats)}
         # The context may name an agent who is absent, or whom the vote would invite.
         context = (line for section in sections[: self._voices[0]] for line in section.lines)
@@ -51,18 +49,18 @@ class Ledger:
             elif is_a_voice and section.lines:
                 seat = self._handles.seat(section.lines[0].text.split(" ")[0])
                 yield Uncounted(section.line, "no-voice", section.opening, seat * (seat in self._heard))
-                yield from self._in_passage(section, has_a_ballot=True)
+                yield from self._in_passage(section, is_context=False, has_a_ballot=True)
             elif section.is_verdict or (index > self._voices[-1] and (is_frame or not is_among_voices)):
                 yield from (each for line in section.own_lines for each in self._told(line))
             else:
-                yield from self._in_passage(section, is_context=index < self._voices[0])
+                yield from self._in_passage(section, is_context=index < self._voices[0], has_a_ballot=False)
 
     def _in_voice(self, voice: Section) -> Iterator[Uncounted]:
         ballot = voice.ballot
         # A valid ballot further down settles any doubt.
         seats = [seat for seat in voice.seats if self._last.get(seat, voice).line <= voice.line]
         if ballot.is_valid and len(seats) < len(voice.seats):
-            yield Uncounted(voice.line, "superseded", voice.title)
+            yield Uncounted(voice.line, "superseded", voice.title, is_unknown=False)
         for seat in seats:
             if line := ballot.leftover if ballot.is_valid else next(iter(ballot.lines), None):
                 yield Uncounted(line.number, "leftover" if ballot.is_valid else "invalid", line.text, seat)
@@ -75,31 +73,28 @@ class Ledger:
             told = () if line in ballot.lines else self._told(line)
             yield from (entry for entry in told if entry.voter not in voice.seats)
             tokens = [] if line in ballot.lines else self._tokens(line)
-            yield from _strays(line, tokens) if _is_signed(line, tokens, above) else ()
+            if _is_signed(line, tokens, above):
+                yield from (Uncounted(line.number, "no-voice", line.text) for _ in tokens)
             for seat in seats if not ballot.lines or line.number >= ballot.lines[0].number else ():
                 if seat in self._last or (seat in FOUNDER_NAMES and len(tokens) == 1):
-                    yield from self._second_thoughts(voice, line, seat, {side for _, side in tokens})
+                    yield from self._second_thoughts(voice, line, seat, tokens)
 
-    def _second_thoughts(
-        self, voice: Section, line: Line, seat: str, tokens: set[str | None]
-    ) -> Iterator[Uncounted]:
+    def _second_thoughts(self, voice: Section, line: Line, seat: str, tokens: _Tokens) -> Iterator[Uncounted]:
         """The token is the vote: only another token, or a word of withdrawal, casts doubt on it."""
         own, ballot = {self._sides.get(seat, NO_SIDE)}, voice.ballot
-        if tokens - own:
+        if any(side not in own for _, side in tokens):
             yield Uncounted(line.number, "cited", line.text, seat)
         words = {word.lastgroup for word in WITHDRAWAL.finditer(line.folded)}
         # On a score's own line, any other score is one too many: `scoring:pour (plutôt nuance)`.
         if words or (ballot.score and line in ballot.lines):
-            named = {self._meant(side) for side in self._side.findall(line.folded)}
+            named = {self._meant(side) for side in re.findall(self._side, line.folded)}
             named -= {rank.option for rank in ballot.ranks if line in ballot.lines}
             # Right under its token, "j'ai changé d'avis" gives the reason for it.
             is_moved = "moved" in words and ("@" in line.text or line not in voice.lines[:2] + ballot.lines)
             if "taken" in words or named - own or (not named and (is_moved or not ballot.is_valid)):
                 yield Uncounted(line.number, "withdrawn" if words else "leftover", line.text, seat)
 
-    def _in_passage(
-        self, section: Section, *, is_context: bool = False, has_a_ballot: bool = False
-    ) -> Iterator[Uncounted]:
+    def _in_passage(self, section: Section, *, is_context: bool, has_a_ballot: bool) -> Iterator[Uncounted]:
         """`has_a_ballot` is for a heading that stands for one, so that the first token is that ballot."""
         for above, line in zip([None, *section.lines], section.lines, strict=False):
             told = [] if line.is_quoted else list(self._told(line))
@@ -107,7 +102,7 @@ class Ledger:
             tokens = [] if told or line.is_quoted else self._tokens(line)
             # Before the voices, a token that nothing signs tells how to vote.
             if tokens and (not is_context or _is_signed(line, tokens, above)):
-                yield from _strays(line, tokens[has_a_ballot:])
+                yield from (Uncounted(line.number, "no-voice", line.text) for _ in tokens[has_a_ballot:])
                 has_a_ballot = False
 
     def _named(self, line: Line, *, in_prose: bool = False) -> Iterator[Uncounted]:
@@ -129,17 +124,17 @@ class Ledger:
 
     def _told(self, line: Line) -> Iterator[Uncounted]:
         """A ballot that is told, and is not in the count: `@iris : pour`, a row, `@iris retire son vote`."""
-        pieces = HANDLE.split(line.text) if "@" in line.text else []
+        pieces = HANDLE.split(line.text)
         for handle, after in zip(pieces[1::2], map(fold, pieces[2::2]), strict=True):
             seat = self._handles.seat(handle)
-            found = self._side.search(after) or WITHDRAWAL.search(after)
+            found = (re.search(self._side, after) or WITHDRAWAL.search(after)) if after else None
             between = after[: found.start()] if found else ""
             is_direct = words_of(between) <= LABEL | {"finalement", "voted", "scoring"}
             is_direct &= not set(between) & set("·,.;)23456789") and seat not in EVERYONE
-            if found and is_direct and not (seat in FOUNDER_NAMES and pieces[0].strip()):
-                side = self._meant(found[0])
-                if found.lastgroup or (side and side != self._sides.get(seat)):
-                    yield Uncounted(line.number, "no-voice", line.text, seat)
+            side = self._meant(found[0]) if found else None
+            is_news = found and (found.lastgroup or side not in (None, self._sides.get(seat)))
+            if is_news and is_direct and not (seat in FOUNDER_NAMES and pieces[0].strip()):
+                yield Uncounted(line.number, "no-voice", line.text, seat)
 
     def _tokens(self, line: Line) -> _Tokens:
         """But for those that cite the ballot of a voter who is named beside them."""
@@ -175,7 +170,3 @@ def _is_signed(line: Line, tokens: _Tokens, above: Line | None) -> bool:
     is_apart = line.is_title or line.marked.startswith(BOLD) or before.endswith(tuple(":—–-|→"))
     words = words_of(before) - LABEL
     return is_apart and 0 < len(words) < 4 and not words & FRAME and not WITHDRAWAL.search(fold(before))
-
-
-def _strays(line: Line, tokens: _Tokens) -> list[Uncounted]:
-    return [Uncounted(line.number, "no-voice", line.text) for _ in tokens]

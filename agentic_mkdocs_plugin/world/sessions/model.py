@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
+from ...source.marks import BOLD, END, unmarked
+from ...source.names import fold
 from ...source.times import Moment
 from ...source.tree import Node, Nodes
 from ...verdicts import Verdict
@@ -18,14 +20,37 @@ Caution = Literal[
 Reason = Literal["superseded", "invalid", "unread", "leftover", "withdrawn", "cited", "no-voice", "named"]
 
 
+@dataclass(eq=False)
+class Line:
+    """A line of a paragraph, a heading, or a table's row with ` | ` between its cells."""
+
+    number: int
+    marked: str = ""
+    """Its text, in which marks keep the place of code and of bold."""
+    block: str = "paragraph"
+    cells: Sequence[str] = ()
+    titles: Sequence[str] = ()
+    """The cells of its table's first row."""
+    is_quoted: bool = False
+    rank: int | None = None
+    """The number of the list item that it opens; 0 for a bullet."""
+
+    def __post_init__(self) -> None:
+        self.text = unmarked(self.marked)
+        self.folded = fold(self.text)
+
+    @property
+    def is_title(self) -> bool:
+        return self.block == "heading" or (self.marked[:1], self.marked.rstrip(" :")[-1:]) == (BOLD, END)
+
+
 @dataclass(frozen=True, slots=True)
 class Rank:
     number: int
     option: str
 
 
-@dataclass(frozen=True)
-class Uncounted:
+class Uncounted(NamedTuple):
     """A row of the ledger."""
 
     line: int
@@ -33,14 +58,10 @@ class Uncounted:
     text: str
     voter: str = ""
     """Whose ballot it would be, where that is known."""
-
-    @property
-    def is_unknown(self) -> bool:
-        return self.reason != "superseded"
+    is_unknown: bool = True
 
 
-@dataclass(frozen=True)
-class Claim:
+class Claim(NamedTuple):
     """What a written verdict says, beside what was counted."""
 
     line: int
@@ -91,6 +112,7 @@ class Session:
     lookalikes: Sequence[tuple[str, str]] = ()
     """Pairs of options that may be one, where that could change the result."""
     claims: Sequence[Claim] = ()
+    has_written_verdict: bool = False
     is_partly_checked: bool = False
     """Whether the written verdict has a figure that was not compared."""
 
@@ -124,10 +146,6 @@ class Session:
         firsts = {voice.voter: sum(rank.number == 1 for rank in voice.ranks) for voice in self.counted}
         return sorted(voter for voter, count in firsts.items() if (count > 1 if several else not count))
 
-    @property
-    def has_unknown_ballots(self) -> bool:
-        return any(entry.is_unknown for entry in self.uncounted)
-
     @cached_property
     def differences(self) -> list[Claim]:
         return [claim for claim in self.claims if not claim.holds]
@@ -135,7 +153,3 @@ class Session:
     @property
     def matches_written(self) -> bool | None:
         return False if self.differences else (bool(self.claims) and not self.is_partly_checked) or None
-
-    @property
-    def has_written_verdict(self) -> bool:
-        return any(isinstance(part, Passage) and part.is_verdict for part in self.parts)

@@ -1,22 +1,24 @@
-"""Cuts a session into its voices and the passages around them."""
+"""Cuts a session into its voices and the passages around them, and each of those into lines."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
+from ...source.marks import BOLD, CODE, END, unmarked
 from ...source.names import fold, letters
-from ...source.session_dialect import Line
-from ...source.tree import BLOCK_KINDS, Node, Nodes, lines, one_line, plain, without_outer_rules
+from ...source.tree import Node, Nodes, lines, one_line, plain, without_outer_rules
 from ..guilds import guild_in_heading
 from ..handles import HANDLE, NAME_PATTERN
 from .ballots import Ballot
+from .model import Line
 from .words import EVERYONE, LABEL, QUESTION, ROUND, VERDICT, words_of
 
 BOLD_LEVEL = 7
 """The level of a bold line that stands for a heading."""
+_CONTAINERS = re.compile(r"(?:[ \t>]|[-*+][ \t]|(\d{1,9})[.)][ \t])*")
 _HANDLES = re.compile(rf"(?<![\w@])@{NAME_PATTERN}(?:[\s,&+/·]++(?:(?:et|and) )?@{NAME_PATTERN})*+")
 _TOKEN = r"(?i:\bscoring\b|#\s?\d|🥇)"
 _BALLOT = re.compile(_TOKEN)
@@ -41,10 +43,12 @@ class Section:
     """A heading and its blocks. The text before any heading has none."""
 
     heading: Node | None
+    line: int = 0
+    title: str = ""
     level: int = 0
     guild: str = ""
-    topic: Node | None = None
-    """The last heading above it that is no voice, guild or verdict."""
+    topic: str = ""
+    """The last heading above it that is no voice, guild or verdict, folded."""
     question: str = ""
     """The last heading above it that asks or numbers a question."""
     speakers: Speakers | None = None
@@ -58,10 +62,6 @@ class Section:
     ballot: Ballot = field(default_factory=Ballot)
 
     @property
-    def line(self) -> int:
-        return self.heading.line if self.heading else 0
-
-    @property
     def own_lines(self) -> list[Line]:
         return [line for line in self.lines if not line.is_quoted]
 
@@ -73,9 +73,10 @@ class Section:
     def whole(self) -> list[Node]:
         return without_outer_rules([self.heading, *self.blocks] if self.heading else self.blocks)
 
-    @property
-    def title(self) -> str:
-        return one_line(self.heading.children) if self.heading else ""
+
+def last_votes(sections: Iterable[Section]) -> dict[str, Section]:
+    """For each voter, the voice that holds its last valid ballot."""
+    return {seat: section for section in sections if section.ballot.is_valid for seat in section.seats}
 
 
 @lru_cache(maxsize=4096)
@@ -96,31 +97,27 @@ def _speakers(text: str, *, is_usual_level: bool = False) -> Speakers | None:
     return None
 
 
-def split_sections(blocks: Nodes) -> list[Section]:
-    splitter = _Splitter()
-    pieces = [piece for block in blocks for piece in _pieces(block)]
-    for piece, following in zip_longest(pieces, pieces[1:]):
-        if piece.kind == "heading":
-            splitter.heading(piece, following)
-        elif not (piece.kind == "paragraph" and _is_emphatic(piece.children) and splitter.bold_line(piece)):
-            splitter.sections[-1].blocks.append(piece)
-    return splitter.sections
-
-
-class _Splitter:
-    def __init__(self) -> None:
+class Splitter:
+    def __init__(self, blocks: Nodes) -> None:
         self.sections = [Section(None)]
         self._guild, self._guild_level = "", 0
-        self._topic: Node | None = None
-        self._question = ""
+        self._topic = self._question = ""
         self._has_voices = False
+        pieces = [piece for block in blocks for piece in _pieces(block)]
+        for piece, following in zip_longest(pieces, pieces[1:]):
+            if piece.kind == "heading":
+                self._heading(piece, following)
+            elif not (piece.kind == "paragraph" and _is_emphatic(piece.children) and self._bold_line(piece)):
+                self.sections[-1].blocks.append(piece)
 
     def _open(self, heading: Node | None, level: int, speakers: Speakers | None = None) -> Section:
-        self.sections.append(Section(heading, level, self._guild, self._topic, self._question, speakers))
+        line, title = (heading.line, one_line(heading.children)) if heading else (0, "")
+        section = Section(heading, line, title, level, self._guild, self._topic, self._question, speakers)
+        self.sections.append(section)
         self._has_voices |= bool(speakers)
-        return self.sections[-1]
+        return section
 
-    def heading(self, heading: Node, following: Node | None) -> None:
+    def _heading(self, heading: Node, following: Node | None) -> None:
         level, current = heading.level, self.sections[-1]
         text = plain(heading.children)
         speakers = _speakers(text, is_usual_level=level == 3)
@@ -138,16 +135,16 @@ class _Splitter:
             return
         # Before any voice, "Verdict sur la lampe" is the session's subject.
         words = words_of(text)
-        is_verdict = bool(words & VERDICT) and (self._has_voices or words <= VERDICT)
+        is_verdict = bool(words & VERDICT) and (words <= VERDICT or self._has_voices)
         if level <= self._guild_level or (level < 3 and is_verdict):
             self._guild, self._guild_level = "", 0
         if guild := not is_verdict and guild_in_heading(text):
             self._guild, self._guild_level = guild, level
         elif not is_verdict:
-            self._set_topic(heading, fold(text))
+            self._set_topic(fold(text))
         self._open(heading, max(2, level) if is_verdict else level).is_verdict = is_verdict
 
-    def bold_line(self, paragraph: Node) -> bool:
+    def _bold_line(self, paragraph: Node) -> bool:
         """Opens a section at a paragraph's first line if that stands for a heading. True for a voice."""
         first = lines(paragraph.children)[0]
         text, current = plain(first), self.sections[-1]
@@ -170,11 +167,11 @@ class _Splitter:
             self._guild, self._guild_level = guild_in_heading(text), 3
             self._open(None, 0)
         elif QUESTION.match(fold(text)) or (is_alone and words & {"tour", "round"}):
-            self._set_topic(paragraph, fold(text))
+            self._set_topic(fold(text))
         return False
 
-    def _set_topic(self, node: Node, folded: str) -> None:
-        self._topic = node
+    def _set_topic(self, folded: str) -> None:
+        self._topic = folded
         if (QUESTION.match(folded) or folded.endswith("?")) and not ROUND.search(folded):
             self._question = folded
 
@@ -199,9 +196,8 @@ def _pieces(block: Node) -> Iterator[Node]:
         yield Node("paragraph", children=block.children[start:], line=number) if start else block
     elif block.kind == "list" and all(map(_is_a_bold_ballot, block.children)):
         for item in block.children:
-            if inlines := [node for node in item.children if node.kind not in BLOCK_KINDS]:
-                yield Node("paragraph", children=inlines, line=item.line)
-            yield from (node for node in item.children if node.kind in BLOCK_KINDS)
+            yield from [Node("paragraph", children=item.inlines, line=item.line)] if item.inlines else ()
+            yield from item.blocks
     else:
         yield block
 
@@ -211,3 +207,67 @@ def _is_a_bold_ballot(item: Node) -> bool:
     text = plain(lines(inlines)[0]) if _is_emphatic(inlines) else ""
     speakers = _speakers(text)
     return bool(speakers and speakers.is_plain and _BALLOT.search(text))
+
+
+def lines_in(blocks: Nodes, written: dict[int, str]) -> list[Line]:
+    """Without struck text. The file as `written` tells where a `>` is, and an item's own number."""
+
+    def opening(number: int) -> tuple[str, int]:
+        found = _CONTAINERS.match(written.get(number, ""))
+        return (found[0], int(found[1] or 0)) if found else ("", 0)
+
+    def read(block: Node) -> Iterator[Line]:
+        if block.kind == "code_block":
+            # Code is a quotation, but a fence left open may have swallowed a voice's heading.
+            texts = enumerate(block.value.split("\n"), block.line + (block.attributes is not None))
+            yield from (Line(n, text, is_quoted=True) for n, text in texts if text.startswith("##"))
+        elif block.kind == "table":
+            titles: list[str] = []
+            for row in block.children:
+                cells = [" · ".join(line.marked for line in _inline_lines(cell)) for cell in row.children]
+                plain = list(map(unmarked, cells))
+                yield Line(row.line, " | ".join(cells), "row", plain, titles := titles or plain)
+        elif block.kind == "list":
+            numbers = [opening(item.line)[1] for item in block.children]
+            is_lazy = set(numbers) == {1}  # "1. 2. 2." is a tie; "1. 1. 1." leaves the count to Markdown.
+            for index, item in enumerate(block.children):
+                for position, line in enumerate(lines_in([item], written)):
+                    line.rank = line.rank if position else numbers[index] + index * is_lazy
+                    yield line
+        else:
+            yield from _inline_lines(block)
+            notes = (node.footnote for node in block.children if node.footnote and block.kind != "footnote")
+            yield from (Line(note.line, one_line(note.children)) for note in notes)
+            yield from (line for inner in block.blocks for line in read(inner))
+
+    found = [line for block in blocks for line in read(block) if line.marked.strip()]
+    for line in found:
+        line.is_quoted |= ">" in opening(line.number)[0]
+    return found
+
+
+def _inline_lines(block: Node) -> list[Line]:
+    numbers, texts = [block.line], [""]
+
+    def add(nodes: Nodes) -> None:
+        is_struck = False
+        for node in nodes:
+            if node.kind == "break":
+                numbers.append(node.line or numbers[-1] + texts[-1].count("\n"))
+                texts.append("")
+            elif node.kind == "tag" and node.value.lstrip("/") in ("del", "s"):
+                is_struck = not node.value.startswith("/")
+            elif is_struck or node.kind == "strike":
+                texts[-1] += " "
+            elif node.kind in ("text", "code"):
+                texts[-1] += node.value if node.kind == "text" else f"{CODE}{node.value}{END}"
+            else:
+                is_bold = node.kind in ("strong", "emphasis")
+                texts[-1] += BOLD * is_bold
+                add(node.children)
+                texts[-1] += END * is_bold
+
+    add(block.inlines)
+    # Raw HTML keeps its line feeds.
+    parts = (enumerate(text.split("\n"), first) for first, text in zip(numbers, texts, strict=True))
+    return [Line(number, " ".join(text.split()), block.kind) for part in parts for number, text in part]

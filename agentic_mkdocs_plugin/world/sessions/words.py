@@ -85,7 +85,7 @@ _SYMBOLS = {
     "w": _set("+"),
 }
 SYMBOLS = {word: symbol for symbol, words in _SYMBOLS.items() for word in words} | {"proposition": "L"}
-PLAIN = FRAME.union(SMALL, *(_SYMBOLS[symbol] for symbol in "UWAR"), {"option", "nom"})
+PLAIN = FRAME.union(SMALL, *(_SYMBOLS[symbol] for symbol in "UWAR"), {"option", "nom", "avec", "with"})
 """Before a figure, these leave it a figure of the whole vote."""
 HEDGES = DENIALS | _set("quasi presque moins sauf sans faute quorum seuil veto tiers malgre near almost")
 ANOTHER_COUNT = re.compile(

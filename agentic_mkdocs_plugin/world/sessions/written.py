@@ -7,16 +7,15 @@ R rejected, W wins, T a tie, E unanimity, V "verdict", w any other word; `:` ope
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ...source.names import fold
-from ...source.session_dialect import Line
 from ...verdicts import BinaryVerdict, Verdict
 from ..handles import HANDLE, NAME_PATTERN, Handles
-from .ballots import SENTENCE_END
-from .model import Claim
-from .options import Options
+from .ballots import SENTENCE_END, Options
+from .model import Claim, Line
+from .sections import Section
 from .words import ANOTHER_COUNT, DENIALS, HEDGES, NUMBERS, PLAIN, SCORE_NAMES, SYMBOLS, UNITS, WORD, words_of
 
 _Token = re.Match[str]
@@ -26,8 +25,9 @@ _TOKENS = (
     r"(?:(?: voix| votes?)? ?(?:/|sur|of|out of) ?(?P<whole>\d{1,9})\b)?|\d[\w.,]*|\w+(?:-\d+)?|\S"
 )
 _FIGURE = re.compile(
-    r"(?P<n>N)U*+L?(?P<s>S)(?=[^wLN@]|NU*S|$)"
-    r"|(?<![UN])(?P<s2>[SAR]),?[LW:]*+(?:(?P<n2>N)U*+(?!L?N(?!U*S)|U*S(?!:?N)|w)(?:[:,](?P<p>P))?|(?P<p2>P)|(?=@))"
+    r"(?:(?P<n>N)|(?P<p0>P)w(?=U+S(?!P)))U*+L?(?P<s>S)(?=[^wLN@]|NU*S|$)"
+    r"|(?<![UN])(?P<s2>[SAR]),?[LW:]*+(?:(?P<n2>N)U*+(?!L?N(?!U*S)|U*S(?!:?N)|w)(?:[:,](?P<p>P))?"
+    r"|(?P<p2>P)(?!wU+S(?!:?[NP]))|(?=@))"
 )
 _WINNER = re.compile(r"(?:[WV][^SwR@]*+|^T[TL:]*+)(S(?:[:NU,]*+[&T][TL]*+S)*+)|(S),?L*+W")
 _ASIDE = re.compile(r"\((?:[^()]|\([^()]*\))*+\)| — [^·]*")
@@ -39,10 +39,8 @@ class Comparison:
     verdict: Verdict
     options: Options | None
     handles: Handles
-    present: Collection[int]
-    """The numbers of speakers and of participants."""
-    guilds: Mapping[str, int]
-    """The number of voices under each folded name."""
+    voices: Sequence[Section]
+    participants: str
     unknown: Sequence[str]
     """For each unknown ballot, the side that it was counted for."""
     is_certain: bool
@@ -52,9 +50,12 @@ class Comparison:
     def read(self, lines: Sequence[Line]) -> None:
         self._sizes = Counter({side: len(voters) for side, voters in self.verdict.voters.items()})
         self._expressed = self._sizes.total() - self._sizes["abstention"]
-        self._totals = {self.verdict.ballots, self._expressed, *self.present}
+        speakers = {seat for voice in self.voices for seat in voice.seats}
+        announced = map(int, re.findall(r"\A\d{1,9}\Z", self.participants))
+        self._totals = {self.verdict.ballots, self._expressed, len(speakers), *announced}
+        self._guilds = Counter(fold(voice.guild) for voice in self.voices if voice.guild)
         sides = self.options.pattern if self.options else rf"\b(?:{'|'.join(SCORE_NAMES)})\b"
-        self._tokens = re.compile(_TOKENS % sides)
+        self._tokens = _TOKENS % sides
         self._rows = Counter(tuple(line.cells[:1]) for line in lines if line.cells)
         figures, sums = [], Counter[object]()
         for line, text, context, tally in self._statements(lines):
@@ -65,7 +66,7 @@ class Comparison:
         for claim, lead, tally in figures:
             # After words of its own, a figure is of the whole vote only where its tally has that size.
             is_whole = 3 * ballots <= 4 * sums[tally] <= 5 * ballots and claim.subject not in held
-            is_whole &= all(sums[tally] > size for name, size in self.guilds.items() if name in fold(lead))
+            is_whole &= all(sums[tally] > size for name, size in self._guilds.items() if name in fold(lead))
             self._add(claim, is_whole or words_of(lead) <= PLAIN)
 
     def _add(self, claim: Claim, is_sure: object) -> None:
@@ -116,7 +117,7 @@ class Comparison:
     def _read(self, line: Line, text: str, context: str) -> Iterator[tuple[Claim, int, str]]:
         """Each figure, with its number and the words that lead to it."""
         folded = "".join(fold(character)[:1] or " " for character in text)
-        tokens = [token for token in self._tokens.finditer(folded) if self._symbol(token, text)]
+        tokens = [token for token in re.finditer(self._tokens, folded) if self._symbol(token, text)]
         symbols = "".join(self._symbol(token, text) for token in tokens)
         figures, used = list(_FIGURE.finditer(symbols)), set[int]()
         lead = f"{context} {text[: tokens[figures[0].start()].start()]}" if figures else ""
@@ -202,11 +203,11 @@ class Comparison:
         """The unanimity, the outcome and the winner."""
         verdict, said = self.verdict, words_of(text)
         is_sure = self.is_certain and not said & HEDGES and words_of(context) <= PLAIN
-        is_sure &= not any(guild in fold(text) for guild in self.guilds)
+        is_sure &= not any(guild in fold(text) for guild in self._guilds)
         tally = ", ".join(f"{side} {size}" for side, size in self._sizes.items() if size)
         if "E" in symbols:
             holds = any(size == self._expressed for side, size in self._sizes.items() if side != "abstention")
-            is_of_the_vote = "w" not in symbols or bool(re.search("[ARW][L,]*E(?!w)|^E:", symbols))
+            is_of_the_vote = "w" not in symbols or bool(re.search("[ARW][L,]*E(?!w(?!N?U,?$))|^E:", symbols))
             is_of_the_vote &= not any(self.unknown)
             self._add(Claim(line.number, "unanimity", "", text, tally, holds), is_sure and is_of_the_vote)
         if isinstance(verdict, BinaryVerdict):
