@@ -3,8 +3,8 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache, cached_property
+from typing import NamedTuple
 
 from ..findings import Report
 from .dialect import events
@@ -16,8 +16,7 @@ _MAY_SWALLOW = re.compile(r"\n(?: {0,3}<| {1,3}#)")
 _FIRST_WINDOW = 8
 
 
-@dataclass(frozen=True)
-class _Repair:
+class _Repair(NamedTuple):
     before: int
     """The index of the line that must start a block."""
     insert: tuple[str, ...]

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from types import MappingProxyType
 from typing import Literal
 
 from .names import letters
@@ -18,7 +17,6 @@ NodeKind = Literal[
 BLOCK_KINDS = frozenset(
     {"paragraph", "heading", "quote", "code_block", "html", "rule", "list", "item", "table", "footnote"}
 )
-_NO_ATTRIBUTES: Mapping[str, str] = MappingProxyType({})
 
 
 @dataclass(slots=True, eq=False)
@@ -53,7 +51,7 @@ class Node:
         return [child for child in self.children if child.kind in BLOCK_KINDS]
 
     def get(self, attribute: str) -> str:
-        return (self.attributes or _NO_ATTRIBUTES).get(attribute, "")
+        return self.attributes.get(attribute, "") if self.attributes else ""
 
     def holding(self, children: Iterable[Node]) -> Node:
         node = Node(self.kind, self.value, list(children), self.line, self.level, self.attributes)
@@ -117,6 +115,11 @@ def cut(nodes: Nodes, start: int, end: int) -> list[Node]:
             kept.append(Node("text" if node.kind == "math" else node.kind, rest, line=node.line))
         start, end = start - length, end - length
     return kept
+
+
+def part(nodes: Nodes, start: int, end: int) -> list[Node]:
+    """The inlines that hold the characters `start:end` of their plain text."""
+    return cut(cut(nodes, end, len(plain(nodes))), 0, start)
 
 
 def trim(nodes: Nodes, characters: str) -> list[Node]:

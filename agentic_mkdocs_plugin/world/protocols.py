@@ -1,7 +1,7 @@
 """Protocols: one for each number, from the best of the files that state it."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -117,7 +117,8 @@ def gather_protocols(statements: Iterable[Statement], findings: list[Finding]) -
 
 
 def read(document: Document, handles: Handles, settings: Settings, report: Report) -> list[Statement]:
-    return list(_statements(document))
+    sheet = _SHEET.fullmatch(fold(document.stem))
+    return [_sheet(document, int(sheet[1]))] if sheet else [_statement(document, s) for s in _spans(document)]
 
 
 def _authority(statement: Statement) -> tuple[bool, bool, bool, int, int]:
@@ -161,48 +162,47 @@ def _is_titled(heading: Node) -> bool:
 
 
 class _Span(NamedTuple):
-    heading: Node
+    heading: Node | None
     number: int
     name: str
     section: str
     blocks: list[Node]
 
 
-def _statements(document: Document) -> Iterator[Statement]:
-    if sheet := _SHEET.fullmatch(fold(document.stem)):
-        yield _sheet(document, int(sheet[1]))
-        return
-    section = ""
+def _spans(document: Document) -> list[_Span]:
+    """The protocols of a register."""
+    section, level = "", 0
     current: _Span | None = None
     spans: list[_Span] = []
     for block in document.body:
         numbered = _numbered(block)
-        is_deeper = current is not None and (block.kind != "heading" or block.level > current.heading.level)
+        is_deeper = current is not None and (block.kind != "heading" or block.level > level)
         # "### P-001 en pratique" is a part of the protocol above it.
-        is_part = (
-            current and is_deeper and numbered and (numbered[0] == current.number or not _is_titled(block))
-        )
+        is_part = current and numbered and (numbered[0] == current.number or not _is_titled(block))
+        is_top = block.kind == "heading" and block.level <= 2 + (not is_deeper)
         if amended := not is_deeper and _amended(block, spans, current):
-            current = amended._replace(heading=block)
+            current, level = amended, block.level
             current.blocks.append(block)
-        elif numbered and not is_part:
-            current = _Span(block, *numbered, section, [])
+        elif numbered and not (is_deeper and is_part):
+            current, level = _Span(block, *numbered, section, []), block.level
             spans.append(current)
-        elif (
-            block.kind == "heading"
-            and block.level <= 2 + (not is_deeper)
-            and _ROMAN.match(one_line(block.children))
-        ):
+        elif is_top and _ROMAN.match(one_line(block.children)):
             section, current = one_line(block.children), None
         elif current and is_deeper:
             current.blocks.append(block)
         else:
             current = None
-    for heading, number, name, section, blocks in spans:
-        facts, body, statuses, remarks = read_facts(blocks, number)
-        statuses += _in_title(heading, name)
-        body, span = without_outer_rules(body), [heading, *blocks]
-        yield Statement(document, number, name, heading, section, body, facts, False, span, statuses, remarks)
+    return spans
+
+
+def _statement(document: Document, span: _Span, *, is_sheet: bool = False) -> Statement:
+    heading, number, name, section, blocks = span
+    facts, body, statuses, remarks = read_facts(blocks, number)
+    if heading and (in_title := status_in_title(name)):
+        statuses.append(StatedStatus(in_title, heading.line))
+    statuses += _in_front_matter(document) if is_sheet else ()
+    body, own = without_outer_rules(body), [heading, *blocks] if heading and not is_sheet else []
+    return Statement(document, number, name, heading, section, body, facts, is_sheet, own, statuses, remarks)
 
 
 def _amended(block: Node, spans: Sequence[_Span], above: _Span | None) -> _Span | None:
@@ -211,11 +211,6 @@ def _amended(block: Node, spans: Sequence[_Span], above: _Span | None) -> _Span 
         return None
     named = _NUMBER.search(one_line(block.children))
     return next((span for span in spans if span.number == int(named[1])), None) if named else above
-
-
-def _in_title(heading: Node | None, name: str) -> list[StatedStatus]:
-    status = status_in_title(name)
-    return [StatedStatus(status, heading.line)] if heading and status else []
 
 
 def _in_front_matter(document: Document) -> list[StatedStatus]:
@@ -238,7 +233,5 @@ def _sheet(document: Document, number: int) -> Statement:
     repeats = [block for block, other_name in own if letters(other_name) in ("", letters(name))]
     if not document.title and not letters(document.given_label or name).endswith(letters(name)):
         repeats = repeats[1:]  # The label does not tell this name, so one heading must.
-    facts, body, statuses, remarks = read_facts([b for b in document.body if b not in repeats], number)
-    statuses += [*_in_title(heading, name), *_in_front_matter(document)]
-    body = without_outer_rules(body)
-    return Statement(document, number, name, heading, "", body, facts, True, (), statuses, remarks)
+    blocks = [block for block in document.body if block not in repeats]
+    return _statement(document, _Span(heading, number, name, "", blocks), is_sheet=True)

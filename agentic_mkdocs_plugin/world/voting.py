@@ -46,9 +46,8 @@ class Votes:
             for voice in session.counted:
                 ballots[voice.voter].append(Ballot(session, voice, voice.voter in dissenters))
                 self._attended[voice.voter] |= 1 << number
-                self._positions[voice.voter] |= 1 << bits.setdefault(
-                    (number, _position(session, voice)), len(bits)
-                )
+                bit = bits.setdefault((number, _position(session, voice)), len(bits))
+                self._positions[voice.voter] |= 1 << bit
         self.ballots = dict(sorted(ballots.items(), key=lambda item: (-len(item[1]), item[0])))
         """For each voter, the most active first, its ballots, the newest first."""
 
@@ -58,9 +57,7 @@ class Votes:
 
     def agreements(self, voter: str, others: Sequence[str]) -> list[Agreement]:
         """A voter shares no session with itself."""
-        return [
-            Agreement(voter, 0, 0) if other == voter else self.agreement(voter, other) for other in others
-        ]
+        return [self.agreement(voter, each) if each != voter else Agreement(voter, 0, 0) for each in others]
 
     def extremes(self, voter: str, size: int) -> tuple[list[Agreement], list[Agreement]]:
         """Those it agrees with most, and least. No one is in both."""
@@ -70,14 +67,13 @@ class Votes:
         return most, sorted(every[len(most) :], key=lambda a: (a.estimate, -a.shared, a.voter))[:size]
 
     def closest(self) -> list[Session]:
-        return sorted((session for _, session in self._contested()), key=lambda session: margin(session) or 0)
+        contested = (session for session in self.sessions if len(_sides(session)) > 1)
+        return sorted(contested, key=lambda session: margin(session) or 0)
 
     def most_divided(self) -> list[Session]:
         """By the share of the first side."""
-        return [session for _, session in sorted(self._contested(), key=lambda c: c[0][0] / sum(c[0]))]
-
-    def _contested(self) -> list[tuple[list[int], Session]]:
-        return [(sizes, session) for session in self.sessions if len(sizes := _sides(session)) > 1]
+        contested = ((session, sizes) for session in self.sessions if len(sizes := _sides(session)) > 1)
+        return [session for session, _ in sorted(contested, key=lambda each: each[1][0] / sum(each[1]))]
 
 
 class Guilds:

@@ -115,7 +115,7 @@ class BlockHtml(InlineHtml):
         if typeset := self._formula(node):
             return f"<p>{typeset}</p>\n"
         # Words after a fence that name no language are text, which GitHub would drop.
-        caption = escape(info) if info and not is_language(info) else ""
+        caption = escape(info) if info and not _lexer(info.lower()) else ""
         caption = caption and f'<span class="filename">{caption}{self._not_drawn(node)}</span>'
         code = highlighted(node.value, language)
         html = f'<div class="highlight">{caption}<pre><code>{code}</code></pre></div>\n'
@@ -177,9 +177,8 @@ class BlockHtml(InlineHtml):
 
         def row(cells: Nodes, tag: str) -> str:
             pairs = zip(aligns, cells, strict=False)
-            return (
-                f"<tr>{''.join(f'<{tag}{a}>{self._all(cell.children)}</{tag}> ' for a, cell in pairs)}</tr>\n"
-            )
+            html = "".join(f"<{tag}{align}>{self._all(cell.children)}</{tag}> " for align, cell in pairs)
+            return f"<tr>{html}</tr>\n"
 
         header, *rows = node.children
         has_header = any(cell.children for cell in header.children)
@@ -223,10 +222,6 @@ def _lexer(language: str) -> Lexer | None:
         return get_lexer_by_name(language, stripnl=False, ensurenl=False)
     except ClassNotFound:
         return None
-
-
-def is_language(info: str) -> bool:
-    return _lexer(info.lower()) is not None
 
 
 def highlighted(code: str, language: str) -> str:

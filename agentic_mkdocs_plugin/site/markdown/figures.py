@@ -39,13 +39,7 @@ _SYNONYMS = {"mbox": r"\text{#1}", "hbox": r"\text{#1}"}
 # The converter would drop what follows a `%`, and cannot see the equations of another formula.
 _LOSES_TEXT = re.compile(r"(?<!\\)%|\\(?:eq)?ref\b")
 
-_QUERIES = {
-    "dataview": "Dataview",
-    "dataviewjs": "Dataview",
-    "base": "Base",
-    "tasks": "Tasks",
-    "query": "Query",
-}
+_QUERIES = ("dataview", "dataviewjs", "base", "tasks", "query")
 _INLINE_QUERY = re.compile(r"\$= ?\w|= ?(?:\w+\()*(?:this\.|\[\[)")
 _VIEW_FILE = re.compile(r"\.(base|canvas|excalidraw)(?:\.md)?(?:#|$)")
 
@@ -63,7 +57,7 @@ def language_of(block: Node) -> str:
 def engine_of(node: Node, target: Target | None = None) -> str:
     """The feature of Obsidian that this query, or this embedded file, needs."""
     if node.kind == "code_block":
-        return _QUERIES.get(language_of(node), "")
+        return language_of(node).removesuffix("js").capitalize() if language_of(node) in _QUERIES else ""
     if node.kind == "code":
         return "Dataview" if _INLINE_QUERY.match(node.value) else ""
     if target and isinstance(target.subject, Document):

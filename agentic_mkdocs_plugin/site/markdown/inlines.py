@@ -199,13 +199,8 @@ class InlineHtml:
     def _link(self, node: Node) -> str:
         form: Form = "link" if node.kind == "link" else "wikilink"
         target = self._prose.links.follow(form, node.value, self._origin)
-        shown = node.children
-        if (
-            form == "wikilink"
-            and "#" in node.value
-            and plain(shown) == node.value
-            and "://" not in node.value
-        ):
+        shown, names_a_part = node.children, form == "wikilink" and "#" in node.value
+        if names_a_part and plain(shown) == node.value and "://" not in node.value:
             shown = [Node("text", re.sub(r"#(?=\S)", " > ", node.value.lstrip("#")))]
         was_in_link, self._in_link = self._in_link, True
         label = self._all(shown)

@@ -29,9 +29,8 @@ FILTER_URL = "sessions/filter.js"
 
 def pages(context: SiteContext) -> Pages:
     if context.world.session_in:
-        yield section(
-            context.language.gettext("Sessions"), "sessions/", partial(_section, context), "sessions.html"
-        )
+        label = context.language.gettext("Sessions")
+        yield section(label, "sessions/", partial(_section, context), "sessions.html")
 
 
 def _section(context: SiteContext, index: Page) -> Pages:
@@ -117,19 +116,14 @@ def _voters(sessions: Sequence[Session]) -> list[str]:
 def _row(context: SiteContext, session: Session, numbers: dict[str, int]) -> dict[str, object]:
     language, verdict, lead = context.language, session.verdict, margin(session)
     _ = language.gettext
-    size = (
-        language.ngettext("%(num)d ballot", "%(num)d ballots", verdict.ballots) % {"num": verdict.ballots}
-        if verdict
-        else language.ngettext("%(num)d voice", "%(num)d voices", len(session.voices))
-        % {"num": len(session.voices)}
-    )
+    size = language.ngettext("%(num)d voice", "%(num)d voices", count := len(session.voices))
     bar: list[tuple[str, int]] = []
+    if verdict:
+        size = language.ngettext("%(num)d ballot", "%(num)d ballots", count := verdict.ballots)
     if isinstance(verdict, BinaryVerdict):
         bar = [item for item in verdict.counts.items() if item[1]]
     elif verdict:
-        bar = [
-            ("winner" if option in verdict.winners else "other", n) for option, n in verdict.first.items()
-        ][:8]
+        bar = [("winner" if name in verdict.winners else "other", n) for name, n in verdict.first.items()]
     day = [language.day(session.moment.day)] if session.moment.day else []
     return {
         "url": context.url_map.address(context.url_map.document(session.document)),
@@ -142,6 +136,6 @@ def _row(context: SiteContext, session: Session, numbers: dict[str, int]) -> dic
         "margin": None if lead is None else round(lead, 4),
         "lead": "" if lead is None else _("margin %(share)s%%") % {"share": round(100 * lead)},
         "result": language.outcome(session),
-        "about": " · ".join([*day, size]),
-        "bar": bar,
+        "about": " · ".join([*day, size % {"num": count}]),
+        "bar": bar[:8],
     }

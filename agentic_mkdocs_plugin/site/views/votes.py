@@ -19,9 +19,8 @@ MAX_CELLS = 400 * 400
 def pages(context: SiteContext) -> Pages:
     if context.world.has_ballots:
         yield Branch("votes/", partial(_world_record, context))
-        yield from (
-            Branch(context.url_map.votes(a), partial(_agent_record, context, a)) for a in context.world.agents
-        )
+        for agent in context.world.agents:
+            yield Branch(context.url_map.votes(agent), partial(_agent_record, context, agent))
 
 
 def _world_record(context: SiteContext) -> Pages:
@@ -38,13 +37,8 @@ def _world_record(context: SiteContext) -> Pages:
     )
     yield page
     if not is_whole:
-        grid = replace(
-            page,
-            url="votes/agreement/",
-            label=_("Who agrees with whom"),
-            template="agreement.html",
-            trail=page.below,
-        )
+        label = _("Who agrees with whom")
+        grid = replace(page, url="votes/agreement/", label=label, template="agreement.html", trail=page.below)
         columns = max(COLUMNS_A_PAGE, MAX_CELLS // len(voters))
         yield from paginate(grid, sorted(voters[:columns]), COLUMNS_A_PAGE)
 

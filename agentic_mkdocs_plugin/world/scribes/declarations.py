@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from itertools import chain, pairwise, takewhile
 
 from ...source.names import fold, letters
-from ...source.tree import Node, Nodes, Row, columns_of, cut, lines, one_line, plain
+from ...source.tree import Node, Nodes, Row, columns_of, lines, one_line, part, plain
 from ..documents import Document
 from .patterns import PathPattern
 from .scopes import Clause, Scope, forbids, read_clause, read_wording
@@ -69,18 +69,14 @@ def _claiming(identity: Document, verbs: str, headed: Collection[Node] = ()) -> 
             for sentence in _SENTENCE.finditer(text):
                 verb, (start, end) = re.search(rf"(?i)\b(?:{verbs})\b", sentence[0]), sentence.span()
                 first = start + (verb.start() if verb else 0)
-                if (verb or is_headed) and not read_wording(_part(line, start, first)).ends_denied:
+                if (verb or is_headed) and not read_wording(part(line, start, first)).ends_denied:
                     # Its paths stand between its verb and any dash or arrow.
                     last = first + len(re.split(" [—→] ", text[first:end])[0])
-                    claims = read_clause(identity, number, _part(line, first, last)).claims
+                    claims = read_clause(identity, number, part(line, first, last)).claims
                     claims = [claim for claim in claims if verbs != _DUTY or "/" in claim.pattern.text]
                     if claims or "dans :" in sentence[0]:
-                        words = _part(line, start, end)
+                        words = part(line, start, end)
                         yield Clause(identity, number, words, claims=claims, unread=_ANYWHERE)
-
-
-def _part(line: Nodes, start: int, end: int) -> Nodes:
-    return cut(cut(line, end, len(plain(line))), 0, start)
 
 
 def _sections(body: Nodes, heading: re.Pattern[str]) -> list[list[Node]]:
