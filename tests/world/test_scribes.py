@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from agentic_mkdocs_plugin.source.tree import one_line
 from agentic_mkdocs_plugin.world.scribes.patterns import PathPattern
 
 from ..helpers import front
@@ -31,15 +32,15 @@ DECLARATIONS = [
     (table("`brain-cave/` | `cave/` | —"), ["cave/"], "cave/a/b.md", "caverne/a.md"),
     (table("brain/ | a.md, b/<mon_nom>.md | —"), ["a.md", "b/<mon_nom>.md"], "b/x.md", "c.md"),
     (table("`brain/` | `d/` | Pas `d/clos/`, ni `e/`"), ["d/"], "d/a.md", "d/clos/a.md"),
-    (table("`brain/` | `d/` (sauf `d/a.md`) et `e.md` | —"), ["d/", "e.md"], "e.md", "d/a.md"),
+    (table("`brain/` | `e.md` et `d/`, sauf `d/a.md` | —"), ["e.md", "d/"], "e.md", "d/a.md"),
     (table("`brain/` | `a.md` (voir `b.md`), ~~`c.md`~~ | —"), ["a.md"], "a.md", "b.md"),
-    (table("`brain/` | `a.md`, `b.md` (lecture seule) | —"), ["a.md"], "a.md", "b.md"),
     (table("`brain/` | `{a,b}.md`, `d/**/*.yml` | —"), ["a.md", "b.md", "d/**/*.yml"], "d/e/f.yml", "c.md"),
     (table("`brain/I.md` | `## Avis` uniquement | Pas le reste", "`brain/J.md` | Marées | —", head="Fichier | Section | Jamais ailleurs"), ["I.md ## Avis", "J.md ## Marées"], "I.md", "K.md"),
     ("> Voir `regles.md`.\n\n" + table("`brain/` | `I.md ## Avis` | —") + "\n\n> `c/` → `autre`\n\nVoir `d.md`.", ["I.md ## Avis"], "I.md", "regles.md"),
     ("- `a.md`\n- `b/`\n\n**Jamais :**\n- `c.md`", ["a.md", "b/"], "b/x.md", "c.md"),
-    ("N'écrit jamais ailleurs que dans `b/`.", ["b/"], "b/x.md", "c.md"),
-    ("Il n'écrit rien d'autre que `a.md`.", ["a.md"], "a.md", "c.md"),
+    ("Écrit (jamais sans accord) en lecture libre :\n- `b/`\n\nRien de plus. En lecture seule :\n- `c.md`", ["b/"], "b/x.md", "c.md"),
+    ("- `b/`\n- Jamais `b/c.md`", ["b/"], "b/x.md", "b/c.md"),
+    ("N'écrit jamais ailleurs que dans :\n- `b/`", ["b/"], "b/x.md", "c.md"),
 ]  # fmt: skip
 
 
@@ -79,6 +80,27 @@ def test_words_are_never_taken_for_a_pattern(load, section):
     scope = roster.writers["plume"].scope
     assert scope.is_declared and not scope.excludes(["x.md"])
     assert {claim.as_shown for claim in scope.claims} <= {"a.md"}
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "`d/` (sauf `d/a.md`) et `e.md`",
+        "`e.md`, `d/a.md` (lecture seule)",
+        "`d/` s'il n'y a pas de `e.md`",
+        "N'écrit jamais ailleurs que dans `e.md`.",
+        "Il n'écrit rien d'autre que `e.md`.",
+        "Jamais `d/a.md`. Écrit dans `e.md`.",
+    ],
+)
+@pytest.mark.parametrize(
+    "form", [table("`brain/` | {} | —"), "- {}", table("`brain/` | `f.md` | —") + "\n\n{}"]
+)
+def test_a_restriction_in_the_midst_of_words_is_quoted_and_accuses_no_one(load, form, words):
+    roster = roster_of(load, form.format(words))
+    scope = roster.writers["plume"].scope
+    assert not scope.excludes(["e.md"]) and roster.writers_of("d/a.md") == []
+    assert [one_line(clause.files) for clause in scope.clauses if clause.unread] == [words.replace("`", "")]
 
 
 @pytest.mark.parametrize(

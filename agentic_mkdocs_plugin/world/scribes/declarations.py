@@ -8,7 +8,7 @@ from ...source.names import fold, letters
 from ...source.tree import Node, Nodes, Row, columns_of, lines, one_line, part, plain
 from ..documents import Document
 from .patterns import PathPattern
-from .scopes import Clause, Scope, forbids, read_clause, read_wording
+from .scopes import Clause, Scope, denies, forbids, read_clause
 
 _ANYWHERE = PathPattern("")
 _HEADING = re.compile(r"[\W\d]*ecrit ou\b")
@@ -58,7 +58,7 @@ def _claiming(identity: Document, verbs: str, headed: Collection[Node] = ()) -> 
     """Each leaves its scope open: it says where an agent writes, and not that it writes nowhere else."""
     declared = set(chain(*_sections(identity.body, _HEADING)))
     for above, block in pairwise([Node("rule"), *identity.body]):
-        is_denied = block.kind == "list" and above.kind != "list" and read_wording(above.children).ends_denied
+        is_denied = block.kind == "list" and above.kind != "list" and denies(one_line(above.children))
         is_quoted = block.kind == "code_block" and block not in headed
         if block in declared or block.kind == "heading" or is_denied or is_quoted:
             continue
@@ -69,7 +69,7 @@ def _claiming(identity: Document, verbs: str, headed: Collection[Node] = ()) -> 
             for sentence in _SENTENCE.finditer(text):
                 verb, (start, end) = re.search(rf"(?i)\b(?:{verbs})\b", sentence[0]), sentence.span()
                 first = start + (verb.start() if verb else 0)
-                if (verb or is_headed) and not read_wording(part(line, start, first)).ends_denied:
+                if (verb or is_headed) and not denies(text[start:first]):
                     # Its paths stand between its verb and any dash or arrow.
                     last = first + len(re.split(" [—→] ", text[first:end])[0])
                     claims = read_clause(identity, number, part(line, first, last)).claims
@@ -98,18 +98,17 @@ def _clauses(identity: Document, blocks: Nodes) -> Iterator[Clause]:
         if block.kind == "table":
             yield from _table(identity, block)
         elif block.kind == "heading":
-            denied = read_wording(block.children).ends_denied
+            denied = denies(one_line(block.children))
         elif block.kind != "quote" or is_all_quoted:
             for number, line in _lines_of(block):
-                text, ends_denied = fold(one_line(line)), read_wording(line).ends_denied
-                clause = read_clause(identity, number, line, denied=denied)
-                hands_over = "→" in text
-                if (_GIVES_PATHS.search(text) and not hands_over) if clause.claims else clause.bans:
+                text, clause = fold(one_line(line)), read_clause(identity, number, line, denied=denied)
+                gives_paths = _GIVES_PATHS.search(text) and "→" not in text
+                if (clause.bans and not clause.claims) or (gives_paths and re.search(r"[/*]|\.\w", text)):
                     yield clause
                 elif text.endswith(":"):
-                    denied = ends_denied
+                    denied = denies(text)
                 elif not has_table and letters(text):
-                    unread = None if denied or hands_over or ends_denied else _ANYWHERE
+                    unread = None if denied or "→" in text else _ANYWHERE
                     yield Clause(identity, number, line, unread=unread, is_prohibition=denied)
             denied &= block.kind != "list"
 

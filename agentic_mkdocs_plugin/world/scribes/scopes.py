@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from itertools import dropwhile, groupby
 
 from ...grouping import grouped
 from ...source.names import caseless, fold, letters
@@ -21,77 +21,48 @@ _EXTENSION = re.compile(r"\.[A-Za-z]\w*\Z")
 _ALTERNATIVES = re.compile(r"\{([^{}]*,[^{}]*)\}")
 _SECTION = re.compile(r"(`.*?) *(?:#{2,6} *|# |(?<=\.md)#)(.+)`")
 
-_DENIALS = {"pas", "jamais", "ni", "rien", "aucun", "aucune", "interdit", "interdits", "❌", "never", "not"}
-_EXCEPTIONS = {"sauf", "hors", "hormis", "excepte", "ailleurs", "dehors", "except"}
-_AFFIRMATIONS = {"uniquement", "seulement", "mais", "only", "✅"}
-_FORBIDS_WHAT_PRECEDES = re.compile(
-    r"(?i)[^\w`,;+·]*+(?:en )?(?:interdit\w*|jamais|lecture seule)\W*?(?:[,;+·]|$)"
-)
+_ASIDE = re.compile(r"(`[^`]*`)|\([^()#]*\)")
+_LAST_EXCEPTION = re.compile(r"\b(?:sauf|pas|jamais|except|never) (?:dans )?((?:`[^`]*`|[ ,]|et|ni)++)\.?\Z")
+
+_EXCEPTIONS = {"sauf", "hors", "hormis", "excepte", "dehors", "except"}
+_RESTRICTIONS = _EXCEPTIONS | {"pas", "jamais", "ni", "rien", "aucun", "aucune", "never", "not"}
+_RESTRICTIONS |= {"interdit", "interdits", "❌"}
+_LIFTS = _EXCEPTIONS | {"ailleurs", "que", "mais", "uniquement", "seulement", "only", "✅", ";"}
+"""After a restriction, these may allow again."""
 BRAIN = "brain"
 _REPO_NAME = re.compile(r"[\w.-]+(?:/[\w.-]+)*/?")
-_ROW_OF_BANS = re.compile(r"\W*?(?:❌|interdit\b)", re.IGNORECASE)
+_ROW_OF_BANS = re.compile(r"\W*?(?:❌|(?:interdit|jamais|pas|never)\b(?![./-]))", re.IGNORECASE)
 
 
-@dataclass
-class Target:
-    path: str
-    is_denied: bool
-    sections: list[str] = field(default_factory=list)
-    spared: list[str] = field(default_factory=list)
-    """The sections of it that are forbidden."""
+def _words(text: str) -> list[str]:
+    """Folded. The end of a sentence that another follows is a semicolon."""
+    text = fold(text).strip().replace(". ", "; ").replace("lecture seule", "interdit")
+    return [word.strip(".:!\ufe0f") for word in _WORD.findall(text)]
 
 
-class Wording(NamedTuple):
-    loose: Target
-    """The sections that follow no path."""
-    targets: list[Target]
-    is_open: bool
-    """Whether a part of it, between two separators, allows something in words alone."""
-    ends_denied: bool
+def denies(text: str) -> bool:
+    """Whether its last sentence forbids what follows: "Jamais :" does, and "Rien hors de :" does not."""
+    sentence = re.split("[.;] ", _ASIDE.sub(r"\1", text))[-1]
+    words = list(dropwhile(lambda word: word not in _RESTRICTIONS, _words(sentence)))
+    return bool(words) and _LIFTS.isdisjoint(words[1:])
 
 
-def read_wording(inlines: Nodes, *, denied: bool = False) -> Wording:
-    """`denied` is for what stands under a prohibition, such as the column "Jamais ailleurs"."""
-    text, targets = _as_typed(inlines), [Target("", False)]
-    states = [_State(denied)]  # Outside any parenthesis, and then in each one that is open.
-    parts: list[set[str]] = [set()]
-    for token in _WORD.finditer(text):
-        word, is_aside, forbidden = token[0], len(states) > 1, states[-1].forbids
-        section = _SECTION.fullmatch(word)
-        paths = _paths(section[1] if section else word)
-        if word == "(":
-            states.append(states[-1])
-        elif word == ")" and is_aside:
-            states.pop()
-        elif not paths and not section:
-            states[-1] = _State(denied) if word.endswith((";", ".")) else states[-1].after(word)
-            if word in ",;+·" and not is_aside:
-                parts.append(set())
-            elif letters(word) and not (is_aside or forbidden or states[-1].forbids):
-                parts[-1].add("words")
-        elif forbidden or not is_aside or not paths:
-            is_denied = forbidden or bool(_FORBIDS_WHAT_PRECEDES.match(text, token.end()))
-            targets += (Target(path, is_denied) for path in paths)
-            parts[-1].add("path")
-            if section:
-                (targets[-1].spared if forbidden and not paths else targets[-1].sections).append(section[2])
-    return Wording(targets[0], targets[1:], {"words"} in parts, states[-1].forbids)
+def _read(text: str) -> tuple[dict[str, list[str]], bool]:
+    """Each path with its sections, and whether a part between two separators is words alone.
 
-
-class _State(NamedTuple):
-    is_denied: bool
-    is_excepted: bool = False
-
-    @property
-    def forbids(self) -> bool:
-        """An exception to a denial, as in "rien hors X", allows."""
-        return self.is_denied != self.is_excepted
-
-    def after(self, word: str) -> _State:
-        bare = fold(word).strip(":!\ufe0f")
-        if bare in _EXCEPTIONS or (bare == "que" and self.is_denied):
-            return _State(self.is_denied, True)
-        return _State(bare in _DENIALS) if bare in _DENIALS | _AFFIRMATIONS else self
+    The sections that follow no path are under the empty one.
+    """
+    found: dict[str, list[str]] = {"": []}
+    last, is_open = "", False
+    for _, part in groupby(_WORD.findall(text), lambda word: word in ",;+·"):
+        words = list(part)
+        for word in words:
+            section = _SECTION.fullmatch(word)
+            for last in _paths(section[1] if section else word):
+                found.setdefault(last, [])
+            found[last] += [section[2]] if section else []
+        is_open |= any(map(letters, words)) and not any(_paths(w) or _SECTION.fullmatch(w) for w in words)
+    return found, is_open
 
 
 def _as_typed(inlines: Nodes) -> str:
@@ -229,24 +200,26 @@ def read_clause(
     *,
     denied: bool = False,
 ) -> Clause:
+    """Only a plain cell claims: one with a word such as "pas" or "hors" in its midst is shown as written."""
     denied = denied or forbids(files) or forbids(repo)
-    folder = _repo_folder(repo)
-    wording, limit = read_wording(files, denied=denied), read_wording(limits, denied=True)
-    named = read_wording(section).loose
-    sections = (*wording.loose.sections, *named.sections) or _section_in_words(section)
-    spared = (*named.spared, *limit.loose.spared)
+    folder, text = _repo_folder(repo), _as_typed(files)
+    allowed, *forbidden = ["", text] if denied else _LAST_EXCEPTION.split(text)
+    is_plain = _RESTRICTIONS.isdisjoint(_words(allowed))
+    paths, is_open = _read(_ASIDE.sub(r"\1", allowed) if is_plain else "")
+    in_section, *outside = _LAST_EXCEPTION.split(_as_typed(section))
+    sections = (*paths.pop(""), *_read(in_section)[0][""]) or _section_in_words(section)
+    forbidden = [t for t in (*forbidden, *outside, _as_typed(limits)) if _LIFTS.isdisjoint(_words(t))]
+    banned = _read(", ".join(forbidden if is_plain else ()))[0]
+    spared = tuple(banned.pop(""))
     elsewhere = one_line(repo) if folder is None and letters(one_line(repo)) else ""
-    claims = [
-        Claim(_within(folder, t.path), tuple(t.sections or sections), (*t.spared, *spared), elsewhere)
-        for t in wording.targets
-        if not t.is_denied
-    ]
-    banned = [t.path for t in (*wording.targets, *limit.targets) if t.is_denied and not t.sections]
+    claims = [Claim(_within(folder, p), tuple(paths[p] or sections), spared, elsewhere) for p in paths]
     # A ban may be written from its row's repo, or name another repo.
-    bans = [_within(base, path) for path in banned for base in dict.fromkeys((folder or "", ""))]
-    if denied and not banned and folder is not None:
+    bases = dict.fromkeys((folder or "", ""))
+    bans = [_within(base, path) for path, own in banned.items() if not own for base in bases]
+    is_ban = denied and text in forbidden
+    if is_ban and not banned and folder is not None:
         bans.append(PathPattern(folder))
-    unread = PathPattern(folder or "") if wording.is_open or not (claims or bans or denied) else None
+    unread = PathPattern(folder or "") if is_open or not (claims or is_ban) else None
     return Clause(document, line, files, repo, section, limits, folder, claims, bans, unread, denied)
 
 
@@ -262,7 +235,7 @@ def _section_in_words(cell: Nodes) -> tuple[str, ...]:
 
 def _repo_folder(cell: Nodes) -> str | None:
     """`brain/` is the root; `brain-todo/`, `brain/todo/` and `todo/` are one folder."""
-    paths = [target.path for target in read_wording(cell).targets] or [one_line(cell)]
+    paths = list(_read(_ASIDE.sub(r"\1", _as_typed(cell)))[0])[1:] or [one_line(cell)]
     name = caseless(paths[0])
     if len(paths) > 1 or not _REPO_NAME.fullmatch(name) or not ("/" in name or name.startswith(BRAIN)):
         return None
