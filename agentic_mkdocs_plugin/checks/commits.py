@@ -24,8 +24,7 @@ from ..world.assembly import World
 from ..world.documents import Document
 from ..world.entries import Entry
 from ..world.handles import HANDLE
-from ..world.scribes.roster import is_own_memory
-from ..world.scribes.signals import HUMAN
+from ..world.scribes import HUMAN, is_own_memory
 from ..world.streams import log_start
 from .scribes import remedy
 

@@ -16,8 +16,7 @@ from ..world.agents import Agent
 from ..world.assembly import World
 from ..world.documents import Document
 from ..world.handles import NAME_PATTERN
-from ..world.scribes.roster import Roster, is_own_memory
-from ..world.scribes.signals import inner, signalled_in
+from ..world.scribes import Roster, inner, is_own_memory, signalled_in
 
 _NAME = re.compile(NAME_PATTERN)
 

@@ -7,17 +7,7 @@ from itertools import accumulate, dropwhile, pairwise, takewhile
 from typing import NamedTuple
 
 from ..source.names import fold, letters
-from ..source.tree import (
-    Node,
-    Nodes,
-    join_lines,
-    lines,
-    one_line,
-    part,
-    plain,
-    trim,
-    unstruck,
-)
+from ..source.tree import Node, Nodes, join_lines, lines, one_line, part, plain, trim, unstruck
 from .documents import is_amendment
 from .protocol_status import (
     STATUSES,

@@ -39,6 +39,7 @@ DECLARATIONS = [
     ("> Voir `regles.md`.\n\n" + table("`brain/` | `I.md ## Avis` | —") + "\n\n> `c/` → `autre`\n\nVoir `d.md`.", ["I.md ## Avis"], "I.md", "regles.md"),
     ("- `a.md`\n- `b/`\n\n**Jamais :**\n- `c.md`", ["a.md", "b/"], "b/x.md", "c.md"),
     ("Écrit (jamais sans accord) en lecture libre :\n- `b/`\n\nRien de plus. En lecture seule :\n- `c.md`", ["b/"], "b/x.md", "c.md"),
+    ("Écrit dans `b/`, jamais ailleurs.", ["b/"], "b/x.md", "c.md"),
     ("- `b/`\n- Jamais `b/c.md`", ["b/"], "b/x.md", "b/c.md"),
     ("N'écrit jamais ailleurs que dans :\n- `b/`", ["b/"], "b/x.md", "c.md"),
 ]  # fmt: skip
@@ -90,6 +91,7 @@ def test_words_are_never_taken_for_a_pattern(load, section):
         "`d/` s'il n'y a pas de `e.md`",
         "N'écrit jamais ailleurs que dans `e.md`.",
         "Il n'écrit rien d'autre que `e.md`.",
+        "`f.md`, jamais `d/a.md` mais `e.md`",
         "Jamais `d/a.md`. Écrit dans `e.md`.",
     ],
 )

@@ -28,7 +28,7 @@ from ...world.assembly import World
 from ...world.documents import INLINE_TAG, Document
 from ...world.handles import FOUNDER, FOUNDER_NAMES, NAME_PATTERN
 from ...world.protocols import Protocol
-from ...world.scribes.signals import ARROWS
+from ...world.scribes import ARROWS
 from ..addresses import urls
 from ..addresses.fragments import Fragments
 from ..addresses.url_map import UrlMap

@@ -74,7 +74,7 @@ def _claiming(identity: Document, verbs: str, headed: Collection[Node] = ()) -> 
                     last = first + len(re.split(" [—→] ", text[first:end])[0])
                     claims = read_clause(identity, number, part(line, first, last)).claims
                     claims = [claim for claim in claims if verbs != _DUTY or "/" in claim.pattern.text]
-                    if claims or "dans :" in sentence[0]:
+                    if claims or "dans :" in sentence[0] or (verbs != _DUTY and "/" in text[first:last]):
                         words = part(line, start, end)
                         yield Clause(identity, number, words, claims=claims, unread=_ANYWHERE)
 

@@ -22,7 +22,7 @@ _ALTERNATIVES = re.compile(r"\{([^{}]*,[^{}]*)\}")
 _SECTION = re.compile(r"(`.*?) *(?:#{2,6} *|# |(?<=\.md)#)(.+)`")
 
 _ASIDE = re.compile(r"(`[^`]*`)|\([^()#]*\)")
-_LAST_EXCEPTION = re.compile(r"\b(?:sauf|pas|jamais|except|never) (?:dans )?((?:`[^`]*`|[ ,]|et|ni)++)\.?\Z")
+_CLOSING_LIMIT = re.compile(r" (?:sauf|except|(?<=[,;—] )(?:pas|jamais|rien|never)) ([^()]+)\Z")
 
 _EXCEPTIONS = {"sauf", "hors", "hormis", "excepte", "dehors", "except"}
 _RESTRICTIONS = _EXCEPTIONS | {"pas", "jamais", "ni", "rien", "aucun", "aucune", "never", "not"}
@@ -203,10 +203,11 @@ def read_clause(
     """Only a plain cell claims: one with a word such as "pas" or "hors" in its midst is shown as written."""
     denied = denied or forbids(files) or forbids(repo)
     folder, text = _repo_folder(repo), _as_typed(files)
-    allowed, *forbidden = ["", text] if denied else _LAST_EXCEPTION.split(text)
-    is_plain = _RESTRICTIONS.isdisjoint(_words(allowed))
+    allowed, *forbidden = ["", text] if denied else _CLOSING_LIMIT.split(text)
+    is_lifted = any(len(_read(t)[0]) > 1 and _LIFTS.intersection(_words(t)) for t in forbidden)
+    is_plain = _RESTRICTIONS.isdisjoint(_words(allowed)) and not is_lifted
     paths, is_open = _read(_ASIDE.sub(r"\1", allowed) if is_plain else "")
-    in_section, *outside = _LAST_EXCEPTION.split(_as_typed(section))
+    in_section, *outside = _CLOSING_LIMIT.split(_as_typed(section))
     sections = (*paths.pop(""), *_read(in_section)[0][""]) or _section_in_words(section)
     forbidden = [t for t in (*forbidden, *outside, _as_typed(limits)) if _LIFTS.isdisjoint(_words(t))]
     banned = _read(", ".join(forbidden if is_plain else ()))[0]
