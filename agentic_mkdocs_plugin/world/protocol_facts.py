@@ -3,11 +3,11 @@
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, dropwhile, pairwise, takewhile
+from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
 from ..source.names import fold, letters
-from ..source.tree import Node, Nodes, join_lines, lines, one_line, part, plain, trim, unstruck
+from ..source.tree import Node, Nodes, cut, join_lines, lines, one_line, part, plain, trim, unstruck
 from .documents import is_amendment
 from .protocol_status import (
     STATUSES,
@@ -247,34 +247,42 @@ def _bold_key(name: str) -> Node:
     return Node("strong", children=[Node("text", f"{name} :")])
 
 
-def _read_pairs(line: Nodes) -> tuple[Nodes, dict[str, Nodes]]:
+def _read_pairs(line: Nodes) -> tuple[list[Node], dict[str, Nodes]]:
     """What comes before a line's first key, and its pairs."""
-    text = plain(line)
-    keys: list[tuple[int, int, str]] = []
-    for start, end, name in sorted(_keys(line, text)):
+    before: list[Node] = []
+    pairs: dict[str, list[Node]] = {}
+    value = before
+    nodes = [part for node in _with_plain_keys_bold(line) for part in _with_keys_parsed(node)]
+    for node, following in zip(nodes, [*nodes[1:], Node("text")], strict=False):
+        key = one_line(node.children) if node.kind == "strong" else ""
         # In "**Statut :** **SUSPENDU** : voir P-009", the second bold word is the value.
-        is_value = keys and not letters(text[keys[-1][1] : start]) and opening_status(name)
-        if not keys or (start >= keys[-1][1] and not (is_value and " par" not in name)):
-            keys.append((start, end, name))
-    first, *stops = *(start for start, _, _ in keys), len(text)
-    pairs: dict[str, Nodes] = {}
-    for (_, end, name), stop in zip(keys, stops, strict=True):
-        pairs[name] = trim([*pairs.get(name, ()), *part(line, end, stop)], " ·:")
-    return trim(part(line, 0, first), " ·"), pairs
+        is_value = pairs and not letters(plain(value)) and opening_status(key) and " par" not in key
+        if key and not is_value and (key.endswith(":") or following.value.lstrip().startswith(":")):
+            value = pairs.setdefault(key.rstrip(" :"), [])
+        else:
+            value.append(node)
+    return trim(before, " ·"), {key: trim(value, " ·:") for key, value in pairs.items()}
 
 
-def _keys(line: Nodes, text: str) -> Iterator[tuple[int, int, str]]:
-    """Each with its place. Any bold words before a colon are a key, and a known key may lack its bold."""
-    starts = [0, *(dot.end() for dot in re.finditer("·", text))]
-    places = pairwise([0, *accumulate(len(plain([node])) for node in line)])
-    for node, (start, end) in zip(line, places, strict=True):
-        name = one_line(node.children) if node.kind == "strong" else ""
-        starts += [start] if name else []
-        if name and (name.endswith(":") or text[end : end + 9].lstrip().startswith(":")):
-            yield start, end, name.rstrip(" :")
-        # Markdown sees no bold in `**Statut :**actif`.
-        unparsed = _UNPARSED_KEY.finditer(text, start, end) if node.kind == "text" else ()
-        yield from ((*key.span(), key[1].rstrip(" :")) for key in unparsed)
-    for key in (_PLAIN_KEY.match(text, start) for start in starts):
-        if key and key_of(key[1]) in KEYS and "**" not in key[0]:
-            yield key.start(1), key.end(), key[1]
+def _with_plain_keys_bold(line: Nodes) -> Nodes:
+    """For `Statut : actif` and `**Statut : actif**`, at the start of a line or after a `·`."""
+    text = plain(line)
+    parts: list[Node] = []
+    done = 0
+    starts = (0, *(dot.end() for dot in re.finditer("·", text)))
+    for start in starts if ":" in text or "Statut" in text else ():
+        key = _PLAIN_KEY.match(text, start)
+        if key and key.start(1) >= done and key_of(key[1]) in KEYS and "**" not in key[0]:
+            parts += [*part(line, done, key.start(1)), _bold_key(key[1])]
+            done = key.end()
+    return [*parts, *cut(line, 0, done)] if parts else line
+
+
+def _with_keys_parsed(node: Node) -> list[Node]:
+    """Markdown sees no bold in `**Statut :**actif`, and no key in `**Statut : actif**`."""
+    if node.kind == "strong" and len(parts := _with_plain_keys_bold(node.children)) > len(node.children):
+        return list(parts)
+    if node.kind != "text" or "**" not in node.value:
+        return [node]
+    parts = [Node("text", part) for part in _UNPARSED_KEY.split(node.value)]
+    return [Node("strong", children=[part]) if index % 2 else part for index, part in enumerate(parts)]
