@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypedDict
 from .findings import UserError
 
 if TYPE_CHECKING:
-    from .world import assembly, sessions
+    from .world import assembly
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -138,52 +138,21 @@ def load(
 
 
 def _as_values(world: "assembly.World") -> World:
-    from .site.exports.api import entry_fields
+    from .site.exports.api import agent_fields, entry_fields, protocol_fields, session_fields
     from .source.tree import plain
 
-    agents = (
-        Agent(
-            slug=agent.slug,
-            label=agent.label,
-            source=agent.identity.path if agent.identity else None,
-            status=agent.status,
-            role=agent.role,
-            guilds=agent.guilds,
-            regards=tuple(regard.document.path for regard in agent.regards),
-        )
-        for agent in world.agents
-    )
-    protocols = (
-        Protocol(
-            id=protocol.id,
-            label=protocol.label,
-            source=protocol.best.document.path,
-            status=protocol.status or None,
-            certain=protocol.certain,
-            level=protocol.level or None,
-            text=plain(protocol.best.body).strip(),
-        )
-        for protocol in world.protocols.values()
-    )
+    agents = (Agent(**agent_fields(a), source=a.identity.path if a.identity else None) for a in world.agents)
+    protocols = world.protocols.values()
     entries = (event.entry for event in world.timeline if event.entry.document in world.streams)
     return World(
         audience=world.settings.audience,
         agents=tuple(agents),
-        sessions=tuple(map(_session, world.sessions)),
-        protocols=tuple(protocols),
+        sessions=tuple(_session(**session_fields(session)) for session in world.sessions),
+        protocols=tuple(Protocol(**protocol_fields(p), text=plain(p.best.body).strip()) for p in protocols),
         entries=tuple(Entry(**entry_fields(entry)) for entry in entries),
     )
 
 
-def _session(session: "sessions.Session") -> Session:
-    from .site.exports.api import verdict_fields
-
-    kind: Any = BinaryVerdict if session.type == "binary" else RankingVerdict
-    fields, document = verdict_fields(session), session.document
-    return Session(
-        source=document.path,
-        label=document.label,
-        date=session.moment.at,
-        type=session.type,
-        verdict=kind(**fields) if fields else None,
-    )
+def _session(verdict: dict[str, Any] | None, **fields: Any) -> Session:
+    kind = BinaryVerdict if fields["type"] == "binary" else RankingVerdict
+    return Session(**fields, verdict=kind(**verdict) if verdict else None)

@@ -11,7 +11,9 @@ from ...grouping import grouped
 from ...source.tree import one_line, plain
 from ...verdicts import BinaryVerdict
 from ...world.abilities import skill_name
+from ...world.agents import Agent
 from ...world.entries import Entry
+from ...world.protocols import Protocol
 from ...world.sessions import Session
 from ..addresses.url_map import UNDATED
 from ..context import SiteContext
@@ -22,7 +24,7 @@ from . import Files, ballots
 ENTRIES = "api/entries/"
 MAX_PAIRWISE = 50
 """Only the leading options have their head-to-heads here, as the table grows with their square."""
-_Item = dict[str, object]
+_Item = dict[str, Any]
 ITEMS_A_LIST = 100
 
 
@@ -41,19 +43,14 @@ def files(context: SiteContext) -> Files:
         ],
         "agents": lambda: [
             {
-                "slug": agent.slug,
-                "label": agent.label,
+                **agent_fields(agent),
                 "url": address(url_map.agent(agent)),
-                "role": agent.role,
-                "status": agent.status,
-                "guilds": agent.guilds,
                 "model": agent.model or None,
                 "tools": agent.tools.named,
                 "all_tools": agent.tools.has_all,
                 "denied_tools": agent.tools.denied,
                 "skills": list(agent.skills),
                 "regards_url": address(url_map.regards(agent)) if agent.regards else None,
-                "regards": [regard.document.path for regard in agent.regards],
             }
             for agent in world.agents
         ],
@@ -68,16 +65,7 @@ def files(context: SiteContext) -> Files:
             for skill, users in users_of_skills(world).items()
         ],
         "protocols": lambda: [
-            {
-                "id": protocol.id,
-                "label": protocol.label,
-                "url": address(url_map.protocol(protocol)),
-                "status": protocol.status or None,
-                "certain": protocol.certain,
-                "level": protocol.level or None,
-                "source": protocol.best.document.path,
-            }
-            for protocol in world.protocols.values()
+            protocol_fields(p) | {"url": address(url_map.protocol(p))} for p in world.protocols.values()
         ],
         "decisions": lambda: [
             {
@@ -95,15 +83,8 @@ def files(context: SiteContext) -> Files:
             {"source": d.path, "entries": len(stream.entries)} for d, stream in world.streams.items()
         ],
         "sessions": lambda: [
-            {
-                "source": session.document.path,
-                "label": session.document.label,
-                "url": address(url_map.document(session.document)),
-                "date": session.moment.iso,
-                "type": session.type,
-                "verdict": verdict_fields(session),
-            }
-            for session in world.sessions
+            session_fields(s) | {"date": s.moment.iso, "url": address(url_map.document(s.document))}
+            for s in world.sessions
         ],
     }
     data: Files = {f"api/{name}.json": partial(_one_item_a_line, items) for name, items in lists.items()}
@@ -125,7 +106,40 @@ def entry_files(context: SiteContext) -> Files:
     return {f"{ENTRIES}{month}.json": partial(_one_item_a_line, partial(items, month)) for month in months}
 
 
-def entry_fields(entry: Entry) -> dict[str, Any]:
+def agent_fields(agent: Agent) -> _Item:
+    """This and the next three give what the JSON shares with the Python API."""
+    return {
+        "slug": agent.slug,
+        "label": agent.label,
+        "role": agent.role,
+        "status": agent.status,
+        "guilds": agent.guilds,
+        "regards": tuple(regard.document.path for regard in agent.regards),
+    }
+
+
+def protocol_fields(protocol: Protocol) -> _Item:
+    return {
+        "id": protocol.id,
+        "label": protocol.label,
+        "status": protocol.status or None,
+        "certain": protocol.certain,
+        "level": protocol.level or None,
+        "source": protocol.best.document.path,
+    }
+
+
+def session_fields(session: Session) -> _Item:
+    return {
+        "source": session.document.path,
+        "label": session.document.label,
+        "date": session.moment.at,
+        "type": session.type,
+        "verdict": _verdict_fields(session),
+    }
+
+
+def entry_fields(entry: Entry) -> _Item:
     return {
         "source": entry.document.path,
         "line": entry.line,
@@ -143,7 +157,7 @@ def _one_item_a_line(items: Callable[[], list[_Item]]) -> str:
     return f"[{lines}\n]\n".replace("<", "\\u003c")
 
 
-def verdict_fields(session: Session) -> _Item | None:
+def _verdict_fields(session: Session) -> _Item | None:
     verdict = session.verdict
     if verdict is None:
         return None
