@@ -1,15 +1,17 @@
-"""Where each thing of a world is shown, and each entry's anchor. URLs are relative to the site's root."""
+"""Where each thing of a world is shown, down to an entry or a heading. URLs are relative to the root."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property, partial
+from itertools import combinations, takewhile
 
 from ...grouping import grouped
 from ...layouts.kinds import STREAM_KINDS, Kind
-from ...source.names import fold, short_hash, slug, without_suffix
+from ...source.names import fold, letters, short_hash, slug, without_suffix
+from ...source.obsidian import target_id
 from ...source.times import read_time
-from ...source.tree import Nodes, one_line
+from ...source.tree import Node, Nodes, one_line, walk
 from ...world.agents import Agent, Guild
 from ...world.assembly import World
 from ...world.decisions import Decision
@@ -21,6 +23,53 @@ from . import urls
 
 UNDATED = "undated"
 _ROTATED = re.compile(r"\d{4}|archiv", re.IGNORECASE)
+# What a browser or GitHub understands on any page.
+_WHOLE_PAGE = re.compile(r"top|readme|L\d+(?:-L\d+)?|:~:.*")
+
+
+class Outline:
+    """The places in one document that a `#fragment` can name: a heading, a given id, or a `^block`."""
+
+    def __init__(self, document: Document) -> None:
+        self._blocks = document.whole
+        self._headings: dict[str, Node] = {}
+        self._targets: dict[str, Node] = {}
+        self._by_path: dict[tuple[str, ...], Node] = {}
+        above: list[tuple[int, str]] = []
+        for node in walk(self._blocks):
+            if node.kind == "heading":
+                words = letters(one_line(node.children))
+                above = [*(each for each in above if each[0] < node.level), (node.level, words)]
+                for size in range(1, len(above)):  # A path may skip levels.
+                    for parents in combinations([name for _, name in above[:-1]], size):
+                        self._by_path.setdefault((*parents, words), node)
+                for name in (words, letters(node.value)):
+                    self._headings.setdefault(name or node.value, node)
+                self._targets |= {inner.target: node for inner in walk([node]) if inner.target}
+            elif node.target:
+                self._targets.setdefault(node.target, node)
+
+    def find(self, fragment: str) -> Node | None:
+        """`Two#Sub` is the heading `Sub` under `Two`."""
+        name = fragment.removeprefix("user-content-")
+        path = tuple(letters(part) for part in name.split("#"))
+        return (
+            self._targets.get(target_id(name.rpartition("#")[2]))
+            or self._by_path.get(path)
+            or self._headings.get(letters(name) or "section")
+        )
+
+    def part(self, fragment: str) -> Nodes:
+        """A heading with all that is under it, or one named block."""
+        node = self.find(fragment)
+        if node is None or node.kind == "tag":
+            return ()
+        if node.kind == "item":
+            return [Node("list", children=[node])]
+        if node.kind != "heading" or node not in self._blocks:
+            return [node]
+        below = self._blocks[self._blocks.index(node) + 1 :]
+        return [node, *takewhile(lambda block: block.kind != "heading" or block.level > node.level, below)]
 
 
 class UrlMap:
@@ -30,6 +79,7 @@ class UrlMap:
         self._directory_urls = directory_urls
         self._agents = _agent_urls(world.agents)
         self._home_of = cache(self._find_home)
+        self._places_in = cache(self._find_places)
         self._feed = world.shallowest(world.layout.feed)
         self.anchors = Anchors(world)
         self.anchor = self.anchors.of
@@ -103,6 +153,17 @@ class UrlMap:
     def permalink(self, entry: Entry) -> str:
         return f"{self.day(entry)}#{self.anchor(entry)}"
 
+    def outline(self, document: Document) -> Outline:
+        return self._world.cache.get(document, "outline", None, lambda: Outline(document))
+
+    def fragment(self, document: Document, fragment: str) -> str | None:
+        """None where it names nothing. A place that no page shows with an id leads to its document."""
+        if node := self.outline(document).find(fragment):
+            return self._places_in(document).get(_id_of(node)) or self.document(document)
+        if _WHOLE_PAGE.fullmatch(fragment):
+            return self.document(document)
+        return self._places_in(document).get(fragment)
+
     def id_prefix(self, document: Document) -> str:
         """What to put before the ids of its headings, where several documents share a page."""
         card = (self._home_of(document) or "").partition("#")[2]
@@ -124,6 +185,20 @@ class UrlMap:
                 while folder and (folder := folder.rpartition("/")[0]) not in found:
                     found[folder] = []
         return dict(found)
+
+    def _find_places(self, document: Document) -> dict[str, str]:
+        """The URL of each id and each entry's anchor. An id within an entry leads to the entry."""
+        stream = self._world.streams.get(document)
+        by_line = {entry.line: entry for entry in stream.entries} if stream else {}
+        found = {self.anchor(entry): self.permalink(entry) for entry in stream.entries} if stream else {}
+        for entry in by_line.values():
+            found |= dict.fromkeys(filter(None, map(_id_of, walk(entry.body))), self.permalink(entry))
+        for node in walk(document.body) if by_line else ():
+            if _id_of(node) and node.line in by_line:
+                found[_id_of(node)] = self.permalink(by_line[node.line])
+        start = f"{self.document(document).partition('#')[0]}#{self.id_prefix(document)}"
+        shown = filter(None, map(_id_of, walk(self.blocks_at_home(document))))
+        return found | {name: start + name for name in shown}
 
     def _find_home(self, document: Document) -> str | None:
         world, path = self._world, document.path
@@ -159,6 +234,11 @@ class UrlMap:
     def _current_regard(self, document: Document) -> Regard | None:
         owner = self._world.owner_of.get(document) if document.kind in REGARD_KINDS else None
         return owner.current_regards.get(document) if owner else None
+
+
+def _id_of(node: Node) -> str:
+    """It stays the same in the copies that readers make."""
+    return node.value if node.kind == "heading" else node.target
 
 
 def _agent_urls(agents: Iterable[Agent]) -> dict[Agent, str]:

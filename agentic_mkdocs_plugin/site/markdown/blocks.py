@@ -139,7 +139,7 @@ class BlockHtml(InlineHtml):
         if is_loop or len(embeds.open) >= MAX_EMBED_DEPTH or embeds.count >= MAX_EMBEDS:
             return ""
         embeds.count += 1
-        outline = self._prose.links.fragments.outline(document)
+        outline = self._prose.url_map.outline(document)
         blocks = outline.part(fragment) if fragment else document.body
         size = len(plain(blocks))
         if not blocks or embeds.characters + size > MAX_EMBEDDED_CHARACTERS:

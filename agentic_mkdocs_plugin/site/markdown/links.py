@@ -30,7 +30,6 @@ from ...world.handles import FOUNDER, FOUNDER_NAMES, NAME_PATTERN
 from ...world.protocols import Protocol
 from ...world.scribes import ARROWS
 from ..addresses import urls
-from ..addresses.fragments import Fragments
 from ..addresses.url_map import UrlMap
 
 _EXTERNAL = re.compile(r"(?:https?|ftp)://|mailto:|tel:", re.IGNORECASE)
@@ -68,7 +67,6 @@ class Links:
         self._url_map = url_map
         by_depth = sorted(world.agents, key=lambda agent: agent.pack.count("/"), reverse=True)
         self._agents = {agent.slug: agent for agent in by_depth}
-        self.fragments = Fragments(world, url_map)
         self.handle = cache(self._handle)
 
     @classmethod
@@ -196,7 +194,7 @@ class Links:
         return Target(urls.attachment_url(path, served_suffix(path)), attachment=path)
 
     def _in_document(self, document: Document, fragment: str) -> Target:
-        if url := fragment and self.fragments.url(document, fragment):
+        if url := fragment and self._url_map.fragment(document, fragment):
             return Target(url, document)
         return Target(self._url_map.document(document), document, lost_fragment=fragment)
 
