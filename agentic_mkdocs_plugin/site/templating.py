@@ -12,12 +12,13 @@ from markupsafe import Markup
 from ..source.fields import as_text
 from ..source.marks import HOLE
 from ..source.names import fold, slug
-from ..source.tree import plain
+from ..source.tree import one_line, plain
 from ..world.voting import by_guild, margin
 from .context import SiteContext
 from .document_history import changed_passages, word_diff
 from .language import THEME
 from .markdown.blocks import Prose
+from .pages import shortened
 from .references import CITATIONS_ON_THE_PAGE
 from .views.world_map import WorldMap
 
@@ -96,7 +97,7 @@ def environment(context: SiteContext, prose: Prose, overrides: Sequence[str]) ->
         property=prose.property,
         remembered=cache,
     )
-    env.filters.update(as_text=as_text, fold=fold, slug=slug)
+    env.filters.update(as_text=as_text, fold=fold, one_line=one_line, shortened=shortened, slug=slug)
     return env
 
 

@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from agentic_mkdocs_plugin.site.views.protocols import ROWS_A_PAGE
+
 from ..archive.bags import snapshot
 from ..helpers import DEMO, write
 from .conftest import EVIL, WORLD
@@ -112,3 +114,13 @@ def test_the_activity_chart_leads_to_a_month(page, archive):
     page.goto(f"{archive}timeline/index.html")
     page.locator(".ag-activity a").first.click()
     expect(page.locator("article")).to_contain_text("Un albatros")
+
+
+def test_a_register_filters_its_other_pages(page, tmp_path):
+    text = "## 2026-01-01: Use oil\nBy: Bob\n"
+    text += "".join(f"## 2026-02-01: Rule {n}\nBy: Cy\n" for n in range(ROWS_A_PAGE))
+    world = write(tmp_path / "world", {"decisions.md": text})
+    page.goto(unzipped(tmp_path, world, "--audience", "private") + "decisions/index.html?author=Bob")
+    expect(page.locator("tbody th:visible")).to_contain_text(["Use oil"])
+    page.locator("tbody th:visible a").click()
+    expect(page.locator("article h1")).to_contain_text("Use oil")

@@ -27,7 +27,7 @@ agentic.disk ??= (() => {
 
   // A file has no origin to name; and no page from the network can frame one.
   if (location.protocol === "file:" && window.name === FRAME && parent !== window) {
-    parent.postMessage([...document.querySelectorAll(".ag-entry")].map((entry) => entry.outerHTML).join(""), "*");
+    parent.postMessage([...document.querySelectorAll(".ag-entry, #register_rows")].map((entry) => entry.outerHTML).join(""), "*");
   }
 
   return { fetch, entriesAt };

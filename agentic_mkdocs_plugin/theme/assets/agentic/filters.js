@@ -1,7 +1,8 @@
 // Filters a stream by agent and level, and a register by its status and one other column.
-// The choice is kept in the page's address. For a long list, an index covers its other pages.
+// The choice is kept in the page's address. A long list's other pages are fetched: a stream's as its index says.
 (() => {
   const ENTRIES_A_BATCH = 30;
+  const ITEMS = ".ag-entry, #register_rows tbody tr";
   const form = document.querySelector("#stream_filters, #register_filters");
   const all = document.querySelector("#stream_entries, #register_rows");
   const matches = form.nextElementSibling;
@@ -10,6 +11,7 @@
   const own = [...all.querySelectorAll("[data-level], [data-status]")];
   const selects = [...form.querySelectorAll("select")];
   let index;
+  let rows;
   let latest = 0;
 
   async function fetched(url, get = fetch) {
@@ -21,31 +23,20 @@
   async function entriesAt(url) {
     const html = await (url.protocol === "file:" && agentic.disk ? agentic.disk.entriesAt(url) : (await fetched(url)).text());
     const page = new DOMParser().parseFromString(html, "text/html");
-    for (const node of page.querySelectorAll(".ag-entry :is([href]:not([href^='#']), [src])")) {
+    for (const node of page.querySelectorAll(`:is(${ITEMS}) :is([href]:not([href^='#']), [src])`)) {
       const name = node.hasAttribute("href") ? "href" : "src";
       node.setAttribute(name, new URL(node.getAttribute(name), url));
     }
-    return [...page.querySelectorAll(".ag-entry")];
-  }
-
-  function registerRow({ url, label, is_retired, filtered, cells }) {
-    const { element, root } = agentic;
-    const link = Object.assign(element("a", "", label), { href: new URL(url, root) });
-    const row = element("tr", is_retired && "ag-deprecated", Object.assign(element("th", "", link), { scope: "row" }));
-    for (const cell of cells) {
-      const texts = Object.entries(cell).flatMap(([classes, text]) => (text ? [element("span", classes, text), " "] : []));
-      row.insertCell().append(...texts);
-    }
-    Object.assign(row.dataset, filtered);
-    return row;
+    return [...page.querySelectorAll(ITEMS)];
   }
 
   /** The whole list in parts, each with the filtered values of its items and a way to get them. */
   async function parts() {
-    if (!form.dataset.index) return [{ items: own.map((item) => item.dataset), load: () => own.map((item) => item.cloneNode(true)) }];
+    if (form.dataset.pages) rows ??= (await Promise.all(form.dataset.pages.trim().split(" ").map((url) => entriesAt(new URL(url, location.href))))).flat();
+    const known = rows ?? own;
+    if (!form.dataset.index) return [{ items: known.map((item) => item.dataset), load: () => known.map((item) => item.cloneNode(true)) }];
     index ??= await (await fetched(new URL(form.dataset.index, location.href), agentic.disk?.fetch)).json();
-    const { agents, levels, pages, rows } = index;
-    if (rows) return [{ items: rows.map((row) => row.filtered), load: () => rows.map(registerRow) }];
+    const { agents, levels, pages } = index;
     offer(form.elements.agent, agents);
     offer(form.elements.level, levels);
     const decode = (code) => ({ agent: agents[Math.floor(code / levels.length)], level: levels[code % levels.length] });
@@ -122,7 +113,7 @@
     offer(select, [asked.get(select.name) ?? ""], true);
     select.value = asked.get(select.name) ?? "";
     // In a register, one value is worth offering where some rows have none.
-    const fewest = form.id === "register_filters" && (form.dataset.index || values.includes("")) ? 2 : 3;
+    const fewest = form.id === "register_filters" && (form.dataset.pages || values.includes("")) ? 2 : 3;
     select.parentElement.hidden = !select.value && !form.dataset.month && select.length < fewest;
   }
   form.hidden = selects.every((select) => select.parentElement.hidden);
