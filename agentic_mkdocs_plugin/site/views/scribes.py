@@ -48,13 +48,6 @@ class End(NamedTuple):
     y: int
 
 
-class Line(NamedTuple):
-    sender: End
-    receiver: End
-    is_sent: bool
-    """Whether the sender declares it."""
-
-
 class Hub(NamedTuple):
     name: str
     both_ways: Sequence[str]
@@ -81,9 +74,8 @@ class SignalChart:
         rows = max(len(left), len(right))
         self.height = _TOP + rows * _ROW
         self.senders, self.receivers = _column(left, "s", rows), _column(right, "r", rows)
-        self.lines = [
-            Line(self.senders[one], self.receivers[other], signals[one, other]) for one, other in pairs
-        ]
+        self.lines = [(self.senders[one], self.receivers[other], signals[one, other]) for one, other in pairs]
+        """Each with whether its sender declares it."""
 
 
 def _hubs(signals: Mapping[_Pair, bool]) -> list[Hub]:
