@@ -6,12 +6,11 @@ from functools import cached_property
 
 from .addresses import urls
 from .context import SiteContext
-from .entry_html import EntryHtml
-from .exports import Files, api, atom, ballots, cards, redirects
+from .exports import Files, api, atom, ballots, redirects
 from .markdown.blocks import Prose
 from .pages import Branch, Crumb, Page, paginate
 from .references import CITATIONS_A_PAGE, CITATIONS_ON_THE_PAGE
-from .templating import environment
+from .templating import EntryHtml, environment
 from .views import agents, changes, files, home, protocols, scribes, sessions, streams, votes
 
 _VIEWS: tuple[Callable[[SiteContext], Iterable[Page | Branch]], ...] = (
@@ -28,7 +27,7 @@ _VIEWS: tuple[Callable[[SiteContext], Iterable[Page | Branch]], ...] = (
     home.search_page,
 )
 """In the order of the navigation."""
-_EXPORTS = (api, atom, ballots, cards, changes)
+_EXPORTS = (api, atom, ballots, changes)
 
 
 class Site:

@@ -1,14 +1,15 @@
-"""For the agents that read the site: the JSON under `api/`, and `llms.txt`, which says where to start."""
+"""The world as data: the JSON under `api/`, `llms.txt`, which says where to start, and the cards."""
 
 import json
 import re
-from collections.abc import Callable, Iterable
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
 from itertools import islice
 from typing import Any
 
 from ...grouping import grouped
-from ...source.tree import one_line, plain
+from ...source.names import letters
+from ...source.tree import first_paragraph, one_line, plain
 from ...verdicts import BinaryVerdict
 from ...world.abilities import skill_name
 from ...world.agents import Agent
@@ -26,6 +27,7 @@ MAX_PAIRWISE = 50
 """Only the leading options have their head-to-heads here, as the table grows with their square."""
 _Item = dict[str, Any]
 ITEMS_A_LIST = 100
+SHARDS = 64
 
 
 def files(context: SiteContext) -> Files:
@@ -88,7 +90,7 @@ def files(context: SiteContext) -> Files:
         ],
     }
     data: Files = {f"api/{name}.json": partial(_one_item_a_line, items) for name, items in lists.items()}
-    return data | {"llms.txt": partial(_guide, context)}
+    return data | _card_scripts(context) | {"llms.txt": partial(_guide, context)}
 
 
 def entry_files(context: SiteContext) -> Files:
@@ -220,3 +222,47 @@ def _guide(context: SiteContext) -> str:
 def _text(text: str) -> str:
     """The file is Markdown, so a label must not be able to close its link."""
     return re.sub(r"[\\\[\]<>`*]", r"\\\g<0>", " ".join(text.split()))
+
+
+def _card_scripts(context: SiteContext) -> Files:
+    """Scripts and not JSON, so that they load from disk too. `assets/agentic/cards.js` reads them."""
+
+    @cache
+    def shards() -> dict[int, list[tuple[str, list[_Item]]]]:
+        by_key = grouped(
+            (key, card)
+            for names, card in cards(context)
+            for key in dict.fromkeys((card["url"].removesuffix("index.html"), *map(letters, names)))
+        )
+        return grouped((sum(map(ord, key)) % SHARDS, (key, found)) for key, found in by_key.items() if key)
+
+    def script(number: int) -> str:
+        shard = json.dumps(shards().get(number, []), separators=(",", ":")).replace("<", "\\u003c")
+        return f"agentic.receive({shard});\n"
+
+    return {f"assets/agentic/cards/{number}.js": partial(script, number) for number in range(SHARDS)}
+
+
+def cards(context: SiteContext) -> Iterator[tuple[list[str], _Item]]:
+    """Of agents and protocols, each with its names: for previews, and for a search by exact name."""
+
+    def card(url: str, label: str, kind: str, detail: str, text: str) -> _Item:
+        return {
+            "url": context.url_map.address(url),
+            "label": label,
+            "kind": kind,
+            "detail": detail,
+            "text": shortened(text, 220),
+        }
+
+    for agent in context.world.agents:
+        full_name, summary = agent.field("full_name"), agent.identity.summary if agent.identity else ""
+        detail = " · ".join(filter(None, (f"{agent.field('emoji')[:12]} {full_name}".strip(), *agent.guilds)))
+        yield (
+            [agent.slug, agent.label, full_name],
+            card(context.url_map.agent(agent), agent.label, "identity", detail, summary),
+        )
+    for protocol in context.world.protocols.values():
+        url, text = context.url_map.protocol(protocol), first_paragraph(protocol.best.body)
+        detail = " · ".join(filter(None, (protocol.status, protocol.level)))
+        yield [protocol.id, f"P-{protocol.best.number}"], card(url, protocol.label, "protocol", detail, text)

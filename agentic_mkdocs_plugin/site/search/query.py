@@ -15,7 +15,7 @@ from ...source.names import letters
 from ...workers import in_parallel
 from ...world.documents import Document
 from ..context import SiteContext
-from ..exports.cards import cards
+from ..exports.api import cards
 from .records import Passage, Record, Text, in_shares
 from .words import Spelling
 

@@ -1,7 +1,7 @@
 // What the other scripts share; the cards of agents and protocols, and their preview on hover and focus.
 // A world's text only ever enters the page through textContent.
 window.agentic ??= (() => {
-  const SHARDS = 64; // As in site/exports/cards.py.
+  const SHARDS = 64; // As in site/exports/api.py.
   const HOVER_DELAY = 250;
   const root = new URL("../../", document.currentScript.src);
   const shards = new Map();
