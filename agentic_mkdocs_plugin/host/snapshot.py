@@ -62,7 +62,9 @@ class _Snapshot:
 
     def write(self, *, with_deleted: bool, force: bool) -> Iterator[str]:
         past = self._world_at_commit() if self._is_past else None
-        frozen = self._freeze(past, with_deleted) if past or self._is_private else None
+        config = self._loaded.config
+        docs = {} if self._is_private else read_docs_dir(get_files(config), config, self._today).withheld
+        frozen = self._freeze(past, with_deleted, docs) if past or self._is_private else None
         build, record = self._build(frozen or self._folders, past), self._scratch / "record.jsonl"
         date, repository = self._date_of(build.world), self._repository
         is_changed = bool(
@@ -87,14 +89,16 @@ class _Snapshot:
         if self._is_private:
             yield "It holds the withheld files and all the sources: do not publish it."
         else:
-            yield from _left_out(build, past, with_deleted)
+            yield from _left_out(build, past, with_deleted, len(docs))
 
     def _world_at_commit(self) -> WorldAtCommit:
         assert self._repository and self._commit
         return WorldAtCommit(self._repository, self._commit, self._today, self._scratch / "past")
 
-    def _freeze(self, past: WorldAtCommit | None, with_deleted: bool) -> FrozenProject:
-        config, source = self._loaded.config, past or self._today
+    def _freeze(
+        self, past: WorldAtCommit | None, with_deleted: bool, docs: Mapping[str, str]
+    ) -> FrozenProject:
+        source = past or self._today
         frozen = FrozenProject(self._folders, self._today, source.root, self._scratch / "sources")
         if past and not any(is_markdown(found.path) for found in past.files):
             raise UserError(
@@ -112,7 +116,7 @@ class _Snapshot:
         if not any(is_markdown(found.path) for found in files):
             problem = "Every file of that commit was withheld, or has been withheld or deleted since."
             raise UserError(f"{problem} Add --with-deleted, or --audience private.")
-        frozen.copy_part_of_world(files, read_docs_dir(get_files(config), config, self._today).withheld)
+        frozen.copy_part_of_world(files, docs)
         return frozen
 
     def _build(self, place: FrozenProject | ProjectFolders, past: WorldAtCommit | None) -> Build:
@@ -168,10 +172,10 @@ class _Snapshot:
         return yaml.dump(config, Dumper=Dumper, allow_unicode=True, sort_keys=False, encoding="utf-8")
 
 
-def _left_out(build: Build, past: WorldAtCommit | None, with_deleted: bool) -> Iterator[str]:
-    """What a public snapshot lacks, and the old text that it brings back."""
+def _left_out(build: Build, past: WorldAtCommit | None, with_deleted: bool, docs: int) -> Iterator[str]:
+    """What a public snapshot lacks, with `docs` files of `docs_dir`, and the old text that it brings back."""
     public = [file.path for file in build.audit if file.public]
-    withheld = counted(len(past.files if past else build.audit) - len(public), "file")
+    withheld = counted(len(past.files if past else build.audit) - len(public) + docs, "file")
     yield f"Withheld: {withheld}. To include every file, and the sources, add --audience private."
     if not past:
         return

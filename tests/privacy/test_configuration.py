@@ -125,6 +125,7 @@ def test_a_docs_dir_outside_the_world_obeys_flags_comments_redact_and_credential
     assert run("mkdocs", "build", "-d", "out", cwd=tmp_path).returncode == 0
     site = b"".join(read_site(tmp_path / "out").values())
     assert (b"zzpublic" in site, b"zzprive" in site, b"zznom" in site) == (True, False, False)
+    assert "Withheld: 1 file." in run("agentic-site", "snapshot", "-o", "a.zip", cwd=tmp_path).stdout
     write(tmp_path, {"pages/i.md": "postgres://moi:h7Kq2x@db/x"})
     assert run("agentic-site", "build", "-o", "other", cwd=tmp_path).returncode == 1
 
