@@ -10,7 +10,7 @@ from ..findings import UserError
 from ..git.log import content_of
 from ..git.repository import Repository
 from ..git.tree import Blobs, CommitTree, blob_ids
-from ..layouts.choice import find_files
+from ..layouts.layout import find_files
 from ..privacy.past import still_public
 from ..privacy.survey import Survey, survey
 from ..source.names import caseless, is_markdown

@@ -17,7 +17,7 @@ from ..build.build import Build
 from ..build.reporting import log
 from ..findings import Finding, UserError, printable
 from ..git.process import repository_of
-from ..layouts.choice import find_files
+from ..layouts.layout import find_files
 from ..progress import progress
 from ..settings import Settings
 from ..source.decoding import NotText

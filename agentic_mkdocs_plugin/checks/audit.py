@@ -10,7 +10,7 @@ from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
-from ..findings import Finding, Report
+from ..findings import SEVERITIES, Finding, Report
 from ..git.ignore import literal_pattern
 from ..layouts.kinds import Kind
 from ..privacy.rules import CLOSED, DAILY, OPAQUE, UNREVIEWED
@@ -21,7 +21,6 @@ from ..source.comments import without_comments
 from ..source.dialect import PROSE
 from ..source.fields import as_text
 from ..source.sources import Source
-from .formats import SEVERITIES
 
 ATTACHMENT = "attachment"
 _REMEDIES = {

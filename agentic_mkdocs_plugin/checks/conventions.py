@@ -1,20 +1,22 @@
-"""What our format asks of front matter, identities, mail, streams and regards."""
+"""What our format asks of front matter, identities, mail, streams, regards, sessions and protocols."""
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import groupby, pairwise
 
 from ..findings import Finding, Problems
-from ..layouts.kinds import Kind
+from ..layouts.kinds import FROZEN_KINDS, Kind
+from ..site.markdown.links import PROTOCOL_NUMBER
 from ..source.names import caseless, fold, letters
 from ..source.times import read_time, time_in_name
-from ..source.tree import one_line, plain, walk
+from ..source.tree import one_line, plain, walk, walk_with_lines
 from ..world.assembly import World
 from ..world.documents import Document, is_amendment, slug_of
-from ..world.entries import LEVELS, Entry, starts_entry
+from ..world.entries import LEVELS, TURNING_LEVELS, Entry, starts_entry
 from ..world.handles import FOUNDER_NAMES
-from ..world.messages import box_of, named_in_file
 from ..world.regards import Regard
+from ..world.timeline import box_of, named_in_file
 
 _IDENTITY_FIELDS = (
     "name", "full_name", "path", "description", "section_type", "version", "lang", "date",
@@ -30,6 +32,9 @@ _REGARD_WORDS = range(30, 121)
 """The format says "about 40 to 100"."""
 _CLONE_SHARE = 0.8
 _SENTENCE_END = re.compile(r"(?<=[.!?…])(?: ?[»\"”)])? +(?=[^a-zà-ÿ ])")
+_SESSION_NAME = re.compile(r"\d{4}-\d\d-\d\d-\d\d[:-]\d\d[:-]\d\d-.+")
+_SESSION_FIELDS = ("title", "date", "type", "participants")
+_PROTOCOL_FACTS = {"source": "Source", "formalisepar": "Formalisé par", "date": "Date"}
 
 
 def warnings(document: Document, world: World) -> Problems:
@@ -46,6 +51,11 @@ def warnings(document: Document, world: World) -> Problems:
             yield "updated-before-created", fields.line("updated_at"), message
     if document.kind is Kind.MAIL and (named := named_in_file(document)):
         yield from _mail_against_its_name(document, named, world)
+    if document.kind is Kind.SESSION and (verdict := world.session_in[document].verdict):
+        announced = fields.text("participants")
+        if re.fullmatch("[0-9]{1,9}", announced) and verdict.ballots > int(announced):
+            message = f"there are {verdict.ballots} ballots for {announced} participants. Mend the number."
+            yield "too-many-ballots", fields.line("participants"), message
     # Only the private world can tell: for the public, a withheld agent is a missing one.
     if document.kind is Kind.IDENTITY and world.settings.audience == "private":
         for name in agent.allies if (agent := world.owner_of.get(document)) else ():
@@ -57,6 +67,7 @@ def warnings(document: Document, world: World) -> Problems:
 
 def notes(document: Document, world: World) -> Problems:
     yield from _front_matter(document, world)
+    yield from _citations(document, world)
     amendment = None
     for heading in (block for block in document.body if block.kind == "heading"):
         if is_amendment(heading):
@@ -69,6 +80,8 @@ def notes(document: Document, world: World) -> Problems:
         yield from _identity(document)
     elif document.kind is Kind.MAIL:
         yield from _mail(document)
+    elif document.kind is Kind.SESSION:
+        yield from _session(document, world)
     elif document in world.streams:
         entries = world.streams[document].entries
         dated = (entry for entry in entries if entry.moment.at)
@@ -78,6 +91,7 @@ def notes(document: Document, world: World) -> Problems:
 
 
 def across_files(world: World) -> Iterator[Finding]:
+    yield from _protocols(world)
     mail = world.of_kind(Kind.MAIL)
     sent = {document.stem for document in mail if box_of(document) == "sent"}
     for document in mail:
@@ -222,3 +236,40 @@ def _regard_prose(regard: Regard) -> Problems:
     if regard.log and regard.log.entries and not regard.log.preamble:
         message = "this entry is in the prose. Put `## — Log` above."
         yield "regard-sections", regard.log.entries[0].line, message
+
+
+def _session(document: Document, world: World) -> Problems:
+    for voice in world.session_in[document].counted:
+        if voice.voter not in world.handles and voice.voter not in FOUNDER_NAMES:
+            message = f"@{voice.handle} has no pack; the ballot counts all the same. Check the spelling."
+            yield "unknown-voter", voice.heading.line, message
+    if not _SESSION_NAME.fullmatch(document.stem):
+        yield "session-form", 1, "Name a session YYYY-MM-DD-HH:MM:SS-slug.md."
+    if missing := [key for key in _SESSION_FIELDS if not document.fields.text(key)]:
+        yield "session-form", 1, f"this session lacks {', '.join(missing)}. Add them to its front matter."
+
+
+def _protocols(world: World) -> Iterator[Finding]:
+    for previous, number in pairwise([0, *world.protocols]):
+        protocol = world.protocols[number]
+        finding = partial(Finding, protocol.best.document.path, protocol.best.line)
+        first, last = previous + 1, number - 1
+        if first <= last:
+            gap = f"P-{first:03}" if first == last else f"P-{first:03} to P-{last:03}"
+            yield finding("protocol-gap", f"no file states {gap}. Restore it, even if deprecated.")
+        if missing := ", ".join(name for key, name in _PROTOCOL_FACTS.items() if not protocol.best.fact(key)):
+            yield finding("protocol-fields", f"{protocol.id} lacks {missing}. Add them beside Statut.")
+        if fold(protocol.level) not in ("", *TURNING_LEVELS):
+            message = f"{protocol.id} has a level that is not pivot or fondateur. Drop it."
+            yield finding("protocol-fields", message)
+
+
+def _citations(document: Document, world: World) -> Problems:
+    if document.kind in FROZEN_KINDS:
+        return
+    seen = set(world.protocols)
+    for node, line in walk_with_lines(document.body):
+        for cited in re.finditer(PROTOCOL_NUMBER, node.value) if node.kind == "text" else ():
+            if int(cited["number"]) not in seen:
+                seen.add(int(cited["number"]))
+                yield "unknown-protocol", line, f"no file states {cited[0]}. Check the number."

@@ -94,7 +94,7 @@ class LinkCheck:
         return isinstance(target.subject, Document) and target.subject.withheld
 
 
-def undrawn(document: Document, world: World) -> Problems:
+def undrawn(document: Document) -> Problems:
     body = document.source.body or ""
     if document.kind in FROZEN_KINDS or not ("$" in body or "\\" in body or _MAY_DRAW.search(body)):
         return

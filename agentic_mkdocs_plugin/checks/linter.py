@@ -16,11 +16,9 @@ from ..source.sources import Source
 from ..workers import in_batches, in_parallel
 from ..world.assembly import World
 from ..world.documents import Document
-from . import conventions, protocols, scribes, sessions, stale
+from . import conventions, scribes, stale
 from .gaps import LinkCheck, undrawn
 
-_WARNING_RULES = (conventions.warnings, sessions.turnout, undrawn)
-_NOTE_RULES = (conventions.notes, sessions.voters, sessions.form, protocols.citations)
 _STEP_SIZE = 100_000
 """In characters: short enough that a preview's request hardly waits for a step."""
 _SIZE_OF_A_FILE = 500
@@ -117,10 +115,10 @@ class Linter:
         outcome, world = Outcome(documents=documents), self._world
         for document in documents:
             outcome.findings += world.findings_in(document)
-            has_notes = self._is_private and document.place.is_in_our_format
-            for rule in _WARNING_RULES + _NOTE_RULES if has_notes else _WARNING_RULES:
-                for name, line, text in rule(document, world):
-                    outcome.findings.append(Finding(document.path, line, name, text))
+            problems = [*conventions.warnings(document, world), *undrawn(document)]
+            if self._is_private and document.place.is_in_our_format:
+                problems += conventions.notes(document, world)
+            outcome.findings += (Finding(document.path, line, rule, text) for rule, line, text in problems)
             attached = outcome.attached_in_private if document.withheld else outcome.attached
             outcome.findings += links.findings(document, attached)
         return outcome
@@ -128,7 +126,7 @@ class Linter:
     def _across_files(self) -> Outcome:
         findings = list(self._world.protocol_findings)
         if self._is_private:
-            findings += (*protocols.register(self._world), *conventions.across_files(self._world))
+            findings += conventions.across_files(self._world)
             findings += scribes.findings(self._world, self._survey)
         others = {document.path for document in self._world.documents if not document.place.is_in_our_format}
         findings = [each for each in findings if each.severity != "note" or each.path not in others]

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..findings import Finding
+from ..findings import Finding, finding_as_text
 from ..workers import without_full_collections
 from .options import audience_option, format_option, is_verbose, print_json, print_lines, reads_a_world
 
@@ -109,7 +109,6 @@ def hook(project: "Project") -> None:
     \b
     agentic-site hook < event.json
     """
-    from ..checks.formats import finding_as_text
     from ..host.config_files import config_in
     from ..host.project import OutsideTheWorld
 

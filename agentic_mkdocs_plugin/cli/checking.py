@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..findings import UserError
+from ..findings import UserError, findings_as_annotations, findings_as_json, findings_as_text
 from ..workers import without_full_collections
 from .options import PATH, format_option, is_verbose, print_json, print_lines, reads_a_world
 
@@ -33,8 +33,6 @@ def check(project: "Project", form: str, strict: bool, commits: str | None, only
     agentic-site check my-world --only records/FEED.md
     agentic-site check my-world --commits origin/main..HEAD
     """
-    from ..checks import formats
-
     build = _checked(project, only)
     findings = build.every_finding()
     if commits is not None:
@@ -45,11 +43,11 @@ def check(project: "Project", form: str, strict: bool, commits: str | None, only
         click.echo(history, err=True)
     if form == "github":
         from_repository = os.path.relpath(build.root, os.environ.get("GITHUB_WORKSPACE", "."))
-        print_lines(formats.findings_as_annotations(findings, Path(from_repository).as_posix()))
+        print_lines(findings_as_annotations(findings, Path(from_repository).as_posix()))
     elif form == "json":
-        click.echo("".join(formats.findings_as_json(findings)))
+        click.echo(findings_as_json(findings))
     else:
-        print_lines(formats.findings_as_text(findings, folds=not is_verbose()))
+        print_lines(findings_as_text(findings, folds=not is_verbose()))
     failing = ("error", "warning") if strict else ("error",)
     sys.exit(any(finding.severity in failing for finding in findings))
 

@@ -13,7 +13,7 @@ from typing import Self
 from ..build.reporting import log
 from ..git.log import head_files
 from ..git.process import repository_of
-from ..layouts.choice import dot_folders_to_scan
+from ..layouts.layout import dot_folders_to_scan
 from ..settings import Settings
 from ..source.scan import is_skipped_path
 

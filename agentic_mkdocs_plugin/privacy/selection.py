@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from ..layouts.choice import choose_layout
-from ..layouts.layout import Layout, Place
+from ..layouts.layout import Layout, Place, choose_layout
 from ..settings import Audience, Settings
 from ..source.sources import Source
 from .redaction import Redactor, public_sources

@@ -12,9 +12,8 @@ from ..findings import Finding, UserError
 from ..git.ignore import literal_pattern, read_ignore_rules
 from ..git.process import repository_of
 from ..git.tree import DiskTree
-from ..layouts.choice import find_files
 from ..layouts.kinds import Kind
-from ..layouts.layout import Layout, Place, path_spec
+from ..layouts.layout import Layout, Place, find_files, path_spec
 from ..settings import Settings
 from ..source.names import caseless, fold, folders_of, is_markdown, without_suffix
 from ..source.scan import Found

@@ -19,8 +19,7 @@ from ..source.times import Moment
 from ..source.tree import Nodes, one_line, plain, walk
 from ..world.documents import Document
 from ..world.entries import Entry
-from ..world.messages import Reply
-from ..world.timeline import Event
+from ..world.timeline import Event, Reply
 from ..world.voting import by_guild, margin
 from .context import SiteContext
 from .document_history import changed_passages, word_diff

@@ -17,20 +17,18 @@ from ..source.names import fold, slug, without_suffix
 from ..source.sources import Source
 from ..source.times import NEVER, Moment
 from . import protocols, sessions, streams
-from .abilities import Skills
-from .agents import Agent, Guild, gather_guilds, group_packs, read_agents, read_team
+from .agents import Agent, Guild, Skills, gather_guilds, group_packs, read_agents, read_team
 from .decisions import Decision, gather_decisions
 from .documents import Document, slug_of
 from .entries import Entry
 from .handles import FOUNDER_NAMES, Handles
-from .messages import Chat, Letter, conversations
 from .parse_cache import ByDocument, ParseCache
 from .protocols import Protocol, gather_protocols
 from .regards import Regard, subject_order
 from .scribes import Scribes
 from .sessions import Session
 from .streams import Stream, log_start
-from .timeline import Event, merge, whole_file_entry
+from .timeline import Chat, Event, Letter, conversations, merge, whole_file_entry
 from .voting import Votes
 
 _READERS: dict[Kind, Callable[[Document, Handles, Settings, Report], object]] = {

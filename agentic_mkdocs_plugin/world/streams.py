@@ -119,7 +119,7 @@ def _stamped(
         start, following = pieces[index][0], [node for node, _ in pieces[index + 1 : after]]
         own = len(following)
         if following and document.kind is not Kind.CHAT:
-            own = _length_of_last(start, following) if after == len(pieces) else _length(start, following)
+            own = _length(start, following, is_last=after == len(pieces))
             for block in following:
                 dated = block.kind == "heading" and date_in_heading(block, zone)
                 is_dated = dated and (dated.title or block in following[:own])
@@ -140,8 +140,10 @@ def _tries_a_stamp(block: Node) -> bool:
     return bool(_SIGNED_DATE.match(text) or (block.kind == "heading" and _BRACKETED_YEAR.search(text)))
 
 
-def _length(start: Node, following: Nodes) -> int:
+def _length(start: Node, following: Nodes, *, is_last: bool) -> int:
     """How many blocks belong to an entry: all but the headings that group the next ones."""
+    if is_last:  # What follows a last bullet, or the `---` under a last heading, is the file's footer.
+        following = list(takewhile(lambda b: start.kind == "heading" and not b.is_separator, following))
     end = len(following)
     while end and following[end - 1].kind in _GROUPING:
         end -= 1
@@ -149,13 +151,6 @@ def _length(start: Node, following: Nodes) -> int:
     while start.kind == "heading" and end < len(following) and following[end].level > start.level:
         end += 1
     return end
-
-
-def _length_of_last(start: Node, following: Nodes) -> int:
-    """What follows a last bullet, or the `---` under a last heading, is the file's footer."""
-    if start.kind != "heading":
-        return 0
-    return _length(start, list(takewhile(lambda block: not block.is_separator, following)))
 
 
 def _pieces(blocks: Nodes, known: Container[int], *, quotes_entries: bool) -> Iterator[tuple[Node, bool]]:

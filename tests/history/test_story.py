@@ -9,7 +9,7 @@ from agentic_mkdocs_plugin.history import story
 from agentic_mkdocs_plugin.history.compare import changes
 from agentic_mkdocs_plugin.history.excerpts import excerpts
 from agentic_mkdocs_plugin.history.record import items
-from agentic_mkdocs_plugin.layouts.choice import choose_layout
+from agentic_mkdocs_plugin.layouts.layout import choose_layout
 from agentic_mkdocs_plugin.privacy.selection import Selection
 from agentic_mkdocs_plugin.settings import Settings
 from agentic_mkdocs_plugin.source.sources import source_from

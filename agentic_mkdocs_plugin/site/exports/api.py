@@ -11,8 +11,7 @@ from ...grouping import grouped
 from ...source.names import letters
 from ...source.tree import first_paragraph, one_line, plain
 from ...verdicts import BinaryVerdict
-from ...world.abilities import skill_name
-from ...world.agents import Agent
+from ...world.agents import Agent, skill_name
 from ...world.entries import Entry
 from ...world.protocols import Protocol
 from ...world.sessions import Session

@@ -8,8 +8,7 @@ from itertools import chain, groupby, islice
 from ...layouts.kinds import Kind
 from ...source.names import slug
 from ...source.tree import Nodes, one_line
-from ...world.abilities import skill_name
-from ...world.agents import Agent
+from ...world.agents import Agent, skill_name
 from ...world.assembly import World
 from ...world.documents import Document
 from ...world.regards import Regard

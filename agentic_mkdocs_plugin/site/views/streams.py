@@ -16,9 +16,8 @@ from ...layouts.kinds import STREAM_KINDS, Kind
 from ...source.names import natural_order
 from ...world.documents import Document
 from ...world.entries import LEVELS, TURNING_LEVELS
-from ...world.messages import Reply, in_threads
 from ...world.streams import newest_first
-from ...world.timeline import Event
+from ...world.timeline import Event, Reply, in_threads
 from ..addresses import urls
 from ..addresses.url_map import UNDATED
 from ..context import SiteContext
