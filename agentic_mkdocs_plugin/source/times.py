@@ -25,7 +25,8 @@ _TIME = re.compile(TIME_PATTERN)
 _PARTS = re.compile(
     r"(\d+)[-/](\d+)[-/](\d+)(?:[T ]+(\d+)[:h](\d+)(?::(\d+)(?:[.,]\d+)?)? ?(Z|UTC|[+-][\d:]+)?)?"
 )
-_IN_FILE_NAME = re.compile(r"\d{4}-\d\d-\d\d(?:[-_T ]\d\d[-:_.h]?\d\d(?:[-:_.]?\d\d)?(?!\d))?")
+_DAY = r"\d{4}-\d\d-\d\d"
+_DAY_AND_CLOCK = rf"{_DAY}(?:[-_T ]\d\d[-:_.h]?\d\d(?:[-:_.]?\d\d)?(?!\d))?"
 _BEFORE_ALL = datetime.min.replace(tzinfo=UTC)
 
 
@@ -71,13 +72,14 @@ def _as_iso(written: str) -> str:
 
 @lru_cache(maxsize=2**14)
 def time_in_name(name: str, zone: tzinfo) -> Moment:
-    found = re.search(_COMPACT, name) or _IN_FILE_NAME.search(name)
-    if not found:
-        return NEVER
-    n = re.sub(r"\D", "", found[0])
-    day, clock = f"{n[:4]}-{n[4:6]}-{n[6:8]}", ":".join(filter(None, (n[8:10], n[10:12], n[12:14])))
-    moment = read_time(f"{day} {clock}".strip(), UTC if found[0].endswith("Z") else zone)
-    return moment if moment.at else read_time(day, zone)
+    """By the most precise form that gives a time that exists."""
+    moment = NEVER
+    for form in (_COMPACT, _DAY_AND_CLOCK, _DAY):
+        if not moment.at and (found := re.search(form, name)):
+            n = re.sub(r"\D", "", found[0])
+            day, clock = f"{n[:4]}-{n[4:6]}-{n[6:8]}", ":".join(filter(None, (n[8:10], n[10:12], n[12:14])))
+            moment = read_time(f"{day} {clock}".strip(), UTC if found[0].endswith("Z") else zone)
+    return moment
 
 
 def time_in_words(written: str, zone: tzinfo) -> Moment:

@@ -2,7 +2,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from agentic_mkdocs_plugin.source.times import read_time
+from agentic_mkdocs_plugin.source.times import read_time, time_in_name
 
 from ..helpers import front
 
@@ -26,6 +26,19 @@ from ..helpers import front
 def test_time_forms(written, iso):
     moment = read_time(written, ZoneInfo("Europe/Paris"))
     assert (moment.iso, moment.written) == (iso, written)
+
+
+@pytest.mark.parametrize(
+    ("name", "iso"),
+    [
+        ("20260302T091500Z-tide", "2026-03-02T09:15:00+00:00"),
+        ("2026-03-02T09-15-631-tide", "2026-03-02T09:15:00+01:00"),
+        ("2026-03-02-9915-tide", "2026-03-02"),
+        ("2026-02-30-tide", None),
+    ],
+)
+def test_a_name_gives_as_much_of_its_time_as_exists(name, iso):
+    assert time_in_name(name, ZoneInfo("Europe/Paris")).iso == iso
 
 
 def test_date_wins_over_the_name(load):
