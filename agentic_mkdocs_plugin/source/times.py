@@ -21,7 +21,6 @@ _IN_WORDS = rf"{_MONTH}\.? \d\d?(?:st|nd|rd|th)?,? \d{{4}}|\d\d?(?:er)? {_MONTH}
 ANY_DATE = rf"(?:{_COMPACT}|{TIME_PATTERN}|{_IN_WORDS})"
 _USUAL = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d(?::\d\d)?", re.ASCII)
 """Nearly every stamp, and twice as quick to read."""
-_TIME = re.compile(TIME_PATTERN)
 _PARTS = re.compile(
     r"(\d+)[-/](\d+)[-/](\d+)(?:[T ]+(\d+)[:h](\d+)(?::(\d+)(?:[.,]\d+)?)? ?(Z|UTC|[+-][\d:]+)?)?"
 )
@@ -61,8 +60,7 @@ def read_time(written: str, zone: tzinfo) -> Moment:
 
 
 def _as_iso(written: str) -> str:
-    parts = _PARTS.fullmatch(written) if _TIME.fullmatch(written) else None
-    if not parts:
+    if not (parts := re.fullmatch(TIME_PATTERN, written) and _PARTS.fullmatch(written)):
         return ""
     *date, hour, minute, second = (n and f"{int(n):0{max(2, len(n))}}" for n in parts.groups("")[:6])
     offset = (parts[7] or "").replace("UTC", "Z")

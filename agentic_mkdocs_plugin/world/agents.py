@@ -168,16 +168,13 @@ class Guild:
 def group_packs(documents: Iterable[Document]) -> dict[str, list[Document]]:
     """The folders under `agents/` that hold an agent, not just documents; the shallowest first."""
     packs = grouped((document.pack, document) for document in documents if document.pack)
-    return {
-        pack: packs[pack]
-        for pack in sorted(packs, key=lambda pack: (pack.count("/"), pack))
-        if _holds_an_agent(pack, {document.kind for document in packs[pack]})
-    }
 
+    def holds_an_agent(pack: str) -> bool:
+        """An inbox does not make the founder one."""
+        kinds = {Kind.IDENTITY} if fold(slug_of(pack)) in FOUNDER_NAMES else _PACK_KINDS
+        return any(document.kind in kinds for document in packs[pack])
 
-def _holds_an_agent(pack: str, kinds: set[Kind]) -> bool:
-    """An inbox does not make the founder one."""
-    return Kind.IDENTITY in kinds if fold(slug_of(pack)) in FOUNDER_NAMES else bool(kinds & _PACK_KINDS)
+    return {p: packs[p] for p in sorted(filter(holds_an_agent, packs), key=lambda p: (p.count("/"), p))}
 
 
 def read_agents(
