@@ -60,6 +60,11 @@ _OPENS = re.compile(
     r"\b(?:begin|start|d[eé]but)\b(?: (?:of|de|du)\b)?|from here|à partir d.ici", re.IGNORECASE
 )
 _CLOSES = re.compile(r"^\W*/|\b(?:end|stop|fin)(?:\b(?: (?:of|de|du)\b)?|(?=priv))", re.IGNORECASE)
+# Of Liquid, Jinja and Handlebars. None holds another's start, so many unclosed ones are read only once.
+_TEMPLATE_COMMENT = re.compile(
+    rb"(?s)\{(?:%-? *comment\b(?:(?!\{%-? *comment).)*?endcomment *-?%"
+    rb"|#-?\s(?:(?!\{#).)*?#|\{!(?:(?!\{\{!).)*?\})\}"
+)
 _MERMAID_COMMENT = re.compile(rb"(?<![^\s;>])%%(?!\{)[^\n\"]*(?=\n)|(?<![^\n])[ \t>]*%%(?!\{).*")
 # A tag at either end of a line, as in a sentence it may name a channel; `(privé)`; `[private]`; `privé::`;
 # `**Privé :**`, but no milder word, as in `**Internal:**`, which may head one item among others.
@@ -101,7 +106,8 @@ def without_private_parts(text: str, first_line: int, dialect: Dialect, report: 
     underlined = (text[text.rfind("\n", 0, m.start()) + 1 : m.start()] for m in _UNDERLINED.finditer(text))
     lines = map(_has_a_label, _LABELLED_LINE.finditer(f"\n{text}"))
     tags = map(_is_private_tag, _ELEMENT.finditer(text.encode() if "<" in text else b""))
-    labels = chain(lines, tags, map(_is_private, underlined))
+    templates = _TEMPLATE_COMMENT.findall(text.encode()) if "{" in text else []
+    labels = chain(templates, lines, tags, map(_is_private, underlined))
     if not ("<!--" in text or "%%" in text or _is_marked(text) or any(labels)):
         return text
     bare, told = _without(PrivateSpans.private, text, dialect)
@@ -330,6 +336,7 @@ class PrivateSpans(HiddenSpans):
         hidden = [span._replace(message="") for span in self.all()]
         edges = [edge for span in hidden for edge in span[:2]]
         found = [*hidden, *self._labelled(edges), *self._pairs(hidden), *self._remains(edges)]
+        found += (Span(*comment.span(), "this comment") for comment in self._shown(_TEMPLATE_COMMENT, edges))
         for tag, name, end in self._tags(edges):
             # In `--password <password>` it is a placeholder.
             is_a_tag = end or name.startswith("priv") or self._is_alone(tag.start(), len(tag[0]))

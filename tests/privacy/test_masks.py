@@ -64,7 +64,7 @@ def test_a_contact_detail_is_masked_where_agents_write(load, detail):
      "<details><summary>Privé</summary>\n\nzz\n</details>", "%% privé %%\nzz\n%% /privé %%",
      "<!-- BEGIN PRIVATE -->\nzz\n<!-- END PRIVATE -->", "```mermaid\ngraph TD\n%% zz\nA-->B\n```", "<!-- zz",
      "<!-- A --> zz -->", "- a\n- zz #privé\n  - zz", "zz\nzz #private #y",
-     "**Confidentiel :** zz",
+     "**Confidentiel :** zz", "{% comment %}\nzz\n\nzz\n{%- endcomment %}", "Vu. {# zz #}", "{{!-- zz --}}",
      "- [ ] (privé) zz", "note_privée:: zz", "Vu. [PRIVÉ]zz[/PRIVÉ]", "[^n]: zz\n\n> [!private]\n> zz[^n]"],
 )  # fmt: skip
 def test_a_private_part_is_left_out_and_told(load, part):
@@ -91,7 +91,7 @@ def test_a_private_part_under_the_title_leaves_the_rest_public(load, part):
     "part",
     ["## Private methods\nx", "```\n## Privé\n<private>x</private>\n```", "`<!-- BEGIN PRIVATE -->` x",
      "login --password <password> x", "> [!note]\n> x", "Post in #internal today.",
-     "[Private](https://x.fr) x", "### 3. Draft\nx",
+     "[Private](https://x.fr) x", "### 3. Draft\nx", "`{# x #}` {#a} x {#b}",
      "<!-- private -->\nx"],
 )  # fmt: skip
 def test_what_only_looks_like_one_stays(load, part):
