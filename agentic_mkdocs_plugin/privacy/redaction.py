@@ -18,11 +18,11 @@ from ..findings import Finding, Report
 from ..layouts.kinds import Kind
 from ..layouts.layout import Place
 from ..settings import Settings
-from ..source.comments import without_private_parts
 from ..source.dialect import PROSE, STAMP, Dialect
 from ..source.fields import Field, Fields, Value
 from ..source.names import fold, letters, without_suffix
 from ..source.obsidian import property_nodes
+from ..source.private_parts import without_private_parts
 from ..source.sources import Source
 from . import credentials
 from .credentials import Span

@@ -1,4 +1,4 @@
-"""Drops what an author hid from everyone, or labelled as private. Every line keeps its number.
+"""Drops what an author hid from everyone. Every line keeps its number.
 
 Where a delimiter can be read two ways, it hides, and warns if it hides much.
 """
@@ -6,27 +6,25 @@ Where a delimiter can be read two ways, it hides, and warns if it hides much.
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ..findings import Report
-from .dialect import STAMP, Dialect, events
+from .dialect import Dialect, events
 from .marks import OWN_BLOCK, keep_placeholders, unmarked
 from .open_markup import close_open_markup
-from .private_words import DRAFT, is_private_label
 from .raw_html import HARMLESS_TAGS, Tags, attributes_of
 
-_COMMENT = re.compile(rb"(?<!\\)<!(?=--)|-->")
+COMMENT = re.compile(rb"(?<!\\)<!(?=--)|-->")
 _PERCENTS = re.compile(rb"(?<![\\%])%{2,3}+(?!%)")
 _PERCENTAGE = re.compile(rb"(?<=\d)%%(?!\w)")
 _CLINGS_TO_NEXT_WORD = re.compile(rb"(?<=\s)%%+[^\s.,;:!?)]")
-_ELEMENT = re.compile(
+ELEMENT = re.compile(
     rb"(?<!\\)<(/?)([A-Za-z][\w\x80-\xff-]*+)((?:\s(?:\"[^\"<]*+\"|'[^'<]*+'|[^<>\"'])*+)?/?)>"
 )
 _MAY_BE_HIDDEN = re.compile(r"<[A-Za-z][^<>]*?(?:hidden|none)", re.IGNORECASE)
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
-_EMPTY_ELEMENTS = frozenset({"br", "hr", "img", "input", "source", "wbr"})
+EMPTY_ELEMENTS = frozenset({"br", "hr", "img", "input", "source", "wbr"})
 _LINE_PREFIX = re.compile(rb"(?:[ \t>]|[-*+][ \t]|\d{1,9}[.)][ \t]|\xef\xb7\x90)*+")
 _HEADING = re.compile(rb"\n {0,3}#{1,6}[ \t]")
 _BLANK_LINE = re.compile(rb"\n[ \t>]*+\n")
@@ -38,44 +36,7 @@ _BEFORE_A_LIST = re.compile(rb"\n++" + _ITEM)
 _LIST_BREAK = b"\0"
 """Stands for a mark while the others are taken out. Decoding leaves no NUL in a text."""
 
-# Each starts with a literal, so that a search skips ahead quickly.
-_LABELLED_LINE = re.compile(
-    r"\n(?:[ \t>]|[-*+][ \t](?=[ \t]*>))*+(?:#{1,6}[ \t]+(?P<heading>.+)"
-    r"|\*\*(?P<bold>[^*\n]+)\*\* ?:?$"
-    r"|(?:\[!|!!!|\?\?\?\+?|:::+|```+(?:ad-)?) ?(?P<callout>\w.*)"
-    r"|(?P<quote>(?<=> )[^\w\n]*\w[^:\n]{1,40}(?::|\*\*)))",
-    re.MULTILINE,
-)
-# What the parser takes for a paragraph: a bold line, MkDocs' `!!! note`, and `:::note` up to its `:::`.
-_UNPARSED_LINE = re.compile(rb"(?m)^ *(?:\*\*|!!!|\?\?\?|:::).+")
-_UNPARSED_BLOCK = re.compile(rb"(?m) *(:::+)(?s:.*?)(?:^ *\1$|\Z)|.+(?:\n.+)*+(?:\n+(?:  |\t).*)*+")
-_UNDERLINED = re.compile(r"\n(?:===|---)")
-# With a number before it, `Draft` is a step of a task.
-_NO_PART_OF_A_LABEL = re.compile(
-    rf"{STAMP}|@[\w.-]+|scoring ?: ?\w+|</?\w[^<>]*>"
-    rf"|^(?i:[\W\d]*(?:step |étape )?\d\b(?:\W*(?:{DRAFT.pattern})$)?)"
-)
-_SUMMARY = re.compile(rb"\s*<summary[^<>]*>(.{1,200}?)</summary>", re.DOTALL)
-_OPENS = re.compile(
-    r"\b(?:begin|start|d[eé]but)\b(?: (?:of|de|du)\b)?|from here|à partir d.ici", re.IGNORECASE
-)
-_CLOSES = re.compile(r"^\W*/|\b(?:end|stop|fin)(?:\b(?: (?:of|de|du)\b)?|(?=priv))", re.IGNORECASE)
-# Of Liquid, Jinja and Handlebars. None holds another's start, so many unclosed ones are read only once.
-_TEMPLATE_COMMENT = re.compile(
-    rb"(?s)\{(?:%-? *comment\b(?:(?!\{%-? *comment).)*?endcomment *-?%"
-    rb"|#-?\s(?:(?!\{#).)*?#|\{!(?:(?!\{\{!).)*?\})\}"
-)
-_MERMAID_COMMENT = re.compile(rb"(?<![^\s;>])%%(?!\{)[^\n\"]*(?=\n)|(?<![^\n])[ \t>]*%%(?!\{).*")
-# A tag at either end of a line, as in a sentence it may name a channel; `(privé)`; `[private]`; `privé::`;
-# `**Privé :**`, but no milder word, as in `**Internal:**`, which may head one item among others.
-_MARK = re.compile(
-    r"\n[ >*+-]*(?:\[.\] )?(#\w+|\([\w ]+\)|\[[\w ]+\](?![(\[:])|\w+(?=::)"
-    r"|(?<=\n\*\*)(?i:[\w ]*(?:priv|confiden|publi))[\w ]*(?=:\*\*|\*\* ?:))"
-    r"| [#\[]([^\W\d][\w/-]+)(?=(?: #\S+)*$|\].*\[/)",
-    re.MULTILINE,
-)
 _BLOCKS = ("Heading", "BlockQuote", "CodeBlock", "FootnoteDefinition", "Item", "Paragraph")
-_BOLD_LEVEL = 7
 
 _HIDES_A_SPEAKER = "this comment hides a voice or an entry. Close it earlier, or delete what it hides."
 _HIDES_A_HEADING = "this comment starts inside a line and hides a heading. Start it on a line of its own."
@@ -95,29 +56,14 @@ def without_comments(
     """With `split_lists`, an HTML comment between two lists leaves a mark that keeps them apart."""
     if not ("%%" in text or ("<" in text and ("<!--" in text or _MAY_BE_HIDDEN.search(text)))):
         return text
-    bare, told = _without(HiddenSpans.all, text, dialect, split_lists=split_lists)
+    bare, told = without_spans(HiddenSpans, text, dialect, split_lists=split_lists)
     for index, warning in told:
         report("hidden-by-comment", first_line + index, warning)
     return bare
 
 
-def without_private_parts(text: str, first_line: int, dialect: Dialect, report: Report) -> str:
-    """For the public. The other comments stay, as the parser drops them and warns of them."""
-    underlined = (text[text.rfind("\n", 0, m.start()) + 1 : m.start()] for m in _UNDERLINED.finditer(text))
-    lines = map(_has_a_label, _LABELLED_LINE.finditer(f"\n{text}"))
-    tags = map(_is_private_tag, _ELEMENT.finditer(text.encode() if "<" in text else b""))
-    templates = _TEMPLATE_COMMENT.findall(text.encode()) if "{" in text else []
-    labels = chain(templates, lines, tags, map(_is_private, underlined))
-    if not ("<!--" in text or "%%" in text or _is_marked(text) or any(labels)):
-        return text
-    bare, told = _without(PrivateSpans.private, text, dialect)
-    for index, part in told:
-        report("private-part", first_line + index, f"{part} is left out for the public.")
-    return bare
-
-
-def _without(
-    find: Callable[["PrivateSpans"], list[Span]], text: str, dialect: Dialect, *, split_lists: bool = False
+def without_spans(
+    reader: type["HiddenSpans"], text: str, dialect: Dialect, *, split_lists: bool = False
 ) -> tuple[str, list[tuple[int, str]]]:
     """Also each span's message, with the index of its line."""
     marked = keep_placeholders(text, Tags(text), spare_comments=True)
@@ -128,7 +74,7 @@ def _without(
     kept: list[bytes] = []
     told: list[tuple[int, str]] = []
     position = index = 0
-    for start, end, message in find(PrivateSpans(marked, dialect.boundary)):
+    for start, end, message in reader(marked, dialect.boundary).all():
         before = data[position:start]
         index += before.count(b"\n")
         if message:
@@ -145,42 +91,19 @@ def _without(
     return bare.replace(_LIST_BREAK.decode(), OWN_BLOCK), told
 
 
-def _has_a_label(line: re.Match[str]) -> bool:
-    """A callout's type and its title may each be the label."""
-    return _is_private(re.sub(r"[\] ]", ": ", line["callout"] or "", count=1) or line[line.lastindex or 0])
-
-
-def _is_marked(text: str) -> bool:
-    return any(_is_private(first or last) for first, last in _MARK.findall(f"\n{text}"))
-
-
-def _is_private_tag(tag: re.Match[bytes]) -> bool:
-    """`<private>`, `<div class="private">`, `<p data-private>`, and `<details>` with such a summary."""
-    attributes, summary = attributes_of(tag[3].decode()), _SUMMARY.match(tag.string, tag.end())
-    labels = [tag[2].decode(), *attributes.get("class", "").split(), summary[1].decode() if summary else ""]
-    labels += (value or key[5:] for key, value in attributes.items() if key.startswith("data-"))
-    return any(map(_is_private, labels))
-
-
-def _is_private(written: str) -> bool:
-    """An agent may be named `@secret`."""
-    label = _NO_PART_OF_A_LABEL.sub(":", written).replace("#", ":").strip(": ")
-    return bool(label) and is_private_label(label)
-
-
-def _merged(spans: Iterable[Span]) -> list[Span]:
+def merged(spans: Iterable[Span]) -> list[Span]:
     """In order, and with no overlap."""
-    merged: list[Span] = []
+    joined: list[Span] = []
     for span in sorted(spans):
-        if merged and span.start < merged[-1].end:
-            last = merged[-1]
-            merged[-1] = Span(last.start, max(span.end, last.end), last.message or span.message)
+        if joined and span.start < joined[-1].end:
+            last = joined[-1]
+            joined[-1] = Span(last.start, max(span.end, last.end), last.message or span.message)
         else:
-            merged.append(span)
-    return merged
+            joined.append(span)
+    return joined
 
 
-def _is_in(edges: Sequence[int], position: int) -> bool:
+def is_in(edges: Sequence[int], position: int) -> bool:
     """`edges` are the starts and ends of ranges, in order."""
     return bisect_right(edges, position) % 2 == 1
 
@@ -206,8 +129,8 @@ class HiddenSpans:
     def all(self) -> list[Span]:
         comments = list(self._html_comments())
         edges = [edge for comment in comments for edge in comment[:2]]
-        merged = _merged([*comments, *self._elements(edges), *self._percent_comments(edges)])
-        return [span._replace(message=span.message or self._warning(span)) for span in merged]
+        spans = merged([*comments, *self._elements(edges), *self._percent_comments(edges)])
+        return [span._replace(message=span.message or self._warning(span)) for span in spans]
 
     def _warning(self, span: Span) -> str:
         if self._next(self._boundaries, span.start) < span.end:
@@ -216,7 +139,7 @@ class HiddenSpans:
         return _HIDES_A_HEADING if hides_a_heading and not self._starts_its_line(span.start) else ""
 
     def _html_comments(self) -> Iterator[Span]:
-        found = self._shown(_COMMENT)
+        found = self._shown(COMMENT)
         opener: int | None = None
         depth = latest = 0
         for index, delimiter in enumerate(found):
@@ -236,7 +159,7 @@ class HiddenSpans:
     def _was_left_open(self, first: int, following: Sequence[re.Match[bytes]]) -> bool:
         """Whether a second `<!--`, in a later voice or entry, shows that the first was never closed."""
         second = following[0].start()
-        if self._is_alone(first, len("<!--")) or _is_in(self._indented, second):
+        if self._is_alone(first, len("<!--")) or is_in(self._indented, second):
             return False
         if self._plainly_closes(following[2:]):
             return False
@@ -258,7 +181,7 @@ class HiddenSpans:
         )
 
     def _percent_comments(self, comments: Sequence[int]) -> Iterator[Span]:
-        found = [m for m in self._shown(_PERCENTS, comments) if not _is_in(self._indented, m.start())]
+        found = [m for m in self._shown(_PERCENTS, comments) if not is_in(self._indented, m.start())]
         index = 0
         while index < len(found):
             start, closer = found[index].start(), found[index + 1] if index + 1 < len(found) else None
@@ -281,11 +204,11 @@ class HiddenSpans:
     def _tags(self, comments: Sequence[int]) -> Iterator[tuple[re.Match[bytes], str, int | None]]:
         """Each opening tag, with its name, and where its element ends if it is closed."""
         open_tags = defaultdict[str, list[re.Match[bytes]]](list)
-        for tag in self._shown(_ELEMENT, comments):
+        for tag in self._shown(ELEMENT, comments):
             name = tag[2].decode().lower()
             if not tag[1]:
                 open_tags[name].append(tag)
-            elif open_tags[name] and name not in _EMPTY_ELEMENTS:
+            elif open_tags[name] and name not in EMPTY_ELEMENTS:
                 yield open_tags[name].pop(), name, tag.end()
         yield from ((tag, name, None) for name, tags in open_tags.items() for tag in tags)
 
@@ -295,7 +218,7 @@ class HiddenSpans:
             if "hidden" in attributes or _HIDING_STYLE.search(attributes.get("style", "")):
                 # `<a hidden file>` is a placeholder.
                 is_a_tag = all(value or key == "hidden" for key, value in attributes.items())
-                if end or (is_a_tag and name in _EMPTY_ELEMENTS):
+                if end or (is_a_tag and name in EMPTY_ELEMENTS):
                     yield Span(tag.start(), end or tag.end())
                 elif is_a_tag and name in HARMLESS_TAGS:
                     yield self._unclosed(tag.start())
@@ -303,7 +226,7 @@ class HiddenSpans:
     def _shown(self, pattern: re.Pattern[bytes], hidden: Sequence[int] = ()) -> list[re.Match[bytes]]:
         """Its matches outside code and outside those ranges."""
         found = pattern.finditer(self._data)
-        return [m for m in found if not (_is_in(hidden, m.start()) or _is_in(self._code, m.start()))]
+        return [m for m in found if not (is_in(hidden, m.start()) or is_in(self._code, m.start()))]
 
     def _unclosed(self, start: int) -> Span:
         """It runs to the end of the voice, the entry or the file; from inside a line, of the paragraph."""
@@ -328,76 +251,3 @@ class HiddenSpans:
 
     def _is_inside_a_line(self, closer: int) -> bool:
         return not self._ends_its_line(closer + len("-->")) and not self._starts_its_line(closer)
-
-
-class PrivateSpans(HiddenSpans):
-    def private(self) -> list[Span]:
-        """A part takes with it each comment that it cuts, as half a comment would be shown."""
-        hidden = [span._replace(message="") for span in self.all()]
-        edges = [edge for span in hidden for edge in span[:2]]
-        found = [*hidden, *self._labelled(edges), *self._pairs(hidden), *self._remains(edges)]
-        found += (Span(*comment.span(), "this comment") for comment in self._shown(_TEMPLATE_COMMENT, edges))
-        for tag, name, end in self._tags(edges):
-            # In `--password <password>` it is a placeholder.
-            is_a_tag = end or name.startswith("priv") or self._is_alone(tag.start(), len(tag[0]))
-            if is_a_tag and _is_private_tag(tag):
-                end = tag.end() if name in _EMPTY_ELEMENTS else end or self._unclosed(tag.start()).end
-                found.append(Span(tag.start(), end, "this private element"))
-        parts = [span for span in _merged(found) if span.message]
-        edges = [edge for span in parts for edge in span[:2]]
-        for label, start, end in (block[1:] for block in self._blocks if block[0] == "FootnoteDefinition"):
-            calls = re.finditer(rb"\[\^%b\](?!:)" % re.escape(label.encode()), self._data, re.IGNORECASE)
-            if {_is_in(edges, call.start()) for call in calls} == {True}:
-                parts.append(Span(start, end, "this footnote of a private part"))
-        return _merged(parts)
-
-    def _labelled(self, hidden: Sequence[int]) -> Iterator[Span]:
-        """Callouts, Mermaid's comments, and sections, which end at the next heading as high as theirs."""
-        data, headings = self._data, list[tuple[int, int, str]]()
-        for name, detail, start, end in (block for block in self._blocks if not _is_in(hidden, block[2])):
-            first = unmarked(data[start : min(end, start + 999)].partition(b"\n")[0].decode(errors="ignore"))
-            if name == "Heading":
-                headings.append((start, int(detail["level"][1]), first))
-            elif name == "CodeBlock" and first.lstrip("`~ ").lower().startswith("mermaid"):
-                comments = _MERMAID_COMMENT.finditer(data, start, end)
-                yield from (Span(data.index(b"%%", c.start()), c.end(), "this comment") for c in comments)
-            elif name in ("Item", "Paragraph"):
-                if _is_marked(first if name == "Item" else data[start:end].decode()):
-                    yield Span(start, end, "this text with a private tag")
-            elif (line := _LABELLED_LINE.match(f"\n{first}")) and not line["heading"] and _has_a_label(line):
-                yield Span(start, end, "this private callout")
-        for opening in self._shown(_UNPARSED_LINE, hidden):
-            if (line := _LABELLED_LINE.match(f"\n{opening[0].decode()}")) and line["bold"]:
-                headings.append((opening.start(), _BOLD_LEVEL, line["bold"]))
-            elif line and _has_a_label(line) and (whole := _UNPARSED_BLOCK.match(data, opening.start())):
-                yield Span(*whole.span(), "this private callout")
-        headings.sort()
-        for index, (start, level, label) in enumerate(headings):
-            # The title speaks for the whole file, which the rules have let through.
-            if _is_private(label) and (level > 1 or data[:start].strip()):
-                ends = (at for at, other, _ in headings[index + 1 :] if other <= min(level, 6))
-                yield Span(start, next(ends, len(data)), "this private section")
-
-    def _pairs(self, hidden: Sequence[Span]) -> Iterator[Span]:
-        """From `<!-- BEGIN PRIVATE -->` to its end or the file's; from `<!-- private -->` only to its end."""
-        begun, labelled = list[int](), list[int]()
-        for start, end, _ in hidden:
-            label, closes = _CLOSES.subn(" ", self._data[start:end].decode().strip("<!->%").replace("_", " "))
-            label, opens = _OPENS.subn(" ", label)
-            if not closes and _is_private(label):
-                (begun if opens else labelled).append(start)
-            elif closes and (begun or labelled) and (_is_private(label) or not label.strip()):
-                yield Span(begun.pop() if begun else labelled[0], end, "the text between these comments")
-                labelled.clear()
-        yield from (Span(start, len(self._data), "all after this comment") for start in begun)
-
-    def _remains(self, hidden: Sequence[int]) -> Iterator[Span]:
-        """A comment that starts its line and is never closed; the end of one that an arrow closed early."""
-        for sign in self._shown(_COMMENT, hidden):
-            start, before = sign.start(), bisect_right(hidden, sign.start())
-            is_just_after = before and self._next(self._blank_lines, hidden[before - 1] - 1) > start
-            if sign[0] != b"-->" and self._starts_its_line(start):
-                end = min(self._next(self._blank_lines, start), self._next(self._boundaries, start))
-                yield Span(start, end, "this unclosed comment")
-            elif sign[0] == b"-->" and is_just_after and self._ends_its_line(sign.end()):
-                yield Span(hidden[before - 2], sign.end(), "the rest of this comment")

@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 
 from ..findings import Report
-from .comments import without_private_parts
 from .decoding import without_mojibake
 from .dialect import PROSE
 from .fields import Field
+from .private_parts import without_private_parts
 from .private_words import is_private_label
 
 _DELIMITER = r"-{3,}(?:ya?ml|toml|json)?|[—–]-*|\+{3,}|;{3}|={7}|[<>|]{7}(?: .*)?"
