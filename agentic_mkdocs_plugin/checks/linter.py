@@ -53,8 +53,10 @@ class Linter:
         self._is_private = world.settings.audience == "private"
         self._outcome = Outcome()
 
-    def run(self, workers: int = 1, *, for_a_site: bool = False) -> Outcome:
-        """For a site, workers send back what they have parsed, so that its pages need not parse it again."""
+    def run(
+        self, workers: int = 1, *, for_a_site: bool = False, first: Callable[[], object] = int
+    ) -> Outcome:
+        """For a site, workers send back what they have parsed. Meanwhile this process does `first`."""
         steps = list(self._steps)
         if workers > 1 and len(steps) > _FEWEST_STEPS_TO_SHARE:
             # Longest first, so that the workers end together.
@@ -64,6 +66,8 @@ class Linter:
             documents = {document.path: document for document in self._world.documents}
             tasks = [partial(self._in_any_process, step, os.getpid(), for_a_site) for step in steps]
             with in_parallel(tasks, workers, here_too=True) as results:
+                if for_a_site:
+                    first()
                 for outcome, packed in progress(results, "Checking", len(tasks)):
                     self._add(outcome)
                     if packed:
