@@ -149,5 +149,5 @@ def _write(site: Site, save: _Save, artifacts: Iterable[Artifact]) -> set[str]:
     for path, make, _ in artifacts:
         if (content := make()) is not None:
             save(path, content)
-    site.forget_entries()
+    site.entries.of.cache_clear()
     return site.prose.attached

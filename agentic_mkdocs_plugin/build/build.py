@@ -139,7 +139,8 @@ class Build:
         for path in self.public_attachments:
             findings += PublicFile(path, self.public.attachments[path], self.settings).findings
         findings += (finding for file in self._public_docs for finding in file.findings)
-        findings += gaps.in_the_clone(self.root, self.world, self._checked.linked | self.public_attachments)
+        linked = self._checked.attached | self._checked.attached_in_private | self.public_attachments
+        findings += gaps.in_the_clone(self.root, self.world, linked)
         findings += self._past_and_notes[1]
         if not self._is_private:
             # An upgrade that starts to read a tool's dot-folder must not fail a strict build.
@@ -252,7 +253,7 @@ class Build:
 
     @cached_property
     def _checked(self) -> Outcome:
-        return self.linter.run(self.workers, for_a_site=self.makes_a_site, first=lambda: self._story)
+        return self.linter.run(self.workers, self.makes_a_site, lambda: self.makes_a_site and self._story)
 
     @cached_property
     def _story(self) -> Story | None:

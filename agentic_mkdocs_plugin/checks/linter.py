@@ -34,10 +34,6 @@ class Outcome:
     documents: Sequence[Document] = ()
     """Those that its step has read."""
 
-    @property
-    def linked(self) -> set[str]:
-        return self.attached | self.attached_in_private
-
 
 class Linter:
     """The work is cut into steps, so that workers can share it and a preview can answer between two."""
@@ -53,9 +49,7 @@ class Linter:
         self._is_private = world.settings.audience == "private"
         self._outcome = Outcome()
 
-    def run(
-        self, workers: int = 1, *, for_a_site: bool = False, first: Callable[[], object] = int
-    ) -> Outcome:
+    def run(self, workers: int = 1, for_a_site: bool = False, first: Callable[[], object] = int) -> Outcome:
         """For a site, workers send back what they have parsed. Meanwhile this process does `first`."""
         steps = list(self._steps)
         if workers > 1 and len(steps) > _FEWEST_STEPS_TO_SHARE:
@@ -66,8 +60,7 @@ class Linter:
             documents = {document.path: document for document in self._world.documents}
             tasks = [partial(self._in_any_process, step, os.getpid(), for_a_site) for step in steps]
             with in_parallel(tasks, workers, here_too=True) as results:
-                if for_a_site:
-                    first()
+                first()
                 for outcome, packed in progress(results, "Checking", len(tasks)):
                     self._add(outcome)
                     if packed:

@@ -38,8 +38,8 @@ class Site:
         self.context = context
         self.prose = Prose(context.url_map, context.links, context.language)
         self._environment = environment(context, self.prose, overrides)
-        self._entries = EntryHtml(context, self.prose, self._environment)
-        self._environment.globals.update(entry_html=self._entries.of, entries_html=self._entries.of_events)
+        self.entries = EntryHtml(context, self.prose, self._environment)
+        self._environment.globals.update(entry_html=self.entries.of, entries_html=self.entries.of_events)
         self._top: list[Page | Branch] = [*(item for view in _VIEWS for item in view(context)), *extra]
 
     @cached_property
@@ -107,6 +107,3 @@ class Site:
 
     def render_template(self, name: str, root: str, /, **variables: object) -> str:
         return self._environment.get_template(f"agentic/{name}").render(variables).replace(urls.ROOT, root)
-
-    def forget_entries(self) -> None:
-        self._entries.of.cache_clear()

@@ -165,7 +165,7 @@ class _Builder:
             return
         if kind == "html":
             children = self._raw(unmarked(plain(children)))
-        node.children = children
+        node.children = tuple(children)  # Half the size of a short list.
         for sign, read in self._passes:
             if self._data.find(sign, start, end) >= 0:
                 read(node)

@@ -3,6 +3,7 @@
 import re
 from datetime import UTC, datetime, tzinfo
 from functools import lru_cache
+from sys import intern
 from typing import NamedTuple
 
 TIME_PATTERN = (
@@ -54,7 +55,7 @@ def read_time(written: str, zone: tzinfo) -> Moment:
     try:
         at = datetime.fromisoformat(iso)
         at = at.replace(tzinfo=at.tzinfo or zone)
-        return Moment(written, at, ":" in iso, at.astimezone(UTC), iso[:10], iso[:7])
+        return Moment(written, at, ":" in iso, at.astimezone(UTC), intern(iso[:10]), intern(iso[:7]))
     except (ValueError, OverflowError):
         return Moment(written)
 

@@ -54,7 +54,7 @@ class Node:
         return self.attributes.get(attribute, "") if self.attributes else ""
 
     def holding(self, children: Iterable[Node]) -> Node:
-        node = Node(self.kind, self.value, list(children), self.line, self.level, self.attributes)
+        node = Node(self.kind, self.value, tuple(children), self.line, self.level, self.attributes)
         node.footnote, node.target = self.footnote, self.target
         return node
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import tzinfo
+from sys import intern
 
 from ..layouts.kinds import Kind
 from ..source.dialect import STAMP
@@ -57,7 +58,7 @@ def read_entry(document: Document, start: Node, following: Nodes, zone: tzinfo) 
     body = without_outer_rules(blocks)
     if not level:
         level, body = _take_level(body, labelled=document.kind is not Kind.CHAT)
-    return Entry(document, start.line, read_time(written, zone), author, level, title, body)
+    return Entry(document, start.line, read_time(written, zone), author, level, tuple(title), tuple(body))
 
 
 def _split_item(item: Node) -> tuple[Nodes, Nodes]:
@@ -84,7 +85,7 @@ def _read_head(text: str, sources: re.Pattern[str]) -> tuple[str, str, str, int]
         author = subject[0]  # "@iris a rallumé la lampe": the handle stays in its sentence.
     if leveled := _LEVEL_FIRST.match(text, position):
         level, position = fold(leveled["level"]), leveled.end()
-    return stamp[1], author, level, position
+    return stamp[1], intern(author), intern(level), position
 
 
 def _take_level(body: list[Node], *, labelled: bool) -> tuple[str, list[Node]]:

@@ -78,11 +78,8 @@ class ParseCache:
     def adopt(self, packed: bytes, documents: Mapping[str, Document]) -> None:
         class Unpickler(pickle.Unpickler):
             def find_class(self, module: str, name: str) -> Any:
-                return (
-                    documents.__getitem__
-                    if name == _DOCUMENT_MARK.__name__
-                    else super().find_class(module, name)
-                )
+                is_mark = name == _DOCUMENT_MARK.__name__
+                return documents.__getitem__ if is_mark else super().find_class(module, name)
 
         for document, parsed, derived in Unpickler(io.BytesIO(packed)).load():
             # One that a link led to is parsed here too, and other objects already refer to that tree.

@@ -33,7 +33,7 @@ class Event:
 
     def __init__(self, copies: Sequence[Entry]) -> None:
         """`copies` are the same event in each file that holds it; the first is the one to show."""
-        self.copies = copies
+        self.copies = tuple(copies)
         self.entry = copies[0]
         self.moment = self.entry.moment
 

@@ -2,6 +2,7 @@
 
 import json
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -26,9 +27,13 @@ def index():
     return Index()
 
 
+def previewed(root, cache):
+    return replace(Loaded(root, cache).site.context, on_demand=True)
+
+
 def indexed(index, root, cache=None):
     """The number of steps that the update took, and the files."""
-    steps = len(list(index.update(Loaded(root, cache).site.context, ())))
+    steps = len(list(index.update(previewed(root, cache), ())))
     return steps, {path.removeprefix(FOLDER): make() for path, make in index.files().items()}
 
 
@@ -47,7 +52,7 @@ def test_an_updated_index_redoes_little_and_equals_a_new_one(index, tmp_path):
     assert indexed(index, write(tmp_path, WORLD), cache)[0] == 32
     assert indexed(index, tmp_path, cache)[0] == 0
     write(tmp_path, {"notes/1.md": "Un fulmar", "notes/2.md": "Un albatros"})
-    next(index.update(Loaded(tmp_path, cache).site.context, ()))  # The next edit interrupts it.
+    next(index.update(previewed(tmp_path, cache), ()))  # The next edit interrupts it.
     steps, files = indexed(index, tmp_path, cache)
     assert steps <= 1 and any(b"fulmar" in unpacked(content) for content in files.values())
 

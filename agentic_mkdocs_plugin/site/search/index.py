@@ -56,12 +56,13 @@ class Index:
             if number % _TEXTS_A_STEP == 0:
                 yield
         self._buckets = {number: known for number, known in self._buckets.items() if number in buckets}
-        for number, some in buckets.items():
-            some.sort(key=lambda text: text.order)
+        for number in list(buckets):
+            some = sorted(buckets.pop(number), key=lambda text: text.order)
             if number not in self._buckets or some != self._buckets[number].texts:
                 blocks = _in_blocks(map(self._rows, some))
                 packed = [files.packed([shown for shown, _ in block]) for block in blocks]
-                self._buckets[number] = _Bucket(some, [[terms for _, terms in b] for b in blocks], packed)
+                kept = some if context.on_demand else []  # Only a preview compares them again.
+                self._buckets[number] = _Bucket(kept, [[terms for _, terms in b] for b in blocks], packed)
                 yield
 
     def files(self) -> dict[str, Callable[[], bytes]]:
