@@ -98,7 +98,7 @@ class Loaded:
     @cached_property
     def output(self):
         pages = {f"{url}index.html": self.site.render(page) for url, page in self.site.pages.items()}
-        assets = {f.relative_to(THEME).as_posix(): "" for f in THEME.glob("assets/agentic/*")}
+        assets = {f.relative_to(THEME).as_posix(): "" for f in THEME.glob("assets/agentic/**/*")}
         data = {path: make() for path, make in self.site.data_files().items()}
         return (
             pages
