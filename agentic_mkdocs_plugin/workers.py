@@ -36,7 +36,7 @@ def in_parallel(
 ) -> Iterator[Iterator[_Item]]:
     """Starts the tasks, and yields their results in order. With one worker each runs when it is asked for.
 
-    `here_too` makes this process one of the workers, for results that are costly to send.
+    With `here_too` this process takes tasks too, from the end: put there the results that are costly to send.
     """
     # A fork is not safe on macOS, nor beside another thread.
     if workers < 2 or not tasks or sys.platform != "linux" or threading.active_count() > 1:
@@ -46,17 +46,19 @@ def in_parallel(
 
     # Not ProcessPoolExecutor: when it is interrupted, its thread prints a traceback or never ends.
     fork = multiprocessing.get_context("fork")
-    next_task, processes, pipes = fork.Value("i", 0), [], []
+    left, processes, pipes = fork.Array("i", [0, len(tasks)]), [], []
     try:
         with _stop_signals_held():
             for _ in range(min(workers - here_too, len(tasks))):
                 reader, writer = fork.Pipe(duplex=False)
                 with writer:
-                    process = fork.Process(target=_work, args=(tasks, next_task, writer, os.getpid()))
+                    process = fork.Process(target=_work, args=(tasks, left, writer, os.getpid()))
                     process.start()
                 processes.append(process)
                 pipes.append(reader)
-        yield _results(list(pipes), len(tasks), _taken(tasks, next_task) if here_too else iter(()))
+        yield _results(
+            list(pipes), len(tasks), _taken(tasks, left, from_the_end=True) if here_too else iter(())
+        )
     finally:
         with _stop_signals_held():
             for process, pipe in zip(processes, pipes, strict=True):
@@ -98,7 +100,7 @@ def _results(pipes: "list[Connection]", count: int, own: Iterator[_Done]) -> Ite
         yield result
 
 
-def _work(tasks: Sequence[Callable[[], Any]], next_task: Any, pipe: "Connection", parent: int) -> None:
+def _work(tasks: Sequence[Callable[[], Any]], left: Any, pipe: "Connection", parent: int) -> None:
     """Sends the result or the error of each task that it takes, then None."""
     from concurrent.futures import ThreadPoolExecutor
 
@@ -108,27 +110,24 @@ def _work(tasks: Sequence[Callable[[], Any]], next_task: Any, pipe: "Connection"
     threading.Thread(target=_leave_with, args=(parent,), daemon=True).start()
     # A pipe holds little, and the parent may be busy: a thread waits for it, while the next task runs.
     with ThreadPoolExecutor(1) as sender:
-        for done in _taken(tasks, next_task):
+        for done in _taken(tasks, left, from_the_end=False):
             sender.submit(pipe.send_bytes, pickle.dumps(done))
         sender.submit(pipe.send, None)
 
 
-def _taken(tasks: Sequence[Callable[[], Any]], next_task: Any) -> Iterator[_Done]:
+def _taken(tasks: Sequence[Callable[[], Any]], left: Any, *, from_the_end: bool) -> Iterator[_Done]:
+    """`left` is the start and the end of the tasks that no process has taken."""
     while True:
-        with next_task.get_lock():
-            number = next_task.value
-            next_task.value += 1
-        if number >= len(tasks):
-            return
-        yield {number: _outcome(tasks[number])}
-
-
-def _outcome(task: Callable[[], Any]) -> tuple[Any, Exception | None]:
-    try:
-        return task(), None
-    except Exception as error:
-        error.add_note(f"In a worker: {traceback.format_exc()}")  # A traceback cannot be sent.
-        return None, error
+        with left.get_lock():
+            start, end = left
+            if start == end:
+                return
+            number, left[:] = (end - 1, [start, end - 1]) if from_the_end else (start, [start + 1, end])
+        try:
+            yield {number: (tasks[number](), None)}
+        except Exception as error:
+            error.add_note(f"In a worker: {traceback.format_exc()}")  # A traceback cannot be sent.
+            yield {number: (None, error)}
 
 
 def _leave_with(parent: int) -> None:

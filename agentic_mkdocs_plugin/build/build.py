@@ -24,7 +24,7 @@ from ..checks.linter import Linter, Outcome
 from ..findings import Finding, UserError
 from ..git.process import GitFailed, output, repository_of
 from ..history.git_history import GitHistory, read_work_tree
-from ..history.story import ON_THE_SITE, Story, tell
+from ..history.story import ON_THE_SITE, tell
 from ..privacy.attachments import PublicFile
 from ..privacy.past import ConfigFiles, survey_at
 from ..privacy.selection import Selection, select
@@ -221,7 +221,10 @@ class Build:
         if self._is_private:
             section = audit_section(context, lambda: (self.audit, self.findings + self.repeats))
             return Site(context, overrides, [section])
-        return Site(replace(context, past=None, told=self._story) if self._story else context, overrides)
+        if self.past and not self.on_demand:
+            # The history can read withheld files, so a site that may be published gets only its story.
+            context = replace(context, past=None, told=tell(self.past, self.world, ON_THE_SITE))
+        return Site(context, overrides)
 
     @property
     def _public_docs(self) -> Iterable[PublicFile]:
@@ -253,13 +256,7 @@ class Build:
 
     @cached_property
     def _checked(self) -> Outcome:
-        return self.linter.run(self.workers, self.makes_a_site, lambda: self.makes_a_site and self._story)
-
-    @cached_property
-    def _story(self) -> Story | None:
-        """The history can read withheld files, so a site that may be published gets only its story."""
-        past = None if self.on_demand or self._is_private else self.past
-        return tell(past, self.world, ON_THE_SITE) if past else None
+        return self.linter.run(self.workers, self.makes_a_site)
 
     @property
     def _is_private(self) -> bool:

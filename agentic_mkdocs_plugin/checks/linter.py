@@ -49,24 +49,19 @@ class Linter:
         self._is_private = world.settings.audience == "private"
         self._outcome = Outcome()
 
-    def run(self, workers: int = 1, for_a_site: bool = False, first: Callable[[], object] = int) -> Outcome:
-        """For a site, workers send back what they have parsed. Meanwhile this process does `first`."""
-        steps = list(self._steps)
-        if workers > 1 and len(steps) > _FEWEST_STEPS_TO_SHARE:
-            # Longest first, so that the workers end together.
-            steps.reverse()
-            # One step reads across files. For a site it waits until this process has them all.
-            later = [steps.pop(0)] if for_a_site else []
-            documents = {document.path: document for document in self._world.documents}
-            tasks = [partial(self._in_any_process, step, os.getpid(), for_a_site) for step in steps]
-            with in_parallel(tasks, workers, here_too=True) as results:
-                first()
-                for outcome, packed in progress(results, "Checking", len(tasks)):
-                    self._add(outcome)
-                    if packed:
-                        self._world.cache.adopt(packed, documents)
-            steps = later
-        for step in progress(steps, "Checking"):
+    def run(self, workers: int = 1, for_a_site: bool = False) -> Outcome:
+        """For a site, workers send back what they have parsed."""
+        steps, documents = list(self._steps), {document.path: document for document in self._world.documents}
+        # The last step reads across files. For a site it waits until this process has them all.
+        later = [steps.pop()] if for_a_site and steps else []
+        tasks = [partial(self._in_any_process, step, os.getpid(), for_a_site) for step in steps]
+        workers = workers if len(tasks) > _FEWEST_STEPS_TO_SHARE else 1
+        with in_parallel(tasks, workers, here_too=True) as results:
+            for outcome, packed in progress(results, "Checking", len(tasks)):
+                self._add(outcome)
+                if packed:
+                    self._world.cache.adopt(packed, documents)
+        for step in later:
             self._add(step())
         return self._outcome
 

@@ -1,15 +1,17 @@
 """Our own Jinja environment, which escapes, unlike MkDocs'; and HTML that is rendered once for many uses."""
 
+import operator
 import re
 from collections.abc import Iterable, MutableMapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from html import escape
 from itertools import accumulate
-from types import MethodType
 from typing import Any
 
 import jinja2
-from jinja2.runtime import Context, Macro
+import markupsafe
+from jinja2 import nodes
+from jinja2.compiler import CodeGenerator, Frame
 from markupsafe import Markup
 
 from ..source.fields import as_text
@@ -29,7 +31,7 @@ from .pages import shortened
 from .references import CITATIONS_ON_THE_PAGE
 from .views.world_map import WorldMap
 
-_PLAIN_CALLABLES = {Macro, MethodType, type(cache(str))}
+_escaped = lru_cache(maxsize=4096)(markupsafe.escape)
 _HOLES = ("anchor", "permalink", "stamp", "title", "body")
 _FOLD = '<details class="ag-more ag-rest"'
 _OPENING = 400
@@ -45,21 +47,31 @@ def compiled_templates(environment_name: str) -> jinja2.BytecodeCache | None:
         return None
 
 
-class _Context(Context):
-    def call(self, function: Any, /, *args: Any, **kwargs: Any) -> Any:
-        """Skips Jinja's costly search for `pass_context` marks, for the callables that have none."""
-        if type(function) not in _PLAIN_CALLABLES or hasattr(function, "jinja_pass_arg"):
-            return super().call(function, *args, **kwargs)
-        if kwargs:
-            kwargs.pop("_loop_vars", None)
-            kwargs.pop("_block_vars", None)
-        return function(*args, **kwargs)
+class _Compiler(CodeGenerator):
+    """Jinja's own code asks each function whether it wants the context, and wraps each value in `Markup`."""
+
+    def visit_Call(self, node: nodes.Call, frame: Frame, forward_caller: bool = False) -> None:
+        self.write("environment.call(")
+        self.visit(node.node, frame)
+        self.signature(node, frame, {"caller": "caller"} if forward_caller else None)
+        self.write(")")
+
+    def visit_Template(self, node: nodes.Template, frame: Frame | None = None) -> None:
+        super().visit_Template(node, frame)
+        self.writeline("escape = environment.escape")
 
 
 class _Environment(jinja2.Environment):
-    """docs/performance.md gives what its two changes save."""
+    """None of its functions gets the context. docs/performance.md gives what its changes save."""
 
-    context_class = _Context
+    code_generator_class = _Compiler
+    call = operator.call
+
+    @staticmethod
+    def escape(value: object) -> str:
+        if type(value) is Markup:
+            return value
+        return _escaped(value) if type(value) is str else markupsafe.escape(value)
 
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
         """Jinja's own makes a ChainMap, which is slow to copy for each template that a page imports."""
@@ -75,19 +87,28 @@ def environment(context: SiteContext, prose: Prose, overrides: Sequence[str]) ->
         ),
         extensions=["jinja2.ext.i18n"],
         autoescape=True,
-        bytecode_cache=compiled_templates("pages-2"),  # Count it up when an option here changes.
+        bytecode_cache=compiled_templates("pages-3"),  # Count it up when an option or `_Compiler` changes.
         auto_reload=False,
         trim_blocks=True,
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
-    translatable: Any = env
-    translatable.install_gettext_callables(context.language.gettext, context.language.ngettext, newstyle=True)
+    language, words = context.language, cache(lambda text: Markup(context.language.gettext(text)) % {})
 
+    def gettext(text: str, /, **values: object) -> Markup:
+        return Markup(language.gettext(text)) % values if values else words(text)
+
+    def ngettext(one: str, many: str, count: int, /, **values: object) -> Markup:
+        return Markup(language.ngettext(one, many, count)) % {"num": count, **values}
+
+    vars(env)["newstyle_gettext"] = True  # So that `{% trans %}` passes its values to those two.
     env.globals.update(
+        _=gettext,
+        gettext=gettext,
+        ngettext=ngettext,
         world=context.world,
         url_map=context.url_map,
-        language=context.language,
+        language=language,
         links=prose.links,
         references=context.references,
         citations_on_the_page=CITATIONS_ON_THE_PAGE,

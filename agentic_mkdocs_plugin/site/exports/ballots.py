@@ -39,7 +39,10 @@ def voter_files(context: SiteContext, folder: str, ballots: Sequence[Ballot]) ->
 def session_link(context: SiteContext, session: Session, separator: str) -> str:
     """A `data:` URL, as two more files for each session would outnumber its pages."""
     table = _table(context, separator, lambda: [(session, session.counted)])
-    return f"data:text/csv;charset=utf-8,{quote(table, safe=',;:/@')}"
+    # A table has few distinct characters, and `quote` takes each one in turn. The `%` must come first.
+    for character in ("%", *set(table) - {"%"}):
+        table = table.replace(character, quote(character, safe=",;:/@"))
+    return f"data:text/csv;charset=utf-8,{table}"
 
 
 def _both_forms(context: SiteContext, folder: str, cast: _Cast) -> Files:

@@ -126,7 +126,7 @@ class InlineHtml:
         return _HELD_PIECE.sub(lambda piece: self._held[int(piece[1])], html) if self._held else html
 
     def _all(self, nodes: Nodes) -> str:
-        return "".join([self._one(node) for node in nodes])
+        return "".join(map(self._one, nodes))
 
     def _one(self, node: Node) -> str:
         if node.kind == "text":
