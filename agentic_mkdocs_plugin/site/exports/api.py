@@ -153,7 +153,8 @@ def entry_fields(entry: Entry) -> _Item:
 
 
 def _one_item_a_line(items: Callable[[], list[_Item]]) -> str:
-    lines = ",".join(f"\n{json.dumps(item, ensure_ascii=False)}" for item in items())
+    encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+    lines = ",".join([f"\n{encode(item)}" for item in items()])
     # So that a script may paste the JSON into a page.
     return f"[{lines}\n]\n".replace("<", "\\u003c")
 

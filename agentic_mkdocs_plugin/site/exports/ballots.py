@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, partial
+from functools import lru_cache, partial
 from urllib.parse import quote
 
 from ...world.sessions import Session, Voice
@@ -50,18 +50,21 @@ def _both_forms(context: SiteContext, folder: str, cast: _Cast) -> Files:
 
 
 def _table(context: SiteContext, separator: str, cast: _Cast) -> str:
-    text, guilds = io.StringIO(), Guilds(context.world.first_guild_of)
-    # It stops a spreadsheet from reading a world's text as a formula.
-    inert = cache(partial(_FORMULAS[separator].sub, "'"))
-    writer = csv.writer(text, delimiter=separator)
-    writer.writerow(_COLUMNS)
+    guilds, cells = Guilds(context.world.first_guild_of), partial(_cells, separator)
+    rows = [cells(*_COLUMNS)]
     for session, voices in cast():
-        about = session.moment.iso, inert(session.document.label), inert(session.document.path), session.type
+        about = cells(session.moment.iso or "", session.document.label, session.document.path, session.type)
         for voice in voices:
-            start = (*about, inert(voice.voter), inert(guilds.of(voice)))
-            for rank in voice.ranks:
-                writer.writerow((*start, inert(rank.option), rank.number))
-            if not voice.ranks:
-                writer.writerow((*start, voice.score or "abstention", ""))
+            start = separator.join((about, cells(voice.voter, guilds.of(voice)), ""))
+            ends = [cells(rank.option, str(rank.number)) for rank in voice.ranks]
+            rows += [start + end for end in ends or [cells(voice.score or "abstention", "")]]
     # The byte order mark tells Excel that this is UTF-8.
-    return f"\ufeff{text.getvalue()}"
+    return "\ufeff" + "\r\n".join(rows) + "\r\n"
+
+
+@lru_cache(maxsize=4096)
+def _cells(separator: str, *texts: str) -> str:
+    """A part of a row. An apostrophe stops a spreadsheet from reading a world's text as a formula."""
+    row = io.StringIO()
+    csv.writer(row, delimiter=separator).writerow(_FORMULAS[separator].sub("'", text) for text in texts)
+    return row.getvalue().removesuffix("\r\n")

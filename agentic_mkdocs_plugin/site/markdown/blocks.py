@@ -75,7 +75,8 @@ class BlockHtml(InlineHtml):
             parts.append(self._one(node))
         parts.append("</section>" if amended else "")
         notes: list[str] = []
-        while waiting := list(self._footnotes.items())[len(notes) :]:  # A note may call another.
+        while len(notes) < len(self._footnotes):  # A note may call another.
+            waiting = list(self._footnotes.items())[len(notes) :]
             notes += (f'<li id="{self._note_id(n)}">{self._all(note.children)}</li>' for note, n in waiting)
         parts.append(f'<ol class="ag-footnotes">{"".join(notes)}</ol>' if notes else "")
         return self._finished("".join(parts))

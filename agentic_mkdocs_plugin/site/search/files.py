@@ -19,7 +19,7 @@ from array import array
 from bisect import bisect
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping
-from functools import partial
+from functools import lru_cache, partial
 from itertools import cycle
 
 FOLDER = "assets/agentic/search-index/"
@@ -81,6 +81,7 @@ def packed(header: object) -> bytes:
     return _script(zlib.compress(_line(header), 4))
 
 
+@lru_cache(maxsize=4096)
 def _shard_of(key: str, shards: int) -> int:
     value = 0
     for character in key:
