@@ -15,8 +15,8 @@ from ..world.assembly import World
 from ..world.documents import Document, is_amendment, slug_of
 from ..world.entries import LEVELS, TURNING_LEVELS, Entry, starts_entry
 from ..world.handles import FOUNDER_NAMES
+from ..world.mail import box_of, named_in_file
 from ..world.regards import Regard
-from ..world.timeline import box_of, named_in_file
 
 _IDENTITY_FIELDS = (
     "name", "full_name", "path", "description", "section_type", "version", "lang", "date",

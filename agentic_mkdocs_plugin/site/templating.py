@@ -19,9 +19,10 @@ from ..source.marks import HOLE
 from ..source.names import fold, slug
 from ..source.times import Moment
 from ..source.tree import Nodes, one_line, plain, walk
+from ..world.chat import Reply
 from ..world.documents import Document
 from ..world.entries import Entry
-from ..world.timeline import Event, Reply
+from ..world.timeline import Event
 from ..world.voting import by_guild, margin
 from .context import SiteContext
 from .document_history import changed_passages, word_diff

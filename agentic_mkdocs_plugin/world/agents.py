@@ -17,7 +17,8 @@ from ..source.fields import Fields, Value, as_text
 from ..source.names import fold, letters, natural_order, slug
 from ..source.tree import Node, Nodes, Row, columns_of, lines, one_line, plain, walk
 from .documents import AFTER_A_NAME, Document, labelled, slug_of
-from .handles import FOUNDER_NAMES, HANDLE, NAME_PATTERN, Handles, guild_name, memberships
+from .guilds import guild_name, memberships
+from .handles import FOUNDER_NAMES, HANDLE, NAME_PATTERN, Handles
 from .regards import Regard, read_regards
 from .sessions import Session
 from .streams import Stream

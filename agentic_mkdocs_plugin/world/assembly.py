@@ -18,17 +18,19 @@ from ..source.sources import Source
 from ..source.times import NEVER, Moment
 from . import protocols, sessions, streams
 from .agents import Agent, Guild, Skills, gather_guilds, group_packs, read_agents, read_team
+from .chat import Chat
 from .decisions import Decision, gather_decisions
 from .documents import Document, slug_of
 from .entries import Entry
 from .handles import FOUNDER_NAMES, Handles
+from .mail import Letter, conversations
 from .parse_cache import ByDocument, ParseCache
 from .protocols import Protocol, gather_protocols
 from .regards import Regard, subject_order
 from .scribes import Scribes
 from .sessions import Session
 from .streams import Stream, log_start
-from .timeline import Chat, Event, Letter, conversations, merge, whole_file_entry
+from .timeline import Event, merge, whole_file_entry
 from .voting import Votes
 
 _READERS: dict[Kind, Callable[[Document, Handles, Settings, Report], object]] = {
@@ -291,7 +293,7 @@ class World:
 
     @cached_property
     def conversations(self) -> dict[tuple[str, ...], list[Letter]]:
-        return conversations(self.documents, self.handles)
+        return conversations(self.of_kind(Kind.MAIL), self.handles)
 
     @cached_property
     def conversation_of(self) -> dict[Document, tuple[str, ...]]:

@@ -10,9 +10,9 @@ from ...source.names import letters
 from ...source.tree import BLOCK_KINDS, Node, Nodes, one_line, plain
 from ...workers import in_batches
 from ...world.documents import Document
+from ...world.mail import named_in_file
 from ...world.protocols import Statement
 from ...world.sessions import Session, Voice
-from ...world.timeline import named_in_file
 from ..context import SiteContext
 
 _FILES_A_SHARE = 50

@@ -14,10 +14,11 @@ from typing import NamedTuple
 from ...grouping import grouped
 from ...layouts.kinds import STREAM_KINDS, Kind
 from ...source.names import natural_order
+from ...world.chat import Reply, in_threads
 from ...world.documents import Document
 from ...world.entries import LEVELS, TURNING_LEVELS
 from ...world.streams import newest_first
-from ...world.timeline import Event, Reply, in_threads
+from ...world.timeline import Event
 from ..addresses import urls
 from ..addresses.url_map import UNDATED
 from ..context import SiteContext

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from ...source.marks import BOLD, CODE, END, unmarked
 from ...source.names import fold, letters
 from ...source.tree import Node, Nodes, lines, one_line, plain, without_outer_rules
-from ..handles import HANDLE, NAME_PATTERN, guild_in_heading
+from ..guilds import guild_in_heading
+from ..handles import HANDLE, NAME_PATTERN
 from .ballots import Ballot
 from .model import Line
 from .words import EVERYONE, LABEL, QUESTION, ROUND, VERDICT, words_of
