@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
 from ..findings import UserError
 from ..git.log import SHALLOW, Commit
@@ -54,7 +53,7 @@ def as_markdown(story: Story, world: World) -> Iterator[str]:
     days = sorted(day.day for day in story.days if day.day)
     yield " ".join(["# Changes", " to ".join(dict.fromkeys(days[:1] + days[-1:]))]).strip()
     every = (news for day in story.days for news in day.news)
-    in_any_file = (replace(news, source="", label="") if news.entries else news for news in every)
+    in_any_file = (news._replace(source="", label="") if news.entries else news for news in every)
     lines = lines_of(folded(in_any_file), world, Language("en"))
     sections = grouped((_section(line.news), line) for line in lines)
     for title in sorted(sections):

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from subprocess import DEVNULL, Popen
 from threading import Lock
@@ -44,6 +45,7 @@ class Blobs:
     def __init__(self, top: Path) -> None:
         self.top, self._stack, self._lock = top, ExitStack(), Lock()
         self._git: Popen[bytes] | None = None
+        self.read = lru_cache(maxsize=32)(self._read)  # One edit's old text is the next one's new text.
 
     def __enter__(self) -> "Blobs":
         return self
@@ -52,8 +54,9 @@ class Blobs:
         with self._lock:
             self._git = None
             self._stack.close()
+            self.read.cache_clear()
 
-    def read(self, blob: str) -> bytes:
+    def _read(self, blob: str) -> bytes:
         """An empty id stands for a file that does not exist."""
         if not blob:
             return b""

@@ -160,6 +160,8 @@ def _pair(
     old: Sequence[Item], new: Sequence[Item], key: _Key
 ) -> tuple[list[Item], list[Item], list[tuple[Item, Item]]]:
     """The old and the new that are left alone, and the pairs. Each item serves once."""
+    if not (old and new):
+        return list(old), list(new), []
     waiting: defaultdict[Hashable, deque[int]] = defaultdict(deque)
     for index, item in enumerate(new):
         waiting[key(item)].append(index)

@@ -71,7 +71,8 @@ def _around_the_difference(old: bytes, new: bytes) -> tuple[list[bytes], list[by
 
 def _is_closed(text: bytes) -> bool:
     """A comment that stays open hides the entries after it."""
-    return text.count(b"<!--") == text.count(b"-->") * (b"<!--" in text) and not text.count(b"%%") % 2
+    opened = text.count(b"<!--")
+    return not (opened and opened != text.count(b"-->")) and not text.count(b"%%") % 2
 
 
 def _longest(most: int, holds: Callable[[int], bool]) -> int:

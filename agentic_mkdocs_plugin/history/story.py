@@ -4,7 +4,6 @@ import re
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
 from functools import cache
 from itertools import groupby
 from typing import NamedTuple
@@ -12,19 +11,16 @@ from typing import NamedTuple
 from ..git.log import Commit, Edit
 from ..grouping import grouped
 from ..layouts.kinds import Kind
-from ..privacy.selection import Selection
-from ..source.sources import Source, source_from
 from ..source.times import Moment
 from ..world.assembly import World
 from ..world.documents import Document
 from ..world.entries import Entry
-from ..world.parse_cache import ParseCache
 from ..world.protocol_status import STATUSES
 from ..world.protocols import Protocol
-from .compare import FIELDS, Change, changes
-from .excerpts import Pair, excerpts
+from .compare import FIELDS, Change
 from .git_history import GitHistory
-from .record import Item, entry_item, gist, items, text_of
+from .record import Item, entry_item, gist, text_of
+from .rewind import Difference, Rewind
 
 _FIRST_KINDS = (Kind.IDENTITY, Kind.SESSION, Kind.PROTOCOL, Kind.REGARD, Kind.RELATIONAL, Kind.FEED)
 _MARKUP_OF_THE_RECORD = re.compile(r" <(?:https?:|mailto:)[^>]*>")
@@ -47,8 +43,7 @@ class NamedEntry(NamedTuple):
     today: Entry | None
 
 
-@dataclass(frozen=True)
-class News:
+class News(NamedTuple):
     """One line of the story. For the public its words come from today's world, so no old text shows."""
 
     item: str
@@ -100,7 +95,7 @@ def tell(past: GitHistory, today: World, bounds: Bounds, is_wanted: Callable[[Co
         return (past.moment(commit.time).day, is_wanted(commit)) if commit.id else (None, True)
 
     with past.work.blobs:
-        rewind, writer, commits = _Rewind(past, bounds.parsed), _NewsWriter(today), past.mainline()
+        rewind, writer, commits = Rewind(past, today, bounds.parsed), _NewsWriter(today), past.mainline()
         while commits and not day_of(commits[-1])[1]:
             commits.pop()
         # After a rebase, one day may come twice.
@@ -125,79 +120,8 @@ def tell(past: GitHistory, today: World, bounds: Bounds, is_wanted: Callable[[Co
 def folded(news: Iterable[News]) -> list[News]:
     """One line for each thing that happened, with all the entries that one agent put in one file."""
     lines = grouped(((n.item, n.change, n.source, n.label, n.agent, n.status), n) for n in news)
-    joined = (replace(same[0], entries=tuple(e for n in same for e in n.entries)) for same in lines.values())
+    joined = (same[0]._replace(entries=tuple(e for n in same for e in n.entries)) for same in lines.values())
     return sorted(joined, key=lambda n: (list(FIELDS).index(n.item), n.agent * bool(n.entries), n.source))
-
-
-class _Difference(NamedTuple):
-    before: World
-    after: World
-    changes: Sequence[Change]
-    edits: Mapping[str, Edit]
-    """By the path that is shown."""
-    moves: Mapping[str, str]
-    present: set[str]
-    """The paths that were there before."""
-
-
-class _Rewind:
-    """Goes back through a world's states. It reads only the files on which a day's changes depend."""
-
-    def __init__(self, past: GitHistory, most_bytes: int) -> None:
-        self._past, self._most_bytes = past, most_bytes
-        self._caches = ParseCache(), ParseCache()
-        """One for the days with no protocol, which would make the other forget them all."""
-        self.blobs = past.newest_texts()
-        """The state that it has reached: the blob of each path."""
-        self._place, self._empty = cache(past.place), cache(lambda path: source_from(path, b""))
-        self._whole = cache(lambda path, blob: past.as_shown(past.work.source(path, blob)))
-        conventions = (root.convention for root in past.given.layout.roots)
-        self._team_files = tuple(f"{each.team_file}.md" for each in conventions if each.team_file)
-
-    def undo(self, edits: Sequence[Edit]) -> _Difference:
-        past, texts = self._past, self._texts(edits)
-        by_path = {past.shown.get(edit.path, edit.path): edit for edit in edits}
-        after = self._world(edits, {e.path: texts[e.path][1] for e in edits if e.new and e.path in texts})
-        new = list(items(after, by_path))  # Now, while the cache holds what the day after has read.
-        self.blobs |= {edit.path: edit.old for edit in edits}
-        self.blobs = {path: blob for path, blob in self.blobs.items() if blob}
-        before = self._world(edits, {e.path: texts[e.path][0] for e in edits if e.old and e.path in texts})
-        moves = {edit.origin.path: path for path, edit in by_path.items() if edit.origin and not edit.old}
-        found = changes(list(items(before, by_path)), new, moves)
-        return _Difference(before, after, found, by_path, moves, {past.shown.get(p, p) for p in self.blobs})
-
-    def _texts(self, edits: Iterable[Edit]) -> dict[str, Pair]:
-        """Of the files that are not to be read whole."""
-        read, kinds = self._past.work.read, {edit: self._place(edit.path).kind for edit in edits}
-        texts = {e.path: (read(e.path, e.old), read(e.path, e.new)) for e in kinds if kinds[e] != "protocol"}
-        for kind in {kind for kind in kinds.values() if kind.dialect.has_entries}:
-            texts |= excerpts({edit.path: texts[edit.path] for edit in kinds if kinds[edit] is kind})
-        too_long = (path for path, (old, new) in texts.items() if len(old) + len(new) > self._most_bytes)
-        return texts | {path: (b"", self._past.shown.get(path, path).encode()) for path in too_long}
-
-    def _world(self, edits: Sequence[Edit], texts: Mapping[str, bytes]) -> World:
-        """A protocol's page comes from all the files that state it, and an agent's from its whole pack."""
-        past, places = self._past, [self._place(edit.path) for edit in edits]
-        has_protocols, packs = any(p.kind is Kind.PROTOCOL for p in places), {p.pack for p in places}
-        sources: dict[str, Source] = {}
-        stand_ins: dict[tuple[str | None, Kind], str] = {}
-        for path, blob in self.blobs.items():
-            place = self._place(path)
-            if path in texts:
-                sources[path] = past.as_shown(source_from(path, texts[path]))
-            elif (
-                (place.kind is Kind.PROTOCOL and has_protocols)
-                or (place.kind is Kind.IDENTITY and place.pack in packs)
-                or path.lower().endswith(self._team_files)
-            ):
-                sources[path] = self._whole(path, blob)
-            elif place.pack:
-                stand_ins[place.pack, place.kind] = path
-        sources |= {path: self._empty(past.shown.get(path, path)) for path in stand_ins.values()}
-        by_path = {sources[path].path: self._place(path) for path in sorted(sources)}
-        shown = tuple(sources[path] for path in sorted(sources))
-        selection = Selection(past.given.layout, shown, by_path, {}, frozenset())
-        return World(selection, past.settings, self._caches[has_protocols])
 
 
 class _NewsWriter:
@@ -205,9 +129,9 @@ class _NewsWriter:
         self._today, self._is_private = today, today.settings.audience == "private"
         self._documents = {document.path: document for document in today.documents}
         self._agent_labels = {agent.slug: agent.label for agent in today.agents}
-        self._by_stamp = cache(self._index_entries)
+        self._feeds, self._by_stamp = today.of_kind(Kind.FEED), cache(self._index_entries)
 
-    def news(self, difference: _Difference) -> list[News]:
+    def news(self, difference: Difference) -> list[News]:
         before, after, _, edits, moves, _ = difference
         old, new = ({each.path: each for each in world.documents} for world in (before, after))
         found = []
@@ -235,23 +159,23 @@ class _NewsWriter:
 
     def _told(self, change: Change, then: World, written: Document, time: int) -> News:
         item, old, document = change.latest, change.old or {}, self._documents.get(written.path)
-        world, shown = (self._today, document) if document else (then, written)
-        seat = world.seat_in(shown, item.get("author") or "")
+        shown, author = document or written, item.get("author") or ""
+        seat = self._today.seat_in(shown, author) or ("" if document else then.seat_in(written, author))
         news = News(change.item, change.change, written.path, shown.label, written.kind, document, time, seat)
+        if change.item == "entry":
+            return news._replace(entries=(self._named(item),))
         if change.item == "protocol":
             protocol = self._today.protocols.get(int(item["id"][2:]))
             label = protocol.label if protocol else f"{item['id']} — {item['name']}".removesuffix(" — ")
-            news = replace(news, label=label, protocol=protocol, agent="")
+            news = news._replace(label=label, protocol=protocol, agent="")
         elif change.item == "agent":
             label = self._agent_labels.get(item["slug"]) or item["label"]
-            news = replace(news, label=label, agent=item["slug"])
-        elif change.item == "entry":
-            return replace(news, entries=(NamedEntry(_name(item), self._entry_today(item)),))
+            news = news._replace(label=label, agent=item["slug"])
         if "status" in change.fields or (change.item == "protocol" and not old):
-            return replace(news, status=item["status"] or "", former=old.get("status") or "")
+            return news._replace(status=item["status"] or "", former=old.get("status") or "")
         if change.item == "file" and "source" in change.fields:
-            return replace(news, change="moved", former=old["source"], is_edited="digest" in change.fields)
-        return replace(news, is_recounted="verdict" in change.fields)
+            return news._replace(change="moved", former=old["source"], is_edited="digest" in change.fields)
+        return news._replace(is_recounted="verdict" in change.fields)
 
     def _for_the_public(self, news: News) -> News | None:
         if not news.document or news.change == "removed" or (news.item == "protocol" and not news.protocol):
@@ -259,25 +183,24 @@ class _NewsWriter:
         if news.item == "agent" and news.agent not in self._agent_labels:
             return None
         if news.entries:
-            entry = news.entries[0].today if news.change == "added" else None
-            return replace(news, entries=(NamedEntry(_name(entry_item(entry)), entry),)) if entry else None
+            return news if news.change == "added" and news.entries[0].today else None
         is_known = news.status in (*STATUSES, "active", "inactive", news.protocol and news.protocol.status)
-        return replace(news, status=news.status if is_known else "", former="")
+        return news._replace(status=news.status if is_known else "", former="")
 
-    def _entry_today(self, item: Item) -> Entry | None:
-        """The one that still has its stamp, author and name, in its file or in a rotated feed."""
-        feeds = self._today.of_kind(Kind.FEED) if item["kind"] == "feed" else ()
+    def _named(self, item: Item) -> NamedEntry:
+        """Today's, if one still has its stamp, author and name, in its file or in a rotated feed."""
+        name, feeds = _name(item), self._feeds if item["kind"] == "feed" else ()
         for document in filter(None, (self._documents.get(item["source"]), *feeds)):
             for entry in self._by_stamp(document).get((item["stamp"], item["author"] or ""), ()):
-                if gist(_name(entry_item(entry))) == gist(_name(item)):
-                    return entry
-        return None
+                if gist(today := _name(entry_item(entry))) == gist(name):
+                    return NamedEntry(today, entry)
+        return NamedEntry(name, None)
 
     def _index_entries(self, document: Document) -> Mapping[tuple[str, str], list[Entry]]:
         entries = self._today.streams[document].entries if document in self._today.streams else ()
         return grouped(((entry.moment.written, entry.author), entry) for entry in entries)
 
-    def _each_letter_once(self, news: Iterable[News], difference: _Difference) -> Iterator[News]:
+    def _each_letter_once(self, news: Iterable[News], difference: Difference) -> Iterator[News]:
         """A letter has a copy in `inbox/` and one in `sent/`, which may come on different days."""
         news, seen = list(news), Counter[object]()
         worlds = (*difference[:2], self._today) if any(each.kind is Kind.MAIL for each in news) else ()
@@ -286,12 +209,12 @@ class _NewsWriter:
         for each in news:
             same = copies.get(each.source if each.item == "file" else "", frozenset())
             seen[each.change, same] += 1
-            is_known = each.change == "added" and not same.isdisjoint(difference.present)
+            is_known = each.change == "added" and any(map(difference.was_there, same))
             if not same or (seen[each.change, same] == 1 and not is_known):
                 yield each
 
 
-def _source_of(change: Change, difference: _Difference) -> str | None:
+def _source_of(change: Change, difference: Difference) -> str | None:
     """The changed file to which a change is due."""
     item, worlds = change.latest, (difference.after, difference.before)
     if change.item == "protocol":

@@ -61,9 +61,12 @@ class PastJudge:
 
     def is_public(self, path: str, blob: str) -> bool:
         """Whether today's rules let through that text, at that path."""
-        if blob == self._work.blob_on_disk(path):
-            return bool(blob) and self._today.decisions[path].public
-        return bool(blob) and self._rules.decide(path, self._marks(path, blob)).public
+        if not blob:
+            return False
+        today = self._today
+        if blob == self._work.blob_on_disk(path) or self._marks(path, blob) == today.inputs.files.get(path):
+            return today.decisions[path].public
+        return self._rules.decide(path, self._marks(path, blob)).public
 
     def last_public_edit(self, path: str) -> Edit | None:
         """The last commit of a public file, if the public had what it wrote."""

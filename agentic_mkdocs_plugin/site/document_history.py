@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from heapq import nlargest
 from itertools import groupby, islice, pairwise
 from typing import NamedTuple
@@ -38,10 +38,14 @@ Runs = Sequence[tuple[str, str]]
 class Step(NamedTuple):
     moment: Moment
     author: str
-    texts: tuple[str, str] | None
-    """Before and after."""
     commit: Commit | None = None
     copy: Document | None = None
+    is_creation: bool = False
+    passages: Sequence[Runs] | None = None
+    """None where its texts are not compared."""
+
+    def between(self, new: str, old: str) -> "Step":
+        return self._replace(is_creation=not old, passages=changed_passages(old, new) if old else None)
 
 
 class DocumentHistories:
@@ -74,38 +78,38 @@ class DocumentHistories:
 
     def commits(self, document: Document) -> list[Step]:
         """Newest first."""
-        if not (past := self._past):
-            return []
+        return (self._commits_of([document]) if self._on_demand else self._written_commits).get(document, [])
 
-        def text(blob: str) -> str:
+    @cached_property
+    def _written_commits(self) -> dict[Document, list[Step]]:
+        """All at once, so that git is started once."""
+        return self._commits_of(self._written)
+
+    def _commits_of(self, documents: Iterable[Document]) -> dict[Document, list[Step]]:
+        if not (past := self._past):
+            return {}
+
+        @lru_cache(maxsize=2)
+        def text(path: str, blob: str) -> str:
             try:
-                return decode(past.work.read(document.path, blob))
+                return decode(past.work.read(path, blob))
             except NotText:
                 return ""
 
-        with past.work.blobs:
-            return [
-                Step(
-                    past.moment(edit.commit.time),
-                    _author(edit.commit),
-                    (text((edit.origin or edit).old), text(edit.new)) if number < COMPARED else None,
-                    edit.commit if edit.commit.id else None,
-                )
-                for number, edit in enumerate(self._edits(document)[:LISTED])
-            ]
+        def steps(document: Document) -> Iterator[Step]:
+            for number, edit in enumerate(self._edits(document)[:LISTED]):
+                step = Step(past.moment(edit.commit.time), _author(edit.commit), edit.commit)
+                texts = (text(document.path, blob) for blob in (edit.new, (edit.origin or edit).old))
+                yield step.between(*texts) if number < COMPARED else step
 
-    def copies(self, document: Document) -> list[Step]:
+        with past.work.blobs:
+            return {document: list(steps(document)) for document in documents}
+
+    def copies(self, document: Document) -> Iterator[Step]:
         """Newest first. A copy is stamped with the time at which the next text replaced it."""
-        zone = self._world.settings.timezone
-        return [
-            Step(
-                time_in_name(copy.stem, zone),
-                later.fields.text("updated_by"),
-                (copy.source.body or "", later.source.body or "") if number < COMPARED else None,
-                copy=copy,
-            )
-            for number, (later, copy) in enumerate(pairwise([document, *self._copies.get(document, ())]))
-        ]
+        for number, (later, copy) in enumerate(pairwise([document, *self._copies.get(document, ())])):
+            step = Step(time_in_name(copy.stem, copy.zone), later.fields.text("updated_by"), copy=copy)
+            yield step.between(later.source.body or "", copy.source.body or "") if number < COMPARED else step
 
     def _read_edits(self, document: Document) -> Sequence[Edit]:
         if not self._past or document.kind is Kind.VERSION:

@@ -25,7 +25,7 @@ from ..world.entries import Entry
 from ..world.timeline import Event
 from ..world.voting import by_guild, margin
 from .context import SiteContext
-from .document_history import changed_passages, word_diff
+from .document_history import word_diff
 from .language import THEME
 from .markdown.blocks import Prose
 from .pages import shortened
@@ -122,7 +122,6 @@ def environment(context: SiteContext, prose: Prose, overrides: Sequence[str]) ->
         by_guild=lambda session: by_guild(session, context.world.first_guild_of),
         margin=margin,
         word_diff=lambda old, new: word_diff(plain(old), plain(new)),
-        changed_passages=changed_passages,
         histories=context.histories,
         href=context.url_map.href,
         prose=prose.blocks,

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agentic_mkdocs_plugin.history import story
+from agentic_mkdocs_plugin.history import rewind, story
 from agentic_mkdocs_plugin.history.compare import changes
 from agentic_mkdocs_plugin.history.excerpts import excerpts
 from agentic_mkdocs_plugin.history.record import items
@@ -96,9 +96,9 @@ def test_a_long_feed_is_not_parsed_whole_and_a_rotation_adds_no_entry(repository
     repository.commit(1, {FEED: front(entries(range(5000)), updated_at="2026-09-01")})
     rotated = {FEED: front(entries(range(4000, 5003)), updated_at="2026-09-02")}
     repository.commit(2, rotated | {"records/feed/2026-08.md": entries(range(4000))})
-    sizes, source_from = [], story.source_from
+    sizes, source_from = [], rewind.source_from
     monkeypatch.setattr(
-        story, "source_from", lambda path, text: sizes.append(len(text)) or source_from(path, text)
+        rewind, "source_from", lambda path, text: sizes.append(len(text)) or source_from(path, text)
     )
     assert [line.partition(" · ")[0] for line in lines(repository.site())] == [
         "3 entrées ajoutées FEED",

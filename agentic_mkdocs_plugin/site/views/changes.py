@@ -68,4 +68,4 @@ def _history(context: SiteContext, document: Document, url: str) -> Pages:
     _ = context.language.gettext
     label = _("History of %(document)s") % {"document": document.label}
     trail = [Crumb(_("Documents"), "files/"), document_crumb(context, document)]
-    yield Page(url, label, "history.html", {"document": document}, trail, withheld=True)
+    yield Page(url, label, "history.html", {"document": document}, trail, withheld=True, batch="history")
