@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ..findings import Report
-from .dialect import Dialect, events
+from .dialect import Dialect, elements
 from .marks import OWN_BLOCK, keep_placeholders, unmarked
 from .open_markup import close_open_markup
 from .raw_html import HARMLESS_TAGS, Tags, attributes_of
@@ -114,10 +114,10 @@ class HiddenSpans:
         self._code: list[int] = []
         self._indented: list[int] = []
         self._blocks: list[tuple[str, Any, int, int]] = []
-        for action, name, detail, start, end in events(text):
-            if action == "Start" and name in _BLOCKS:
+        for name, detail, start, end, _ in elements(text):
+            if name in _BLOCKS:
                 self._blocks.append((name, detail, start, end))
-            if name == "Code" or (name == "CodeBlock" and action == "Start"):
+            if name in ("Code", "CodeBlock"):
                 is_indented = name == "CodeBlock" and detail == "Indented"
                 (self._indented if is_indented else self._code).extend((start, end))
         self._line_starts = [0, *(feed.end() for feed in re.finditer(b"\n", data))]

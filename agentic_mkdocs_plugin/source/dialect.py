@@ -21,9 +21,6 @@ _GITHUB = (
     | Options.ENABLE_WIKILINKS
 )
 
-Event = tuple[str, str, Any, int, int]
-"""Action (`Start`, `End` or `Leaf`), name, detail, and the range in UTF-8 bytes."""
-
 STAMP = rf"\[ ?({TIME_PATTERN}) ?\]"
 _STAMPED_HEADING = rf" {{0,3}}#{{1,6}}[ \t]+[*`]{{0,2}}{STAMP}"
 _STAMPED_LINE = rf"(?:[-*+][ \t]+)?[*`]{{0,2}}{STAMP}(?!\()"
@@ -34,19 +31,23 @@ _SESSION_HEADING = rf" {{0,3}}(?:{_VOICE}|{_BOLD_VOICE}|##[ \t]+[^\w\n]*(?i:guil
 STAMPED_HEADING = re.compile(f"^{_STAMPED_HEADING}", re.MULTILINE)
 
 
-def events(text: str) -> Iterator[Event]:
-    stream: Iterator[Any] = pyromark.events_with_range(text, options=_GITHUB, merge_text=True)
-    for event, span in stream:
-        if isinstance(event, str):
-            yield "Leaf", event, None, span["start"], span["end"]
-            continue
-        action, payload = event.popitem()
-        if action != "Start" and action != "End":
-            yield "Leaf", action, payload, span["start"], span["end"]
-        elif isinstance(payload, str):
-            yield action, payload, None, span["start"], span["end"]
-        else:
-            yield action, *payload.popitem(), span["start"], span["end"]
+def events(text: str) -> Iterator[tuple[Any, Any]]:
+    """Each is a name, or `{name: detail}`, with its `start` and `end` in UTF-8 bytes."""
+    return pyromark.events_with_range(text, options=_GITHUB, merge_text=True)
+
+
+def elements(text: str) -> Iterator[tuple[str, Any, int, int, int]]:
+    """Each container and code span: its name, detail, range in UTF-8 bytes, and how many hold it."""
+    depth = 0
+    detail: Any
+    for event, span in events(text):
+        action, detail = (event, None) if isinstance(event, str) else event.popitem()
+        if action == "Start":
+            name, detail = (detail, None) if isinstance(detail, str) else detail.popitem()
+            yield name, detail, span["start"], span["end"], depth
+        elif action == "Code":
+            yield action, detail, span["start"], span["end"], depth
+        depth += (action == "Start") - (action == "End")
 
 
 @dataclass(frozen=True)

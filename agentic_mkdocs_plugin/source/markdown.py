@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Sequence
+from io import BytesIO
 from itertools import accumulate
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -28,7 +29,9 @@ _CONTAINERS: dict[str, NodeKind] = {
     "TableRow": "row", "TableCell": "cell", "FootnoteDefinition": "footnote", "Emphasis": "emphasis",
     "Strong": "strong", "Strikethrough": "strike", "Link": "link", "Image": "image",
 }  # fmt: skip
-_NOTHING_TO_CLOSE = frozenset({"strong", "emphasis", "link", "list"})
+_TO_FINISH = frozenset({"code_block", "html", "heading", "quote", "item", "image", "cell", "row"})
+_INDENTED = {"indented": "yes"}
+_LINE_FEED = ord("\n")
 _OWN_BLOCK = marks.OWN_BLOCK.encode()
 # Markup that may open or close something in another entry.
 _FAR_REACHING = re.compile(r"<|-->|%%|```|~~~|\$\$|\\[\[\]]|\[\^|\]:")
@@ -49,18 +52,15 @@ def parse(text: str, first_line: int, dialect: Dialect, report: Report) -> list[
 
 class _Builder:
     def __init__(self, text: str, first_line: int, added_lines: list[int], tags: Tags) -> None:
-        self._text = text
-        self._data = text.encode()
-        self._line_starts = [0, *accumulate([len(line) + 1 for line in self._data.split(b"\n")[:-1]])]
+        self._text, self._data, self._tags = text, text.encode(), tags
         self._first_line = first_line
-        self._added_lines = added_lines
-        self._tags = tags
-        self._open: list[tuple[Node, list[Node]]] = []
-        self._siblings: list[Node] = []
-        self._anchors: Counter[str] = Counter()
+        self._line_ends = list(accumulate(map(len, BytesIO(self._data))))[: text.count("\n")]
+        for index in reversed(added_lines):  # They have no number of their own.
+            del self._line_ends[index]
+        self._anchors: dict[str, int] = {}
         self._last_cell_end = 0
         self._has_footnotes = False
-        self._unmarked: Callable[[str], str] = unmarked if marks.may_have_marks(self._data) else str
+        self._unmarked: Callable[[str], str] = unmarked if marks.UTF8_START in self._data else str
         # A pass runs only in a file that may need it, and there only on the blocks that hold its sign.
         self._passes = [(sign, obsidian.read_spans) for sign in obsidian.span_signs(text)]
         self._passes += [(b"</", read_players)] if tags.closes_a_player else []
@@ -68,50 +68,60 @@ class _Builder:
         self._targets: set[str] = set()
 
     def blocks(self, boundary: re.Pattern[str] | None) -> list[Node]:
-        flattened = 0
-        for action, name, detail, start, end in events(self._text):
-            if name == "Text" or name == "Html":
-                self._siblings.append(Node("text", self._unmarked(detail)))
-            elif action == "Leaf":
-                self._leaf(name, detail, start)
-            elif action == "Start" and len(self._open) >= MAX_DEPTH:
-                flattened += 1
-                self._siblings.append(Node("text", " "))
-            elif action == "Start":
-                self._open.append((self._container(name, detail, start), self._siblings))
-                self._siblings = []
-            elif flattened:
-                flattened -= 1
-                self._siblings.append(Node("text", " "))
+        """This loop runs for every word or two of a world, so it makes no call that it can spare."""
+        siblings, outer, flattened = list[Node](), list[list[Node]](), 0
+        first_line, line_ends, as_written = self._first_line, self._line_ends, self._unmarked
+        finishes_all = self._passes or self._may_name_blocks
+        detail: Any
+        for event, span in events(self._text):
+            action, detail = (event, None) if type(event) is str else event.popitem()
+            if action == "Text" or action == "Html":
+                siblings.append(Node("text", as_written(detail)))
+            elif action == "Start" and len(outer) < MAX_DEPTH:
+                name, detail = (detail, None) if type(detail) is str else detail.popitem()
+                node = Node(_CONTAINERS[name], "", (), first_line + bisect_right(line_ends, span["start"]))
+                if detail is not None or name == "Item":
+                    self._describe(node, detail, span["start"])
+                siblings.append(node)
+                outer.append(siblings)
+                siblings = []
+            elif action == "End" and not flattened:
+                children, siblings = tuple(siblings), outer.pop()  # Half the size of a short list.
+                node = siblings[-1]
+                node.children = children
+                if finishes_all or node.kind in _TO_FINISH:
+                    self._finish(node, siblings, span["start"], span["end"])
+            elif action == "Start" or action == "End":
+                flattened += 1 if action == "Start" else -1
+                siblings.append(Node("text", " "))
+            elif action == "InlineHtml":
+                siblings += self._raw(unmarked(detail))
             else:
-                self._close(start, end)
+                siblings.append(self._leaf(action, detail, span["start"]))
         if self._has_footnotes:
-            return with_footnotes_attached(self._siblings, lambda: self._lines_matching(boundary))
-        return self._siblings
+            return with_footnotes_attached(siblings, lambda: self._lines_matching(boundary))
+        return siblings
 
     def _lines_matching(self, boundary: re.Pattern[str] | None) -> list[int]:
-        lines = zip(self._line_starts, self._text.split("\n"), strict=True)
-        return [self._line(start) for start, line in lines if boundary and boundary.match(unmarked(line))]
+        lines = self._data.split(b"\n")
+        starts = zip(accumulate((len(line) + 1 for line in lines), initial=0), lines, strict=False)
+        return [self._line(at) for at, line in starts if boundary and boundary.match(unmarked(line.decode()))]
 
     def _line(self, position: int) -> int:
-        index = bisect_right(self._line_starts, position) - 1
-        return self._first_line + index - (bisect_left(self._added_lines, index) if self._added_lines else 0)
+        return self._first_line + bisect_right(self._line_ends, position)
 
-    def _leaf(self, name: str, detail: Any, start: int) -> None:
-        add = self._siblings.append
+    def _leaf(self, name: str, detail: Any, start: int) -> Node:
+        line = self._line(start)
         if name == "Code":
             formula = detail.startswith(marks.FORMULA) and marks.formula_in(detail)
-            add(Node("math" if formula else "code", formula or self._unmarked(detail), (), self._line(start)))
-        elif name == "InlineHtml":
-            self._siblings += self._raw(unmarked(detail))
-        elif name == "Rule":
-            add(Node("rule", self._data[start : start + 4].lstrip()[:1].decode(), line=self._line(start)))
-        elif name == "TaskListMarker":
-            add(Node("task", "x" if detail else " "))
-        elif name == "FootnoteReference":
-            add(Node("footnote_call", detail, line=self._line(start)))
-        else:
-            add(Node("break", line=self._line(start) + 1))
+            return Node("math" if formula else "code", formula or self._unmarked(detail), (), line)
+        if name == "Rule":
+            return Node("rule", self._data[start : start + 4].lstrip()[:1].decode(), (), line)
+        if name == "TaskListMarker":
+            return Node("task", "x" if detail else " ")
+        if name == "FootnoteReference":
+            return Node("footnote_call", detail, (), line)
+        return Node("break", "", (), line + 1)
 
     def _raw(self, html: str) -> list[Node]:
         nodes = list(self._tags.nodes(html))
@@ -124,55 +134,44 @@ class _Builder:
         node.target = "" if target in self._targets else target
         self._targets.add(target)
 
-    def _container(self, name: str, detail: Any, start: int) -> Node:
-        node = Node(_CONTAINERS[name], "", (), self._line(start))
-        if detail is None and name != "Item":
-            return node
-        if name == "Heading":
+    def _describe(self, node: Node, detail: Any, start: int) -> None:
+        kind = node.kind
+        if kind == "heading":
             node.level = int(detail["level"][1])
-        elif name == "Item":
-            # The parser's range may start on the line feed before an indented item.
-            start += self._data.startswith(b"\n", start)
-            node.line = self._line(start)
-            if self._data[self._line_starts[bisect_right(self._line_starts, start) - 1]] in b" \t":
-                node.attributes = {"indented": "yes"}
-        elif name == "Link" or name == "Image":
+        elif kind == "item":
+            if self._data[start] == _LINE_FEED:  # The parser's range may start before an indented item.
+                start, node.line = start + 1, self._line(start + 1)
+            if self._data[self._data.rfind(b"\n", 0, start) + 1] in b" \t":
+                node.attributes = _INDENTED
+        elif kind == "link" or kind == "image":
             scheme = "mailto:" if detail["link_type"] == "Email" else ""
             node.value = scheme + unmarked(detail["dest_url"])
             node.attributes = {"title": unmarked(detail["title"])}
             if isinstance(detail["link_type"], dict):
                 node.value = node.value.removesuffix("\\")  # `[[a\|b]]`, as a table needs it.
-                if name == "Link":
+                if kind == "link":
                     node.kind = "wikilink"
                 else:
                     node.attributes = {"embed": "yes"}
-        elif name == "CodeBlock" and isinstance(detail, dict):
-            node.attributes = {"info": unmarked(detail["Fenced"])}
-        elif name == "Table":
-            node.value = " ".join(detail).lower()
-        elif name in ("BlockQuote", "List", "FootnoteDefinition") and detail is not None:
-            node.value = str(detail)
-            self._has_footnotes |= name == "FootnoteDefinition"
-        return node
+        elif kind == "code_block":
+            node.attributes = {"info": unmarked(detail["Fenced"])} if isinstance(detail, dict) else None
+        else:
+            node.value = " ".join(detail).lower() if kind == "table" else str(detail)
+            self._has_footnotes |= kind == "footnote"
 
-    def _close(self, start: int, end: int) -> None:
-        children = self._siblings
-        node, self._siblings = self._open.pop()
-        self._siblings.append(node)
-        kind = node.kind
+    def _finish(self, node: Node, siblings: list[Node], start: int, end: int) -> None:
+        """`node` is the last of `siblings`."""
+        kind, children = node.kind, node.children
         if kind == "code_block":
-            node.value = self._unmarked(plain(children))
+            node.value, node.children = self._unmarked(plain(children)), ()
             return
         if kind == "html":
-            children = self._raw(unmarked(plain(children)))
-        node.children = tuple(children)  # Half the size of a short list.
+            node.children = self._raw(unmarked(plain(children)))
         for sign, read in self._passes:
             if self._data.find(sign, start, end) >= 0:
                 read(node)
-        if kind in _NOTHING_TO_CLOSE:
-            return
         if kind == "heading":
-            self._close_heading(node, start, end)
+            self._finish_heading(node, siblings, start, end)
         elif kind == "quote" and not node.value:
             obsidian.read_callout(node)
         elif kind == "item" and children:
@@ -188,25 +187,25 @@ class _Builder:
                 children[-1].children = [*children[-1].children, Node("text", f" | {unmarked(surplus)}")]
         if self._may_name_blocks and (name := obsidian.take_name(node)):
             # Alone in its paragraph, a name is that of the table, list or quotation above.
-            is_alone = kind == "paragraph" and plain(node.children) in ("", name) and len(self._siblings) > 1
-            named = self._siblings[-2] if is_alone and not self._siblings[-2].target else node
+            is_alone = kind == "paragraph" and plain(node.children) in ("", name) and len(siblings) > 1
+            named = siblings[-2] if is_alone and not siblings[-2].target else node
             self._name(named, obsidian.target_id(name))
 
-    def _close_heading(self, node: Node, start: int, end: int) -> None:
+    def _finish_heading(self, node: Node, siblings: list[Node], start: int, end: int) -> None:
         if self._data.startswith(_OWN_BLOCK, start):
             node.kind, node.level = "paragraph", 0
             if not plain(node.children).strip():
-                self._siblings.pop()
+                siblings.pop()
             return
         if node.level == 2 and b"\n" in self._data[start:end].rstrip():
             node.kind, node.level = "paragraph", 0
-            self._siblings.append(Node("rule", "-", line=self._line(end - 1)))
+            siblings.append(Node("rule", "-", line=self._line(end - 1)))
             return
         base = anchor = slug(plain(node.children))[:80].rstrip("-") or "section"
-        while self._anchors[anchor]:
+        while anchor in self._anchors:
             anchor = f"{base}-{self._anchors[base]}"
             self._anchors[base] += 1
-        self._anchors[anchor] += 1
+        self._anchors[anchor] = 1
         node.value = anchor
 
 

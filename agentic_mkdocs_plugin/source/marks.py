@@ -6,7 +6,7 @@ A mark is a Unicode noncharacter, which decoding removes from a world's own text
 import re
 from bisect import bisect_right
 
-from .dialect import STAMP, STAMPED_HEADING, Dialect, events
+from .dialect import STAMP, STAMPED_HEADING, Dialect, elements
 from .raw_html import TAG, Tags
 
 ROOT = "\ufdd2"
@@ -34,6 +34,8 @@ _UNMARK = str.maketrans(
     | dict.fromkeys((PLAIN, FORMULA, _BULLET[-1], _ESCAPE[0], CODE, BOLD, END))
 )
 _ANY_MARK = re.compile("[\ufdd0-\ufdec]")
+UTF8_START = b"\xef\xb7"
+"""Of every mark, and far quicker to look for than a pattern."""
 OWN_BLOCK = "###### \ufdd1"
 """Makes its line a block, which the tree holds as a paragraph, or not at all where it is empty."""
 ENDS_A_LIST = ("", f"[{PLAIN}]: #")
@@ -70,11 +72,6 @@ _PROSE = re.compile(r"\s[^\W\d_]{2,}+[,.]?\s|^[A-Z_]{3,}+[\s/]|^[\d,.]++ [\d,. ]
 _MATH_SIGN = re.compile(r"[\\^=]")
 _MARKDOWN = re.compile(r"\]\(|://|\*\*\w\w|\n *(?:#{1,6} |~~~)")
 _QUOTING = re.compile(r"\n[ \t>]*+")
-
-
-def may_have_marks(utf8: bytes) -> bool:
-    """Every mark starts with these two bytes, which are far quicker to look for than a pattern."""
-    return b"\xef\xb7" in utf8
 
 
 def unmarked(text: str) -> str:
@@ -176,10 +173,10 @@ def _used(text: str, lines: list[re.Match[str]]) -> set[int]:
         return set()
     labels: set[str] = set()
     code: list[int] = []
-    for action, name, detail, start, end in events(text):
-        if action == "Start" and name in ("Link", "Image"):
+    for name, detail, start, end, _ in elements(text):
+        if name in ("Link", "Image"):
             labels.add(_label(detail["id"]))
-        elif action == "Start" and name == "CodeBlock":
+        elif name == "CodeBlock":
             code += (start, end)
     first: dict[str, int] = {}
     position = offset = 0

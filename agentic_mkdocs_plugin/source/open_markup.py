@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from ..findings import Report
-from .dialect import events
+from .dialect import elements
 from .marks import ENDS_A_LIST, unmarked
 
 _FENCE = re.compile(r" {0,3}(`{3,}|~{3,})(.*)")
@@ -67,14 +67,13 @@ class _Mender:
         lines, boundary = self._lines, self._boundary
         text = "\n".join(lines[index:stop])
         data = text.encode()
-        depth = position = 0
-        for action, name, detail, start, end in events(text):
-            depth += (action == "Start") - (action == "End")
-            if action != "Start" or name not in ("CodeBlock", "HtmlBlock", "Heading"):
+        position = 0
+        for name, detail, start, end, depth in elements(text):
+            if name not in ("CodeBlock", "HtmlBlock", "Heading"):
                 continue
             index, position = index + data.count(b"\n", position, start), start
             if name == "Heading":
-                if depth > 1 and _HEADING.match(lines[index]) and boundary.match(lines[index]):
+                if depth and _HEADING.match(lines[index]) and boundary.match(lines[index]):
                     yield _Repair(index, ENDS_A_LIST)
             elif name == "HtmlBlock":
                 has_repairs = False
@@ -84,7 +83,7 @@ class _Mender:
                         has_repairs = True
                     elif has_repairs and _FENCE.match(lines[inner]):
                         return
-            elif detail != "Indented" and depth == 1 and (repair := self._fence_repair(index)):
+            elif detail != "Indented" and not depth and (repair := self._fence_repair(index)):
                 yield repair
                 return
 

@@ -2,7 +2,7 @@ import pytest
 
 from agentic_mkdocs_plugin.findings import Report
 from agentic_mkdocs_plugin.source import open_markup
-from agentic_mkdocs_plugin.source.dialect import STREAM, events
+from agentic_mkdocs_plugin.source.dialect import STREAM, elements
 from agentic_mkdocs_plugin.source.markdown import parse
 
 from ..helpers import text_of
@@ -141,7 +141,7 @@ def test_a_reused_label_in_a_document_leads_to_the_next_note(render):
 def test_unclosed_fences_take_linear_work(monkeypatch, markup):
     """Both the lines of Python that run and the characters that the parser is given."""
     parsed = []
-    monkeypatch.setattr(open_markup, "events", lambda text: parsed.append(len(text)) or events(text))
+    monkeypatch.setattr(open_markup, "elements", lambda text: parsed.append(len(text)) or elements(text))
 
     def work(size):
         parsed.clear()
