@@ -1,9 +1,9 @@
 """The layout of one world, and how it is chosen: our own format, other tools', and the user's patterns."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -108,11 +108,17 @@ class Layout:
     def personal_places(self, path: str) -> Iterator[int]:
         """The steps of a path, counted from 0, that are a folder or a file of the personal layer."""
         roots, folded = (*self.roots, *self.unread), _folded(path)
-        for pattern in {each for tool in (AGENTIC, *(r.convention for r in roots)) for each in tool.personal}:
-            yield from (folded.count("/", 0, m.end() - 1) for m in _either((pattern,)).finditer(folded))
+        for pattern in self._personal:
+            for found in pattern.finditer(folded):
+                yield folded.count("/", 0, found.end() - 1)
         for root, inside in _under(roots, folded):
             if match := _either(root.convention.personal_inside).match(inside):
                 yield root.folder.count("/") + inside.count("/", 0, match.end() - 1)
+
+    @cached_property
+    def _personal(self) -> set[re.Pattern[str]]:
+        conventions = (AGENTIC, *(root.convention for root in (*self.roots, *self.unread)))
+        return {_either((pattern,)) for each in conventions for pattern in each.personal}
 
     def closed_place(self, path: str) -> str | None:
         """The folder around a file in which only what is listed is public, if the file is not listed."""
@@ -122,9 +128,11 @@ class Layout:
         around = [root for root, _ in _under((*self.roots, *self.unread), folded)]
         if not (tools := [root for root in around if root.convention.dot_folders]):
             around += (Root(AGENTIC, f"{pack}/") for pack in place.packs if path.startswith(f"{pack}/"))
+        if not around:
+            return None
         # A tool's folder decides for all that it holds. Else the innermost place does.
         depths = [root.folder.count("/") for root in tools or around]
-        depth = min(depths) if tools else max(depths, default=None)
+        depth = min(depths) if tools else max(depths)
         deciding = tuple(root for root in tools or around if root.folder.count("/") == depth)
         is_ours = not tools and _is_listed(_kinds(AGENTIC.paths, folded))
         for root, inside in _under(deciding, folded) if is_markdown(path) else ():
@@ -132,13 +140,15 @@ class Layout:
             listed = (*root.convention.public, *[OURS_IN_A_CLOSED_PLACE] * is_ours)
             if is_its_own or _either(listed).fullmatch(inside):
                 return None
-        return deciding[0].folder if deciding else None
+        return deciding[0].folder
 
     def diary(self, path: str, section_type: str = "") -> str | None:
         """For a daily note, the folder that keeps it."""
-        kind, folded = self.locate(path, section_type).kind, _folded(without_suffix(path))
-        named = _either((DAILY_NOTE,)).fullmatch(folded) if is_markdown(path) else None
-        if kind is Kind.JOURNAL or (named and self.locate(path).kind is Kind.DOCUMENT):
+        is_journal = self.locate(path, section_type).kind is Kind.JOURNAL
+        if not is_journal and self.locate(path).kind is not Kind.DOCUMENT:
+            return None
+        named = is_markdown(path) and _either((DAILY_NOTE,)).fullmatch(_folded(without_suffix(path)))
+        if is_journal or named:
             depth = ((named[1] or named[2] or "") if named else path).count("/")
             return "".join(f"{name}/" for name in path.split("/")[:depth])
         return None
@@ -153,8 +163,11 @@ class Layout:
         folder, _, name = fold(path).rpartition("/")
         return name in self.catalog_names and folder.rpartition("/")[2] == self.agents_folder
 
-    @lru_cache(maxsize=2**16)  # noqa: B019
     def locate(self, path: str, section_type: str = "") -> Place:
+        return self._locate(path, section_type)  # The cache would tell a default from the same value given.
+
+    @lru_cache(maxsize=2**16)  # noqa: B019
+    def _locate(self, path: str, section_type: str) -> Place:
         bare = without_suffix(path)
         folded = _folded(bare)
         name, under = folded.rpartition("/")[2], list(_under(self.roots, folded))
@@ -181,7 +194,7 @@ class Layout:
         is_a_tools = under and (by_tools or under[0][0].folder)
         others = AGENTIC if self.has_our_format or not self.roots else self.roots[0].convention
         convention = None if chosen else under[0][0].convention if is_a_tools else others
-        return Place(kind, frozenset(private), tuple(packs), convention)
+        return _place(kind, frozenset(private), tuple(packs), convention)
 
     def _packs(self, bare: str, is_identity: bool) -> tuple[str, ...]:
         parts = bare.split("/")
@@ -225,8 +238,14 @@ def _pack(root: Root, inside: str, bare: str) -> str | None:
     return "/".join(bare.split("/")[:depth]) if found[1] else ROOT_PACK
 
 
+@lru_cache(maxsize=16)
 def _kinds(paths: tuple[tuple[Kind, str], ...], path: str) -> list[Kind]:
-    return [kind for kind, pattern in paths if _either((pattern,)).fullmatch(path)]
+    return [kind for kind, matches in _compiled(paths) if matches(path)]
+
+
+@lru_cache(maxsize=256)
+def _compiled(paths: tuple[tuple[Kind, str], ...]) -> list[tuple[Kind, Callable[[str], object]]]:
+    return [(kind, _either((pattern,)).fullmatch) for kind, pattern in paths]
 
 
 @lru_cache(maxsize=256)
@@ -247,6 +266,7 @@ def _declared_kind(section_type: str, name: str) -> Kind:
 
 # The same arguments give the same object, which keeps the places that it has worked out.
 _layout = lru_cache(maxsize=8)(Layout)
+_place = lru_cache(maxsize=2**12)(Place)
 
 
 def dot_folders_to_scan(settings: Settings) -> set[str]:

@@ -72,6 +72,15 @@ _CREDENTIALS = {
         "a password in a URL": r"://[^\s/:@]{0,99}+:(?P<password>[^\s/@]{1,200}+)@[\w\[]",
     }.items()
 }
+_LONG_WORD = re.compile(" [^ ]{20,}")
+_IN_ANY_WORDS = {
+    "a private key",
+    "an AWS secret key",
+    "an AWS secret",
+    "a bearer token",
+    "a password in a URL",
+}
+"""Every other shape lies within one long word."""
 _PLACEHOLDER = re.compile(
     r"[<{\[*.…█▉•].*|x+|[A-Z_]*(?:PASS|PWD|TOKEN|SECRET|MDP)[A-Z_]*|pass(?:w(?:or)?d)?|pwd|mdp|token|mot_?de_?passe"
     # Variables of a shell, of Windows and of a format string.
@@ -98,9 +107,11 @@ _AFTER_A_LABEL = (
     r"(?![a-zé])(?:(?P<more>(?:_[a-z0-9]++| [\w'?.()-]++){0,4}?)[\\\"'*`]{0,3}"
     r"(?P<sign> *(?::=|=>|[:=|]|>(?=[^<>\s]+</))(?:\*\*|__)? *| (?:is|est)(?: ?:)? )| |(?=\W))"
 )
-_LABELS = {
-    word: re.compile(word + _AFTER_A_LABEL) for word in (*f"{_PASSWORD}|{_TOKEN}|key".split("|"), *_HINTS)
-}
+_LABELS = [
+    (word, re.split(r"\[|\(|.\?", word)[0], re.compile(word + _AFTER_A_LABEL))
+    for word in (*f"{_PASSWORD}|{_TOKEN}|key".split("|"), *_HINTS)
+]
+"""Each with the letters that it must start with."""
 _VALUE = re.compile(
     r"""(?:\*\*|\\)?(?:"([^"\\\n]+)\\?"|'([^'\n]+)'|`([^`\n]+)`|« ?([^»\n]+?) ?»|“([^”\n]+)”"""
     r"""|(?P<bare>[^\s`"'|]+?)(?=[.,;)]*(?:\*\*)?(?:[\s`"'|]|$)|&\w+=|</))"""
@@ -168,8 +179,10 @@ def in_text(path: str, text: str, first_line: int, allowed: Collection[str]) -> 
 
 
 def _known_shapes(text: str) -> Iterator[tuple[str, re.Match[str]]]:
+    long_words = "".join(_LONG_WORD.findall(f" {text}"))
     for name, pattern in _CREDENTIALS.items():
-        for match in pattern.finditer(text) if pattern.search(text) else ():
+        is_there = name in _IN_ANY_WORDS or (long_words and pattern.search(long_words))
+        for match in pattern.finditer(text) if is_there else ():
             password = match.groupdict().get("password")
             if not (_FILLER.search(match[0]) or (password and _PLACEHOLDER.fullmatch(password))):
                 yield name, match
@@ -198,7 +211,7 @@ def _is_to_mask(text: str, start: int, end: int) -> bool:
 def _after_labels(text: str) -> Iterator[Span]:
     """The vaguer a label, the more its value must look like a secret, as prose may follow it too."""
     lower = text.encode("latin-1", errors="replace").lower().decode("latin-1")  # Of the same length.
-    labels = ((word, label) for word, pattern in _LABELS.items() for label in pattern.finditer(lower))
+    labels = ((word, m) for word, stem, pattern in _LABELS if stem in lower for m in pattern.finditer(lower))
     for word, label in labels:
         start, sign, more = label.start(), (label["sign"] or "").strip(" *_"), label["more"] or ""
         is_a_password = word in (*_PASSWORD.split("|"), "login") and not more.startswith("_")

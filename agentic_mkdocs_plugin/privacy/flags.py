@@ -128,7 +128,8 @@ def _labels_in(source: Source) -> Iterator[str]:
         text = as_text(line.value)
         key, _, value = (line.key, "", text) if line.key else text.partition(":")
         said = Field(key.strip(), value.strip(" *_"), line.line)
-        is_a_field = _question(said.key, False) and (_is_flag(said, False, True) or _labels_of(said))
+        is_asked = said.value and _question(said.key, False)
+        is_a_field = is_asked and (_is_flag(said, False, True) or _labels_of(said))
         is_a_label = not line.key and is_private_label(text) and not _NO.match(fold(value.strip(" *_")))
         if (is_a_field or is_a_label) and not delimits_a_part(body, line.line - source.body_line):
             yield f"line {line.line}"

@@ -220,11 +220,11 @@ def public_fields(
         for each in value:
             is_whole = is_named or (key := letters(each.key)) in _PUBLIC_IN_FULL or key in map(letters, named)
             if is_whole or key in _PUBLIC_KEYS:
-                kept.append(replace(each, value=shown(each.value, each, is_whole)))
+                kept.append(Field(each.key, shown(each.value, each, is_whole), each.line))
             else:
                 message = f"the public does not get `{each.key}:`. `public_fields` can name it."
                 report("private-field", each.line, message)
-        return Fields(tuple(kept))
+        return value if kept == list(value) else Fields(tuple(kept))
 
     return cast(Fields, shown(fields, Field("", "", 1), False))
 

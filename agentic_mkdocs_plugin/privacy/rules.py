@@ -169,8 +169,10 @@ class Rules:
                 yield Decision(False, rule, f"`{folder[len(way) :] or './'}`")
 
     def _is_ignored(self, path: str, ignored: IgnoreRules) -> bool:
+        if path not in ignored:
+            return False
         folders = (step for step, folder in enumerate(folders_of(path)) if folder + ANY_NAME in ignored)
-        return path in ignored and not self._publish.name(path, next(folders, -1))
+        return not self._publish.name(path, next(folders, -1))
 
     def _place(self, way: str, path: str, marks: Marks = _UNMARKED) -> Place:
         return self._views[way].locate(way + path, marks.section_type)

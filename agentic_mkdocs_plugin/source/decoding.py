@@ -18,6 +18,7 @@ _NO_BREAK_SPACES = "\u202f\u2007\u00a0"
 _SPACED_SIGN = r"«{0}|{0}[:;!?»%€$]|(?<=\d){0}\d\d\d\b"
 _NO_BREAK = re.compile(_SPACED_SIGN.format(f"[{_NO_BREAK_SPACES}]"))
 _BREAKABLE = re.compile(_SPACED_SIGN.format(" "))
+_PADDED_LINE = re.compile("\n(?<=[ \t]\n)")
 _COLOUR_CODES = re.compile("\x1b\\[[0-9;]*+[mK]")
 _CONTROLS = re.compile("\0+|[\x01-\x08\x0e-\x19]")
 # NULs, byte order marks, DOS's end of file, and the noncharacters that we use as marks.
@@ -39,7 +40,8 @@ def decode(data: bytes) -> str:
 def decode_with_spaces(data: bytes) -> tuple[str, tuple[str, ...]]:
     """The text with ordinary spaces, and each sign that it wrote with a no-break space, such as ` :`."""
     text = UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or ""
-    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     text = _COLOUR_CODES.sub("", text)
     # A crash may pad a text with NULs; a binary file has control characters all over.
     if "\0" in text:
@@ -47,7 +49,10 @@ def decode_with_spaces(data: bytes) -> tuple[str, tuple[str, ...]]:
         if len(controls) > (len(text) - text.count("\0")) // 100:
             raise NotText(text.count("\n", 0, text.index("\0")) + 1)
     spaced = set(_NO_BREAK.findall(text)) if any(space in text for space in _NO_BREAK_SPACES) else ()
-    return "\n".join([line.rstrip(" \t") for line in clean(text).split("\n")]), tuple(sorted(spaced))
+    text = clean(text).rstrip(" \t")
+    if _PADDED_LINE.search(text):
+        text = "\n".join([line.rstrip(" \t") for line in text.split("\n")])
+    return text, tuple(sorted(spaced))
 
 
 def with_no_break_spaces(text: str, written: Sequence[str]) -> str:

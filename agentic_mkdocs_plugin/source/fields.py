@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from sys import intern
 from typing import TypeAlias
 
 import yaml
@@ -45,7 +46,7 @@ class Fields:
 
     @cached_property
     def _last(self) -> dict[str, Field]:
-        return {fold(field.key): field for field in self._fields}
+        return {intern(fold(field.key)): field for field in self._fields}
 
     def __iter__(self) -> Iterator[Field]:
         return iter(self._fields)
@@ -98,7 +99,7 @@ class _Builder:
     """Builds from events: PyYAML's own composer drops repeated keys and has no limits."""
 
     def __init__(self, text: str, first_line: int) -> None:
-        self._events: Iterator[yaml.Event] = yaml.parse(text, Loader=_LOADER)
+        self._events: Iterator[yaml.Event] = iter(_LOADER(text).get_event, None)
         self._first_line = first_line
         self._anchors: dict[str | None, tuple[Value, int]] = {}
         self._size = 0
@@ -149,7 +150,7 @@ class _Builder:
     def _fields(self, depth: int) -> Iterator[Field]:
         events = self._children()
         for event in events:
-            key = as_text(self._value(event, depth))
+            key = intern(as_text(self._value(event, depth)))
             value = self._value(next(events), depth)
             if key != "<<":
                 yield Field(key, value, self._line(event))

@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 from urllib.parse import unquote
 
 _LIGATURES = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o"})
-_NOT_ASCII = re.compile("[^\0-\x7f]")
+_NOT_ASCII = re.compile("([^\0-\x7f])")
 _SLUG_WORD = re.compile("[a-z0-9]+")
 _MARKDOWN_SUFFIX = re.compile(r"\.(?:md|markdown)\Z", re.IGNORECASE)
 _TOML_AGENT = re.compile(r"(?:^|/)\.codex/agents/.+\.toml\Z")
@@ -24,7 +24,11 @@ def caseless(text: str) -> str:
 
 def fold(text: str) -> str:
     """Lower case, without accents."""
-    return (text if text.isascii() else _NOT_ASCII.sub(lambda sign: _fold_character(sign[0]), text)).lower()
+    if text.isascii():
+        return text.lower()
+    parts = _NOT_ASCII.split(text)
+    parts[1::2] = map(_fold_character, parts[1::2])
+    return "".join(parts).lower()
 
 
 @lru_cache(maxsize=4096)

@@ -43,9 +43,9 @@ _MERMAID_COMMENT = re.compile(rb"(?<![^\s;>])%%(?!\{)[^\n\"]*(?=\n)|(?<![^\n])[ 
 # A tag at either end of a line, as in a sentence it may name a channel; `(privé)`; `[private]`; `privé::`;
 # `**Privé :**`, but no milder word, as in `**Internal:**`, which may head one item among others.
 _MARK = re.compile(
-    r"\n[ >*+-]*(?:\[.\] )?(#\w+|\([\w ]+\)|\[[\w ]+\](?![(\[:])|\w+(?=::)"
+    r"[\n#\[](?:(?<=\n)[ >*+-]*(?:\[.\] )?(#\w+|\([\w ]+\)|\[[\w ]+\](?![(\[:])|\w+(?=::)"
     r"|(?<=\n\*\*)(?i:[\w ]*(?:priv|confiden|publi))[\w ]*(?=:\*\*|\*\* ?:))"
-    r"| [#\[]([^\W\d][\w/-]+)(?=(?: #\S+)*$|\].*\[/)",
+    r"|(?<= [#\[])([^\W\d][\w/-]+)(?=(?: #\S+)*$|\].*\[/))",
     re.MULTILINE,
 )
 _BOLD_LEVEL = 7

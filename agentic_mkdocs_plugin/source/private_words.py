@@ -62,21 +62,23 @@ _NEVER = r"(?:not|\w+n t|never|none|nothing|pas|jamais|rien|aucun\w*)"
 _NO_CLAUSE = rf"(?!(?:why|how|that|what|when|if|and|qu\w*|pourquoi|comment|si|et|{_NEVER})\b)\w+"
 _FEW = rf"(?: {_NO_CLAUSE}){{0,5}}"
 _OUT = rf"(?:publi(?:c|que|sh\w*|e[ers]*)|shared?|(?:partag|diffus)e[ers]*|{_OUTSIDE}(?: \w+)?)"
+_LEAVES = r"ne sor\w+"
 _STAYS_IN = re.compile(
     rf"(?:{_NO_CLAUSE} ){{0,3}}(?:(?:{_ITSELF}{_FEW} {_NEVER}|{_NEVER}(?: que)?{_FEW} {_ITSELF}){_FEW} {_OUT}"
-    rf"|{_NEVER}{_FEW} {_OUT} {_ITSELF}{_FEW}|(?:\w+ )*{_ITSELF}{_FEW} ne sor\w+ {_NEVER}"
+    rf"|{_NEVER}{_FEW} {_OUT} {_ITSELF}{_FEW}|(?:\w+ )*{_ITSELF}{_FEW} {_LEAVES} {_NEVER}"
     rf"|{_ITSELF}{_FEW} (?:is|s|are|stays?|est|sont|(?<!est )rest\w+) (?:\w+(?:ly|ment) )?{_PRIVATE})"
     r"(?: (?:and|et|to|for|with|on|outside|so|please|a|au|aux|de|du|pour|sur|avec|svp)\b.*)?"
 )
-_KEEPS_SECRETS = re.compile(
-    rf"(?:{_PLAIN} )*(?:secrets|passwords?|credentials|identifiants|mots? de passe|mdp)(?: {_PLAIN})*"
-)
-_PARTS = re.compile(r"\w+://\S+|\|.*\||[()\[\]{}|·•—–]|[:;!]|\.(?!\w)|\s[-/]\s|--")
+_SECRETS = "(?:secrets|passwords?|credentials|identifiants|mots? de passe|mdp)"
+_KEEPS_SECRETS = re.compile(rf"(?:{_PLAIN} )*{_SECRETS}(?: {_PLAIN})*")
+# Each of the three patterns above needs one of these, and nearly no text holds one.
+_SIGN = re.compile(rf" (?:{_PRIVATE}|{_OUTSIDE}|{_LEAVES}|{_SECRETS})\b|{_PUBLISH}")
+_PARTS = re.compile(r"\b\w++://\S+|\|.*\||[()\[\]{}|·•—–]|[:;!]|\.(?!\w)|\s[-/]\s|--")
 _INSERTED = re.compile(r",[^,.]*,")
 _QUOTATION = re.compile(r'(\b(?:\w+ ){3})["«“][^"»”]*["»”]')
 """In a sentence it mentions a label, and is none."""
 _WORD = re.compile(r"[^\W_]+")
-_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_CAMEL_HUMP = re.compile(r"[A-Z](?<=[a-z].)")
 _SHOUTED_END = re.compile(
     r"^\W*(?:[A-ZÉ]+[\s_-]+)+(?=[A-ZÉ]?[a-zà-ÿ])|(?<=[a-zà-ÿ\d])(?:[\s_-]+[A-ZÉ]+)+\W*$"
 )
@@ -94,13 +96,17 @@ _LONGEST = 300
 @lru_cache(maxsize=2**14)
 def is_private_label(text: str) -> bool:
     """Whether a short text is a label, or sets one apart by punctuation or capitals: `Budget (privé)`."""
-    text = _QUOTATION.sub(r"\1", without_mojibake(text[:_LONGEST]))
-    if (text.strip().startswith(_LOCKS) and not _WORD.search(text)) or names_secrets(text):
+    text = without_mojibake(text[:_LONGEST])
+    if '"' in text or "«" in text or "“" in text:
+        text = _QUOTATION.sub(r"\1", text)
+    if text.strip().startswith(_LOCKS) and not _WORD.search(text):
         return True
+    if not _INSERTED.search(text) and not _SIGN.search(f" {words_of(text)}"):
+        return False
     # A shorter one is an item of a list.
     clauses = [clause for clause in text.split(",") if clause.split()[2:]]
     parts = {text, *_PARTS.split(text), *clauses, *_SHOUTED_END.findall(text)}
-    return any(
+    return names_secrets(text) or any(
         (_LABEL.fullmatch(words_of(part)) and not names_secrets(part))
         or _STAYS_IN.fullmatch(words_of(_INSERTED.sub("", part)))
         for part in parts
@@ -124,4 +130,4 @@ def is_private_name(name: str) -> bool:
 @lru_cache(maxsize=2**10)
 def words_of(text: str) -> str:
     """`usageInterne` and `Usage-interne` both give `usage interne`."""
-    return " ".join(_WORD.findall(fold(_CAMEL_HUMP.sub(" ", text))))
+    return " ".join(_WORD.findall(fold(_CAMEL_HUMP.sub(lambda hump: f" {hump[0]}", text))))

@@ -25,7 +25,7 @@ _FLOW_SEPARATOR = re.compile(r"[{},]")
 _VALUE_END = re.compile(r"\s#.*|,$")
 _HEADING = re.compile(r"^#{1,6} ", re.MULTILINE)
 _BLOCK_THEN_TEXT = re.compile(r"\n(?:---|\+\+\+)\n(?:.*\n)+?(?:---|\+\+\+)\n\s*+[^\s`~.…]")
-_MARKUP = re.compile(r"</?[a-z][^<>]*>|<!--|-->|%%|`[^`]*`|\[[^\]]*\]\([^)]*\)|\[\[[^\]]*\]\]|\w+://\S+")
+_MARKUP = re.compile(r"</?[a-z][^<>]*>|<!--|-->|%%|`[^`]*`|\[[^\]]*\]\([^)]*\)|\[\[[^\]]*\]\]|\b\w++://\S+")
 _ITEM = re.compile(r"(?:[-*+]|\d+[.)]) |\|")
 _PAIR = re.compile(r"(?:[-*+] |\|)([^:|]+)[:|]([^|]*)")
 _SHORT_FIELD = re.compile(r"\w+(?: \w+)? ?::? \S")
@@ -77,7 +77,7 @@ def _bare(line: str) -> str:
 
 
 def _is_yaml(line: str) -> bool:
-    return line.startswith((" ", "\t")) or bool(_NO_STATEMENT.match(_bare(line)) or _KEYED.match(_bare(line)))
+    return line[:1] in " \t#" or bool(_NO_STATEMENT.match(bare := _bare(line)) or _KEYED.match(bare))
 
 
 def _run(lines: Sequence[str], numbers: Iterable[int]) -> Iterator[int]:

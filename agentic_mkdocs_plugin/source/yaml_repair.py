@@ -10,7 +10,9 @@ _PROSE_KEYS = {"title", "name", "subject", "description"}
 _KEYED = re.compile(r"( *(?:- +)?)(^\w+(?: \w+){1,2}|\w[\w.-]*|\"[^\"]+\"|'[^']+') *:(?!//)([ \t]*)(.*)")
 _ITEM = re.compile(r"( *(?:- +)++)(.*)")
 _BLOCK_SCALAR = re.compile(r"[|>][-+\d]{0,2}(?: +#.*)?")
-_SURELY_FINE = re.compile(r"\"[^\"\\]*\"|\w[^:#]*|\[[\w ,.-]*\]")
+_FINE_TEXT = r"\"[^\"\\\n]*\"|\w[^:#\n]*"
+_SURELY_FINE = re.compile(rf"{_FINE_TEXT}|\[[\w ,.-]*\]")
+_NEEDS_NOTHING = re.compile(rf"(?:\w+: (?:{_FINE_TEXT})\n)*+")
 _LIST_ITEM = re.compile(r"(?:\"[^\"]*+\"|[^,])++")
 _ALIAS = re.compile(r"\*([\w-]+)")
 _DIALOGUE = re.compile(r"[ -]*(?:context|user|assistant|commentary|examples?):", re.IGNORECASE)
@@ -19,6 +21,8 @@ _COMMENT = re.compile(r"(?:^|[ \t])#.*")
 
 def repair(block: str) -> tuple[str, list[int]]:
     """The block as valid YAML where that is possible, and the indexes of the lines that were changed."""
+    if _NEEDS_NOTHING.fullmatch(block) and "<example" not in block:
+        return block, []
     written = block.split("\n")
     lines = re.sub(r"(?m)^ *\t[ \t]*", lambda indent: indent[0].replace("\t", "  "), block).split("\n")
     _join_description(lines)
