@@ -10,7 +10,6 @@ from ..privacy import credentials
 from ..privacy.selection import Selection
 from ..privacy.survey import Survey
 from ..progress import progress
-from ..site.addresses.url_map import plain_anchors
 from ..site.references import pointers_in
 from ..source.sources import Source
 from ..workers import in_batches, in_parallel
@@ -72,8 +71,6 @@ class Linter:
         documents, outcome.documents = outcome.documents, ()
         for document in documents if for_a_site else ():
             pointers_in(self._world, document)
-            if document in self._world.streams:
-                plain_anchors(self._world, document)
         return outcome, self._world.cache.export(documents) if for_a_site and os.getpid() != parent else b""
 
     def run_one_step(self) -> bool:

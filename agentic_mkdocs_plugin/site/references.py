@@ -4,9 +4,11 @@ import re
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from functools import cache, cached_property, partial
+from operator import itemgetter
+from typing import Any, NamedTuple
 
+from ..grouping import grouped
 from ..layouts.kinds import Kind
 from ..source.tree import Node, Nodes, plain
 from ..world.agents import Agent
@@ -27,6 +29,7 @@ CITATIONS_A_PAGE = 300
 Subject = Agent | Protocol | Document
 _WORD_BYTES = bytes(code if re.match(rb"[A-Za-z0-9@-]", bytes([code])) else 32 for code in range(256))
 _FIRST_KINDS = (Kind.PROTOCOL, Kind.SESSION, Kind.IDENTITY, Kind.DOCUMENT)
+_WITHOUT_NAMES = (Kind.VERSION, Kind.PROTOCOL)
 
 
 class Pointers:
@@ -57,13 +60,10 @@ def pointers_in(world: World, document: Document) -> Pointers:
     return world.cache.get(document, "pointers", read, lambda: Pointers(passages_of(world, document)))
 
 
-def pointers_in_statement(world: World, statement: Statement) -> Pointers:
-    def make() -> Pointers:
-        facts = (node for value in statement.facts.values() for node in value)
-        sources = _sources(statement.document) if statement.is_sheet else ()
-        return Pointers([("", [*statement.body, *facts, *sources])])
-
-    return world.cache.get(statement.document, f"pointers of {statement.number}", None, make)
+def _in_statement(statement: Statement) -> Pointers:
+    facts = (node for value in statement.facts.values() for node in value)
+    sources = _sources(statement.document) if statement.is_sheet else ()
+    return Pointers([("", [*statement.body, *facts, *sources])])
 
 
 def passages_of(world: World, document: Document) -> Iterator[_Passage]:
@@ -86,20 +86,19 @@ def _sources(document: Document) -> list[Node]:
     return [node for item in items for node in (Node("code", item), Node("text", item))]
 
 
-_Citer = tuple[Protocol | Document, Document, Pointers]
-
-
-@dataclass(slots=True)
-class Citation:
+class Citation(NamedTuple):
     label: str
     document: Document
     passages: int
-    _find_url: Callable[[], str]
+    find_url: Callable[[], str]
 
     @property
     def url(self) -> str:
         """The first passage that cites; in a stream, the newest entry."""
-        return self._find_url()
+        return self.find_url()
+
+
+_Citer = tuple[Protocol | Document, Document, Pointers]
 
 
 class References:
@@ -107,24 +106,20 @@ class References:
         self._world = world
         self._url_map = url_map
         self._links = links
-        self._shown_as: dict[Subject, Subject] = {a.identity: a for a in world.agents if a.identity}
-        self._shown_as |= {p.best.document: p for p in world.protocols.values() if p.best.is_sheet}
-        self._names = cache(partial(_plain_names, world))
-        self._mentioned = cache(self._subject_mentioned)
         self.to = cache(self._to)
 
     def _to(self, subject: Subject) -> list[Citation]:
         """Protocols, then sessions, agents and documents, then the rest; within each, the newest first."""
+        cited: dict[_Citer, set[int]] = defaultdict(set)
+        holders = ((number, pointer) for pointer, numbers in self._pointers_to[subject] for number in numbers)
+        for number, pointer in sorted(holders, key=itemgetter(0)):
+            cited[each := self._citers[number]].update(each[2].passages[pointer])
+        for name in subject.plain_names if isinstance(subject, Agent) else ():
+            for document, numbers in self._namers[name]:
+                cited[document, document, pointers_in(self._world, document)].update(numbers)
         found = []
-        cited = {
-            citer: {number for pointer in pointers for number in citer[2].passages[pointer]}
-            for citer, pointers in self._citers.get(subject, {}).items()
-        }
-        names = subject.plain_names if isinstance(subject, Agent) else ()
-        for document, numbers in (each for name in names for each in self._names()[name].items()):
-            cited.setdefault((document, document, pointers_in(self._world, document)), set()).update(numbers)
         for (citer, document, citing), passages in cited.items():
-            is_own = subject is self._world.owner_of.get(document) and not isinstance(citer, Protocol)
+            is_own = citer is document and subject is self._world.owner_of.get(document)
             if subject is not self._shown_as.get(citer, citer) and not is_own:
                 url = partial(self._url, citer, citing.places[min(passages)])
                 found.append(Citation(citer.label, document, len(passages), url))
@@ -140,58 +135,62 @@ class References:
         return self._url_map.document(citer) + place
 
     @cached_property
-    def _citers(self) -> dict[Subject, dict[_Citer, list[Pointer]]]:
-        found: defaultdict[Subject, dict[_Citer, list[Pointer]]] = defaultdict(dict)
-        for citer in self._every_citer():
-            _, document, citing = citer
-            for pointer in citing.passages:
-                if subject := self._subject(pointer, document):
-                    found[subject].setdefault(citer, []).append(pointer)
-        return found
+    def _shown_as(self) -> dict[Subject, Subject]:
+        identities = ((agent.identity, agent) for agent in self._world.agents if agent.identity)
+        return dict([*identities, *self._url_map.sheets.items()])
 
-    def _every_citer(self) -> Iterator[_Citer]:
-        world = self._world
+    @cached_property
+    def _citers(self) -> list[_Citer]:
+        world, found = self._world, list[_Citer]()
         for protocol in world.protocols.values():
-            yield protocol, protocol.best.document, pointers_in_statement(world, protocol.best)
-        stating = {s.document for protocol in world.protocols.values() for s in protocol.statements}
-        for document in world.documents:
-            if document.kind is not Kind.VERSION and document not in stating:
-                yield document, document, pointers_in(world, document)
+            document, make = protocol.best.document, partial(_in_statement, protocol.best)
+            found.append((protocol, document, world.cache.get(document, protocol.id, None, make)))
+        apart = {s.document for protocol in world.protocols.values() for s in protocol.statements}
+        apart.update(world.of_kind(Kind.VERSION))
+        return found + [(d, d, pointers_in(world, d)) for d in world.documents if d not in apart]
 
-    def _subject_mentioned(self, text: str) -> Subject | None:
-        return next((target.subject for _, _, target in self._links.mentions(text)), None)
+    @cached_property
+    def _pointers_to(self) -> dict[Subject | None, list[tuple[Pointer, list[int]]]]:
+        """Each with the numbers of the citers that hold it. A mention leads to one place from any file."""
+        holders, found = defaultdict(list), defaultdict(list)
+        for number, (_, _, citing) in enumerate(self._citers):
+            for pointer in citing.passages:
+                holders[pointer].append(number)
+        for pointer, numbers in holders.items():
+            for some in [numbers] if isinstance(pointer, str) else ([number] for number in numbers):
+                found[self._subject(pointer, self._citers[some[0]][1])].append((pointer, some))
+        return found
 
     def _subject(self, pointer: Pointer, origin: Document) -> Subject | None:
         if isinstance(pointer, str):
-            return self._mentioned(pointer)
+            return next((target.subject for _, _, target in self._links.mentions(pointer)), None)
         target = self._links.follow(*pointer, origin)
         return self._shown_as.get(target.subject, target.subject) if target and target.subject else None
 
+    @cached_property
+    def _namers(self) -> dict[str, list[tuple[Document, list[int]]]]:
+        """For each name of an agent, the files that have it without an `@`."""
+        world = self._world
+        found: dict[str, list[Any]] = {name: [] for agent in world.agents for name in agent.plain_names}
+        spelt = sys.intern("\0".join(found))
+        by_key = grouped((max(_words(re.sub(" (?:sub)?agent$", "", name)), key=len), name) for name in found)
 
-def _plain_names(world: World) -> dict[str, dict[Document, list[int]]]:
-    """For each name of an agent, the files that have it without an `@`, and the numbers of their passages."""
-    found: dict[str, dict[Document, list[int]]] = {n: {} for agent in world.agents for n in agent.plain_names}
-    spelt, by_key = sys.intern("\0".join(found)), defaultdict(list)
-    for name in found:
-        by_key[max(_words(re.sub(" (?:sub)?agent$", "", name)), key=len)].append(name)
+        def names_in(text: str) -> list[str]:
+            return [name for key in by_key.keys() & _words(text) for name in by_key[key]]
 
-    def names_in(text: str) -> list[str]:
-        return [name for key in by_key.keys() & _words(text) for name in by_key[key]]
+        def find(document: Document) -> dict[str, list[int]]:
+            passages = passages_of(world, document) if names_in(document.source.body or "") else ()
+            return grouped(
+                (name, number)
+                for number, text in enumerate(_prose(nodes) for _, nodes in passages)
+                for name in names_in(text)
+                if name in text and re.search(rf"(?<![\w@-]){re.escape(name)}(?![\w@-])", text)
+            )
 
-    def find(document: Document) -> list[tuple[str, int]]:
-        passages = passages_of(world, document) if names_in(document.source.body or "") else ()
-        return [
-            (name, number)
-            for number, text in enumerate(_prose(nodes) for _, nodes in passages)
-            for name in names_in(text)
-            if name in text and re.search(rf"(?<![\w@-]){re.escape(name)}(?![\w@-])", text)
-        ]
-
-    for document in (d for d in world.documents if d.kind not in (Kind.VERSION, Kind.PROTOCOL)):
-        given = spelt, world.streams.get(document)
-        for name, number in world.cache.get(document, "names", given, partial(find, document)):
-            found[name].setdefault(document, []).append(number)
-    return found
+        for document in (d for d in world.documents if d.kind not in _WITHOUT_NAMES):
+            for name, numbers in world.cache.get(document, "names", spelt, partial(find, document)).items():
+                found[name].append((document, numbers))
+        return found
 
 
 def _words(text: str) -> list[bytes]:

@@ -116,7 +116,7 @@ class Agent:
         if not self.identity or self.identity.place.is_in_our_format:
             return None
         beside = (d for d in self.documents if d.folder == self.identity.folder and d is not self.identity)
-        return next((document for document in beside if fold(document.stem) == "soul"), None)
+        return next((document for document in beside if document.folded_stem == "soul"), None)
 
     def list(self, key: str) -> tuple[str, ...]:
         return self.identity.fields.list(key) if self.identity else ()
@@ -149,7 +149,7 @@ class Agent:
     @cached_property
     def evolution(self) -> Document | None:
         own = [document for document in self.documents if document.kind is Kind.EVOLUTION]
-        return min(own, key=lambda d: (fold(d.stem) != "evolution", len(d.stem)), default=None)
+        return min(own, key=lambda d: (d.folded_stem != "evolution", len(d.stem)), default=None)
 
     @property
     def withheld(self) -> bool:
@@ -371,5 +371,5 @@ def _is_held(skill: Document, identity: Document) -> bool:
 
 def _is_skill(document: Document) -> bool:
     """Squad's blank `skill.md` is none."""
-    is_named = document.stem == "SKILL" or (fold(document.stem) == "skill" and "skills/" in document.path)
+    is_named = document.stem == "SKILL" or (document.folded_stem == "skill" and "skills/" in document.path)
     return is_named and document.kind is Kind.DOCUMENT and not document.is_template

@@ -19,7 +19,7 @@ from ..source.times import NEVER, Moment
 from . import protocols, sessions, streams
 from .agents import Agent, Guild, Skills, gather_guilds, group_packs, read_agents, read_team
 from .chat import Chat
-from .decisions import Decision, gather_decisions
+from .decisions import Decision, gather_decisions, holds_decisions
 from .documents import Document, slug_of
 from .entries import Entry
 from .handles import FOUNDER_NAMES, Handles
@@ -67,10 +67,13 @@ class World:
         self.documents = self.cache.documents(wanted, settings.timezone, settings.entry_timezone)
         self._packs = group_packs(self.documents)
         self.handles = Handles(map(slug_of, self._packs), settings.nodes)
-        self._protocol_findings: list[Finding] = []
+
+    @cached_property
+    def _by_kind(self) -> dict[Kind, list[Document]]:
+        return grouped((document.kind, document) for document in self.documents)
 
     def of_kind(self, kind: Kind) -> list[Document]:
-        return [document for document in self.documents if document.kind is kind]
+        return self._by_kind.get(kind, [])
 
     def entries_of(self, kind: Kind) -> list[Entry]:
         return [entry for document in self.of_kind(kind) for entry in self.streams[document].entries]
@@ -136,8 +139,15 @@ class World:
 
     @cached_property
     def protocols(self) -> Mapping[int, Protocol]:
-        stated = map(self.read, self.of_kind(Kind.PROTOCOL))
-        return gather_protocols(chain.from_iterable(stated), self._protocol_findings)
+        files = self.of_kind(Kind.PROTOCOL)
+        stated = chain.from_iterable(map(self.read, files))
+        return self.cache.get(None, "protocols", files, partial(gather_protocols, stated, []))
+
+    @property
+    def protocol_findings(self) -> Sequence[Finding]:
+        findings: list[Finding] = []
+        gather_protocols(chain.from_iterable(map(self.read, self.of_kind(Kind.PROTOCOL))), findings)
+        return findings
 
     @cached_property
     def decisions(self) -> Sequence[Decision]:
@@ -146,7 +156,10 @@ class World:
             unheard = Report(document.path, [])
             return self.streams.get(document) or streams.read(document, self.handles, self.settings, unheard)
 
-        return gather_decisions(self.documents, stream_of, self.cache)
+        files = [d for d in self.documents if self.cache.get(d, "holds", None, partial(holds_decisions, d))]
+        return self.cache.get(
+            None, "decisions", files, partial(gather_decisions, files, stream_of, self.cache)
+        )
 
     @cached_property
     def decision_in(self) -> Mapping[Document | Entry | None, Decision]:
@@ -202,10 +215,6 @@ class World:
         if document.kind in _READERS:
             yield from self._reading(document)[1]
 
-    @property
-    def protocol_findings(self) -> Sequence[Finding]:
-        return self._protocol_findings if self.protocols else ()
-
     def read(self, document: Document) -> Any:
         """What the reader of its kind makes of a document."""
         return self._reading(document)[0]
@@ -222,13 +231,10 @@ class World:
 
     def shallowest(self, suffix: str) -> Document | None:
         """The document nearest the root whose folded path, less `.md`, ends with `suffix`."""
-        named = self._by_stem.get(suffix.rpartition("/")[2], ())
+        stem = suffix.rpartition("/")[2]
+        named = (document for document in self.documents if document.folded_stem == stem)
         found = (d for d in named if f"/{fold(without_suffix(d.path))}".endswith(f"/{suffix}"))
         return min(found, key=lambda document: document.path.count("/"), default=None)
-
-    @cached_property
-    def _by_stem(self) -> dict[str, list[Document]]:
-        return grouped((fold(document.stem), document) for document in self.documents)
 
     @cached_property
     def home(self) -> Document | None:
@@ -289,7 +295,8 @@ class World:
 
     @cached_property
     def voters(self) -> set[str]:
-        return set().union(*(session.voters for session in self.sessions))
+        every = (session.voters for session in self.sessions)
+        return self.cache.get(None, "voters", self.sessions, lambda: set().union(*every))
 
     @cached_property
     def conversations(self) -> dict[tuple[str, ...], list[Letter]]:
@@ -311,9 +318,8 @@ class World:
         """For each folded tag, its first spelling and its documents."""
         found: dict[str, tuple[str, list[Document]]] = {}
         for document in self.documents:
-            if document.kind is not Kind.VERSION and not document.is_template:
-                for key, tag in {fold(tag): tag for tag in document.tags}.items():
-                    found.setdefault(key, (tag, []))[1].append(document)
+            for key, tag in document.listed_tags:
+                found.setdefault(key, (tag, []))[1].append(document)
         return dict(sorted(found.items()))
 
 

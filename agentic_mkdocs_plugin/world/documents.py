@@ -19,7 +19,7 @@ from ..layouts.layout import Place
 from ..source.dialect import STAMPED_HEADING
 from ..source.fields import Field
 from ..source.markdown import Parsed, parse, parse_appended
-from ..source.names import fold, letters, natural_order, without_suffix
+from ..source.names import fold, letters, natural_order, slug, without_suffix
 from ..source.obsidian import property_nodes
 from ..source.sources import Source
 from ..source.times import ANY_DATE, NEVER, Moment, read_time, time_in_name, time_in_words
@@ -47,8 +47,8 @@ INLINE_TAG = re.compile(
 """Neither an issue's number nor a colour."""
 
 
-EntryParts = tuple[Moment, str, str, Nodes, Nodes]
-"""An entry without its file: time, author, level, title and body."""
+EntryParts = tuple[Moment, str, str, Nodes, Nodes, str]
+"""An entry without its file: time, author, level, title, body and name."""
 _LABELLED = re.compile(r"\W{0,4}([^\W\d][\w ]{0,30}?) ?: *(.*)")
 # A template's hint, such as "_(pick something you like)_".
 _UNFILLED = re.compile(r"\(.*\)|\{.*\}|\[.*\]|<.*>|[—–-]*")
@@ -84,6 +84,9 @@ class Document:
         self.zone = zone
         self.folder, _, name = source.path.rpartition("/")
         self.stem = unicodedata.normalize("NFC", without_suffix(name) or name)
+        self.folded_stem = fold(self.stem)
+        self.family = slug(self.stem) if self.kind is Kind.REGISTER else self.kind.value
+        """What the names of its entries start with."""
         keys = ("title", "name", "subject") if self.kind is Kind.MAIL else ("title", "name")
         self.given_label = next(filter(None, map(source.fields.text, keys)), "")
         date = read_time(source.fields.text("date"), zone)
@@ -193,6 +196,12 @@ class Document:
         is_prose = not self.kind.dialect.boundary and self.kind is not Kind.PROTOCOL
         has_inline = is_prose and _MAY_HOLD_A_TAG.search(self.source.body or "")
         return tuple(dict.fromkeys(filter(None, (*listed, *(_inline_tags(self.body) if has_inline else ())))))
+
+    @cached_property
+    def listed_tags(self) -> tuple[tuple[str, str], ...]:
+        """Those whose page lists it, each folded and as written."""
+        is_listed = self.kind is not Kind.VERSION and not self.is_template
+        return tuple({fold(tag): tag for tag in self.tags}.items()) if is_listed else ()
 
     @cached_property
     def signers(self) -> tuple[str, ...]:

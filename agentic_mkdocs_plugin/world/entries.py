@@ -3,14 +3,15 @@
 import re
 from dataclasses import dataclass
 from datetime import tzinfo
+from functools import lru_cache
 from sys import intern
 
 from ..layouts.kinds import Kind
 from ..source.dialect import STAMP
-from ..source.names import fold
+from ..source.names import fold, slug
 from ..source.times import Moment, read_time
 from ..source.tree import BLOCK_KINDS, Node, Nodes, cut, join_lines, lines, plain, without_outer_rules
-from .documents import Document
+from .documents import Document, slug_of
 from .handles import HANDLE, NAME_PATTERN
 
 LEVELS = ("routine", "significatif", "pivot", "fondateur")
@@ -24,9 +25,10 @@ _LEVEL_FIRST = re.compile(rf"{_LEVEL}(?: *[·—–] *| +-(?: +|$)| *(?:\n|$))")
 _SOURCE = re.compile(rf"(?P<author>[^·\n]{{1,60}}?) · (?={_LEVEL} *(?:·|$))")
 _ANY_SOURCE = re.compile(rf"{_SOURCE.pattern}|(?P<word>[^·\s]{{1,40}}) · ")
 _OLD_LEVEL = re.compile(rf"(?i:niveau) *: *{_LEVEL}\b(?: *[·—–-] *| *\.?$| +)")
+_COMPACT = str.maketrans("_", "-", "-:")
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(eq=False, slots=True)
 class Entry:
     document: Document
     line: int
@@ -36,6 +38,24 @@ class Entry:
     level: str
     title: Nodes
     body: Nodes
+    name: str = ""
+    """Its family, time and author, which others may share. Never its file's name, as files are rotated."""
+
+    def __post_init__(self) -> None:
+        self.name = self.name or entry_name(self.document, self.moment, self.author)
+
+
+def entry_name(document: Document, moment: Moment, author: str) -> str:
+    at = moment.at
+    when = at.isoformat("_", "seconds")[:19].translate(_COMPACT) if at else slug(moment.written)
+    return f"{document.family}_{when}{_signature(author.removeprefix('@'), document.pack)}"
+
+
+@lru_cache(maxsize=2**12)
+def _signature(author: str, pack: str | None) -> str:
+    owner = slug_of(pack or "")
+    names = slug(f"{author} {owner}" if owner != author else author)
+    return names and f"-{names}"
 
 
 def starts_entry(node: Node) -> bool:

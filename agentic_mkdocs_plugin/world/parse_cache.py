@@ -19,8 +19,8 @@ from .entries import Entry
 from .sessions import Rank, Voice
 
 _Value = TypeVar("_Value")
-
-
+_Given = tuple[Source, Place, bool, Moment]
+_PARTS = attrgetter("moment", "author", "level", "title", "body", "name")
 _DOCUMENT_MARK = PurePosixPath
 """A document is pickled as its path, as the parent has the document itself."""
 
@@ -30,31 +30,28 @@ class ParseCache:
 
     def __init__(self) -> None:
         self._zones: tuple[tzinfo, tzinfo] | None = None
+        self._documents: dict[str, Any] = {}
         self._derived: dict[Document, dict[str, tuple[object, Any]]] = {}
         self._of_the_world: dict[str, tuple[object, Any]] = {}
 
-    def documents(
-        self, wanted: Iterable[tuple[Source, Place, bool, Moment]], zone: tzinfo, entry_zone: tzinfo
-    ) -> list[Document]:
+    def documents(self, wanted: Iterable[_Given], zone: tzinfo, entry_zone: tzinfo) -> list[Document]:
         """Reuses each document whose arguments are the same, and forgets all others."""
-        known = {each.path: each for each in self._derived} if (zone, entry_zone) == self._zones else {}
-
-        def document(source: Source, place: Place, withheld: bool, changed: Moment) -> Document:
-            old = known.get(source.path)
-            given = source, place, withheld, changed
-            if old and (old.source, old.place, old.withheld, old.changed) == given:
-                return old
-            new = Document(*given, zone)
-            if old and new.kind in STREAM_KINDS:
-                _, (stream, _) = self._derived[old].get("reading", (None, (None, None)))
-                entries = stream.entries if stream else ()
-                new.follow(old, {e.line: (e.moment, e.author, e.level, e.title, e.body) for e in entries})
-            return new
-
-        documents = [document(*each) for each in wanted]
-        self._zones = zone, entry_zone
+        known = self._documents if (zone, entry_zone) == self._zones else {}
+        self._zones, self._documents = (zone, entry_zone), {}
+        for given in wanted:
+            path = given[0].path
+            old_given, old = found = known.get(path, (None, None))
+            self._documents[path] = found if given == old_given else (given, self._new(given, zone, old))
+        documents = [document for _, document in self._documents.values()]
         self._derived = {each: self._derived.get(each) or {} for each in documents}
         return documents
+
+    def _new(self, given: _Given, zone: tzinfo, old: Document | None) -> Document:
+        new = Document(*given, zone)
+        if old and new.kind in STREAM_KINDS:
+            _, (stream, _) = self._derived[old].get("reading", (None, (None, None)))
+            new.follow(old, {entry.line: _PARTS(entry) for entry in stream.entries} if stream else {})
+        return new
 
     def get(self, document: Document | None, name: str, given: object, make: Callable[[], _Value]) -> _Value:
         """`make` may depend on the document, if there is one, and on `given`, and on nothing else."""
@@ -105,6 +102,9 @@ class ByDocument(Mapping[Document, _Value]):
         if value is None:
             value = self._values[document] = self._make(document)
         return value
+
+    def get(self, document: Document, default: Any = None) -> Any:
+        return self[document] if document in self._values else default
 
     def __contains__(self, document: object) -> bool:
         return document in self._values

@@ -85,7 +85,7 @@ def read(document: Document, handles: Handles, settings: Settings, report: Repor
         parts = list(_entries_by_heading(document, blocks, zone))
     if document.kind is Kind.EVENT:
         named = next((word for word in document.stem.split("-") if handles.seat(word) in handles), "")
-        parts = [replace(p, author=p.author or named) if isinstance(p, Entry) else p for p in parts]
+        parts = [replace(p, author=p.author or named, name="") if isinstance(p, Entry) else p for p in parts]
     document.earlier = None  # Else each version would keep the one before it in memory.
     entries = tuple(part for part in parts if isinstance(part, Entry))
     for entry in entries:
@@ -109,14 +109,15 @@ def _stamped(
     report: Report,
 ) -> Iterator[Entry | Node]:
     """The entries and the other blocks of a stream with bracketed stamps, in order."""
+    blocks = [node for node, _ in pieces]
     starts = [index for index, (_, is_start) in enumerate(pieces) if is_start]
     body, first_line = document.source.body or "", document.source.body_line
     for glued in _GLUED_STAMP.finditer(body):
         message = "this stamp follows other text, so it starts no entry. Put it on a line of its own."
         report("unstamped-heading", first_line + body.count("\n", 0, glued.start()), message)
-    yield from (node for node, _ in pieces[: starts[0]])
+    yield from blocks[: starts[0]]
     for index, after in pairwise([*starts, len(pieces)]):
-        start, following = pieces[index][0], [node for node, _ in pieces[index + 1 : after]]
+        start, following = blocks[index], blocks[index + 1 : after]
         own = len(following)
         if following and document.kind is not Kind.CHAT:
             own = _length(start, following, is_last=after == len(pieces))

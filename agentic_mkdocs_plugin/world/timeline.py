@@ -1,12 +1,15 @@
 """Entries in order: the one timeline, with each event once."""
 
+from bisect import insort
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from ..layouts.kinds import Kind
+from ..source.fields import Fields
+from ..source.times import read_time
 from ..source.tree import one_line
 from .documents import Document
-from .entries import Entry
+from .entries import Entry, entry_name
 from .handles import Handles
 from .streams import newest_first
 
@@ -32,21 +35,24 @@ class Event:
 
 def whole_file_entry(document: Document) -> Entry:
     """A mail or a session, as one line of the timeline."""
-    sender = document.fields.text("from") if document.kind is Kind.MAIL else ""
-    return Entry(document, 1, document.date, sender and f"@{sender.removeprefix('@')}", "", (), ())
+    fields = document.fields if document.kind is Kind.MAIL else Fields()
+    sender, stated = fields.text("from"), read_time(fields.text("date"), document.zone)
+    author = sender and f"@{sender.removeprefix('@')}"
+    # A letter's name follows its `date:`, even where the time in its file's name orders it.
+    name = entry_name(document, stated if stated.at else document.date, author)
+    return Entry(document, 1, document.date, author, "", (), (), name)
 
 
 def merge(entries: Iterable[Entry], handles: Handles) -> list[Event]:
-    events: list[Event] = []
     at_one_time: defaultdict[object, list[Entry]] = defaultdict(list)
     for entry in entries:
         family = _COPIED_AMONG.get(entry.document.kind, entry.document.path)
         at_one_time[family, entry.moment.order if entry.moment.at else entry.moment.written].append(entry)
-    for simultaneous in at_one_time.values():
-        if len(simultaneous) == 1:
-            events.append(Event(simultaneous))
-        else:
-            events += (Event(sorted(c, key=_fullest_first)) for c in _without_copies(simultaneous, handles))
+    events = (
+        Event(copies)
+        for simultaneous in at_one_time.values()
+        for copies in (_without_copies(simultaneous, handles) if len(simultaneous) > 1 else [simultaneous])
+    )
     return newest_first(events)
 
 
@@ -64,7 +70,7 @@ def _without_copies(entries: Sequence[Entry], handles: Handles) -> list[list[Ent
             events.append([entry])
             files.setdefault(entry.document, []).append(events[-1])
         else:
-            copies.append(entry)
+            insort(copies, entry, key=_fullest_first)
     return events
 
 

@@ -1,21 +1,21 @@
 """Where each thing of a world is shown, down to an entry or a heading. URLs are relative to the root."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import cache, cached_property, partial
-from itertools import combinations, takewhile
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, cached_property
+from itertools import chain, takewhile
+from operator import attrgetter
 
 from ...grouping import grouped
 from ...layouts.kinds import STREAM_KINDS, Kind
 from ...source.names import fold, letters, short_hash, slug, without_suffix
 from ...source.obsidian import target_id
-from ...source.times import read_time
 from ...source.tree import Node, Nodes, one_line, walk
 from ...world.agents import Agent, Guild
 from ...world.assembly import World
 from ...world.decisions import Decision
-from ...world.documents import Document, slug_of
+from ...world.documents import Document
 from ...world.entries import Entry
 from ...world.protocols import Protocol
 from ...world.regards import REGARD_KINDS, Regard
@@ -34,15 +34,13 @@ class Outline:
         self._blocks = document.whole
         self._headings: dict[str, Node] = {}
         self._targets: dict[str, Node] = {}
-        self._by_path: dict[tuple[str, ...], Node] = {}
+        self._paths: list[tuple[list[str], Node]] = []
         above: list[tuple[int, str]] = []
         for node in walk(self._blocks):
             if node.kind == "heading":
                 words = letters(one_line(node.children))
                 above = [*(each for each in above if each[0] < node.level), (node.level, words)]
-                for size in range(1, len(above)):  # A path may skip levels.
-                    for parents in combinations([name for _, name in above[:-1]], size):
-                        self._by_path.setdefault((*parents, words), node)
+                self._paths.append(([name for _, name in above], node))
                 for name in (words, letters(node.value)):
                     self._headings.setdefault(name or node.value, node)
                 self._targets |= {inner.target: node for inner in walk([node]) if inner.target}
@@ -52,10 +50,10 @@ class Outline:
     def find(self, fragment: str) -> Node | None:
         """`Two#Sub` is the heading `Sub` under `Two`."""
         name = fragment.removeprefix("user-content-")
-        path = tuple(letters(part) for part in name.split("#"))
+        path = [letters(part) for part in name.split("#")]
         return (
             self._targets.get(target_id(name.rpartition("#")[2]))
-            or self._by_path.get(path)
+            or next((node for whole, node in self._paths if len(path) > 1 and _skips(path, whole)), None)
             or self._headings.get(letters(name) or "section")
         )
 
@@ -81,8 +79,7 @@ class UrlMap:
         self._home_of = cache(self._find_home)
         self._places_in = cache(self._find_places)
         self._feed = world.shallowest(world.layout.feed)
-        self.anchors = Anchors(world)
-        self.anchor = self.anchors.of
+        self._told_apart = cache(self._tell_family_apart)
 
     def address(self, url: str) -> str:
         """The URL as a link must spell it."""
@@ -150,6 +147,13 @@ class UrlMap:
     def day(self, entry: Entry) -> str:
         return f"timeline/{entry.moment.day or UNDATED}/"
 
+    def anchor(self, entry: Entry) -> str:
+        return self._told_apart(entry.document.family).get(entry, (entry.name,))[0]
+
+    def alias(self, entry: Entry) -> str:
+        """Its other anchor, where it is the first of several entries with one name."""
+        return self._told_apart(entry.document.family).get(entry, ("", ""))[1]
+
     def permalink(self, entry: Entry) -> str:
         return f"{self.day(entry)}#{self.anchor(entry)}"
 
@@ -185,6 +189,16 @@ class UrlMap:
                 while folder and (folder := folder.rpartition("/")[0]) not in found:
                     found[folder] = []
         return dict(found)
+
+    def _tell_family_apart(self, family: str) -> dict[Entry, tuple[str, str]]:
+        """The anchor and the alias of each entry that shares its name."""
+        world = self._world
+        entries = [*chain(*(world.streams[d].entries for d in world.streams if d.family == family))]
+        entries += (entry for d, entry in world.whole_file_entries.items() if d.family == family)
+        counts = Counter(map(attrgetter("name"), entries))
+        # What the public gets comes first, so that a permalink is the same for both audiences.
+        shared = sorted((e for e in entries if counts[e.name] > 1), key=lambda entry: entry.document.withheld)
+        return dict(chain.from_iterable(map(_tell_apart, grouped((e.name, e) for e in shared).values())))
 
     def _find_places(self, document: Document) -> dict[str, str]:
         """The URL of each id and each entry's anchor. An id within an entry leads to the entry."""
@@ -225,15 +239,21 @@ class UrlMap:
         return None
 
     @cached_property
-    def _sheets(self) -> dict[Document, Protocol]:
+    def sheets(self) -> dict[Document, Protocol]:
         return {p.best.document: p for p in self._world.protocols.values() if p.best.is_sheet}
 
     def _sheet(self, document: Document) -> Protocol | None:
-        return self._sheets.get(document) if document.kind is Kind.PROTOCOL else None
+        return self.sheets.get(document) if document.kind is Kind.PROTOCOL else None
 
     def _current_regard(self, document: Document) -> Regard | None:
         owner = self._world.owner_of.get(document) if document.kind in REGARD_KINDS else None
         return owner.current_regards.get(document) if owner else None
+
+
+def _skips(path: list[str], whole: list[str]) -> bool:
+    """Whether a path of headings is the whole one, less some of the levels above its last."""
+    above = iter(whole[:-1])
+    return path[-1] == whole[-1] and all(name in above for name in path[:-1])
 
 
 def _id_of(node: Node) -> str:
@@ -250,96 +270,26 @@ def _agent_urls(agents: Iterable[Agent]) -> dict[Agent, str]:
     return found
 
 
-class Anchors:
-    """An entry's anchor is its time and author, and never its file's name, which a rotation changes.
+def _tell_apart(entries: Sequence[Entry]) -> Iterator[tuple[Entry, tuple[str, str]]]:
+    """Each is anchored by its text, since a rotation changes which of them is read first.
 
-    It starts with its family, such as `feed`, so each family is made unique on its own.
+    The one written first was once alone, so the bare name leads to it too.
     """
-
-    def __init__(self, world: World) -> None:
-        self._world = world
-        self._anchors: dict[Entry, str] = {}
-        self._aliases: dict[Entry, str] = {}
-
-    def of(self, entry: Entry) -> str:
-        if entry not in self._anchors:
-            self._add(self._families[_family(entry.document)])
-        return self._anchors[entry]
-
-    def alias(self, entry: Entry) -> str:
-        """Its other anchor, where it is the first of several entries with one time and author."""
-        self.of(entry)
-        return self._aliases.get(entry, "")
-
-    @cached_property
-    def _families(self) -> dict[str, list[Document]]:
-        files = (*self._world.streams, *self._world.whole_file_entries)
-        return grouped((_family(document), document) for document in files)
-
-    def _add(self, family: Sequence[Document]) -> None:
-        # What the public gets comes first, so that a permalink is the same for both audiences.
-        files = sorted(family, key=lambda document: document.withheld)
-        plain = {e: anchor for file in files for e, anchor in plain_anchors(self._world, file).items()}
-        self._anchors |= plain
-        for anchor, entries in grouped((anchor, entry) for entry, anchor in plain.items()).items():
-            if len(entries) > 1:
-                self._tell_apart(anchor, entries)
-
-    def _tell_apart(self, plain: str, entries: Sequence[Entry]) -> None:
-        """Each is named by its text, since a rotation changes which of them is read first.
-
-        The one written first was once alone, so the plain anchor leads to it too.
-        """
-        hashes = {entry: short_hash(one_line([*entry.title, *entry.body])) for entry in entries}
-        rivals = [entry for entry in entries if entry.document.withheld == entries[0].document.withheld]
-        are_copies = len({hashes[entry] for entry in rivals}) == 1
-        taken = {plain}
-        for entry in entries[are_copies:]:
-            anchor = plain
-            while anchor in taken:
-                anchor += f"-{hashes[entry]}"
-                if anchor in taken:
-                    anchor += f"-{entry.line}"
-            taken.add(anchor)
-            self._anchors[entry] = anchor
-        if not are_copies:
-            # A rotation takes the oldest entries, to a file with a date or `archive` in its path.
-            rotated = [entry for entry in rivals if _ROTATED.search(entry.document.path)]
-            oldest = min(rotated, key=lambda entry: entry.document.path, default=rivals[0])
-            self._aliases[oldest] = plain
-            if rotated:  # It will not move again.
-                self._anchors[oldest], self._aliases[oldest] = plain, self._anchors[oldest]
-
-
-def _family(document: Document) -> str:
-    return slug(document.stem) if document.kind is Kind.REGISTER else document.kind
-
-
-def plain_anchors(world: World, document: Document) -> dict[Entry, str]:
-    """For each entry of a document, its anchor where no other entry has the same time and author."""
-    if document not in world.streams:
-        return _from_time_and_author(world, document, [world.whole_file_entries[document]])
-    stream = world.streams[document]
-    make = partial(_from_time_and_author, world, document, stream.entries)
-    return world.cache.get(document, "anchors", stream, make)
-
-
-def _from_time_and_author(world: World, document: Document, entries: Sequence[Entry]) -> dict[Entry, str]:
-    family, owner = _family(document), slug_of(document.pack) if document.pack else ""
-
-    @cache
-    def suffix(author: str) -> str:
-        names = slug(f"{author} {owner}" if owner != author else author)
-        return names and f"-{names}"
-
-    # A letter's anchor follows its `date:`, even where the time in its name orders it.
-    date = document.fields.text("date") if document.kind is Kind.MAIL else ""
-    stated = read_time(date, world.settings.timezone).at if date else None
-
-    def when(entry: Entry) -> str:
-        at = stated or entry.moment.at
-        if at is None:
-            return slug(entry.moment.written)
-        return f"{at.year:04}{at.month:02}{at.day:02}-{at.hour:02}{at.minute:02}{at.second:02}"
-
-    return {entry: f"{family}_{when(entry)}{suffix(entry.author.removeprefix('@'))}" for entry in entries}
+    name, hashes = entries[0].name, {e: short_hash(one_line([*e.title, *e.body])) for e in entries}
+    rivals = [entry for entry in entries if entry.document.withheld == entries[0].document.withheld]
+    are_copies = len({hashes[entry] for entry in rivals}) == 1
+    # A rotation takes the oldest entries, to a file with a date or `archive` in its path.
+    rotated = [entry for entry in rivals if _ROTATED.search(entry.document.path)]
+    oldest = min(rotated, key=lambda entry: entry.document.path, default=rivals[0])
+    taken = {name}
+    for entry in entries[are_copies:]:
+        anchor = name
+        while anchor in taken:
+            anchor += f"-{hashes[entry]}"
+            if anchor in taken:
+                anchor += f"-{entry.line}"
+        taken.add(anchor)
+        if are_copies or entry is not oldest:
+            yield entry, (anchor, "")
+        else:  # Once rotated, it will not move again.
+            yield entry, (name, anchor) if rotated else (anchor, name)
