@@ -151,6 +151,7 @@ _SAME_ITEM: dict[str, tuple[_Key, ...]] = {
         _by("kind", "stamp", "author"),
         _by("source", "stamp"),
         _by("source", "author", "text"),
+        _by("kind", "stamp", "text"),  # An agent that is renamed takes its entries with it.
     ),
     "file": (_by("source"), _by("kind", "digest")),
 }

@@ -134,8 +134,11 @@ class _NewsWriter:
     def news(self, difference: Difference) -> list[News]:
         before, after, _, edits, moves, _ = difference
         old, new = ({each.path: each for each in world.documents} for world in (before, after))
-        found = []
+        kept = (each for each in difference.changes if each.item == "entry")
+        found, went = [], {each.old["source"]: each.new["source"] for each in kept if each.old and each.new}
         for change in difference.changes:
+            if change.item == "file" and not change.new and (heir := went.get(change.latest["source"])):
+                change = Change("file", change.old, change.latest | {"source": heir, "digest": ""})
             path = _source_of(change, difference)
             # Only a file's own line tells a move, so a rotation of the feed is no news.
             if path and (change.item == "file" or change.change != "moved"):

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property, partial
-from typing import Any, NamedTuple, TypeVar
+from functools import cached_property, partial
+from typing import NamedTuple, TypeVar
 
 from ..source.tree import Nodes, first_paragraph, one_line
 from ..world.documents import Document
@@ -110,19 +110,6 @@ class Branch:
 
 
 Pages = Iterator[Page | Branch]
-
-
-class LazyList(Sequence[_Item]):
-    """Made when its page is rendered, so by a worker and not by the process that lists the pages."""
-
-    def __init__(self, make: Callable[[], list[_Item]]) -> None:
-        self._items = cache(make)
-
-    def __len__(self) -> int:
-        return len(self._items())
-
-    def __getitem__(self, index: Any) -> Any:
-        return self._items()[index]
 
 
 def section(

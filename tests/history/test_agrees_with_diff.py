@@ -103,12 +103,17 @@ def test_each_day_is_the_difference_of_two_whole_records(repository, monkeypatch
         assert_told(story.get(day, ()), [{key: getattr(each, key) for key in keys} for each in found])
 
 
-def test_and_so_of_two_snapshots(repository, tmp_path):
-    zips = [
-        snapshot(tmp_path / f"{day}.zip", repository.root, "--audience", "private").file
-        for day in random_days(repository, 5, 7)
+@pytest.mark.parametrize("seed", range(12, 16))
+def test_and_so_of_whole_snapshots(repository, tmp_path, seed):
+    zips = {
+        day: snapshot(tmp_path / f"{day}.zip", repository.root, "--audience", "private").file
+        for day in random_days(repository, seed, 8)
         if day > 5
-    ]
-    differences = json.loads(run("agentic-site", "diff", *zips, "--format", "json").stdout)["changes"]
-    assert len(differences) > 2
-    assert_told(story_of(repository)[7], differences)
+    }
+    story, compared = story_of(repository), 0
+    for day in (7, 8):
+        result = run("agentic-site", "diff", zips[day - 1], zips[day], "--format", "json")
+        differences = json.loads(result.stdout)["changes"]
+        assert_told(story.get(day, ()), differences)
+        compared += len(differences)
+    assert compared > 4

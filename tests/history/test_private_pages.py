@@ -1,6 +1,6 @@
 from agentic_mkdocs_plugin.site import document_history
 
-from ..helpers import broken_links, front, text_of
+from ..helpers import broken_links, front, git, text_of
 
 PROSE = "".join(f"Ligne {n}.\n" for n in range(20))
 
@@ -56,6 +56,18 @@ def test_a_new_identity_does_not_inherit_a_deleted_agents(repository):
     repository.commit(2, {"agents/iris/identity.md": None, "agents/orso/identity.md": "Orso graisse."})
     repository.commit(3, {"agents/orso/identity.md": "Orso dort."})
     assert len(steps(repository.site("private"), "agents/orso/identity.md")) == 2
+
+
+def test_a_history_is_that_of_git_log_follow_down_to_a_copy(repository):
+    repository.commit(1, {"a.md": PROSE}).commit(2, {"a.md": f"{PROSE}Suite."})
+    repository.commit(3, {"a.md": None, "moved.md": f"{PROSE}Suite.", "beside.md": f"{PROSE}Autre."})
+    repository.commit(4, {"copy.md": f"{PROSE}Suite."})
+    lengths = {"moved.md": 4, "beside.md": 2, "copy.md": 2}
+    loaded = repository.commit(5, {path: f"{PROSE}{path}" for path in lengths}).site("private")
+    for path, length in lengths.items():
+        followed = git(repository.top, "log", "--follow", "--format=%H", "--", path).stdout.split()
+        ours = [step.commit.id for step in loaded.site.context.histories.commits(loaded.document(path))]
+        assert (ours, len(followed) >= 4) == (followed[:length], True)
 
 
 def test_a_regard_with_no_copy_has_its_word_diff_from_git(repository):

@@ -172,6 +172,17 @@ def test_a_move_with_an_edit_is_one_line(repository):
     assert repository.changes(since="HEAD~") == "2026-09-02\n  Moved and edited: b (a.md → b.md)  [b.md]\n"
 
 
+def test_a_stream_that_is_gone_is_told_as_moved_to_where_its_entries_went(repository):
+    ideas, solutions, log = "records/IDEAS.md", "records/SOLUTIONS.md", "agents/{}/user/log.md".format
+    repository.commit(1, {ideas: entries([1]), solutions: entries(range(2, 9)), log("iris"): entries([9])})
+    repository.commit(2, {ideas: None, solutions: entries(range(1, 9))})
+    repository.commit(3, {log("iris"): None, log("vega"): entries([9]).replace("iris", "vega")})
+    told = repository.changes(since="2026-09-02")
+    assert told.endswith(f"-02\n  Moved and edited: SOLUTIONS ({ideas} → {solutions})  [{solutions}]\n")
+    assert ("1 entry rewritten: log · @vega" in told, "entry removed" in told) == (True, False)
+    assert "IDEAS" not in repository.changes("--audience", "public")
+
+
 def test_a_digest_names_entries_by_agent_folds_repeats_and_makes_no_markup(repository):
     log = "- [2026-09-02 09:00] @orso · \\[lien\\](x) &lt;b&gt;\n- [2026-09-02 10:00] @iris · RAS\n"
     repository.commit(1, {FEED: "# Fil\n"}).commit(2, {FEED: f"# Fil\n{log}", "agents/orso.md": "o"})
@@ -187,7 +198,22 @@ def test_a_digest_names_entries_by_agent_folds_repeats_and_makes_no_markup(repos
 
 def test_the_page_is_bounded_and_the_command_is_not(repository):
     repository.commit(1, {f"n{n}.md": f"{n}" for n in range(450)})
-    page = repository.site().page("changes/")
-    assert len(page.select("[data-news]")) == story.ON_THE_SITE.files
-    assert "La liste s’arrête ici" in text_of(page)
+    loaded = repository.site()
+    pages = [loaded.page(url) for url in ("changes/", "changes/page-2/")]
+    assert [len(page.select("[data-news]")) for page in pages] == [250, story.ON_THE_SITE.files - 250]
+    assert ["La liste s’arrête ici" in text_of(page) for page in pages] == [False, True]
     assert len(repository.told()) == 450
+
+
+def test_a_day_keeps_its_id_in_the_feed_when_it_goes_to_a_later_page(repository, monkeypatch):
+    def last_item():
+        output = repository.site().output
+        assert broken_links(output) == []
+        item = ElementTree.fromstring(output["changes/atom.xml"]).findall("{*}entry")[-1]
+        return item.findtext("{*}id"), item.find("{*}link").get("href")
+
+    monkeypatch.setattr("agentic_mkdocs_plugin.site.views.changes.LINES_A_PAGE", 2)
+    repository.commit(1, {"a.md": "a"})
+    identity, _ = last_item()
+    repository.commit(2, {"b.md": "b", "c.md": "c"})
+    assert last_item() == (identity, "../changes/page-2/#day_2026-09-01")

@@ -32,6 +32,8 @@ class FeedItem(NamedTuple):
     text: str
     moment: Moment
     author: str = ""
+    id: str = ""
+    """For an item whose URL may change."""
 
 
 def agent_feed(context: SiteContext, agent: Agent) -> str:
@@ -128,7 +130,7 @@ def feed_xml(context: SiteContext, url: str, title: str, every: Iterable[FeedIte
     SubElement(SubElement(feed, "author"), "name").text = context.name
     for item in items:
         entry = SubElement(feed, "entry")
-        describe(entry, item.url, item.title, _instant(item.moment), item.url)
+        describe(entry, item.url, item.title, _instant(item.moment), item.id or item.url)
         if item.author:
             SubElement(SubElement(entry, "author"), "name").text = item.author
         SubElement(entry, "content", type="text").text = item.text or item.title

@@ -11,7 +11,7 @@ from ...world.entries import TURNING_LEVELS
 from ..attention import Attention
 from ..context import SiteContext
 from ..pages import Branch, Crumb, Page, Pages, paginate, section
-from .changes import told
+from .changes import days_by_page
 
 ROWS_OF_A_GROUP = 8
 ROWS_A_PAGE = 200
@@ -59,7 +59,7 @@ def _opening(blocks: Nodes) -> Nodes:
 
 
 def _attention(context: SiteContext, page: Page) -> Iterator[Page]:
-    groups, days = Attention(context).groups(), [told(context, day) for day in context.story.days]
+    groups, days = Attention(context).groups(), next(days_by_page(context))
     variables = {
         "groups": groups,
         "limit": ROWS_OF_A_GROUP,
