@@ -1,7 +1,8 @@
 """Reads a session: its type, the ballots that count, and how far the verdict can be trusted."""
 
+import re
 from collections.abc import Collection
-from dataclasses import replace
+from functools import partial
 
 from ...findings import Report
 from ...settings import Settings
@@ -25,6 +26,7 @@ MAX_OPTIONS = 1000
 
 _TYPES = {name: name for name in ("binary", "ranking", "open", "freestyle")}
 _TYPES |= {"binaire": "binary", "classement": "ranking"}
+_CONFLICT = re.compile(r"\n(?:<{7}|>{7})(?!\S)")
 _FORMS = {
     "binary": f"`### @%s scoring:pour`, with one of {', '.join(SCORES)}",
     "ranking": "`### @%s`, and under it one line such as `#1 option` `#2 option`, each rank in backticks",
@@ -56,26 +58,25 @@ def read(document: Document, handles: Handles, settings: Settings, report: Repor
 class _Reader:
     def __init__(self, document: Document, handles: Handles, report: Report) -> None:
         self._document, self._handles, self._report = document, handles, report
-        written = dict(enumerate((document.source.body or "").split("\n"), document.source.body_line))
-        markers = (n for n, text in written.items() if text[:8].rstrip() in ("<" * 7, ">" * 7))
-        self._conflict = next(markers, 0)
+        body, declared = document.source.body or "", _TYPES.get(fold(document.fields.text("type")))
+        marker = _CONFLICT.search(f"\n{body}")
+        self._conflict = document.source.body_line + body.count("\n", 0, marker.start()) if marker else 0
         self._sections = Splitter(document.body).sections
         for section in self._sections:
-            section.lines = lines_in(section.whole, written)
             section.seats = {handles.seat(h): h for h in section.speakers.handles} if section.speakers else {}
-        self._sections[0].lines[:0] = lines_in([document.title] if document.title else [], written)
+        if declared not in ("open", "freestyle"):
+            written = dict(enumerate(body.split("\n"), document.source.body_line))
+            for section in self._sections:
+                section.lines = lines_in(section.whole, written)
+            self._sections[0].lines[:0] = lines_in([document.title] if document.title else [], written)
         self._voices = [section for section in self._sections if section.seats]
-        self._kind = self._type()
+        self._kind = declared or self._type_of_ballots()
         for voice in self._voices if self._kind in _FORMS else ():
             voice.ballot = (read_score if self._kind == "binary" else read_ranks)(voice.own_lines)
         self._options = self._read_options() if self._kind == "ranking" else None
         self._last = last_votes(self._voices)
 
-    def _type(self) -> str:
-        fields = self._document.fields
-        written = fields.text("type")
-        if fold(written) in _TYPES:
-            return _TYPES[fold(written)]
+    def _type_of_ballots(self) -> str:
         scored = sum(bool(read_score(voice.own_lines).lines) for voice in self._voices)
         ballots = (read_ranks(voice.own_lines) for voice in self._voices)
         ranked = sum(bool(ballot.ranks or (ballot.lines and not ballot.is_valid)) for ballot in ballots)
@@ -84,9 +85,9 @@ class _Reader:
             scored = sum(bool(SCORING.search(line.text)) for line in lines) > 1
             ranked = sum(f"{CODE}#1 " in line.marked for line in lines) > 1
         kind = "ranking" if ranked > scored else "binary" if scored else "open"
-        if (written and kind != "open") or (scored and ranked):
+        if (self._document.fields.text("type") and kind != "open") or (scored and ranked):
             message = f"the type is unclear, and was read as {kind}. Write `type: binary` or `type: ranking`."
-            self._report("session-type", fields.line("type"), message)
+            self._report("session-type", self._document.fields.line("type"), message)
         return kind
 
     def _read_options(self) -> Options:
@@ -101,22 +102,18 @@ class _Reader:
 
     def session(self) -> Session:
         context, *sections = self._sections
-        session = Session(self._document, self._kind, without_outer_rules(context.blocks), (), None)
+        session = Session(self._document, self._kind, without_outer_rules(context.blocks))
         if self._options and len(self._options.ballots_of) > MAX_OPTIONS:
             message = f"the ballots name over {MAX_OPTIONS} options, so no verdict is computed. Check them."
             self._report("too-many-options", self._voices[0].line, message)
         elif self._kind in _FORMS:
-            session = self._with_verdict(session, self._options)
+            self._count(session, self._options)
             self._warn(session)
-        parts: list[Voice | Passage] = []
-        for section in sections:
-            is_compared = any(c.line == line.number for c in session.claims for line in section.lines)
-            passage = Passage(section.whole, section.is_verdict or is_compared, is_compared)
-            parts.append(self._voice(section) if section.seats else passage)
-        is_written = any(isinstance(part, Passage) and part.is_verdict for part in parts)
-        return replace(session, parts=parts, has_written_verdict=is_written)
+        claimed = {claim.line for claim in session.claims}
+        session.parts = [self._voice(each) if each.seats else _passage(each, claimed) for each in sections]
+        return session
 
-    def _with_verdict(self, session: Session, options: Options | None) -> Session:
+    def _count(self, session: Session, options: Options | None) -> None:
         ballots = {seat: voice.ballot for seat, voice in self._last.items()}
         verdict: Verdict = (
             count_ranking({seat: {r.option: r.number for r in each.ranks} for seat, each in ballots.items()})
@@ -141,15 +138,16 @@ class _Reader:
             "several-questions": self._has_several_questions(),
             "private-part": self._document.source.lost_a_part,
         }
-        cautions = [caution for caution, applies in found.items() if applies]
-        uncounted = sorted({entry.line: entry for entry in reversed(entries)}.values(), key=lambda e: e.line)
-        session = replace(session, verdict=verdict, uncounted=uncounted, cautions=cautions, lookalikes=twins)
-        if set(cautions) - {"unread", "lookalike-options"}:
-            return session
-        announced, doubts = self._document.fields.text("participants"), list(unknown.values())
-        written = Comparison(verdict, options, self._handles, self._voices, announced, doubts, not cautions)
-        written.read(self._written_verdict())
-        return replace(session, claims=written.claims, is_partly_checked=written.is_partial)
+        session.verdict, session.lookalikes = verdict, twins
+        session.cautions = [caution for caution, applies in found.items() if applies]
+        session.uncounted = sorted({entry.line: entry for entry in reversed(entries)}.values())
+        if set(session.cautions) <= {"unread", "lookalike-options"}:
+            announced, doubts = self._document.fields.text("participants"), list(unknown.values())
+            written = Comparison(
+                verdict, options, self._handles, self._voices, announced, doubts, session.certain
+            )
+            written.read(self._written_verdict())
+            session.claims, session.is_partly_checked = written.claims, written.is_partial
 
     def _written_verdict(self) -> list[Line]:
         """What follows the last voice: under a heading, or else after a rule."""
@@ -203,12 +201,18 @@ class _Reader:
         numbers = {line.number for line in ballot.lines if ballot.ranks}
         remark = _with_badges(_remark(section, ballot.score), numbers)
         body = _with_badges(without_outer_rules(section.blocks), numbers)
-        shared = Voice(heading, "", "", section.guild, remark, body, "no-vote", ballot.score, ballot.ranks)
-        first, *partners = (
-            replace(shared, handle=handle, voter=seat, standing=self._standing(section, seat))
-            for seat, handle in section.seats.items()
-        )
-        return replace(first, partners=partners) if partners else first
+        voice = partial(Voice, heading, section.guild, remark, body, ballot.score, ballot.ranks)
+        voices = [
+            voice(handle, seat, self._standing(section, seat)) for seat, handle in section.seats.items()
+        ]
+        voices[0].partners = tuple(voices[1:])
+        return voices[0]
+
+
+def _passage(section: Section, claimed: set[int]) -> Passage:
+    """`claimed` are the lines that were compared with the count."""
+    is_compared = any(line.number in claimed for line in section.lines)
+    return Passage(section.whole, section.is_verdict or is_compared, is_compared)
 
 
 def _remark(section: Section, score: str) -> list[Node]:
@@ -237,7 +241,7 @@ def _with_badges(nodes: Nodes, numbers: Collection[int]) -> list[Node]:
         if tokens and tokens[0].start == 1 and all(token.rank.option for token in tokens):
             ranks = ((token.rank.option, str(token.rank.number)) for token in tokens)
             return [Node("rank", "", [Node("text", name)], attributes={"rank": n}) for name, n in ranks]
-        has_more = numbers and node.children and node.kind != "strike"
-        return [node.holding(_with_badges(node.children, numbers)) if has_more else node]
+        is_holder = node.children and node.kind != "strike"
+        return [node.holding(_with_badges(node.children, numbers)) if is_holder else node]
 
-    return [each for node in nodes for each in shown(node)]
+    return [each for node in nodes for each in shown(node)] if numbers else list(nodes)

@@ -9,10 +9,10 @@ from itertools import islice, takewhile, zip_longest
 from typing import NamedTuple
 
 from ...grouping import grouped
-from ...source.marks import BOLD, CODE, END, unmarked
+from ...source.marks import BOLD, CODE, END
 from ...source.names import caseless, fold, letters
 from ...verdicts import SCORES
-from .model import Line, Rank
+from .model import Line, Rank, unmarked
 from .words import BALLOT, BLANKS, CONNECTORS, DENIALS, LABEL, TIES, words_of
 
 _SCORE = "|".join(SCORES)
@@ -69,11 +69,10 @@ def read_score(lines: Sequence[Line]) -> Ballot:
     """From the heading, which is the first line; else from the first line that a token opens."""
     for line in lines:
         token = SCORING.search(line.text)
-        lead = words_of(line.text[: token.start()]) if token else set()
-        if token and (line is lines[0] or lead <= LABEL):
+        if token and (line is lines[0] or words_of(line.text[: token.start()]) <= LABEL):
             score, rest = fold(token[1]).rstrip("-"), fold(line.text[token.end() :])
             others = {fold(other) for other in SCORING.findall(rest.partition(". ")[0])} - {score}
-            is_denied = line.folded.partition("scoring")[0].rstrip().endswith((" pas", " not", " jamais"))
+            is_denied = fold(line.text).partition("scoring")[0].rstrip().endswith((" pas", " not", " jamais"))
             if score not in SCORES or others or is_denied or _SECOND_SCORE.match(rest):
                 return Ballot([line])
             is_left = letters(CLAUSE_END.split(rest)[0].partition("·")[0].partition("|")[0])
@@ -85,7 +84,8 @@ def read_score(lines: Sequence[Line]) -> Ballot:
 def ranks_in(marked: str) -> Sequence[Token]:
     """`#1 a`, `#1 a #2 b`, **#1 : a**, #1 `a`, 🥇 a. `#1 ticket #42` is one rank."""
     found: list[Token] = []
-    marks = list(islice(_RANK.finditer(marked), _MOST_RANKS))
+    has_a_sign = any(sign in marked for sign in f"#{_MEDALS}")
+    marks = list(islice(_RANK.finditer(marked), _MOST_RANKS)) if has_a_sign else []
     numbers = {mark: int(mark[1]) if mark[1] else _MEDALS.index(mark[2]) + 1 for mark in marks}
     for mark, following in zip_longest(marks, marks[1:]):
         if found and mark.start() < found[-1].end:
@@ -145,7 +145,7 @@ def read_ranks(lines: Sequence[Line]) -> Ballot:
     return ballot if ballot.is_valid else Ballot(ballot.lines)
 
 
-def _lead(line: Line, run: Sequence[Token]) -> set[str]:
+def _lead(line: Line, run: Sequence[Token]) -> frozenset[str]:
     return words_of(unmarked(line.marked[: run[0].start]))
 
 

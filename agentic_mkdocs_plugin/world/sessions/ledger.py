@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from ...source.marks import BOLD, unmarked
+from ...source.marks import BOLD
 from ...source.names import fold
 from ...verdicts import NO_SIDE, SCORES
 from ..handles import FOUNDER_NAMES, HANDLE, Handles
 from .ballots import CLAUSE_END, SCORING, SENTENCE_END, Options, ranks_in
-from .model import Line, Uncounted
+from .model import Line, Uncounted, unmarked
 from .sections import Section, last_votes
 from .words import EVERYONE, FRAME, LABEL, PROXY, QUESTION, ROUND, SCORE_NAMES, WITHDRAWAL, WORD, words_of
 
@@ -35,6 +35,9 @@ class Ledger:
         levels = {section.level for section in self._sections if section.seats} or {3}
         is_among_voices = True
         for index, section in enumerate(self._sections):
+            if section.seats:
+                yield from self._in_voice(section)
+                continue
             title = fold(section.title)
             is_frame = section.is_verdict or bool(words_of(title) & FRAME and not SCORING.search(title))
             if index > self._voices[-1] and section.level < min(levels):
@@ -44,9 +47,7 @@ class Ledger:
                 is_a_voice = bool(section.blocks) and index + 1 not in self._voices
             elif words_of(title) <= LABEL or ROUND.search(title) or QUESTION.match(title):
                 is_a_voice &= bool(section.blocks)
-            if section.seats:
-                yield from self._in_voice(section)
-            elif is_a_voice and section.lines:
+            if is_a_voice and section.lines:
                 seat = self._handles.seat(section.lines[0].text.split(" ")[0])
                 yield Uncounted(section.line, "no-voice", section.opening, seat * (seat in self._heard))
                 yield from self._in_passage(section, is_context=False, has_a_ballot=True)
@@ -81,13 +82,13 @@ class Ledger:
 
     def _second_thoughts(self, voice: Section, line: Line, seat: str, tokens: _Tokens) -> Iterator[Uncounted]:
         """The token is the vote: only another token, or a word of withdrawal, casts doubt on it."""
-        own, ballot = {self._sides.get(seat, NO_SIDE)}, voice.ballot
+        own, ballot, folded = {self._sides.get(seat, NO_SIDE)}, voice.ballot, fold(line.text)
         if any(side not in own for _, side in tokens):
             yield Uncounted(line.number, "cited", line.text, seat)
-        words = {word.lastgroup for word in WITHDRAWAL.finditer(line.folded)}
+        words = {word.lastgroup for word in WITHDRAWAL.finditer(folded)}
         # On a score's own line, any other score is one too many: `scoring:pour (plutôt nuance)`.
         if words or (ballot.score and line in ballot.lines):
-            named = {self._meant(side) for side in re.findall(self._side, line.folded)}
+            named = {self._meant(side) for side in re.findall(self._side, folded)}
             named -= {rank.option for rank in ballot.ranks if line in ballot.lines}
             # Right under its token, "j'ai changé d'avis" gives the reason for it.
             is_moved = "moved" in words and ("@" in line.text or line not in voice.lines[:2] + ballot.lines)
@@ -108,7 +109,7 @@ class Ledger:
     def _named(self, line: Line, *, in_prose: bool = False) -> Iterator[Uncounted]:
         """The agents with no voice that a line names. At its start, a name may lack its `@`."""
         seats: list[str] = []
-        for sentence in SENTENCE_END.split(line.text) if "@" in line.text else ():
+        for sentence in SENTENCE_END.split(line.text) if set(self._seats(line.text)) - self._heard else ():
             # A voice's prose may mention anyone. A sentence that a handle opens is about that agent.
             is_about = line.is_title or line.cells or not WORD.search(sentence.partition("@")[0])
             if is_about or not in_prose or words_of(sentence) & PROXY:
@@ -124,7 +125,7 @@ class Ledger:
 
     def _told(self, line: Line) -> Iterator[Uncounted]:
         """A ballot that is told, and is not in the count: `@iris : pour`, a row, `@iris retire son vote`."""
-        pieces = HANDLE.split(line.text)
+        pieces = HANDLE.split(line.text) if "@" in line.text else []
         for handle, after in zip(pieces[1::2], map(fold, pieces[2::2]), strict=True):
             seat = self._handles.seat(handle)
             found = (re.search(self._side, after) or WITHDRAWAL.search(after)) if after else None
@@ -153,7 +154,7 @@ class Ledger:
             clause = before if is_direct else CLAUSE_END.split(before)[-1] + CLAUSE_END.split(after)[0]
             return side in (self._sides.get(seat, side if is_direct else "") for seat in self._seats(clause))
 
-        return [token for token in found[:100] if not is_cited(*token) or WITHDRAWAL.search(line.folded)]
+        return [token for token in found[:100] if not is_cited(*token) or WITHDRAWAL.search(fold(line.text))]
 
     def _meant(self, written: str) -> str | None:
         return self._options.meant(written) if self._options else SCORE_NAMES.get(written)

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from ...source.marks import BOLD, END, unmarked
-from ...source.names import fold
+from ...source.marks import BOLD, CODE, END
 from ...source.times import Moment
 from ...source.tree import Node, Nodes
 from ...verdicts import Verdict
@@ -18,6 +17,10 @@ Caution = Literal[
     "private-part",
 ]  # fmt: skip
 Reason = Literal["superseded", "invalid", "unread", "leftover", "withdrawn", "cited", "no-voice", "named"]
+
+
+def unmarked(marked: str) -> str:
+    return marked.replace(CODE, "").replace(BOLD, "").replace(END, "")
 
 
 @dataclass(eq=False)
@@ -37,7 +40,6 @@ class Line:
 
     def __post_init__(self) -> None:
         self.text = unmarked(self.marked)
-        self.folded = fold(self.text)
 
     @property
     def is_title(self) -> bool:
@@ -73,19 +75,19 @@ class Claim(NamedTuple):
     holds: bool
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Voice:
     heading: Node
-    handle: str
-    voter: str
     guild: str
     remark: Nodes
     """What the heading holds beside the handles and the score."""
     blocks: Nodes
-    standing: Standing
-    score: str = ""
-    ranks: Sequence[Rank] = ()
+    score: str
+    ranks: Sequence[Rank]
     """Where it is counted, each option has the spelling that the verdict shows."""
+    handle: str
+    voter: str
+    standing: Standing
     partners: Sequence["Voice"] = ()
     """The other voters who share its heading, its words and its ballot."""
 
@@ -98,21 +100,20 @@ class Passage:
     """Whether it is the written verdict that the session's claims come from."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Session:
     document: Document
     type: str
     context: Nodes
-    parts: Sequence[Voice | Passage]
+    parts: Sequence[Voice | Passage] = ()
     """All that follows the context, in the file's order."""
-    verdict: Verdict | None
+    verdict: Verdict | None = None
     uncounted: Sequence[Uncounted] = ()
     cautions: Sequence[Caution] = ()
     """Why the verdict is to be checked."""
     lookalikes: Sequence[tuple[str, str]] = ()
     """Pairs of options that may be one, where that could change the result."""
     claims: Sequence[Claim] = ()
-    has_written_verdict: bool = False
     is_partly_checked: bool = False
     """Whether the written verdict has a figure that was not compared."""
 
@@ -146,7 +147,11 @@ class Session:
         firsts = {voice.voter: sum(rank.number == 1 for rank in voice.ranks) for voice in self.counted}
         return sorted(voter for voter, count in firsts.items() if (count > 1 if several else not count))
 
-    @cached_property
+    @property
+    def has_written_verdict(self) -> bool:
+        return any(isinstance(part, Passage) and part.is_verdict for part in self.parts)
+
+    @property
     def differences(self) -> list[Claim]:
         return [claim for claim in self.claims if not claim.holds]
 

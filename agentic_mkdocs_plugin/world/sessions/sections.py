@@ -7,13 +7,13 @@ from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
-from ...source.marks import BOLD, CODE, END, unmarked
+from ...source.marks import BOLD, CODE, END
 from ...source.names import fold, letters
 from ...source.tree import Node, Nodes, lines, one_line, plain, without_outer_rules
 from ..guilds import guild_in_heading
 from ..handles import HANDLE, NAME_PATTERN
 from .ballots import Ballot
-from .model import Line
+from .model import Line, unmarked
 from .words import EVERYONE, LABEL, QUESTION, ROUND, VERDICT, words_of
 
 BOLD_LEVEL = 7
@@ -102,7 +102,6 @@ class Splitter:
         self.sections = [Section(None)]
         self._guild, self._guild_level = "", 0
         self._topic = self._question = ""
-        self._has_voices = False
         pieces = [piece for block in blocks for piece in _pieces(block)]
         for piece, following in zip_longest(pieces, pieces[1:]):
             if piece.kind == "heading":
@@ -114,7 +113,6 @@ class Splitter:
         line, title = (heading.line, one_line(heading.children)) if heading else (0, "")
         section = Section(heading, line, title, level, self._guild, self._topic, self._question, speakers)
         self.sections.append(section)
-        self._has_voices |= bool(speakers)
         return section
 
     def _heading(self, heading: Node, following: Node | None) -> None:
@@ -122,10 +120,10 @@ class Splitter:
         text = plain(heading.children)
         speakers = _speakers(text, is_usual_level=level == 3)
         is_inside = (current.speakers or current.is_verdict) and current.level < level
-        below = plain(following.children)[:8] if following and following.kind == "paragraph" else ""
+        below = following.children if following and following.kind == "paragraph" else ()
         # `#### @orso, tu te trompes` is a part of the voice above, and `# @iris — Titre` is a title.
         is_own_level = level == 3 or (level > 1 and not is_inside)
-        if speakers and (is_own_level or speakers.is_plain or _BALLOT.search(f"{text} {below}")):
+        if speakers and (is_own_level or speakers.is_plain or _BALLOT.search(f"{text} {plain(below)[:8]}")):
             self._guild = "" if level <= min(2, self._guild_level) else self._guild
             self._open(heading, level, speakers)
             return
@@ -135,7 +133,7 @@ class Splitter:
             return
         # Before any voice, "Verdict sur la lampe" is the session's subject.
         words = words_of(text)
-        is_verdict = bool(words & VERDICT) and (words <= VERDICT or self._has_voices)
+        is_verdict = bool(words & VERDICT) and (words <= VERDICT or any(s.speakers for s in self.sections))
         if level <= self._guild_level or (level < 3 and is_verdict):
             self._guild, self._guild_level = "", 0
         if guild := not is_verdict and guild_in_heading(text):

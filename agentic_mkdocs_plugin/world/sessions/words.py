@@ -1,6 +1,7 @@
 """All the vocabulary of sessions, folded. Structure decides first: a word missing here costs a doubt."""
 
 import re
+from functools import lru_cache
 
 from ...source.names import fold
 
@@ -96,5 +97,6 @@ ANOTHER_COUNT = re.compile(
 """Beside a figure: it counts something else than all the first choices or scores."""
 
 
-def words_of(text: str) -> set[str]:
-    return set(WORD.findall(fold(text)))
+@lru_cache(maxsize=4096)
+def words_of(text: str) -> frozenset[str]:
+    return frozenset(WORD.findall(fold(text)))

@@ -30,6 +30,7 @@ _FIGURE = re.compile(
     r"|(?P<p2>P)(?!wU+S(?!:?[NP]))|(?=@))"
 )
 _WINNER = re.compile(r"(?:[WV][^SwR@]*+|^T[TL:]*+)(S(?:[:NU,]*+[&T][TL]*+S)*+)|(S),?L*+W")
+_NOT_ASCII = re.compile("[^\0-\x7f]")
 _ASIDE = re.compile(r"\((?:[^()]|\([^()]*\))*+\)| — [^·]*")
 _SOME = re.compile(r"…|\.\.\.|\b(?:etc|dont)\b|(?:et|and|\+) ?(\d{1,9})(?: autres?| others?)?")
 
@@ -79,7 +80,7 @@ class Comparison:
         heading = label = ""
         for line in lines:
             if line.block == "heading":  # The verdict's own may have any words.
-                is_own = line is lines[0] and not ANOTHER_COUNT.search(line.folded)
+                is_own = line is lines[0] and not ANOTHER_COUNT.search(fold(line.text))
                 heading, label = "" if is_own else line.text, ""
             if line.cells:
                 for text, title, tally in self._cells(line):
@@ -116,9 +117,11 @@ class Comparison:
 
     def _read(self, line: Line, text: str, context: str) -> Iterator[tuple[Claim, int, str]]:
         """Each figure, with its number and the words that lead to it."""
-        folded = "".join(fold(character)[:1] or " " for character in text)
-        tokens = [token for token in re.finditer(self._tokens, folded) if self._symbol(token, text)]
-        symbols = "".join(self._symbol(token, text) for token in tokens)
+        folded = _NOT_ASCII.sub(lambda sign: fold(sign[0])[:1] or " ", text).lower()  # As long as the text.
+        known = {
+            each: kind for each in re.finditer(self._tokens, folded) if (kind := self._symbol(each, text))
+        }
+        tokens, symbols = list(known), "".join(known.values())
         figures, used = list(_FIGURE.finditer(symbols)), set[int]()
         lead = f"{context} {text[: tokens[figures[0].start()].start()]}" if figures else ""
         for found in figures if not ANOTHER_COUNT.search(fold(lead)) else ():
