@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import partial
-from itertools import groupby, pairwise
+from itertools import pairwise, takewhile
 
 from ..findings import Finding, Problems
 from ..layouts.kinds import FROZEN_KINDS, Kind
@@ -16,7 +15,9 @@ from ..world.documents import Document, is_amendment, slug_of
 from ..world.entries import LEVELS, TURNING_LEVELS, Entry, starts_entry
 from ..world.handles import FOUNDER_NAMES
 from ..world.mail import box_of, named_in_file
-from ..world.regards import Regard
+from ..world.protocol_status import STATUSES
+from ..world.protocols import Protocol
+from ..world.regards import REGARD_KINDS, Regard
 
 _IDENTITY_FIELDS = (
     "name", "full_name", "path", "description", "section_type", "version", "lang", "date",
@@ -26,6 +27,7 @@ _CANONICAL_DATE = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d")
 _PLACEHOLDER = re.compile(r"YYYY|AAAA|[<{]")
 _LABELLED_LEVEL = re.compile(r"^niveau ?: ?(\w+)", re.MULTILINE | re.IGNORECASE)
 _LEVEL_SLOT = re.compile(r"([^\W\d]{3,20}) [·—–] ")
+_CITATION = re.compile(PROTOCOL_NUMBER)
 _TITLE_WORDS = 8
 _REGARD_SENTENCES = range(2, 6)
 _REGARD_WORDS = range(30, 121)
@@ -56,6 +58,8 @@ def warnings(document: Document, world: World) -> Problems:
         if re.fullmatch("[0-9]{1,9}", announced) and verdict.ballots > int(announced):
             message = f"there are {verdict.ballots} ballots for {announced} participants. Mend the number."
             yield "too-many-ballots", fields.line("participants"), message
+    if document.kind is Kind.PROTOCOL:
+        yield from _statements(document, world)
     # Only the private world can tell: for the public, a withheld agent is a missing one.
     if document.kind is Kind.IDENTITY and world.settings.audience == "private":
         for name in agent.allies if (agent := world.owner_of.get(document)) else ():
@@ -82,7 +86,13 @@ def notes(document: Document, world: World) -> Problems:
         yield from _mail(document)
     elif document.kind is Kind.SESSION:
         yield from _session(document, world)
-    elif document in world.streams:
+    elif document.kind is Kind.PROTOCOL:
+        for protocol in {world.protocols[statement.number] for statement in world.read(document)}:
+            yield from _protocol(protocol, world) if protocol.best.document is document else ()
+    elif document.kind in REGARD_KINDS and (agent := world.owner_of.get(document)):
+        index, regard = next(each for each in enumerate(agent.regards) if each[1].document is document)
+        yield from _regard(regard, [each for each in agent.regards[:index] if each.subject == regard.subject])
+    if document in world.streams:
         entries = world.streams[document].entries
         dated = (entry for entry in entries if entry.moment.at)
         if late := next((b for a, b in pairwise(dated) if b.moment.order < a.moment.order), None):
@@ -90,20 +100,13 @@ def notes(document: Document, world: World) -> Problems:
         yield from (_chat if document.kind is Kind.CHAT else _entries)(document, entries)
 
 
-def across_files(world: World) -> Iterator[Finding]:
-    yield from _protocols(world)
+def unsent_mail(world: World) -> Iterator[Finding]:
     mail = world.of_kind(Kind.MAIL)
     sent = {document.stem for document in mail if box_of(document) == "sent"}
     for document in mail:
-        if box_of(document) == "inbox" and document.stem not in sent:
+        if box_of(document) == "inbox" and document.stem not in sent and document.place.is_in_our_format:
             message = "this mail has no copy in its sender's `mail/sent/`. Add one, under the same name."
             yield Finding(document.path, 1, "mail-sent-copy", message)
-    for agent in world.agents:
-        for _, group in groupby(agent.regards, key=lambda regard: regard.subject):
-            views = list(group)
-            for index, regard in enumerate(views):
-                for rule, line, message in (*_regard(regard, views[:index]), *_regard_prose(regard)):
-                    yield Finding(regard.document.path, line, rule, message)
 
 
 def _front_matter(document: Document, world: World) -> Problems:
@@ -211,18 +214,15 @@ def _regard(regard: Regard, earlier: Sequence[Regard]) -> Problems:
         yield "regard-runtime", document.fields.line("runtime_short"), message
     for other in earlier:
         if regard.runtime and other.runtime not in ("", regard.runtime) and not regard.is_not_yet:
-            words = (re.findall(r"\w+", fold(one_line(each.prose))) for each in (regard, other))
-            own, theirs = (set(pairwise(each)) for each in words)
+            texts = (fold(one_line(each.prose)) for each in (regard, other))
+            own, theirs = (set(pairwise(re.findall(r"\w+", text))) for text in texts)
             if own and len(own & theirs) >= _CLONE_SHARE * max(len(own), len(theirs)):
                 message = f"this text copies that of {other.runtime}. Let each runtime write its own."
                 yield "regard-clone", regard.prose[0].line, message
-                return
-
-
-def _regard_prose(regard: Regard) -> Problems:
+                break
     if regard.subject == "core":
         return
-    if regard.document.kind is Kind.REGARD and not regard.is_not_yet:
+    if document.kind is Kind.REGARD and not regard.is_not_yet:
         text = one_line(regard.prose)
         sentences, words = len(_SENTENCE_END.split(text)), len(re.findall(r"\w\S*", text))
         if sentences not in _REGARD_SENTENCES or words not in _REGARD_WORDS:
@@ -249,27 +249,48 @@ def _session(document: Document, world: World) -> Problems:
         yield "session-form", 1, f"this session lacks {', '.join(missing)}. Add them to its front matter."
 
 
-def _protocols(world: World) -> Iterator[Finding]:
-    for previous, number in pairwise([0, *world.protocols]):
-        protocol = world.protocols[number]
-        finding = partial(Finding, protocol.best.document.path, protocol.best.line)
-        first, last = previous + 1, number - 1
-        if first <= last:
-            gap = f"P-{first:03}" if first == last else f"P-{first:03} to P-{last:03}"
-            yield finding("protocol-gap", f"no file states {gap}. Restore it, even if deprecated.")
-        if missing := ", ".join(name for key, name in _PROTOCOL_FACTS.items() if not protocol.best.fact(key)):
-            yield finding("protocol-fields", f"{protocol.id} lacks {missing}. Add them beside Statut.")
-        if fold(protocol.level) not in ("", *TURNING_LEVELS):
-            message = f"{protocol.id} has a level that is not pivot or fondateur. Drop it."
-            yield finding("protocol-fields", message)
+def _statements(document: Document, world: World) -> Problems:
+    seen: set[int] = set()
+    for statement in world.read(document):
+        protocol, line, own = world.protocols[statement.number], statement.line, statement.status
+        name, status, is_best = protocol.id, protocol.status, protocol.best.document is document
+        if statement.number in seen:
+            yield "protocol-duplicate", line, f"{name} stands twice in this file. Renumber this one."
+        elif statement.is_sheet and not is_best:
+            yield "protocol-duplicate", line, f"{name} has another sheet, which is shown. Keep one."
+        elif status and own not in ("", status):
+            message = f"{name} is {own} here, but {status} in a better source. Make them agree."
+            yield "protocol-sources-differ", line, message
+        elif is_best and status not in STATUSES:
+            yield "protocol-status", line, f"{name} has no known status. Use {', '.join(STATUSES)}."
+        seen.add(statement.number)
+        if other := next((each for each in statement.statuses if each.status != own), None):
+            shown = next(each.line for each in statement.statuses if each.status == own)
+            message = f"{name} is {other.status} here, but {own} on line {shown}. Make them agree."
+            yield "protocol-status-conflict", other.line, message
+        elif doubt := next((each for each in protocol.doubts if each in statement.read.remarks), None):
+            message = f"{name} is shown as {status}, but this line names another status."
+            remedy = "If it changed, write `**Statut :** old → new`, or a `**Statut :**` under an amendment."
+            yield "protocol-status-conflict", doubt.line, f"{message} {remedy}"
+
+
+def _protocol(protocol: Protocol, world: World) -> Problems:
+    name, best = protocol.id, protocol.best
+    if absent := list(takewhile(lambda n: n not in world.protocols, range(best.number - 1, 0, -1))):
+        gap = " to ".join(f"P-{number:03}" for number in sorted({absent[0], absent[-1]}))
+        yield "protocol-gap", best.line, f"no file states {gap}. Restore it, even if deprecated."
+    if missing := ", ".join(label for key, label in _PROTOCOL_FACTS.items() if not best.fact(key)):
+        yield "protocol-fields", best.line, f"{name} lacks {missing}. Add them beside Statut."
+    if fold(protocol.level) not in ("", *TURNING_LEVELS):
+        yield "protocol-fields", best.line, f"{name} has a level that is not pivot or fondateur. Drop it."
 
 
 def _citations(document: Document, world: World) -> Problems:
     if document.kind in FROZEN_KINDS:
         return
-    seen = set(world.protocols)
+    seen = set()
     for node, line in walk_with_lines(document.body):
-        for cited in re.finditer(PROTOCOL_NUMBER, node.value) if node.kind == "text" else ():
-            if int(cited["number"]) not in seen:
-                seen.add(int(cited["number"]))
+        for cited in _CITATION.finditer(node.value) if node.kind == "text" and "P" in node.value else ():
+            if (number := int(cited["number"])) not in world.protocols and number not in seen:
+                seen.add(number)
                 yield "unknown-protocol", line, f"no file states {cited[0]}. Check the number."

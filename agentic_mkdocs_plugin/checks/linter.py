@@ -89,7 +89,7 @@ class Linter:
     def _steps(self) -> Iterator[Callable[[], Outcome]]:
         """The longest come last, so that a preview seldom starts one between two edits."""
         links = LinkCheck(self._world, self._survey)
-        documents = (each for each in self._world.documents if not self._only or each.path in self._only)
+        documents = [each for each in self._world.documents if not self._only or each.path in self._only]
         real = self._public().real_paths
         public = (
             s for s in self._public().sources if not self._only or real.get(s.path, s.path) in self._only
@@ -97,7 +97,7 @@ class Linter:
         batches = in_batches(sorted(documents, key=_size, reverse=True), _size, _STEP_SIZE)
         steps = [partial(self._in_documents, some, links) for some in batches]
         steps += (partial(self._leaks, some) for some in in_batches(public, _size, 10 * _STEP_SIZE))
-        return iter([*reversed(steps), self._across_files])
+        return iter([*reversed(steps), partial(self._across_files, documents)])
 
     def _in_documents(self, documents: Sequence[Document], links: LinkCheck) -> Outcome:
         """Notes are looked for only in the private audience's world, as they need all of it."""
@@ -112,16 +112,12 @@ class Linter:
             outcome.findings += links.findings(document, attached)
         return outcome
 
-    def _across_files(self) -> Outcome:
-        findings = list(self._world.protocol_findings)
-        if self._is_private:
-            findings += conventions.across_files(self._world)
-            findings += scribes.findings(self._world, self._survey)
-        others = {document.path for document in self._world.documents if not document.place.is_in_our_format}
-        findings = [each for each in findings if each.severity != "note" or each.path not in others]
-        if self._is_private and not self._only:
-            findings += stale.findings(self._world, self._survey)
-        return Outcome(findings)
+    def _across_files(self, documents: Sequence[Document]) -> Outcome:
+        world, survey = self._world, self._survey
+        if not self._is_private:
+            return Outcome()
+        findings = [*conventions.unsent_mail(world), *scribes.findings(world, survey, documents)]
+        return Outcome(findings if self._only else [*findings, *stale.findings(world, survey)])
 
     def _leaks(self, sources: Sequence[Source]) -> Outcome:
         allowed = self._world.settings.allow_credentials

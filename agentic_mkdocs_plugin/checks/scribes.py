@@ -1,11 +1,11 @@
 """Rules for scopes, signals and the lists of agents: `AGENTS.md`, `agents/index.md` and `CATALOG.yml`."""
 
 import re
-from collections.abc import Iterator
-from itertools import combinations
+from collections.abc import Iterator, Sequence
+from itertools import combinations, filterfalse
 from urllib.parse import unquote
 
-from ..findings import Finding
+from ..findings import Finding, Problems
 from ..layouts.kinds import FROZEN_KINDS
 from ..privacy.flags import consents
 from ..privacy.survey import Survey
@@ -19,28 +19,31 @@ from ..world.handles import NAME_PATTERN
 from ..world.scribes import Roster, inner, is_own_memory, signalled_in
 
 _NAME = re.compile(NAME_PATTERN)
+_LIST_OF_AGENTS = re.compile(r"((?:.*?/)??agents)(?P<inside>/agents|/index)?\.md")
 
 
-def findings(world: World, survey: Survey) -> Iterator[Finding]:
+def findings(world: World, survey: Survey, documents: Sequence[Document]) -> Iterator[Finding]:
+    """Those of the scribes themselves, and those of these documents."""
     roster = world.scribes.whole
-    yield from _unlisted_agents(world)
     yield from _export_mismatches(world, survey)
-    yield from _unknown_peers(roster)
-    if roster:
-        yield from _missing_scopes(roster)
-        yield from _overlaps(roster)
-        yield from _updates(world, roster)
-        yield from _unknown_signals(world, roster)
+    yield from _declarations(roster)
+    yield from _overlaps(roster)
+    for document in documents:
+        problems = [*_unlisted_agents(document, world), *(_writes(document, roster) if roster else ())]
+        yield from (Finding(document.path, line, rule, text) for rule, line, text in problems)
 
 
-def _missing_scopes(roster: Roster) -> Iterator[Finding]:
-    for scribe in (scribe for scribe in roster.scribes if not scribe.scope.is_declared):
-        message = f"the scribe {scribe.slug} does not say where it writes. Give it an `## Écrit où` table."
-        if identity := scribe.agent and scribe.agent.identity:
-            yield Finding(identity.path, 1, "missing-scope", message)
-        else:
-            document, row = scribe.entries[0]
-            yield Finding(document.path, row.line, "missing-scope", message)
+def _declarations(roster: Roster) -> Iterator[Finding]:
+    for slug, writer in roster.writers.items():
+        path = (writer.identity or writer.entries[0].document).path
+        if writer.is_scribe and not writer.scope.is_declared:
+            line = 1 if writer.identity else writer.entries[0].row.line
+            message = f"the scribe {slug} does not say where it writes. Give it an `## Écrit où` table."
+            yield Finding(path, line, "missing-scope", message)
+        for key in ("sends_to", "receives_from"):
+            for name in filterfalse(roster.peer, writer.ipc.get(key, ())):
+                message = f"`{key}:` names {name}, which is no agent. Mend the name, or add the agent."
+                yield Finding(path, inner(writer.brain, "ipc").line(key), "unknown-signal", message)
 
 
 def _overlaps(roster: Roster) -> Iterator[Finding]:
@@ -64,16 +67,19 @@ def _overlaps(roster: Roster) -> Iterator[Finding]:
             yield Finding(clause.document.path, clause.line, "scope-overlap", message)
 
 
-def _updates(world: World, roster: Roster) -> Iterator[Finding]:
-    for document in world.documents:
-        for name in document.fields.list("updated_by") if document.kind not in FROZEN_KINDS else ():
-            writer = roster.writer(name)
-            if not writer or is_own_memory(writer.slug, document.pack, document.kind):
-                continue
-            if writer.scope.excludes(roster.spellings(document.path)):
-                message = f"this file is outside the scope of {writer.slug}. {remedy(roster, document.path)}"
-                line = document.fields.line("updated_by")
-                yield Finding(document.path, line, "updated-out-of-scope", message)
+def _writes(document: Document, roster: Roster) -> Problems:
+    """Who has updated it, and whom it signals."""
+    if document.kind in FROZEN_KINDS:
+        return
+    for writer in filter(None, map(roster.writer, document.fields.list("updated_by"))):
+        is_own = is_own_memory(writer.slug, document.pack, document.kind)
+        if not is_own and writer.scope.excludes(roster.spellings(document.path)):
+            message = f"this file is outside the scope of {writer.slug}. {remedy(roster, document.path)}"
+            yield "updated-out-of-scope", document.fields.line("updated_by"), message
+    for line, name in signalled_in(document):
+        if not roster.peer(name):
+            message = f"this signal is for {name}, which is no agent. Mend the name, or add the agent."
+            yield "unknown-signal", line, message
 
 
 def remedy(roster: Roster, path: str) -> str:
@@ -82,40 +88,18 @@ def remedy(roster: Roster, path: str) -> str:
     return f"Signal {owners} instead." if owners else "Add the file to a scribe's `Écrit où`."
 
 
-def _unknown_peers(roster: Roster) -> Iterator[Finding]:
-    for writer in roster.writers.values():
-        if writer.ipc and writer.agent and writer.agent.identity:
-            fields = writer.ipc.fields
-            for key in ("sends_to", "receives_from"):
-                for name in (name for name in fields.list(key) if not roster.peer(name)):
-                    message = f"`{key}:` names {name}, which is no agent. Mend the name, or add the agent."
-                    yield Finding(writer.agent.identity.path, fields.line(key), "unknown-signal", message)
-
-
-def _unknown_signals(world: World, roster: Roster) -> Iterator[Finding]:
-    for document in world.documents:
-        for line, name in signalled_in(document) if document.kind not in FROZEN_KINDS else ():
-            if not roster.peer(name):
-                message = f"this signal is for {name}, which is no agent. Mend the name, or add the agent."
-                yield Finding(document.path, line, "unknown-signal", message)
-
-
-def _unlisted_agents(world: World) -> Iterator[Finding]:
-    for index in (d for d in world.documents if d.path[-9:].lower() in ("agents.md", "/index.md")):
-        is_inside = fold(index.folder).rpartition("/")[2] == "agents"
-        if not is_inside and fold(index.stem) != "agents":
-            continue
-        folder = fold(index.folder if is_inside else f"{index.folder}/agents".lstrip("/"))
-        agents = [agent for agent in world.agents if fold(agent.pack.rpartition("/")[0]) == folder]
-        named = _names_in(index) if agents else set()
-        missing = [agent for agent in agents if fold(agent.slug) not in named]
-        # Beside `agents/`, an AGENTS.md may be instructions for a coding tool, and list no one.
-        if not is_inside and 2 * len(missing) > len(agents):
-            continue
-        for agent in missing:
-            if agent.identity and (index.withheld or not agent.withheld):  # A public list must not name it.
-                message = f"{agent.slug} ({agent.identity.path}) is missing from this list. Add it."
-                yield Finding(index.path, 1, "unlisted-agent", message)
+def _unlisted_agents(index: Document, world: World) -> Problems:
+    listing = _LIST_OF_AGENTS.fullmatch(fold(index.path))
+    if not listing or not index.place.is_in_our_format:
+        return
+    agents = [agent for agent in world.agents if fold(agent.pack.rpartition("/")[0]) == listing[1]]
+    named = _names_in(index) if agents else set()
+    missing = [agent for agent in agents if fold(agent.slug) not in named]
+    # Beside `agents/`, an AGENTS.md may be instructions for a coding tool, and list no one.
+    for agent in missing if listing["inside"] or 2 * len(missing) <= len(agents) else ():
+        if agent.identity and (index.withheld or not agent.withheld):  # A public list must not name it.
+            message = f"{agent.slug} ({agent.identity.path}) is missing from this list. Add it."
+            yield "unlisted-agent", 1, message
 
 
 def _names_in(index: Document) -> set[str]:

@@ -43,7 +43,7 @@ class _PartOfAState(World):
         self.handles, self._read = today.handles, read
         self.documents, self._packs = documents, group_packs(documents)
         stated = (each for document in self.of_kind(Kind.PROTOCOL) for each in read(document))
-        self.protocols = gather_protocols((each for each in stated if each.number in numbers), [])
+        self.protocols = gather_protocols(each for each in stated if each.number in numbers)
 
     def read(self, document: Document) -> Any:
         return self._read(document)

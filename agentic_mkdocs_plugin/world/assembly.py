@@ -141,13 +141,7 @@ class World:
     def protocols(self) -> Mapping[int, Protocol]:
         files = self.of_kind(Kind.PROTOCOL)
         stated = chain.from_iterable(map(self.read, files))
-        return self.cache.get(None, "protocols", files, partial(gather_protocols, stated, []))
-
-    @property
-    def protocol_findings(self) -> Sequence[Finding]:
-        findings: list[Finding] = []
-        gather_protocols(chain.from_iterable(map(self.read, self.of_kind(Kind.PROTOCOL))), findings)
-        return findings
+        return self.cache.get(None, "protocols", files, partial(gather_protocols, stated))
 
     @cached_property
     def decisions(self) -> Sequence[Decision]:

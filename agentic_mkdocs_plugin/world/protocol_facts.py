@@ -3,20 +3,14 @@
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
 from ..source.names import fold, letters
 from ..source.tree import Node, Nodes, cut, join_lines, lines, one_line, part, plain, trim, unstruck
 from .documents import is_amendment
-from .protocol_status import (
-    STATUSES,
-    is_an_unknown_banner,
-    names_another_status,
-    opening_status,
-    read_status,
-    status_in_banner,
-)
+from .protocol_status import STATUSES, opening_status, read_status, status_in_banner
 
 KEYS = ("statut", "niveau", "date", "source", "formalisepar", "validepar", "implementepar")
 _SAME_KEY = {"status": "statut", "etat": "statut", "nouveaustatut": "statut", "statutactuel": "statut"}
@@ -43,13 +37,10 @@ class Remark(NamedTuple):
     """The part of it in which another status would cast doubt."""
     is_quoted: bool = False
 
-    def contradicts(self, status: str) -> bool:
-        is_a_banner = self.is_quoted and status == "actif" and is_an_unknown_banner(self.words)
-        return is_a_banner or names_another_status(self.words, status)
-
 
 class Facts(NamedTuple):
     pairs: dict[str, Nodes]
+    """`**Key :** value`, as the amendments leave them."""
     body: list[Node]
     """The blocks without the lines that the pairs first came from."""
     statuses: list[StatedStatus]
@@ -67,9 +58,12 @@ class _Line:
     pairs: dict[str, Nodes]
     before: Nodes
     may_be_banner: bool
+    status: Nodes | None
+    """The value of its `Statut`."""
 
-    def value(self, key: str) -> Nodes | None:
-        return next((value for name, value in self.pairs.items() if key_of(name) == key), None)
+
+def fact_in(pairs: Mapping[str, Nodes], key: str) -> Nodes | None:
+    return next((value for name, value in pairs.items() if key_of(name) == key), None)
 
 
 def starts_amendment(block: Node) -> bool:
@@ -96,7 +90,7 @@ def read_facts(blocks: Nodes, number: int) -> Facts:
     waiting = {line.amendment for line in amending for s in _stated(line) if s.status == "proposé" and main}
     amending = [line for line in amending if line.amendment not in waiting]
     for line in (*later, *amending):
-        _amend(pairs, line.pairs if line in stating or line.value("statut") is None else {})
+        _amend(pairs, line.pairs if line in stating or line.status is None else {})
         if line in stating and line.amendment:
             deciding, current = line, _stated(line)
         elif line.amendment and (banner := _banners([line], number)):
@@ -120,25 +114,22 @@ def _is_a_note(line: _Line, main: _Line | None) -> bool:
 
 def _remark(line: _Line, deciding: _Line | None) -> Remark:
     """Of the line that decides, only what follows its status can cast doubt."""
-    if line is not deciding or (value := line.value("statut")) is None:
+    if line is not deciding or line.status is None:
         return Remark(line.number, one_line(line.inlines), unstruck(line.inlines), line.block.kind == "quote")
-    following = dropwhile(lambda pair: pair[1] is not value, line.pairs.items())
+    following = dropwhile(lambda pair: pair[1] is not line.status, line.pairs.items())
     stated, *others = (f"{name} : {' '.join(unstruck(words).split())}" for name, words in following)
-    words = " ".join([read_status(unstruck(value))[1], *others])
+    words = " ".join([read_status(unstruck(line.status))[1], *others])
     return Remark(line.number, " · ".join([stated, *others]), words)
 
 
 def _states(line: _Line) -> bool:
     """With no bold, "Statut : en cours" may be about anything: it counts only if it gives a known status."""
-    value = line.value("statut")
-    if value is None or any(node.kind == "strong" or "**" in node.value for node in line.inlines):
-        return value is not None
-    return read_status(unstruck(value))[0] in STATUSES
+    is_bold = any(node.kind == "strong" or "**" in node.value for node in line.inlines)
+    return line.status is not None and (is_bold or read_status(unstruck(line.status))[0] in STATUSES)
 
 
 def _is_only_facts(line: _Line) -> bool:
-    keys = set(map(key_of, line.pairs))
-    return not line.before and "statut" not in keys and not keys.isdisjoint(KEYS)
+    return not line.before and line.status is None and any(key_of(name) in KEYS for name in line.pairs)
 
 
 def _around(main: _Line, every: Sequence[_Line]) -> list[_Line]:
@@ -167,7 +158,7 @@ def _amend(pairs: dict[str, Nodes], changes: Mapping[str, Nodes]) -> None:
 
 
 def _stated(line: _Line) -> list[StatedStatus]:
-    value = line.value("statut") or ()
+    value = line.status or ()
     written = " ".join(unstruck(value).split())
     status = read_status(written)[0] or (value and f"~~{one_line(value)}~~")
     return [StatedStatus(status, line.number)] if status else []
@@ -198,8 +189,8 @@ def _lines(blocks: Nodes) -> Iterator[_Line]:
             under_status = key_of(one_line(inlines)) == "statut"
             if under_status:  # Its value is on the next line.
                 pairs = {}
-            is_listed = block.kind in ("list", "table") and not amendment
-            yield _Line(block, number, inlines, amendment, pairs, before, opens and not is_listed)
+            is_banner = opens and bool(amendment or block.kind not in ("list", "table"))
+            yield _Line(block, number, inlines, amendment, pairs, before, is_banner, fact_in(pairs, "statut"))
 
 
 def _inline_lines(block: Node) -> Iterator[tuple[int, Nodes, bool]]:
@@ -238,6 +229,7 @@ def _without(blocks: Nodes, taken: Collection[_Line]) -> list[Node]:
     return [each for block in blocks for each in (kept(block) if block in changed else [block])]
 
 
+@lru_cache(maxsize=1024)
 def key_of(name: str) -> str:
     key = letters(name)
     return _SAME_KEY.get(key, key)

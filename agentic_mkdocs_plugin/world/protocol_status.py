@@ -49,11 +49,13 @@ def opening_status(written: str) -> str:
     return _status(word) if word else ""
 
 
-def names_another_status(written: str, status: str) -> bool:
-    """Every protocol was once proposed, so that word says nothing new."""
+def contradicts(written: str, status: str, *, is_quoted: bool) -> bool:
+    """Whether it names another status. Every protocol was once proposed, so that word says nothing new."""
     text = fold(written)
     named = set(map(_status, _WORD.finditer(text)))
     if status == "proposé" and re.search(r"\badopte[de]? (?:le|on|par|by)\b", text):
+        return True
+    if status == "actif" and is_quoted and _is_an_unknown_banner(written):
         return True
     return bool(named - {status, "proposé"} or (status not in named and _NOUN.search(text)))
 
@@ -75,7 +77,7 @@ def status_in_banner(inlines: Nodes, number: int) -> str:
     return _status(word) if (is_bold or lead_in["subject"]) and _AFTER_A_BANNER.match(rest) else ""
 
 
-def is_an_unknown_banner(text: str) -> bool:
+def _is_an_unknown_banner(text: str) -> bool:
     """Whether it opens with a word in capitals, such as RETIRED, that is no status and no "NOTE"."""
     word = re.match(r"\W*([^\W\d]{5,})\b(?!\]|\.\w)", text)
     is_known = opening_status(text) or (word and _LEAD_IN.fullmatch(f"{fold(word[1])} "))

@@ -1,11 +1,9 @@
 """Who writes where, who signals whom, and the order in which scribes commit."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Literal, NamedTuple
-from weakref import WeakKeyDictionary
+from typing import NamedTuple
 
 from ...grouping import grouped
 from ...layouts.kinds import Kind
@@ -20,8 +18,6 @@ from ..handles import FOUNDER_NAMES, NAME_PATTERN, Handles
 from .declarations import read_declaration, read_sentences, section_after
 from .scopes import BRAIN, Claim, Scope, read_clause
 
-Layer = Literal["universal", "personal", ""]
-_ROWS: WeakKeyDictionary[Document, Sequence[Row]] = WeakKeyDictionary()
 _ORDER_HEADING = re.compile(r"\b(?:ordre|order)\b")
 _NUMBERED = re.compile(r"^ *(\d{1,9})[.)] +(.*)", re.MULTILINE)
 _STEP = re.compile(rf"[^\w<]*({NAME_PATTERN})[\s→:—–,>-]*(.*)")
@@ -41,22 +37,9 @@ _NO_AGENT = re.compile(
 )
 
 
-class Ipc(NamedTuple):
-    sends_to: tuple[str, ...]
-    receives_from: tuple[str, ...]
-    signals: tuple[str, ...]
-    fields: Fields
-
-
 def inner(fields: Fields, key: str) -> Fields:
     found = [field.value for field in fields if isinstance(field.value, Fields) and fold(field.key) == key]
     return found[-1] if found else Fields()
-
-
-def _read_ipc(brain: Fields) -> Ipc | None:
-    fields = inner(brain, "ipc")
-    lists = fields.list("sends_to"), fields.list("receives_from"), fields.list("signals")
-    return Ipc(*lists, fields) if any(lists) else None
 
 
 def signalled_in(document: Document) -> Iterator[tuple[int, str]]:
@@ -75,84 +58,47 @@ class MapEntry(NamedTuple):
     row: Row
 
 
-@dataclass(frozen=True, eq=False)
 class Writer:
-    """An agent with a scope, a type, a layer or peers; or a scribe that only a map names."""
+    """What an agent's identity and the scribe map say of where it writes. A scribe may have only a row."""
 
-    slug: str
-    agent: Agent | None
-    is_scribe: bool
-    scope: Scope
-    layer: Layer
-    ipc: Ipc | None
-    entries: Sequence[MapEntry]
+    def __init__(self, slug: str, agent: Agent | None, entries: Sequence[MapEntry]) -> None:
+        self.slug, self.agent, self.entries = slug, agent, entries
+        self.identity = identity = agent.identity if agent else None
+        self.label = (identity and identity.given_label) or slug
+        self.is_unexportable = any(is_refused(entry.row) for entry in entries)
+        fields = identity.fields if identity else Fields()
+        self.brain, own = inner(fields, "brain"), read_declaration(identity) if identity else None
+        is_typed = "scribe" in (fold(self.brain.text("type")), fold(fields.text("type")))
+        self.is_described = bool(own or entries or is_typed or any(self.brain))
+        speaks = identity if self.is_described else None
+        quoted = read_sentences(speaks, has_a_section=bool(own), is_scribe=is_typed) if speaks else []
+        mapped = [entry for entry in entries if "files" in entry.row.columns]
+        clauses = list(own.clauses if own else quoted)
+        clauses += (read_clause(d, row.line, row["files"], row["repo"]) for d, row in mapped if row["files"])
+        self.scope = Scope(clauses, bool(own and own.says_nothing_is_written), quoted if own else ())
+        self.is_scribe = is_typed or bool(mapped or self.scope.claims)
+        self.layer = self._layer(self.brain.text("scope") or fields.text("scope"))
+        lists = {key: inner(self.brain, "ipc").list(key) for key in ("sends_to", "receives_from", "signals")}
+        self.ipc = lists if any(lists.values()) else {}
 
-    @property
-    def is_unexportable(self) -> bool:
-        return any(is_refused(entry.row) for entry in self.entries)
+    def _layer(self, declared: str) -> str:
+        """As for privacy, one "personal" outweighs the rest."""
+        stated = fold(" ".join([declared, *(one_line(entry.row["layer"]) for entry in self.entries)])).strip()
+        is_universal = re.search("univers|kernel|project", stated)
+        if "perso" in stated or (self.is_unexportable and not is_universal):
+            return "personal"
+        return "universal" if is_universal or (self.is_scribe and not stated) else ""
 
     @property
     def withheld(self) -> bool:
-        return self.is_unexportable or (
-            self.agent.withheld if self.agent else all(entry.document.withheld for entry in self.entries)
-        )
-
-    @property
-    def label(self) -> str:
-        identity = self.agent.identity if self.agent else None
-        return identity.given_label if identity and identity.given_label else self.slug
+        holders = [self.agent] if self.agent else [entry.document for entry in self.entries]
+        return self.is_unexportable or all(each.withheld for each in holders)
 
     @property
     def anchor(self) -> str:
         """Of its row among the scribes."""
         name = slug(self.slug)
         return f"scribe_{name}" if name == self.slug else f"scribe_{name}_{short_hash(self.slug)}"
-
-
-def _read_writers(
-    documents: Iterable[Document], agents: Sequence[Agent], handles: Handles
-) -> dict[str, Writer]:
-    rows = (MapEntry(document, row) for document in documents for row in _rows(document))
-    entries = grouped((handles.seat(name), entry) for entry in rows for name in names_in(entry.row["scribe"]))
-    by_slug = {agent.slug: agent for agent in sorted(agents, key=lambda agent: -agent.pack.count("/"))}
-    found = (_writer(slug, by_slug.get(slug), entries.get(slug, ())) for slug in {*by_slug, *entries})
-    return {w.slug: w for w in sorted(filter(None, found), key=lambda w: (natural_order(w.slug), w.slug))}
-
-
-def _rows(document: Document) -> Sequence[Row]:
-    if (rows := _ROWS.get(document)) is None:
-        is_candidate = may_hold_a_map(document.source.body or "")
-        rows = _ROWS[document] = list(map_rows(document.body)) if is_candidate else ()
-    return rows
-
-
-def _writer(slug: str, agent: Agent | None, entries: Sequence[MapEntry]) -> Writer | None:
-    identity = agent.identity if agent else None
-    fields = identity.fields if identity else Fields()
-    brain, own = inner(fields, "brain"), read_declaration(identity) if identity else None
-    mapped = [entry for entry in entries if "files" in entry.row.columns]
-    is_typed = "scribe" in (fold(brain.text("type")), fold(fields.text("type")))
-    if not (own or entries or is_typed or any(brain)):
-        return None
-    quoted = read_sentences(identity, has_a_section=bool(own), is_scribe=is_typed) if identity else []
-    clauses = list(own.clauses if own else quoted)
-    clauses += (read_clause(d, row.line, row["files"], row["repo"]) for d, row in mapped if row["files"])
-    scope = Scope(clauses, bool(own and own.says_nothing_is_written), quoted if own else ())
-    is_scribe = is_typed or bool(mapped or scope.claims)
-    layer = _layer(brain.text("scope") or fields.text("scope"), entries, is_scribe)
-    return Writer(slug, agent, is_scribe, scope, layer, _read_ipc(brain), entries)
-
-
-def _layer(declared: str, entries: Sequence[MapEntry], is_scribe: bool) -> Layer:
-    """As for privacy, one "personal" outweighs the rest."""
-    stated = [fold(text) for text in (declared, *(one_line(e.row["layer"]) for e in entries)) if text]
-    if any("perso" in text for text in stated):
-        return "personal"
-    if any(word in text for text in stated for word in ("univers", "kernel", "project")):
-        return "universal"
-    if any(is_refused(entry.row) for entry in entries):
-        return "personal"
-    return "universal" if is_scribe and not stated else ""
 
 
 class Step(NamedTuple):
@@ -174,7 +120,7 @@ def _read_orders(document: Document, is_scribe: Callable[[str], bool]) -> Iterat
     for index, heading in enumerate(document.body):
         if heading.kind == "heading" and _ORDER_HEADING.search(fold(one_line(heading.children))):
             for block in section_after(document.body, index):
-                steps = [_step(number, line) for number, line in _numbered(block)]
+                steps = list(_steps(block))
                 words = fold(" ".join([one_line(heading.children), *(step.text for step in steps)]))
                 by_scribes = sum(is_scribe(step.name) for step in steps)
                 if by_scribes > max(1, len(steps) / 2) and ("commit" in words or "session" in words):
@@ -182,26 +128,20 @@ def _read_orders(document: Document, is_scribe: Callable[[str], bool]) -> Iterat
                     break
 
 
-def _numbered(block: Node) -> list[tuple[int, str]]:
-    if block.kind == "code_block":
-        return [(int(number), " ".join(line.split())) for number, line in _NUMBERED.findall(block.value)]
+def _steps(block: Node) -> Iterator[Step]:
+    numbered = _NUMBERED.findall(block.value) if block.kind == "code_block" else []
     if block.kind == "list" and block.value:
-        return list(enumerate((one_line(item.children) for item in block.children), int(block.value)))
-    return []
-
-
-def _step(number: int, line: str) -> Step:
-    named = _STEP.fullmatch(line)
-    return Step(number, named[1], named[2]) if named else Step(number, "", line)
+        numbered += enumerate((one_line(item.children) for item in block.children), int(block.value))
+    for number, written in numbered:
+        named = _STEP.fullmatch(line := " ".join(written.split()))
+        yield Step(int(number), named[1], named[2]) if named else Step(int(number), "", line)
 
 
 class Roster:
     def __init__(
         self, every: Mapping[str, Writer], documents: Sequence[Document], handles: Handles, *, is_public: bool
     ) -> None:
-        self._every = every
-        self._documents = documents
-        self._handles = handles
+        self._every, self._documents, self._handles = every, documents, handles
         self.writers = {slug: w for slug, w in every.items() if not (is_public and w.is_unexportable)}
         self.scribes = [writer for writer in self.writers.values() if writer.is_scribe]
         self.others = [w for w in self.writers.values() if w.scope.is_declared and not w.is_scribe]
@@ -231,9 +171,9 @@ class Roster:
         """For each sender and receiver, whether the sender declares it, and not the receiver alone."""
         found: dict[tuple[str, str], bool] = {}
         for seat, writer in self.writers.items():
-            for peer in filter(None, map(self.peer, writer.ipc.sends_to if writer.ipc else ())):
+            for peer in filter(None, map(self.peer, writer.ipc.get("sends_to", ()))):
                 found[seat, peer] = True
-            for peer in filter(None, map(self.peer, writer.ipc.receives_from if writer.ipc else ())):
+            for peer in filter(None, map(self.peer, writer.ipc.get("receives_from", ()))):
                 found.setdefault((peer, seat), False)
         return dict(sorted(found.items()))
 
@@ -285,7 +225,13 @@ class Roster:
 class Scribes:
     def __init__(self, documents: Sequence[Document], agents: Sequence[Agent], handles: Handles) -> None:
         stating = [document for document in documents if document.kind in _STATING]
-        writers = _read_writers(stating, agents, handles)
+        maps = (document for document in stating if may_hold_a_map(document.source.body or ""))
+        rows = (MapEntry(document, row) for document in maps for row in map_rows(document.body))
+        entries = grouped((handles.seat(name), e) for e in rows for name in names_in(e.row["scribe"]))
+        by_slug = {agent.slug: agent for agent in sorted(agents, key=lambda agent: -agent.pack.count("/"))}
+        slugs = sorted({*by_slug, *entries}, key=lambda slug: (natural_order(slug), slug))
+        every = (Writer(slug, by_slug.get(slug), entries.get(slug, ())) for slug in slugs)
+        writers = {writer.slug: writer for writer in every if writer.is_described}
         self.whole = Roster(writers, stating, handles, is_public=False)
         self._public = Roster(writers, stating, handles, is_public=True)
 
