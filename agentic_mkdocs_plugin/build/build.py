@@ -112,7 +112,7 @@ class Build:
 
     @cached_property
     def public(self) -> Selection:
-        return select(self.survey, "public", self.settings)
+        return select(self.survey, "public", self.settings, self.workers)
 
     @cached_property
     def world(self) -> World:
@@ -267,7 +267,7 @@ class Build:
 class _FixedSources(SourceCache):
     sources: dict[str, Source]
 
-    def read(self, files: Sequence[Found], workers: int = 1) -> dict[str, Source]:
+    def read(self, files: Sequence[Found], workers: int = 1, prepare: object = None) -> dict[str, Source]:
         return self.sources
 
 

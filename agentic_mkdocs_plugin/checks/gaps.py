@@ -24,7 +24,7 @@ from ..world.documents import Document
 _NO_PATH = re.compile(r"[a-z][a-z0-9+]*:|.*[<{]|$", re.IGNORECASE)
 _MAY_LINK = re.compile(r"\][(:\]]|<")
 _MAY_DRAW = re.compile(r"[`~](?:=|[`~]{2} *(?i:mermaid|math|dataview|base|tasks|query))")
-_POINTER = "version https://git-lfs.github.com/spec/v1\n"
+_POINTER = b"version https://git-lfs.github.com/spec/v1\n"
 _EMPTY = (
     "this submodule is empty, so the site lacks its files. "
     "Run `git submodule update --init --recursive`, or check out with `submodules: recursive`."
@@ -121,7 +121,7 @@ def in_the_clone(root: Path, world: World, linked: set[str]) -> Iterator[Finding
         path = folder.is_relative_to(root) and folder.relative_to(root).as_posix()
         if path and _is_empty(folder) and world.layout.reads(f"{path}/"):
             yield Finding(path, 1, "empty-submodule", _EMPTY)
-    pointers = [each.path for each in world.documents if (each.source.body or "").startswith(_POINTER)]
+    pointers = [each.path for each in world.documents if (each.source.utf8 or b"").startswith(_POINTER)]
     pointers += (path for path in linked & world.attachments.keys() if _is_pointer(world.attachments[path]))
     yield from (Finding(path, 1, "lfs-pointer", _NOT_FETCHED) for path in pointers)
 
@@ -149,5 +149,5 @@ def _is_empty(folder: Path) -> bool:
 
 def _is_pointer(file: Path) -> bool:
     with suppress(OSError), file.open("rb") as stream:
-        return stream.read(len(_POINTER)) == _POINTER.encode()
+        return stream.read(len(_POINTER)) == _POINTER
     return False

@@ -126,4 +126,4 @@ class Linter:
 
 def _size(file: Document | Source) -> int:
     source = file.source if isinstance(file, Document) else file
-    return _SIZE_OF_A_FILE + len(source.body or "")
+    return _SIZE_OF_A_FILE + source.length

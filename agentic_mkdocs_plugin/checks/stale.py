@@ -161,7 +161,7 @@ def _missing_files(world: World, survey: Survey, live: list[Document]) -> Iterat
     for document in [*live, *world.of_kind(Kind.PROTOCOL)]:
         fields, keys = document.fields, ("dependencies", "source_vivante")
         named = [(path, fields.line(key)) for key in keys for path in fields.list(key)]
-        if document.place.is_in_our_format and ".md`" in (document.source.body or ""):
+        if document.place.is_in_our_format and document.source.holds(".md`"):
             # In prose, a path outside the world's folders may well be another repository's.
             codes = ((n.value, line) for n, line in walk_with_lines(document.body) if n.kind == "code")
             named += ((p, n) for p, n in codes if p.endswith(".md") and p[: p.rfind("/") + 1] in folders)

@@ -86,7 +86,7 @@ class GitHistory:
         shown = self.shown.get(source.path, source.path)
         if not self.is_private:
             (source,) = public_sources([source], [self.place(source.path)], self.settings)
-        return replace(source, path=shown, body=with_equal_redactions(source.body or ""))
+        return replace(source.with_body(with_equal_redactions(source.body or "")), path=shown)
 
     def net_edits(self, commits: Iterable[Commit], paths: Collection[str]) -> Iterator[Edit]:
         """What consecutive commits did to each file, by its path. The public knows only `paths`."""

@@ -106,7 +106,7 @@ def tell(past: GitHistory, today: World, bounds: Bounds, is_wanted: Callable[[Co
                     break
                 if edit.old != edit.new and past.place(edit.path).kind is not Kind.VERSION:
                     source = past.survey.sources.get(edit.path)
-                    left -= 1 + len((source and source.body) or "") // 250_000
+                    left -= 1 + (source.length if source else 0) // 250_000
                     edits.append(edit)
             if edits and (news := writer.news(rewind.undo(edits))) and is_told:
                 told[day] += news

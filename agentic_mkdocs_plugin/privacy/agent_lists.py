@@ -99,9 +99,9 @@ def _entries(value: Value, name: str, report: Report) -> Iterator[Entry]:
                 yield entry._replace(names=entry.names + holders * (entry.names == (_slug(field.key),)))
 
 
-def may_hold_a_map(text: str) -> bool:
+def may_hold_a_map(source: Source) -> bool:
     """A cheap test, so that most files need not be parsed here."""
-    return "|" in text and ("xport" in text or "XPORT" in text or "crit o" in text)
+    return source.holds("|") and any(map(source.holds, ("xport", "XPORT", "crit o")))
 
 
 def map_rows(blocks: Nodes) -> Iterator[Row]:
@@ -131,7 +131,7 @@ def is_refused(row: Row) -> bool:
 
 def unexportable_agents(sources: Iterable[Source]) -> frozenset[str]:
     """Their slugs. A map counts wherever it is, even in a withheld file."""
-    texts = (source.body for source in sources if source.body and may_hold_a_map(source.body))
+    texts = (source.body or "" for source in sources if may_hold_a_map(source))
     return frozenset(slug for text in texts for slug in _refused_in(text))
 
 

@@ -68,7 +68,7 @@ def marks_of_file(path: str, file: str | None) -> Marks:
 @lru_cache(maxsize=2**13)
 def _marks_of_text(start: bytes) -> Marks:
     said = marks_of(source := source_from("", start))
-    return Marks(said.flag, said.label, is_opaque=source.body is None)
+    return Marks(said.flag, said.label, is_opaque=source.utf8 is None)
 
 
 @dataclass

@@ -94,18 +94,19 @@ class Marks(NamedTuple):
 
 def marks_of(source: Source, findings: list[Finding] | None = None) -> Marks:
     if not source.readable:
-        return Marks("" if source.body is None else "front matter that cannot be read", is_readable=False)
-    flag = _flag_in(source, Report(source.path, [] if findings is None else findings))
+        return Marks("" if source.utf8 is None else "front matter that cannot be read", is_readable=False)
+    body = source.body or ""
+    flag = _flag_in(source, body, Report(source.path, [] if findings is None else findings))
     if source.is_garbled and not as_text(source.fields).isascii():
         flag = flag or "front matter in two encodings"
-    label, kind = "" if flag else next(_labels_in(source), ""), source.fields.text("section_type")
+    label, kind = "" if flag else next(_labels_in(source, body), ""), source.fields.text("section_type")
     return Marks(flag or "", label, True, source.is_garbled, source.is_yaml and consents(source.fields), kind)
 
 
-def _flag_in(source: Source, report: Report) -> str | None:
+def _flag_in(source: Source, body: str, report: Report) -> str | None:
     if flag := objection(source.fields, report):
         return flag
-    for field in stray_fields(source.body or "", source.body_line):
+    for field in stray_fields(body, source.body_line):
         # With a capital or a bullet it may be prose, as in `- export: CSV`, so its value must leave no doubt.
         is_prose = not field.key[0].islower()
         if not field.value or not _question(field.key, False):
@@ -120,11 +121,11 @@ def _flag_in(source: Source, report: Report) -> str | None:
     return None
 
 
-def _labels_in(source: Source) -> Iterator[str]:
+def _labels_in(source: Source, body: str) -> Iterator[str]:
     for field, _ in _every_field(source.fields):
         if _labels_of(field):
             yield _quoted(field)
-    for line in banners(body := source.body or "", source.body_line):
+    for line in banners(body, source.body_line):
         text = as_text(line.value)
         key, _, value = (line.key, "", text) if line.key else text.partition(":")
         said = Field(key.strip(), value.strip(" *_"), line.line)

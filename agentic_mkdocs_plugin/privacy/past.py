@@ -192,12 +192,12 @@ class PastJudge:
         return marks_of(source_from(path, text if b"\0" in head else b"\n".join([head, tail])))
 
     def _is_long(self, path: str) -> bool:
-        return path in self._today.sources and len(self._today.sources[path].body or "") > LONG_FILE
+        return path in self._today.sources and self._today.sources[path].length > LONG_FILE
 
 
 def _maps(sources: Iterable[Source]) -> dict[str, Source]:
     """Those that have the header of a scribe map with an Exportable column."""
-    likely = (source for source in sources if may_hold_a_map(source.body or ""))
+    likely = (source for source in sources if may_hold_a_map(source))
     return {source.path: source for source in likely if _MAP_HEADER.search(source.body or "")}
 
 

@@ -10,9 +10,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache, partial
 from itertools import chain
-from typing import cast
+from typing import Any, cast
 from urllib.parse import unquote
-from weakref import WeakKeyDictionary
 
 from ..findings import Finding, Report
 from ..layouts.kinds import Kind
@@ -23,7 +22,7 @@ from ..source.fields import Field, Fields, Value
 from ..source.names import fold, letters, without_suffix
 from ..source.obsidian import property_nodes
 from ..source.private_parts import without_private_parts
-from ..source.sources import Source
+from ..source.sources import Source, read_each
 from . import credentials
 from .credentials import Span
 from .metadata import with_clean_data_addresses
@@ -44,8 +43,6 @@ PUBLIC_FIELDS = frozenset({
 """The front matter that the site has a use for, at any depth. A field that a page reads must be here."""
 _PUBLIC_IN_FULL = {"tools", "disallowedtools", "permission", "permissions", "skills"}
 _PUBLIC_KEYS = frozenset(map(letters, PUBLIC_FIELDS))
-_CLEANED = WeakKeyDictionary[Source, dict[object, Source]]()
-"""A preview cleans only the files that changed."""
 
 BLOCKS = "█▉"
 _BITS = str.maketrans("01", BLOCKS)
@@ -240,29 +237,42 @@ def _page_name(path: str) -> str:
 
 
 def public_sources(
-    sources: Sequence[Source], places: Sequence[Place], settings: Settings, redactor: Redactor | None = None
+    sources: Sequence[Source],
+    places: Sequence[Place],
+    settings: Settings,
+    redactor: Redactor | None = None,
+    workers: int = 1,
 ) -> list[Source]:
     """The `findings` of each tell what it lost."""
     redactor, taken = redactor or Redactor(settings.redact), {source.path for source in sources}
     paths = (_page_name(path).split("/") for path in taken)
     pages = {"/".join(steps[index:]) for steps in paths for index in range(len(steps))}
-    public = []
-    for source, place in zip(sources, places, strict=True):
+
+    def key_of(source: Source, place: Place) -> tuple[Place, tuple[str, ...], bool]:
         links = (f.key for f in source.fields if f.key not in PUBLIC_FIELDS and _only_links(f.value, pages))
-        named = (*settings.public_fields, *links)
-        known = _CLEANED.setdefault(source, {})
-        if (new := known.get(key := (place, named, settings.mask))) is None:
-            new = known[key] = _cleaned(source, place, named, settings)
-        if settings.redact:
-            path, body = redactor.path(new.path, taken), redactor.text(new.body or "", place.kind.dialect)
-            new = replace(new, path=path, fields=new.fields.rewritten(redactor.text), body=body)
-        public.append(new)
+        return place, (*settings.public_fields, *links), settings.mask
+
+    wanted = [(source, key_of(source, place)) for source, place in zip(sources, places, strict=True)]
+    new = [(source, key) for source, key in wanted if key not in source.derived]
+    found = read_each(lambda each: _changes(each[0], *each[1][:2], settings), new, workers)
+    for (source, key), changes in zip(new, found, strict=True):
+        source.derived[key] = replace(source, **changes)
+    public = [source.derived[key] for source, key in wanted]
+    for index, (each, place) in enumerate(zip(public, places, strict=True) if settings.redact else ()):
+        path, body = redactor.path(each.path, taken), redactor.text(each.body or "", place.kind.dialect)
+        public[index] = replace(each.with_body(body), path=path, fields=each.fields.rewritten(redactor.text))
     return public
 
 
-def _cleaned(source: Source, place: Place, named: Collection[str], settings: Settings) -> Source:
+def _changes(source: Source, place: Place, named: Collection[str], settings: Settings) -> dict[str, Any]:
+    """Only what differs for the public, so that a text which loses nothing is neither sent nor held twice."""
     old, report = source.body or "", Report(source.path, notes := list[Finding]())
     clean = partial(public_text, settings=settings, report=report, place=place)
     body, fields = clean(old, source.body_line), public_fields(source.fields, named, report, clean)
-    is_cut = body != old and len(_BALLOT_OR_LINK.findall(body)) < len(_BALLOT_OR_LINK.findall(old))
-    return replace(source, fields=fields, body=body, findings=tuple(notes), lost_a_part=is_cut)
+    changes: dict[str, Any] = {"findings": tuple(notes)}
+    if fields is not source.fields:
+        changes["fields"] = fields
+    if body != old or source.utf8 is None:
+        is_cut = len(_BALLOT_OR_LINK.findall(body)) < len(_BALLOT_OR_LINK.findall(old))
+        changes |= {"utf8": body.encode(), "length": len(body), "lost_a_part": is_cut}
+    return changes

@@ -26,10 +26,10 @@ class Selection:
     """For each source whose path is redacted, the path on disk. Never shown."""
 
 
-def select(survey: Survey, audience: Audience, settings: Settings) -> Selection:
+def select(survey: Survey, audience: Audience, settings: Settings, workers: int = 1) -> Selection:
     redactor = Redactor(settings.redact if audience == "public" else ())
     given = [path for path, decision in survey.decisions.items() if decision.public or audience == "private"]
-    sources = [source for path in given if (source := survey.sources.get(path)) and source.body is not None]
+    sources = [source for path in given if (source := survey.sources.get(path)) and source.utf8 is not None]
     others = (path for path in given if path not in survey.sources)
     attachable = (path for path in others if not survey.never_attached(path) and not redactor.matches(path))
     attachments = {path: file for path in attachable if (file := survey.files[path].file)}
@@ -39,7 +39,7 @@ def select(survey: Survey, audience: Audience, settings: Settings) -> Selection:
         # A withheld file must not change the public site's language, labels or packs.
         layout = choose_layout(given, settings)
     places = [layout.place_of(source) for source in sources]
-    shown = public_sources(sources, places, settings, redactor) if audience == "public" else sources
+    shown = public_sources(sources, places, settings, redactor, workers) if audience == "public" else sources
     if settings.redact:
         places = [replace(place, packs=tuple(map(redactor.text, place.packs))) for place in places]
     by_path = {source.path: place for source, place in zip(shown, places, strict=True)}

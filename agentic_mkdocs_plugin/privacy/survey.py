@@ -17,7 +17,7 @@ from ..layouts.layout import Layout, Place, find_files, path_spec
 from ..settings import Settings
 from ..source.names import caseless, fold, folders_of, is_markdown, without_suffix
 from ..source.scan import Found
-from ..source.sources import Source, SourceCache, read_bytes, read_each, read_source
+from ..source.sources import Source, SourceCache, read_bytes, read_source
 from .attachments import PublicFile, marks_of_file
 from .flags import Marks, marks_of
 from .inputs import RuleInputs, read_inputs
@@ -81,7 +81,6 @@ class DocsDir(NamedTuple):
 class DecisionCache:
     """Lets a preview judge again only the files that changed."""
 
-    marks: dict[str, tuple[Source, Marks, list[Finding]]] = field(default_factory=dict)
     rules: Rules | None = None
     decisions: dict[str, Decision] = field(default_factory=dict)
 
@@ -101,12 +100,13 @@ def survey(
         problem = "is not a folder" if root.exists() else "does not exist"
         raise UserError(f"The world {root} {problem}. Give the folder that holds its Markdown files.")
     layout, files = find_files(root, skipped, settings, findings)
-    sources = (cache or SourceCache()).read([found for found in files if is_markdown(found.path)], workers)
+    notes = [found for found in files if is_markdown(found.path)]
+    sources = (cache or SourceCache()).read(notes, workers, id if only else _said_by)
     if not sources:
         raise UserError(f"The world {root} holds no Markdown file. Give the folder that holds its .md files.")
     decided = decided or DecisionCache()
     judged = _bearing_on(only, files, sources, layout) if only else files
-    marks = _marks(judged, sources, decided, findings, workers)
+    marks = _marks(judged, sources, findings)
     tree = _ScannedTree(root, files)
     inputs = tree.with_ignored(read_inputs(tree, tree.world, layout, settings, sources, findings, marks))
     if not decided.rules or decided.rules.inputs != inputs:
@@ -121,7 +121,7 @@ def withheld_docs(
 ) -> Iterator[tuple[str, str]]:
     """The files of `docs_dir` to leave out, and why. Outside the world, only their own marks count."""
     sources = {found.path: read_source(found) for found in files if found.path in pages}
-    marks = _marks(files, sources, DecisionCache(), [], 1)
+    marks = _marks(files, sources, [])
     marks |= {path: Marks(consents=True, target=marks[path].target) for path in for_the_theme}
     marks = {path: said._replace(is_in_docs_dir=True) for path, said in marks.items()}
     inputs, inside = world.inputs, [found for found in files if not found.path.startswith("../")]
@@ -161,19 +161,20 @@ def _bearing_on(
     return [found for found in files if has_bearing(found.path)]
 
 
+def _said_by(source: Source) -> tuple[Marks, list[Finding]]:
+    if Marks not in source.derived:
+        source.derived[Marks] = marks_of(source, own := list[Finding]()), own
+    said: tuple[Marks, list[Finding]] = source.derived[Marks]
+    return said
+
+
 def _marks(
-    files: Sequence[Found],
-    sources: Mapping[str, Source],
-    cache: DecisionCache,
-    findings: list[Finding],
-    workers: int,
+    files: Sequence[Found], sources: Mapping[str, Source], findings: list[Finding]
 ) -> dict[str, Marks]:
-    known, marks = {path: each for path, each in cache.marks.items() if each[0] is sources.get(path)}, {}
-    new = [sources[found.path] for found in files if found.path in sources and found.path not in known]
-    read = read_each(lambda source: (marks_of(source, own := list[Finding]()), own), new, workers)
-    cache.marks = known | {source.path: (source, *said) for source, said in zip(new, read, strict=True)}
+    marks = {}
     for found in files:
-        _, said, own = cache.marks.get(found.path) or (None, marks_of_file(found.path, found.on_disk), [])
+        source = sources.get(found.path)
+        said, own = _said_by(source) if source else (marks_of_file(found.path, found.on_disk), [])
         findings += own
         marks[found.path] = said._replace(target=found.target) if found.target else said
     return marks

@@ -168,7 +168,7 @@ class Attention:
         seat = self._world.handles.seat
         for document in self._documents.values():
             is_live = document.kind not in (*FROZEN_KINDS, Kind.MAIL) and not document.is_template
-            for item in walk(document.body) if is_live and "[ ]" in (document.source.body or "") else ():
+            for item in walk(document.body) if is_live and document.source.holds("[ ]") else ():
                 own = _own_line(item) if item.kind == "item" else []
                 if any(map(_is_open_box, own)) and seat(FOUNDER) in map(seat, HANDLE.findall(unstruck(own))):
                     matter = self._about(document, document.label, item.line, seats=(seat(FOUNDER),))

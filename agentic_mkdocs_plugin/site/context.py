@@ -50,7 +50,7 @@ class SiteContext:
     def is_partial(self) -> bool:
         """Whether a preview has much left to parse. Its pages then leave out the lists that need it all."""
         unread = (d for d in self.world.documents if "parsed" not in vars(d) and not d.earlier)
-        return self.on_demand and sum(len(d.source.body or "") for d in unread) > _QUICKLY_PARSED
+        return self.on_demand and sum(d.source.length for d in unread) > _QUICKLY_PARSED
 
     @property
     def has_story(self) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from sys import intern
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import yaml
 
@@ -31,8 +31,7 @@ class TooDeep(UnreadableYaml):
         super().__init__(line, f"it nests deeper than {MAX_DEPTH} levels")
 
 
-@dataclass(frozen=True, slots=True)
-class Field:
+class Field(NamedTuple):
     key: str
     value: Value
     line: int

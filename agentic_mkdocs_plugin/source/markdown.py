@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from io import BytesIO
 from itertools import accumulate
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from ..findings import Finding, Report
 from . import marks, obsidian
@@ -18,7 +18,7 @@ from .names import slug
 from .open_markup import close_open_markup
 from .raw_html import Tags, read_players
 from .sources import Source
-from .tree import Node, NodeKind, Nodes, plain, walk
+from .tree import Node, NodeKind, Nodes, RichNode, plain, walk
 
 MAX_DEPTH = 220
 """Deeper containers are flattened into their parent. A level of a list takes two."""
@@ -79,9 +79,13 @@ class _Builder:
                 siblings.append(Node("text", as_written(detail)))
             elif action == "Start" and len(outer) < MAX_DEPTH:
                 name, detail = (detail, None) if type(detail) is str else detail.popitem()
-                node = Node(_CONTAINERS[name], "", (), first_line + bisect_right(line_ends, span["start"]))
-                if detail is not None or name == "Item":
-                    self._describe(node, detail, span["start"])
+                kind, line = _CONTAINERS[name], first_line + bisect_right(line_ends, span["start"])
+                if kind == "item":
+                    node = self._item(span["start"], line)
+                elif detail is None and kind != "quote":
+                    node = Node(kind, "", (), line)
+                else:
+                    node = self._described(RichNode(kind, "", (), line), detail)
                 siblings.append(node)
                 outer.append(siblings)
                 siblings = []
@@ -120,29 +124,31 @@ class _Builder:
         if name == "TaskListMarker":
             return Node("task", "x" if detail else " ")
         if name == "FootnoteReference":
-            return Node("footnote_call", detail, (), line)
+            return RichNode("footnote_call", detail, (), line)
         return Node("break", "", (), line + 1)
 
     def _raw(self, html: str) -> list[Node]:
-        nodes = list(self._tags.nodes(html))
-        for node in nodes:
-            self._name(node, node.target)
-        return nodes
+        return [self._named(node, node.target) if node.target else node for node in self._tags.nodes(html)]
 
-    def _name(self, node: Node, target: str) -> None:
+    def _named(self, node: Node, target: str) -> Node:
         """The first place keeps a name that is given twice."""
-        node.target = "" if target in self._targets else target
+        own = "" if target in self._targets else target
         self._targets.add(target)
+        return RichNode(
+            node.kind, node.value, node.children, node.line, node.level, node.attributes, None, own
+        )
 
-    def _describe(self, node: Node, detail: Any, start: int) -> None:
+    def _item(self, start: int, line: int) -> Node:
+        if self._data[start] == _LINE_FEED:  # The parser's range may start before an indented item.
+            start, line = start + 1, self._line(start + 1)
+        if self._data[self._data.rfind(b"\n", 0, start) + 1] in b" \t":
+            return RichNode("item", "", (), line, 0, _INDENTED)
+        return Node("item", "", (), line)
+
+    def _described(self, node: RichNode, detail: Any) -> Node:
         kind = node.kind
         if kind == "heading":
             node.level = int(detail["level"][1])
-        elif kind == "item":
-            if self._data[start] == _LINE_FEED:  # The parser's range may start before an indented item.
-                start, node.line = start + 1, self._line(start + 1)
-            if self._data[self._data.rfind(b"\n", 0, start) + 1] in b" \t":
-                node.attributes = _INDENTED
         elif kind == "link" or kind == "image":
             scheme = "mailto:" if detail["link_type"] == "Email" else ""
             node.value = scheme + unmarked(detail["dest_url"])
@@ -155,13 +161,14 @@ class _Builder:
                     node.attributes = {"embed": "yes"}
         elif kind == "code_block":
             node.attributes = {"info": unmarked(detail["Fenced"])} if isinstance(detail, dict) else None
-        else:
+        elif detail is not None:
             node.value = " ".join(detail).lower() if kind == "table" else str(detail)
             self._has_footnotes |= kind == "footnote"
+        return node
 
     def _finish(self, node: Node, siblings: list[Node], start: int, end: int) -> None:
         """`node` is the last of `siblings`."""
-        kind, children = node.kind, node.children
+        kind, children, index = node.kind, node.children, len(siblings) - 1
         if kind == "code_block":
             node.value, node.children = self._unmarked(plain(children)), ()
             return
@@ -171,13 +178,13 @@ class _Builder:
             if self._data.find(sign, start, end) >= 0:
                 read(node)
         if kind == "heading":
-            self._finish_heading(node, siblings, start, end)
+            self._finish_heading(cast(RichNode, node), siblings, start, end)
         elif kind == "quote" and not node.value:
-            obsidian.read_callout(node)
+            obsidian.read_callout(cast(RichNode, node))
         elif kind == "item" and children:
             obsidian.read_task(node)
         elif kind == "image":
-            obsidian.read_size(node)
+            obsidian.read_size(cast(RichNode, node))
         elif kind == "cell":
             self._last_cell_end = end
         elif kind == "row" and children:
@@ -187,11 +194,11 @@ class _Builder:
                 children[-1].children = [*children[-1].children, Node("text", f" | {unmarked(surplus)}")]
         if self._may_name_blocks and (name := obsidian.take_name(node)):
             # Alone in its paragraph, a name is that of the table, list or quotation above.
-            is_alone = kind == "paragraph" and plain(node.children) in ("", name) and len(siblings) > 1
-            named = siblings[-2] if is_alone and not siblings[-2].target else node
-            self._name(named, obsidian.target_id(name))
+            is_alone = kind == "paragraph" and plain(node.children) in ("", name) and index > 0
+            index -= is_alone and not siblings[index - 1].target
+            siblings[index] = self._named(siblings[index], obsidian.target_id(name))
 
-    def _finish_heading(self, node: Node, siblings: list[Node], start: int, end: int) -> None:
+    def _finish_heading(self, node: RichNode, siblings: list[Node], start: int, end: int) -> None:
         if self._data.startswith(_OWN_BLOCK, start):
             node.kind, node.level = "paragraph", 0
             if not plain(node.children).strip():
@@ -215,13 +222,13 @@ def with_footnotes_attached(blocks: list[Node], find_boundaries: Callable[[], Se
     `find_boundaries` gives the lines where voices or entries start, as each may reuse a label.
     """
     notes: defaultdict[str, list[Node]] = defaultdict(list)
-    calls: defaultdict[str, list[Node]] = defaultdict(list)
+    calls: defaultdict[str, list[RichNode]] = defaultdict(list)
     for block in blocks:
         if block.kind == "footnote":
             notes[block.value.casefold()].append(block)
     for node in walk([block for block in blocks if block.kind != "footnote"]):
         if node.kind == "footnote_call":
-            calls[node.value.casefold()].append(node)
+            calls[node.value.casefold()].append(cast(RichNode, node))
     boundaries = find_boundaries() if any(len(same) > 1 for same in notes.values()) else ()
     for label, same in notes.items():
         _attach(calls[label], same, boundaries)
@@ -229,7 +236,7 @@ def with_footnotes_attached(blocks: list[Node], find_boundaries: Callable[[], Se
     return [block for block in blocks if block not in moved]
 
 
-def _attach(calls: list[Node], notes: list[Node], boundaries: Sequence[int]) -> None:
+def _attach(calls: list[RichNode], notes: list[Node], boundaries: Sequence[int]) -> None:
     """A call takes the next note of its own part; else the next one of a part that does not call it."""
     by_part: defaultdict[int, list[Node]] = defaultdict(list)
     for note in notes:

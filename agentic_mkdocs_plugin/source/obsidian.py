@@ -7,7 +7,7 @@ from typing import Any
 
 from .fields import Value, as_text
 from .names import short_hash, slug
-from .tree import Node
+from .tree import Node, RichNode
 
 _CALLOUT = re.compile(r"\[!([\w -]{1,40})(?:\|[^\]]{0,80})?\]([+-]?) *")
 _SIZE = re.compile(r"(?:^|\|) *(\d{1,4})(?:x(\d{1,4}))? *$")
@@ -40,7 +40,7 @@ def span_signs(text: str) -> list[bytes]:
     return [sign for sign, is_there in signs.items() if is_there]
 
 
-def read_callout(quote: Node) -> None:
+def read_callout(quote: RichNode) -> None:
     """`> [!tip]- Title` gives the quote its type, and a first paragraph that holds only the title."""
     first, *others = quote.children or [quote]
     opening = first.children[0] if first.kind == "paragraph" and first.children else None
@@ -83,7 +83,7 @@ def read_spans(block: Node) -> None:
                 yield Node("highlight", "", inside)
             elif opener == "^[":
                 line = block.line + text.count("\n", 0, span.start())
-                yield Node("footnote_call", line=line, footnote=Node("footnote", "", inside, line))
+                yield RichNode("footnote_call", line=line, footnote=Node("footnote", "", inside, line))
             else:  # Its signs stay, as a page does not show every key and a snapshot's record must.
                 yield Node("field", opener, [Node("text", opener), *inside, Node("text", span[0][-1])])
         yield from as_written(start, end)
@@ -91,7 +91,7 @@ def read_spans(block: Node) -> None:
     block.children = list(read(0, len(text)))
 
 
-def read_size(image: Node) -> None:
+def read_size(image: RichNode) -> None:
     """`![[a.png|120]]` and `![view|120x80](a.png)`. In `![2026](a.png)` the number is the description."""
     last = image.children[-1] if image.children else None
     size = _SIZE.search(last.value) if last and last.kind == "text" else None

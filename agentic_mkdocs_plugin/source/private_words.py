@@ -93,7 +93,7 @@ _LOCKS = ("🔒", "🔐")
 _LONGEST = 300
 
 
-@lru_cache(maxsize=2**14)
+@lru_cache(maxsize=2**12)
 def is_private_label(text: str) -> bool:
     """Whether a short text is a label, or sets one apart by punctuation or capitals: `Budget (privé)`."""
     text = without_mojibake(text[:_LONGEST])

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from .obsidian import target_id
-from .tree import Node
+from .tree import Node, RichNode
 
 VOID_TAGS = frozenset({"br", "hr", "img", "wbr"})
 HARMLESS_TAGS = VOID_TAGS | {
@@ -65,7 +65,9 @@ def _tag_node(tag: re.Match[str]) -> Node:
         return Node("break")
     attributes = attributes_of(tag[3])
     name = attributes.get("id") or (attributes.get("name") if tag[2].lower() == "a" else "")
-    return Node("tag", tag[1] + tag[2].lower(), attributes=attributes, target=target_id(name) if name else "")
+    return RichNode(
+        "tag", tag[1] + tag[2].lower(), attributes=attributes, target=target_id(name) if name else ""
+    )
 
 
 def read_players(block: Node) -> None:

@@ -3,10 +3,10 @@
 import os
 import time
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from ..findings import Finding, Report
 from ..progress import progress
@@ -30,8 +30,10 @@ _COARSEST_CLOCK_NS = 2 * 10**9
 class Source:
     path: str
     fields: Fields
-    body: str | None
-    """None where the file itself cannot be read."""
+    utf8: bytes | None
+    """Its body; None where the file cannot be read. As a `str`, one dash would double its size."""
+    length: int
+    """Of its body, in characters."""
     body_line: int
     readable: bool
     """False where its privacy flags are unknown."""
@@ -44,6 +46,19 @@ class Source:
     """The punctuation that it writes with a no-break space, which pages put back."""
     lost_a_part: bool = False
     """Whether a private part that may hold a ballot or a link was left out."""
+    derived: dict[object, Any] = field(default_factory=dict, init=False, compare=False, repr=False)
+    """What privacy has worked out from this text, so that a preview does so once."""
+
+    @property
+    def body(self) -> str | None:
+        """It is decoded each time: `length` and `holds` are for a look at every file."""
+        return None if self.utf8 is None else self.utf8.decode()
+
+    def holds(self, text: str) -> bool:
+        return text.encode() in (self.utf8 or b"")
+
+    def with_body(self, body: str) -> "Source":
+        return replace(self, utf8=body.encode(), length=len(body))
 
 
 def read_text(file: Path | str) -> str:
@@ -90,12 +105,25 @@ def source_from(path: str, data: bytes) -> Source:
     elif "\ufffd" in text:
         line = text.count("\n", 0, text.index("\ufffd")) + 1
         report("damaged-text", line, "a character here is cut or in no known encoding. Retype it.")
-    split = split_front_matter(text, report, is_toml_agent=is_toml_agent(path))
-    return Source(path, *split, tuple(findings), is_garbled=bool(garbled), no_break_spaces=spaces)
+    fields, body, line, readable, is_yaml = split_front_matter(
+        text, report, is_toml_agent=is_toml_agent(path)
+    )
+    return Source(
+        path,
+        fields,
+        body.encode(),
+        len(body),
+        line,
+        readable,
+        is_yaml,
+        tuple(findings),
+        bool(garbled),
+        spaces,
+    )
 
 
 def _unreadable(path: str, *findings: Finding) -> Source:
-    return Source(path, Fields(), None, 1, readable=False, findings=findings)
+    return Source(path, Fields(), None, 0, 1, readable=False, findings=findings)
 
 
 def read_each(read: Callable[[_File], _Read], files: Iterable[_File], workers: int) -> list[_Read]:
@@ -113,19 +141,25 @@ class SourceCache:
     def __init__(self) -> None:
         self._kept: dict[str, tuple[object, Source]] = {}
 
-    def read(self, files: Sequence[Found], workers: int = 1) -> dict[str, Source]:
+    def read(
+        self, files: Sequence[Found], workers: int = 1, prepare: Callable[[Source], object] = id
+    ) -> dict[str, Source]:
+        """`prepare` gets each new source, in the process that has read it."""
+
+        def read_one(found: Found) -> tuple[object, Source]:
+            state = _settled_state(found)
+            old_state, old = self._kept.get(found.path, (None, None))
+            if old and old.utf8 is not None and state and state == old_state:
+                return state, old
+            if (source := read_source(found)) == old and old:
+                return state, old
+            prepare(source)
+            return state, source
+
         # What a worker reads comes back as a copy, so a second reading, which keeps most sources, uses none.
-        read = read_each(self._read, files, 1 if self._kept else workers)
+        read = read_each(read_one, files, 1 if self._kept else workers)
         self._kept = {source.path: (state, source) for state, source in read}
         return {source.path: source for _, source in read}
-
-    def _read(self, found: Found) -> tuple[object, Source]:
-        state = _settled_state(found)
-        old_state, old = self._kept.get(found.path, (None, None))
-        if old and old.body is not None and state and state == old_state:
-            return state, old
-        source = read_source(found)
-        return state, old if old and old == source else source
 
 
 def _settled_state(found: Found) -> object:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Literal, cast
 
 from .names import letters
 
@@ -29,12 +29,11 @@ class Node:
     a formula as written, the character in a task's box."""
     children: Sequence[Node] = ()
     line: int = 0
-    level: int = 0
-    """Of a heading."""
-    attributes: Mapping[str, str] | None = None
-    footnote: Node | None = None
-    target: str = ""
-    """The id of the name that its author gave it, for links."""
+    # Nine nodes in ten have none of these, so only a `RichNode` has room for them.
+    level = 0
+    attributes = cast("Mapping[str, str] | None", None)
+    footnote = cast("Node | None", None)
+    target = ""
 
     @property
     def is_separator(self) -> bool:
@@ -54,9 +53,20 @@ class Node:
         return self.attributes.get(attribute, "") if self.attributes else ""
 
     def holding(self, children: Iterable[Node]) -> Node:
-        node = Node(self.kind, self.value, tuple(children), self.line, self.level, self.attributes)
-        node.footnote, node.target = self.footnote, self.target
-        return node
+        return Node(self.kind, self.value, tuple(children), self.line)
+
+
+@dataclass(slots=True, eq=False)
+class RichNode(Node):
+    level: int = 0
+    """Of a heading."""
+    attributes: Mapping[str, str] | None = None
+    footnote: Node | None = None
+    target: str = ""
+    """The id of the name that its author gave it, for links."""
+
+    def holding(self, children: Iterable[Node]) -> Node:
+        return replace(self, children=tuple(children))
 
 
 Nodes = Sequence[Node]

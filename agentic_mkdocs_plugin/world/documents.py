@@ -23,7 +23,7 @@ from ..source.names import fold, letters, natural_order, slug, without_suffix
 from ..source.obsidian import property_nodes
 from ..source.sources import Source
 from ..source.times import ANY_DATE, NEVER, Moment, read_time, time_in_name, time_in_words
-from ..source.tree import Node, Nodes, first_paragraph, one_line, plain, walk
+from ..source.tree import Node, Nodes, RichNode, first_paragraph, one_line, plain, walk
 from .handles import HANDLE, NAME_PATTERN
 
 _PROVENANCE = {
@@ -130,8 +130,8 @@ class Document:
             self.earlier = None
         blocks = parse(source.body or "", source.body_line, dialect, Report(self.path, findings))
         if self.is_drawing:
-            picture = Node("image", f"/{self.path}", attributes={"embed": "yes"})
-            data = Node("quote", "Excalidraw", blocks, source.body_line, attributes={"fold": "-"})
+            picture = RichNode("image", f"/{self.path}", attributes={"embed": "yes"})
+            data = RichNode("quote", "Excalidraw", blocks, source.body_line, attributes={"fold": "-"})
             blocks = [Node("paragraph", "", [picture], source.body_line), data]
         has_structure = self.kind in (Kind.PROTOCOL, Kind.SESSION)
         return Parsed(_take_title(blocks, "" if has_structure else self.given_label), blocks, findings)
@@ -226,7 +226,8 @@ class Document:
     @property
     def is_drawing(self) -> bool:
         """Whether it is a note of Obsidian's Excalidraw plugin, whose text is only the data of a picture."""
-        has_data = (self.source.body or "").find("\n# Excalidraw Data\n", 0, 400) >= 0
+        sign = "\n# Excalidraw Data\n"
+        has_data = self.source.holds(sign) and sign in (self.source.body or "")[:400]
         return self.kind is Kind.DOCUMENT and (has_data or self.stem.endswith(".excalidraw"))
 
     @cached_property

@@ -13,7 +13,7 @@ from ..layouts.kinds import STREAM_KINDS
 from ..layouts.layout import Place
 from ..source.sources import Source
 from ..source.times import Moment
-from ..source.tree import Node
+from ..source.tree import Node, RichNode
 from .documents import Document
 from .entries import Entry
 from .sessions import Rank, Voice
@@ -67,7 +67,7 @@ class ParseCache:
         pickler = pickle.Pickler(packed, pickle.HIGHEST_PROTOCOL)
         pickler.dispatch_table = {
             Document: lambda document: (_DOCUMENT_MARK, (document.path,)),
-            **{kind: _by_arguments(kind) for kind in (Node, Entry, Voice, Rank)},
+            **{kind: _by_arguments(kind) for kind in (Node, RichNode, Entry, Voice, Rank)},
         }
         pickler.dump([(document, document.parsed, self._derived[document]) for document in documents])
         return packed.getvalue()

@@ -16,7 +16,18 @@ from ..layouts.kinds import Kind
 from ..settings import Settings
 from ..source.names import letters
 from ..source.times import ANY_DATE, Moment, read_time, time_in_words
-from ..source.tree import Node, Nodes, cut, join_lines, lines, one_line, plain, trim, without_outer_rules
+from ..source.tree import (
+    Node,
+    Nodes,
+    RichNode,
+    cut,
+    join_lines,
+    lines,
+    one_line,
+    plain,
+    trim,
+    without_outer_rules,
+)
 from .documents import Document, EntryParts, labelled
 from .entries import Entry, read_entry, starts_entry
 from .handles import Handles
@@ -216,7 +227,7 @@ def _entries_by_heading(document: Document, blocks: Nodes, zone: tzinfo) -> Iter
             blocks = list(_with_updates_apart(blocks, starts, zone))
     is_titled_entry = top == 1 if is_day else _is_one_entry(document, blocks, starts, zone)
     if is_titled_entry and (opening := _titled_entry(document, zone)):
-        top_heading = document.title or Node("heading", line=document.source.body_line, level=1)
+        top_heading = document.title or RichNode("heading", line=document.source.body_line, level=1)
         starts[top_heading], blocks = opening, [top_heading, *blocks]
     indexes = [index for index, block in enumerate(blocks) if block in starts]
     loose = blocks[: indexes[0]] if indexes else blocks

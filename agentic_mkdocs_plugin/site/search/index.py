@@ -46,7 +46,7 @@ class Index:
     def update(self, context: SiteContext, records: Iterable[Record]) -> Iterator[None]:
         """Indexes the buckets whose texts have changed, a step at a time. It may be left unfinished."""
         records = list(records)
-        self._characters = sum(len(document.source.body or "") for document in context.world.documents)
+        self._characters = sum(document.source.length for document in context.world.documents)
         self._characters += sum(len(record.html) for record in records)
         count = min(files.power_of_two(self._characters / _BUCKET_CHARACTERS), files.MOST_BUCKETS)
         bucket_of = cache(lambda group: zlib.crc32(group.encode(errors="replace")) % count)

@@ -44,7 +44,7 @@ def inner(fields: Fields, key: str) -> Fields:
 
 def signalled_in(document: Document) -> Iterator[tuple[int, str]]:
     """The line and the name of each signal outside code blocks."""
-    if "Signal " not in (document.source.body or ""):
+    if not document.source.holds("Signal "):
         return
     for block in walk(document.body):
         if block.kind in ("paragraph", "item", "cell"):
@@ -225,7 +225,7 @@ class Roster:
 class Scribes:
     def __init__(self, documents: Sequence[Document], agents: Sequence[Agent], handles: Handles) -> None:
         stating = [document for document in documents if document.kind in _STATING]
-        maps = (document for document in stating if may_hold_a_map(document.source.body or ""))
+        maps = (document for document in stating if may_hold_a_map(document.source))
         rows = (MapEntry(document, row) for document in maps for row in map_rows(document.body))
         entries = grouped((handles.seat(name), e) for e in rows for name in names_in(e.row["scribe"]))
         by_slug = {agent.slug: agent for agent in sorted(agents, key=lambda agent: -agent.pack.count("/"))}

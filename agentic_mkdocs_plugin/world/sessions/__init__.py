@@ -8,7 +8,7 @@ from ...findings import Report
 from ...settings import Settings
 from ...source.marks import CODE, END
 from ...source.names import fold, letters
-from ...source.tree import Node, Nodes, cut, plain, trim, unstruck, without_outer_rules
+from ...source.tree import Node, Nodes, RichNode, cut, plain, trim, unstruck, without_outer_rules
 from ...verdicts import NO_SIDE, SCORES, Verdict, count_binary, count_ranking, sides_of
 from ..documents import Document
 from ..handles import Handles
@@ -240,7 +240,7 @@ def _with_badges(nodes: Nodes, numbers: Collection[int]) -> list[Node]:
         # A badge shows a number and an option, so a span that holds more stays as it is.
         if tokens and tokens[0].start == 1 and all(token.rank.option for token in tokens):
             ranks = ((token.rank.option, str(token.rank.number)) for token in tokens)
-            return [Node("rank", "", [Node("text", name)], attributes={"rank": n}) for name, n in ranks]
+            return [RichNode("rank", "", [Node("text", name)], attributes={"rank": n}) for name, n in ranks]
         is_holder = node.children and node.kind != "strike"
         return [node.holding(_with_badges(node.children, numbers)) if is_holder else node]
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ...source.marks import BOLD, CODE, END
 from ...source.names import fold, letters
-from ...source.tree import Node, Nodes, lines, one_line, plain, without_outer_rules
+from ...source.tree import Node, Nodes, RichNode, lines, one_line, plain, without_outer_rules
 from ..guilds import guild_in_heading
 from ..handles import HANDLE, NAME_PATTERN
 from .ballots import Ballot
@@ -153,7 +153,7 @@ class Splitter:
             is_plain = speakers.is_plain and (not current.is_verdict or _BALLOT.search(text))
             if not (is_plain or (is_labelled and is_free)):
                 return False
-            heading = Node("heading", f"voice_{paragraph.line}", first, paragraph.line, 3)
+            heading = RichNode("heading", f"voice_{paragraph.line}", first, paragraph.line, 3)
             rest = paragraph.children[len(first) + 1 :]
             blocks = [Node("paragraph", children=rest, line=paragraph.line + 1)] if rest else []
             self._open(heading, BOLD_LEVEL, speakers).blocks += blocks
