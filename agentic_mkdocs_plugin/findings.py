@@ -1,6 +1,5 @@
 """The problems found in a world, as text, JSON or GitHub annotations; and the error that stops a command."""
 
-import json
 import posixpath
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -72,18 +71,18 @@ class Finding:
 
 def printable(text: str) -> str:
     """Replaces control characters, so that a world's text cannot send commands to a terminal."""
-    return "".join(char if char.isprintable() else "?" for char in text)
+    return text if text.isprintable() else "".join(char if char.isprintable() else "?" for char in text)
 
 
+@dataclass
 class Report:
     """Collects the findings of one file."""
 
-    def __init__(self, path: str, findings: list[Finding]) -> None:
-        self._path = path
-        self._findings = findings
+    path: str
+    findings: list[Finding]
 
     def __call__(self, rule: str, line: int, message: str) -> None:
-        self._findings.append(Finding(self._path, line, rule, message))
+        self.findings.append(Finding(self.path, line, rule, message))
 
 
 class UserError(Exception):
@@ -114,10 +113,9 @@ def findings_as_text(findings: Sequence[Finding], *, folds: bool = False) -> Ite
     yield ", ".join(f"{counts[name]} {name}{'s' * (counts[name] != 1)}" for name in SEVERITIES)
 
 
-def findings_as_json(findings: Sequence[Finding]) -> str:
+def findings_as_data(findings: Sequence[Finding]) -> list[dict[str, object]]:
     keys = ("rule", "severity", "path", "line", "message", "commit")
-    items = [{key: getattr(each, key) for key in (keys if each.commit else keys[:-1])} for each in findings]
-    return json.dumps(items, indent=1)
+    return [{key: getattr(each, key) for key in (keys if each.commit else keys[:-1])} for each in findings]
 
 
 def findings_as_annotations(findings: Sequence[Finding], world: str) -> Iterator[str]:
@@ -126,4 +124,4 @@ def findings_as_annotations(findings: Sequence[Finding], world: str) -> Iterator
         file = posixpath.normpath(posixpath.join(world, finding.path)).translate(_GITHUB_PROPERTY)
         message = finding.message.translate(_GITHUB_MESSAGE)
         level = _GITHUB_LEVELS[finding.severity]
-        yield printable(f"::{level} file={file},line={finding.line},title={finding.rule}::{message}")
+        yield f"::{level} file={file},line={finding.line},title={finding.rule}::{message}"

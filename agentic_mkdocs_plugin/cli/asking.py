@@ -14,7 +14,7 @@ import click
 
 from ..findings import Finding, finding_as_text
 from ..workers import without_full_collections
-from .options import audience_option, format_option, is_verbose, print_json, print_lines, reads_a_world
+from .options import audience_option, format_option, is_verbose, print_as, reads_a_world
 
 if TYPE_CHECKING:
     from ..host.project import Project
@@ -57,11 +57,8 @@ def search(
             return is_theirs and text.kind == (kind or text.kind) and text.day >= day
 
         hits = list(islice(search(context, records, query, keeps, workers), limit))
-    if form == "json":
-        print_json([hit._asdict() for hit in hits])
-    else:
-        lines = [line for h in hits for line in (f"{h.source}:{h.line}: {h.label}", f"  {h.excerpt}")]
-        print_lines(lines or ["Nothing found."])
+    lines = [line for hit in hits for line in (f"{hit.source}:{hit.line}: {hit.label}", f"  {hit.excerpt}")]
+    print_as(form, [hit._asdict() for hit in hits], lines or ["Nothing found."])
 
 
 @click.command()
@@ -80,11 +77,9 @@ def attention(project: "Project", agent: str | None, form: str) -> None:
     with without_full_collections(), project.asked() as (context, _, _):
         waiting = Attention(context)
         groups = waiting.groups_for(context.world.handles.seat(agent)) if agent else waiting.groups()
-    if form == "json":
-        keys = ("source", "line", "label", "detail")
-        print_json([{"group": g.name} | {k: getattr(m, k) for k in keys} for g in groups for m in g.matters])
-    else:
-        print_lines(_groups_as_text(groups) if groups else ["Nothing waits."])
+    keys = ("source", "line", "label", "detail")
+    items = [{"group": g.name} | {key: getattr(m, key) for key in keys} for g in groups for m in g.matters]
+    print_as(form, items, _groups_as_text(groups) if groups else ["Nothing waits."])
 
 
 def _groups_as_text(groups: Iterable["Group"]) -> Iterator[str]:
@@ -109,7 +104,7 @@ def hook(project: "Project") -> None:
     \b
     agentic-site hook < event.json
     """
-    from ..host.config_files import config_in
+    from ..host.config_files import configs_in
     from ..host.project import OutsideTheWorld
 
     try:
@@ -123,7 +118,7 @@ def hook(project: "Project") -> None:
         return
     if not project.world and not project.config_file:
         # The event's folder follows each `cd` of the agent, and a work tree is a world of its own.
-        configured = (folder for folder in file.absolute().parents if config_in(folder))
+        configured = (folder for folder in file.absolute().parents if configs_in(folder))
         project = replace(project, world=next(configured, Path(os.environ.get("CLAUDE_PROJECT_DIR") or here)))
     with without_full_collections():
         try:

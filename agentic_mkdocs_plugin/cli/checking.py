@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..findings import UserError, findings_as_annotations, findings_as_json, findings_as_text
+from ..findings import UserError, findings_as_annotations, findings_as_data, findings_as_text
 from ..workers import without_full_collections
-from .options import PATH, format_option, is_verbose, print_json, print_lines, reads_a_world
+from .options import PATH, format_option, is_verbose, print_as, print_json, print_lines, reads_a_world
 
 if TYPE_CHECKING:
     from ..build.build import Build
@@ -41,13 +41,11 @@ def check(project: "Project", form: str, strict: bool, commits: str | None, only
         history = audit_commits(build.root, commits, build.world)
         findings += (each for each in history.findings if not only or each.path in build.only)
         click.echo(history, err=True)
+    lines = findings_as_text(findings, folds=not is_verbose())
     if form == "github":
         from_repository = os.path.relpath(build.root, os.environ.get("GITHUB_WORKSPACE", "."))
-        print_lines(findings_as_annotations(findings, Path(from_repository).as_posix()))
-    elif form == "json":
-        click.echo(findings_as_json(findings))
-    else:
-        print_lines(findings_as_text(findings, folds=not is_verbose()))
+        lines = findings_as_annotations(findings, Path(from_repository).as_posix())
+    print_as(form, findings_as_data(findings), lines)
     failing = ("error", "warning") if strict else ("error",)
     sys.exit(any(finding.severity in failing for finding in findings))
 
@@ -92,10 +90,7 @@ def export(project: "Project", output: Path, form: str) -> None:
     from ..archive.export import export, report_as_data, report_as_text
 
     template = export(_checked(project), output)
-    if form == "json":
-        print_json(report_as_data(template))
-    else:
-        print_lines(report_as_text(template))
+    print_as(form, report_as_data(template), report_as_text(template))
 
 
 def _checked(project: "Project", only: Sequence[Path] = ()) -> "Build":

@@ -82,6 +82,10 @@ def print_json(value: object) -> None:
     click.echo(json.dumps(value, indent=1))
 
 
+def print_as(form: str, value: object, lines: Iterable[str]) -> None:
+    print_json(value) if form == "json" else print_lines(lines)
+
+
 @contextmanager
 def stopping_on_signals() -> Iterator[None]:
     """A request to stop unwinds the command, so that no temporary copy of a private site stays behind."""

@@ -35,7 +35,7 @@ def init(
     agentic-site init my-world --agents
     """
     from ..checks.audit import public_places
-    from ..host.config_files import config_in
+    from ..host.config_files import configs_in
     from ..host.project import Project
     from ..layouts.conventions import AGENTIC
 
@@ -72,7 +72,7 @@ def init(
         print_lines(_steps_on_github(branch, requirement, to, encrypt))
     elif to or encrypt:
         click.echo("So --to and --encrypt changed nothing. Delete that workflow, and run `init` again.")
-    if not config_in(world):
+    if not configs_in(world):
         click.echo("Your mkdocs.yml does not use the plugin. Add `- agentic: {world: .}` to its `plugins`.")
         click.echo(
             "All of its docs_dir is published. If the world has a docs/, set `docs_dir: site_src/pages`."

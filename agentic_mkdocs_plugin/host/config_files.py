@@ -3,7 +3,6 @@
 import os
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -23,14 +22,6 @@ _ONLY_OURS = ("withhold", "reviewed", "redact")
 """No other plugin has these options."""
 _GROUPS = ("group", "material/group")
 
-Reader = Callable[[Path], bytes | None]
-
-
-class UnreadableConfig(UserError):
-    def __init__(self, file: Path, data: bytes) -> None:
-        super().__init__(f"{file} is not valid YAML. Mend it.")
-        self.names_the_plugin = b"agentic" in data
-
 
 class Loader(yaml.SafeLoader):
     """A value such as `!!python/name:…` stays a node, which is carried along and never run."""
@@ -48,41 +39,45 @@ def _from_disk(file: Path) -> bytes | None:
     return file.read_bytes() if file.is_file() else None
 
 
-def inheritance(file: Path, read: Reader = _from_disk) -> Iterator[tuple[Path, dict[str, Any]]]:
-    """A configuration, then those that its `INHERIT` leads to, each with its content."""
-    seen = set()
-    while file not in seen and (data := read(file)):
-        seen.add(file)
-        try:
-            content = yaml.load(data, get_yaml_loader(Loader))
-        except (yaml.YAMLError, ValueError):
-            raise UnreadableConfig(file, data) from None
-        if not isinstance(content, dict):
-            return
-        yield file, content
-        if not content.get("INHERIT"):
-            return
-        file = Path(os.path.normpath(file.parent / str(content["INHERIT"])))
+class ConfigFile:
+    """With those that its `INHERIT` leads to."""
 
+    def __init__(self, path: Path, read: Callable[[Path], bytes | None] = _from_disk) -> None:
+        self.path, self._unreadable = path, b""
+        self.layers: dict[Path, dict[str, Any]] = {}
+        """Each file's content. The last has none if it is missing, empty or not valid."""
+        while path not in self.layers:
+            data = read(path) or b""
+            try:
+                content = yaml.load(data, get_yaml_loader(Loader))
+            except (yaml.YAMLError, ValueError):
+                content, self._unreadable = None, data
+            self.layers[path] = content if isinstance(content, dict) else {}
+            if parent := self.layers[path].get("INHERIT"):
+                path = Path(os.path.normpath(path.parent / str(parent)))
+        self._named = [each for each in map(options_in, self.layers.values()) if each is not None]
+        # One that cannot be read may hold a `withhold`, so MkDocs must report it.
+        self.names_the_plugin = bool(self._named) or b"agentic" in self._unreadable
 
-def files_read_for(file: Path) -> list[Path]:
-    """It and those that it inherits, with the last one even if it is missing, empty or not valid."""
-    asked = []
+    @property
+    def options(self) -> dict[str, Any] | None:
+        if self._unreadable:
+            raise UserError(f"{list(self.layers)[-1]} is not valid YAML. Mend it.")
+        return dict(ChainMap(*self._named)) if self._named else None
 
-    def read(path: Path) -> bytes | None:
-        asked.append(path)
-        return _from_disk(path)
+    @property
+    def world(self) -> Path:
+        return (self.path.parent / Path(str((self.options or {}).get("world", ""))).expanduser()).resolve()
 
-    with suppress(UnreadableConfig):
-        list(inheritance(file, read))
-    return asked
+    @property
+    def hiding(self) -> dict[str, Any]:
+        """The options that keep something from the public."""
+        written = ChainMap(self.options or {}, *self.layers.values())
+        return {name: written[name] for name in _HIDING_OPTIONS if written.get(name)}
 
-
-def plugin_options(file: Path, read: Reader = _from_disk) -> dict[str, Any] | None:
-    """With those that it inherits. None where the plugin is not named."""
-    found = (options_in(content) for _, content in inheritance(file, read))
-    named = [options for options in found if options is not None]
-    return dict(ChainMap(*named)) if named else None
+    @property
+    def flag(self) -> str:
+        return f"`-f {os.path.relpath(self.path)}`"
 
 
 def options_in(config: Mapping[str, Any]) -> dict[str, Any] | None:
@@ -116,19 +111,38 @@ def _plugins(config: Mapping[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
             yield name, options if isinstance(options, dict) else {}
 
 
-def config_in(folder: Path) -> Path | None:
-    """The folder's configuration, if it names the plugin."""
-    return next(_configs_in(folder), None)
+def configs_in(folder: Path) -> list[ConfigFile]:
+    """Those that name the plugin."""
+    return [each for name in CONFIG_NAMES if (each := ConfigFile(folder / name)).names_the_plugin]
 
 
-def _configs_in(folder: Path) -> Iterator[Path]:
-    for file in (folder / name for name in CONFIG_NAMES):
-        try:
-            if plugin_options(file) is not None:
-                yield file
-        except UnreadableConfig as error:
-            if error.names_the_plugin:  # It may hold a `withhold`, so MkDocs must report it.
-                yield file
+def possible_configs(world: Path | None, given: Path | None) -> list[Path]:
+    """Each file that would configure the site if it named the plugin, and those that it inherits."""
+    named = [given] if given else [(world or Path()) / name for name in CONFIG_NAMES]
+    return [file for each in named for file in ConfigFile(each).layers]
+
+
+def choose_config(world: Path | None, given: Path | None) -> Path | None:
+    """The configuration for a command, if any. Raises UserError where a rule would be lost."""
+    for file in possible_configs(world, given):
+        _check_as_written(file)
+    if given and world:
+        # `withhold` is written from the configuration's world, and would miss from a folder in or above it.
+        config, world = ConfigFile(given), world.resolve()
+        is_shifted = world in config.world.parents or config.world in world.parents
+        if is_shifted and "withhold" in config.hiding and (config.options or {}).get("world") is not None:
+            problem = f"{given} withholds paths of {config.world}, and not of {world}."
+            raise UserError(f"{problem} Give `-f` without a folder.")
+    if given:
+        return given
+    if not (found := configs_in(world or Path())):
+        check_none_is_passed_over(world or Path())
+        return None
+    for other in found[1:]:
+        if other.hiding not in ({}, found[0].hiding):
+            problem = f"{other.path} hides other things than {found[0].path.name}."
+            raise UserError(f"{problem} Choose one, as with {other.flag}.")
+    return found[0].path
 
 
 def check_none_is_passed_over(world: Path, files: Iterable[Found] | None = None) -> None:
@@ -141,50 +155,16 @@ def check_none_is_passed_over(world: Path, files: Iterable[Found] | None = None)
     named = (found for found in listed if found.path.rpartition("/")[2] in CONFIG_NAMES)
     # Outside dot-folders, which only some listings enter.
     below = (found.file.parent for found in named if found.file and "/." not in f"/{found.path}")
-    for file in filter(None, map(config_in, chain(world.parents, below))):
-        its_world = _world_of(file)
-        flag = f"`-f {os.path.relpath(file)}`"
-        if its_world == world and _hiding(file):
-            raise UserError(f"{file} hides parts of this world. Add {flag}.")
+    for config in chain.from_iterable(map(configs_in, chain(world.parents, below))):
+        if config.world == world and config.hiding:
+            raise UserError(f"{config.path} hides parts of this world. Add {config.flag}.")
         # Even with no option: seen from another folder, `profil/` is no longer at a world's root.
-        is_too_high = its_world.is_relative_to(world)
-        if its_world != world and (is_too_high or (world.is_relative_to(its_world) and _hiding(file))):
-            raise UserError(
-                f"{file} says what is private in {its_world}. Give {flag} in place of the folder."
-            )
+        if world in config.world.parents or (config.world in world.parents and config.hiding):
+            problem = f"{config.path} says what is private in {config.world}."
+            raise UserError(f"{problem} Give {config.flag} in place of the folder.")
 
 
-def check_is_the_only_one(file: Path) -> None:
-    """Two configurations in one folder may hide different things."""
-    for other in _configs_in(file.parent):
-        if other != file and _hiding(other) not in ({}, _hiding(file)):
-            flag = f"`-f {os.path.relpath(other)}`"
-            raise UserError(f"{other} hides other things than {file.name}. Choose one, as with {flag}.")
-
-
-def _hiding(file: Path) -> dict[str, Any]:
-    """The options that keep something from the public."""
-    written = ChainMap(plugin_options(file) or {}, *(config for _, config in inheritance(file)))
-    return {name: written[name] for name in _HIDING_OPTIONS if written.get(name)}
-
-
-def check_is_its_world(file: Path, world: Path) -> None:
-    """`withhold` is written from the configuration's world, and would miss from a folder in or above it."""
-    options, world = plugin_options(file) or {}, world.resolve()
-    its_world = _world_of(file)
-    is_shifted = its_world != world and (world.is_relative_to(its_world) or its_world.is_relative_to(world))
-    if is_shifted and options.get("world") is not None and options.get("withhold"):
-        raise UserError(
-            f"{file} withholds paths of {its_world}, and not of {world}. Give `-f` without a folder."
-        )
-
-
-def _world_of(file: Path) -> Path:
-    written = (plugin_options(file) or {}).get("world", "")
-    return (file.parent / Path(str(written)).expanduser()).resolve()
-
-
-def check_as_written(file: Path) -> dict[str, int]:
+def _check_as_written(file: Path) -> dict[str, int]:
     """Refuses what MkDocs would load without some of its rules. Returns each `withhold` pattern's line."""
     try:
         top = yaml.compose(file.read_bytes(), yaml.SafeLoader)
@@ -224,9 +204,9 @@ def _pairs(node: yaml.Node, parent: str, seen: set[int]) -> Iterator[tuple[str, 
 def with_config_file(settings: Settings, config: MkDocsConfig, root: Path, *, is_a_copy: bool) -> Settings:
     """`is_a_copy` is for a snapshot, which may hold only a part of the world and so is warned of nothing."""
     lines: dict[str, tuple[str, int]] = {}
-    for file, _ in () if is_a_copy else inheritance(Path(config.config_file_path)):
+    for file in () if is_a_copy else ConfigFile(Path(config.config_file_path)).layers:
         name = Path(os.path.relpath(file.parent.resolve() / file.name, root)).as_posix()
-        lines = {pattern: (name, line) for pattern, line in check_as_written(file).items()} | lines
+        lines = {pattern: (name, line) for pattern, line in _check_as_written(file).items()} | lines
     whole_file = (Path(config.config_file_path).name, 1)
     patterns = {each: lines.get(each, whole_file) for each in (() if is_a_copy else settings.withhold)}
     # MkDocs' exclusions are written from `docs_dir`, so they concern a world that is or lies in that folder.

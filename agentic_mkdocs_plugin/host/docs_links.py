@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 from xml.etree.ElementTree import Element
@@ -41,15 +42,13 @@ class DocsLinks(Extension):
         return html.replace(f'="{_SCHEME}', f'="{urls.way_to_root(page.url)}')
 
 
+@dataclass
 class _Linker(Treeprocessor):
-    def __init__(self, root: Path, not_found: int, site: Site, page: Page, files: Files) -> None:
-        super().__init__()
-        self._root = root
-        self._not_found = not_found
-        self._site = site
-        self._prose = site.prose
-        self._page = page
-        self._files = files
+    root: Path
+    not_found: int
+    site: Site
+    page: Page
+    files: Files
 
     def run(self, root: Element) -> None:
         for element in list(root.iter()):
@@ -58,41 +57,38 @@ class _Linker(Treeprocessor):
         self._link_inside(root)
 
     def _href(self, target: Target) -> str:
-        return self._prose.href(target).replace(urls.ROOT, _SCHEME)
+        return self.site.prose.href(target).replace(urls.ROOT, _SCHEME)
 
     def _redirect(self, element: Element, attribute: str) -> None:
         """A path that is no page of the user's may be a file of the world."""
         written = element.get(attribute, "")
         path, mark, fragment = written.partition("#")
-        own = path_in_docs(self._page.file.src_uri, path)
+        own = path_in_docs(self.page.file.src_uri, path)
         is_elsewhere = "//" in path or urlsplit(path).scheme in ("mailto", "tel")
-        if not path or is_elsewhere or self._is_in_docs_dir(own):
+        file = self.files.get_file_from_path(own)
+        if not path or is_elsewhere or (file and not isinstance(file.page, WorldPage)):
             return
         if (url := self._generated(own)) is not None:
             element.set(attribute, self._href(Target(url)) + mark + fragment)
             return
-        if in_world := path_in_world(self._page.file.src_dir or "/", own, self._root):
+        if in_world := path_in_world(self.page.file.src_dir or "/", own, self.root):
             written = f"/{in_world}{mark}{fragment}"
-        target = self._prose.links.link(written, None)
+        target = self.site.prose.links.link(written, None)
         if target and (target.subject or target.attachment):
             element.set(attribute, self._href(target))
         elif is_markdown(path):
             element.tag, element.attrib = "span", {}
             top = unquote(written).partition("/")[0]
-            if not written.startswith("/") and top not in self._prose.url_map.folders:
+            if not written.startswith("/") and top not in self.site.prose.url_map.folders:
                 message = "%s links to %s, which the site does not have."
-                log.log(self._not_found, message, self._page.file.src_uri, path)
-
-    def _is_in_docs_dir(self, path: str) -> bool:
-        file = self._files.get_file_from_path(path)
-        return bool(file and not isinstance(file.page, WorldPage))
+                log.log(self.not_found, message, self.page.file.src_uri, path)
 
     def _generated(self, path: str) -> str | None:
         """`agents/index.md` or `api/agents.json`: one of our files, which MkDocs may not know."""
-        page = self._site.page_at(f"{path.removesuffix('.md')}.html") if path.endswith(".md") else None
+        page = self.site.page_at(f"{path.removesuffix('.md')}.html") if path.endswith(".md") else None
         if page:
             return page.url
-        return path if self._site.data_at(path) else None
+        return path if self.site.data_at(path) else None
 
     def _link_inside(self, parent: Element) -> None:
         if parent.tag in ("a", "pre", "code", "script", "style"):
@@ -101,7 +97,7 @@ class _Linker(Treeprocessor):
         for child in parent:
             self._link_inside(child)
             tail, following = self._split(child.tail)
-            if child.tag == "code" and (target := self._prose.links.code_path(child.text or "", None)):
+            if child.tag == "code" and (target := self.site.prose.links.code_path(child.text or "", None)):
                 link, child.tail = Element("a", href=self._href(target)), None
                 link.append(child)
                 child = link
@@ -126,8 +122,8 @@ class _Linker(Treeprocessor):
 
     def _found(self, text: str) -> Iterator[tuple[int, int, str, Target]]:
         for match in _WIKILINK.finditer(text):
-            if target := self._prose.links.wikilink(match[1], None):
+            if target := self.site.prose.links.wikilink(match[1], None):
                 yield *match.span(), match[2] or match[1], target
-        for start, end, target in self._prose.links.mentions(text):
+        for start, end, target in self.site.prose.links.mentions(text):
             if not target.is_external:
                 yield start, end, text[start:end], target

@@ -12,7 +12,7 @@ from ..findings import UserError
 from ..git.tree import Tree, path_in_git
 from ..privacy.past import ConfigFiles
 from ..settings import Settings
-from .config_files import CONFIG_NAMES, inheritance, plugin_options
+from .config_files import CONFIG_NAMES, ConfigFile
 from .options import Options
 
 _PRIVACY_OPTIONS = ("publish", "withhold", "explicit", "reviewed", "redact", "mask", "public_fields", "kinds")
@@ -22,7 +22,7 @@ def config_files(config: MkDocsConfig, world: Path) -> ConfigFiles:
     """The world may have had a configuration of its own before this one."""
     own = Path(config.config_file_path).parent.resolve() / Path(config.config_file_path).name
     files = (own, *(world / name for name in CONFIG_NAMES))
-    return ConfigFiles((*files, *(each for each, _ in inheritance(own))), partial(_settings_in, files))
+    return ConfigFiles((*files, *ConfigFile(own).layers), partial(_settings_in, files))
 
 
 def _settings_in(files: Iterable[Path], today: Settings, tree: Tree) -> Settings:
@@ -31,7 +31,7 @@ def _settings_in(files: Iterable[Path], today: Settings, tree: Tree) -> Settings
         return tree.read(path_in_git(name))
 
     for file in files:
-        if (written := plugin_options(file, read)) is not None:
+        if (written := ConfigFile(file, read).options) is not None:
             options = Options()
             options.load_dict({name: written[name] for name in _PRIVACY_OPTIONS if name in written})
             if options.validate()[0]:

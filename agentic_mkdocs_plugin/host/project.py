@@ -19,24 +19,14 @@ from mkdocs.utils.yaml import yaml_load
 from ..build import guards
 from ..build.build import Build, Kept, Request
 from ..build.output import check_replaceable, move_content, replacing, scratch_folder
-from ..findings import UserError, printable
+from ..findings import UserError
 from ..settings import Audience
 from ..site.context import SiteContext
 from ..site.language import Language
 from ..site.search.records import Record
 from ..source.scan import MANIFEST
 from ..workers import default_workers
-from .config_files import (
-    CONFIG_NAMES,
-    check_as_written,
-    check_is_its_world,
-    check_is_the_only_one,
-    check_none_is_passed_over,
-    config_in,
-    files_read_for,
-    options_in,
-    ungrouped,
-)
+from .config_files import choose_config, options_in, possible_configs, ungrouped
 from .docs_dir import read_docs_dir, rendered_records
 from .plugin import AgenticPlugin
 from .world_site import SiteMaker
@@ -53,7 +43,7 @@ def _path_in(root: Path, file: Path) -> str:
     for each in (file, root / file):
         if os.path.isfile(each) and (folder := each.parent.resolve()).is_relative_to(root):
             return (folder / each.name).relative_to(root).as_posix()
-    raise OutsideTheWorld(printable(f"{file} is no file of the world {root}. Name one that is."))
+    raise OutsideTheWorld(f"{file} is no file of the world {root}. Name one that is.")
 
 
 @dataclass(frozen=True)
@@ -96,28 +86,11 @@ class Project:
     layout: tuple[str, ...] = ()
     language: str | None = None
 
-    def chosen_config(self) -> Path | None:
-        """The configuration to use, if any. Raises UserError where another one would be passed over."""
-        for each in self.possible_configs():
-            check_as_written(each)
-        if self.config_file:
-            if self.world:
-                check_is_its_world(self.config_file, self.world)
-            return self.config_file
-        if file := config_in(self.world or Path()):
-            check_is_the_only_one(file)
-        else:
-            check_none_is_passed_over(self.world or Path())
-        return file
-
     def possible_configs(self) -> list[Path]:
-        """Each file that would configure the site if it named the plugin, and those that it inherits."""
-        by_name = [(self.world or Path()) / name for name in CONFIG_NAMES]
-        named = [self.config_file] if self.config_file else by_name
-        return [each for file in named for each in files_read_for(file)]
+        return possible_configs(self.world, self.config_file)
 
     def load(self, scratch: Path, **overrides: object) -> Loaded:
-        world, file = self.world or Path(), self.chosen_config()
+        world, file = self.world or Path(), choose_config(self.world, self.config_file)
         if not file:
             (scratch / "docs").mkdir(exist_ok=True)
             (scratch / "mkdocs.yml").write_text(_BARE_CONFIG)
@@ -161,19 +134,23 @@ class Project:
             guards.check_site_dir(output, loaded.root)
             if output.is_relative_to(Path(loaded.config.docs_dir).resolve()):
                 raise UserError(f"The output folder {output} lies in docs_dir. Choose another folder.")
-            audience = loaded.request.audience or loaded.plugin.config.audience
+            options, build = loaded.plugin.config, partial(loaded.build_site, **request)
+            audience = self.audience or options.audience
             try:
                 if passphrase:
                     from .locked_site import write_locked_site
 
-                    build, ignored = partial(loaded.build_site, **request), loaded.plugin.config.ignore_rules
-                    write_locked_site(loaded.config, build, output, passphrase, ignored)
+                    write_locked_site(loaded.config, build, output, passphrase, options.ignore_rules)
                 elif audience == "private":
-                    _write_private_site(loaded, output, request)
+                    # It is made in the scratch folder, so that a killed build leaves none of it to be served.
+                    check_replaceable(output)
+                    build()
+                    with replacing(output, in_place=True) as new:
+                        move_content(Path(loaded.config.site_dir), new)
                 else:
                     with replacing(output) as new:
                         loaded.config.site_dir = str(new)
-                        loaded.build_site(**request)
+                        build()
             except OSError as error:
                 if error.errno not in (errno.ENOSPC, errno.EDQUOT):
                     raise
@@ -183,30 +160,16 @@ class Project:
         return (output / MANIFEST).read_bytes().count(b".html\n")
 
 
-def _write_private_site(loaded: Loaded, output: Path, request: dict[str, Any]) -> None:
-    """It is made in the scratch folder, so that a killed build leaves none of it in a served folder."""
-    check_replaceable(output)
-    loaded.build_site(**request)
-    with replacing(output, in_place=True) as new:
-        move_content(Path(loaded.config.site_dir), new)
+def _load(file: Path, overrides: dict[str, object], where: str) -> MkDocsConfig:
+    errors, logger = list[str](), logging.getLogger("mkdocs.config")
 
-
-class _Errors(logging.Filter):
-    """Holds back MkDocs' configuration errors, so that they make one line."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.messages: list[str] = []
-
-    def filter(self, record: logging.LogRecord) -> bool:
+    def is_shown(record: logging.LogRecord) -> bool:
+        """MkDocs' errors are held back, so that they make one line."""
         if record.levelno >= logging.ERROR:
-            self.messages.append(record.getMessage())
+            errors.append(record.getMessage())
         return record.levelno < logging.ERROR
 
-
-def _load(file: Path, overrides: dict[str, object], where: str) -> MkDocsConfig:
-    errors, logger = _Errors(), logging.getLogger("mkdocs.config")
-    logger.addFilter(errors)
+    logger.addFilter(is_shown)
     try:
         config = load_config(str(file), config_file_path=None, **overrides)
         if "agentic" in config.plugins:
@@ -217,6 +180,6 @@ def _load(file: Path, overrides: dict[str, object], where: str) -> MkDocsConfig:
             return config
         return load_config(str(file), config_file_path=None, plugins=ungrouped(written), **overrides)
     except (Abort, ConfigurationError) as error:
-        raise UserError(where + " ".join(" ".join(errors.messages or [error.message]).split())) from None
+        raise UserError(where + " ".join(" ".join(errors or [error.message]).split())) from None
     finally:
-        logger.removeFilter(errors)
+        logger.removeFilter(is_shown)

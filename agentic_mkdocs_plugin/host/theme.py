@@ -13,7 +13,7 @@ from mkdocs.structure.files import Files
 
 from ..findings import UserError
 from ..site.language import THEME, Language
-from .config_files import inheritance
+from .config_files import ConfigFile
 
 _OFFLINE_SEARCH_SCRIPT = "https://unpkg.com/iframe-worker/shim"
 _MATERIAL = os.path.join(material.__path__[0], "templates")
@@ -60,8 +60,8 @@ def silence_other_search(config: MkDocsConfig) -> None:
 
 def as_written(config: MkDocsConfig) -> list[dict[str, Any]]:
     """The validated configuration has defaults merged in, so only its text tells what the user set."""
-    written = [content for _, content in inheritance(Path(config.config_file_path or ""))]
-    if not written:
+    written = list(ConfigFile(Path(config.config_file_path or "")).layers.values())
+    if not any(written):
         # A configuration that came from a stream has no file, and MkDocs no public way to its text.
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
             written = [dict(each) for each in config.user_configs]

@@ -47,6 +47,12 @@ def test_two_configurations_that_hide_different_things_are_refused(tmp_path):
     assert "`-f properdocs.yml`" in run("agentic-site", "audit", cwd=tmp_path).stderr
 
 
+def test_a_configuration_that_inherits_a_broken_one_is_not_passed_over(tmp_path):
+    write(tmp_path, {**WORLD, "mkdocs.yml": f"INHERIT: base.yml\n{CONFIG}", "base.yml": "theme: ["})
+    refused = run("agentic-site", "build", "-o", "out", cwd=tmp_path)
+    assert (refused.returncode, "base.yml" in refused.stderr, (tmp_path / "out").exists()) == (1, True, False)
+
+
 def test_mkdocs_exclusions_hold_where_the_world_is_docs_dir(tmp_path):
     config = "site_name: s\ntheme: material\nplugins: [agentic: {world: docs}]\n"
     config += "exclude_docs: /x/\ndraft_docs: '*.wip.md'"
