@@ -1,19 +1,24 @@
 """A site that follows its files. One thread does all its work: requests first, then background tasks."""
 
+import _thread
 import gc
 import os
 import queue
+import signal
 import threading
 import time
+import traceback
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from pathlib import Path
+from types import FrameType
 from typing import Protocol
 
 from ..build.artifacts import Artifacts
 from ..build.build import Build
 from ..build.reporting import log, report
+from ..checks.linter import Linter
 from ..findings import Finding, UserError
 from ..site.references import pointers_in
 from ..site.search.files import FOLDER as SEARCH_FOLDER
@@ -29,6 +34,12 @@ _ANYTHING = ""
 """Stands for the path of a change that no event names."""
 _Answer = tuple[bytes | None, int]
 """The bytes of a file, and the number of the build that made them."""
+_WAKE = getattr(signal, "SIGURG", signal.SIGABRT)
+"""Never sent: it only names the handler that the main thread runs when a file changes."""
+
+
+class _Outdated(BaseException):
+    """Ends the checks of a world that has changed. One of their steps takes seconds in a large world."""
 
 
 class Builder(Protocol):
@@ -62,6 +73,7 @@ class LiveSite:
         self._index = Index()
         self._index_files: dict[str, Callable[[], bytes]] | None = None
         self._chores_at, self._chores_epoch = 0.0, 0
+        self._is_checking = False
         self.epoch = 0
         self.refreshed = threading.Condition()
 
@@ -99,6 +111,7 @@ class LiveSite:
         return answer.result()
 
     def run(self) -> None:
+        signal.signal(_WAKE, self._end_the_checks)
         wait = _REST_SECONDS
         while True:
             try:
@@ -116,6 +129,14 @@ class LiveSite:
     def _note_change(self, paths: Iterable[str]) -> None:
         self._changed.extend(paths)
         self._requests.put(None)
+        _thread.interrupt_main(_WAKE)
+
+    def _end_the_checks(self, number: int, frame: FrameType | None) -> None:
+        """They leave nothing half written for the next build. An import might, so it is not cut short."""
+        files = (each.f_code.co_filename for each, _ in traceback.walk_stack(frame))
+        if self._is_checking and self._changed and not any("importlib" in file for file in files):
+            self._is_checking = False
+            raise _Outdated
 
     def _refresh(self) -> None:
         changed = {self._changed.popleft() for _ in range(len(self._changed))}
@@ -165,14 +186,16 @@ class LiveSite:
             return next(self._background, False) is None
         except (UserError, OSError) as error:
             log.error("%s", error)
-            return False
+        except _Outdated:
+            self._background = iter(())
+        return False
 
     def _catch_up(self, build: Build, artifacts: Artifacts) -> Iterator[None]:
         """Reads the rest of the world, so that any page is quick; then checks it, then indexes it."""
         for document in build.world.documents:
             pointers_in(build.world, document)
             yield
-        while build.linter.run_one_step():
+        while self._check(build.linter):
             yield
         known, self._findings, context = self._findings, build.findings, artifacts.site.context
         report(set(build.findings).difference(known or ()), build.settings, stops=False)
@@ -180,6 +203,13 @@ class LiveSite:
             self._refresh()
         elif context.has_search:
             yield from self._indexing(artifacts)
+
+    def _check(self, linter: Linter) -> bool:
+        try:
+            self._is_checking = True
+            return linter.run_one_step()
+        finally:
+            self._is_checking = False
 
     def _indexing(self, artifacts: Artifacts) -> Iterator[None]:
         """The index is kept from one site to the next, so it may answer only after a whole update."""

@@ -5,6 +5,7 @@ import mimetypes
 import os
 import re
 import socketserver
+import sys
 import threading
 from collections.abc import Collection
 from contextlib import closing, suppress
@@ -45,6 +46,8 @@ _TYPES = {
 
 def serve(builder: Builder, port: int, allowed_hosts: Collection[str] = ()) -> None:
     gc.disable()  # The site collects when no request is waiting.
+    # A request passes through three threads, each of which would wait 5 ms for a background task's turn.
+    sys.setswitchinterval(0.0002)
     try:
         with closing(LiveSite(builder)) as site:
             site.build()

@@ -6,7 +6,6 @@ import threading
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -17,7 +16,7 @@ from ..layouts.layout import dot_folders_to_scan
 from ..settings import Settings
 from ..source.scan import is_skipped_path
 
-_QUIET_MS, _LONGEST_WAIT_MS = 15, 300
+_QUIET_MS, _LONGEST_WAIT_MS = 5, 300
 _TOOL_FOLDERS = dot_folders_to_scan(Settings())
 
 
@@ -65,7 +64,8 @@ class Watcher:
     def __init__(self, on_change: Callable[[set[str]], object]) -> None:
         self._on_change = on_change
         self._paths: frozenset[Path] | None = None
-        self._listener: _Listener | None = None
+        self._thread: threading.Thread | None = None
+        self._listening = threading.Event()
 
     def watch(self, paths: Iterable[Path | str], skipped: Collection[Path] = ()) -> None:
         """Call it before each reading of the files: it takes up the folders that have appeared."""
@@ -76,9 +76,39 @@ class Watcher:
         watched = None
         while watched != (listed := _Watched.around(wanted, skipped)):
             self.close()
-            # In this order, as the listener may clear `_paths` before it is returned.
             self._paths, watched = wanted, listed
-            self._listener = _Listener(listed.folders | listed.above, partial(self._notice, listed))
+            self._thread = threading.Thread(target=self._listen, args=(listed,), daemon=True)
+            self._thread.start()
+            self._listening.wait()
+
+    def is_set(self) -> bool:
+        """watchfiles asks whether to stop whenever it wakes, so its first call shows that it listens."""
+        self._listening.set()
+        return self._thread is None
+
+    def _listen(self, watched: _Watched) -> None:
+        folders = watched.folders | watched.above
+        try:
+            import watchfiles
+
+            for changes in watchfiles.watch(
+                *folders,
+                watch_filter=None,
+                debounce=_LONGEST_WAIT_MS,
+                step=_QUIET_MS,
+                stop_event=self,
+                rust_timeout=0,
+                recursive=False,
+            ):
+                self._notice(watched, {path for _, path in changes})
+        except (OSError, RuntimeError) as error:
+            if isinstance(error, FileNotFoundError) or not all(os.access(each, os.R_OK) for each in folders):
+                self._notice(watched, folders)  # One was removed or closed: the next build lists them anew.
+            else:
+                remedy = "Raise fs.inotify.max_user_watches, or set WATCHFILES_FORCE_POLLING=true"
+                log.warning("Changes cannot be followed (%s). %s, and start again.", error, remedy)
+        finally:
+            self._listening.set()
 
     def _notice(self, watched: _Watched, changed: set[str]) -> None:
         relevant = set(filter(watched.holds, changed))
@@ -88,9 +118,11 @@ class Watcher:
             self._on_change(relevant)
 
     def close(self) -> None:
-        if self._listener:
-            self._listener.stop()
-        self._paths = self._listener = None
+        thread, self._thread = self._thread, None
+        if thread:
+            thread.join()
+        self._listening.clear()
+        self._paths = None
 
 
 class Relay:
@@ -130,48 +162,3 @@ def _folders(top: Path, skipped: Collection[Path]) -> Iterator[str]:
     for folder, inner, _ in os.walk(top):
         inner[:] = [name for name in inner if not _is_skipped(os.path.join(folder, name), skipped)]
         yield folder
-
-
-@dataclass
-class _Listener:
-    folders: set[str]
-    notice: Callable[[set[str]], None]
-
-    def __post_init__(self) -> None:
-        self._listening, self._stopped = threading.Event(), False
-        self._thread = threading.Thread(target=self._run, daemon=True)
-        self._thread.start()
-        self._listening.wait()
-
-    def is_set(self) -> bool:
-        """watchfiles asks this whenever it wakes, so the first call shows that no change can be missed."""
-        self._listening.set()
-        return self._stopped
-
-    def stop(self) -> None:
-        self._stopped = True
-        self._thread.join()
-
-    def _run(self) -> None:
-        try:
-            import watchfiles
-
-            for changes in watchfiles.watch(
-                *self.folders,
-                watch_filter=None,
-                debounce=_LONGEST_WAIT_MS,
-                step=_QUIET_MS,
-                stop_event=self,
-                rust_timeout=0,
-                recursive=False,
-            ):
-                self.notice({path for _, path in changes})
-        except (OSError, RuntimeError) as error:
-            is_listing_old = any(not os.access(folder, os.R_OK) for folder in self.folders)
-            if is_listing_old or isinstance(error, FileNotFoundError):
-                self.notice(self.folders)  # A folder was removed or closed: the next build lists them anew.
-            else:
-                remedy = "Raise fs.inotify.max_user_watches, or set WATCHFILES_FORCE_POLLING=true"
-                log.warning("Changes cannot be followed (%s). %s, and start again.", error, remedy)
-        finally:
-            self._listening.set()

@@ -3,7 +3,10 @@
 from bisect import insort
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import groupby
+from operator import attrgetter
 
+from ..grouping import grouped
 from ..layouts.kinds import Kind
 from ..source.fields import Fields
 from ..source.times import read_time
@@ -44,16 +47,21 @@ def whole_file_entry(document: Document) -> Entry:
 
 
 def merge(entries: Iterable[Entry], handles: Handles) -> list[Event]:
-    at_one_time: defaultdict[object, list[Entry]] = defaultdict(list)
-    for entry in entries:
-        family = _COPIED_AMONG.get(entry.document.kind, entry.document.path)
-        at_one_time[family, entry.moment.order if entry.moment.at else entry.moment.written].append(entry)
-    events = (
-        Event(copies)
-        for simultaneous in at_one_time.values()
-        for copies in (_without_copies(simultaneous, handles) if len(simultaneous) > 1 else [simultaneous])
-    )
-    return newest_first(events)
+    """Newest first."""
+    events: list[Event] = []
+    for _, group in groupby(newest_first(entries), attrgetter("moment.order")):
+        if len(simultaneous := tuple(group)) == 1:
+            events.append(Event(simultaneous))
+        else:
+            for alike in grouped((_copy_key(entry), entry) for entry in simultaneous).values():
+                events += map(Event, _without_copies(alike, handles) if len(alike) > 1 else [alike])
+    return events
+
+
+def _copy_key(entry: Entry) -> tuple[str, str]:
+    """The same for an entry and its copies. Those with no date must have the same stamp."""
+    family = _COPIED_AMONG.get(entry.document.kind, entry.document.path)
+    return family, "" if entry.moment.at else entry.moment.written
 
 
 def _without_copies(entries: Sequence[Entry], handles: Handles) -> list[list[Entry]]:
