@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from functools import cache
 
 from ..findings import Finding
 from ..source.fields import as_text
@@ -9,6 +10,8 @@ from ..source.names import short_hash
 from ..source.sources import Source
 
 Span = tuple[int, int]
+_compiled = cache(re.compile)
+"""The tables below are slow to compile, and most commands need few of their rows."""
 
 # Line breaks, also escaped or quoted, and header lines such as `Proc-Type: 4,ENCRYPTED`.
 _BEFORE_KEY = r"""(?:\\[nr]|<br ?/?>|[\s>"'`,#*\\+]|// |[A-Z][\w-]{2,20}: [^\n\\]{0,99}){0,200}+"""
@@ -16,61 +19,58 @@ _BEFORE_KEY = r"""(?:\\[nr]|<br ?/?>|[\s>"'`,#*\\+]|// |[A-Z][\w-]{2,20}: [^\n\\
 _AWS_VALUE = r"""[\s"'`*:=|]{1,20}+(?=[a-z0-9/+]*+[A-Z])[A-Za-z0-9/+]{40}(?![\w/+=])"""
 # Each starts with a literal, so that a search skips ahead quickly.
 _CREDENTIALS = {
-    name: re.compile(pattern)
-    for name, pattern in {
-        "a private key": r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
-        + rf"(?={_BEFORE_KEY}[A-Za-z0-9+/]{{20}})\s{{0,9}}\S{{0,64}}",
-        "a GitHub token": r"g(?:h[pousr]_[A-Za-z0-9]{36}|hs_\d{1,12}_eyJ[\w.-]{40}|ithub_pat_\w{60})",
-        "a GitLab token": r"gl(?:pat|rt|dt|ptt)-[\w-]{20}",
-        "an AWS key": r"A[KS]IA[A-Z0-9]{16}\b",
-        "a Google key": r"AIza[\w-]{35}",
-        "a Slack token": r"xox(?:[abeprs]-\d{6,20}-[A-Za-z0-9-]{10}|e(?:\.xox[bp])?-\d-[A-Za-z0-9]{100})",
-        "a Slack webhook": r"hooks\.slack\.com/[a-z]+/T\w{6,20}(?:/\w{6,20}){1,2}/\w{20}",
-        "a Discord webhook": r"/api/webhooks/\d{17,20}/[\w-]{60}",
-        "a Stripe key": r"k_live_(?<=[sr]k_live_)[A-Za-z0-9]{20}",
-        "an npm token": r"npm_[A-Za-z0-9]{36}",
-        "a PyPI token": r"pypi-AgE[\w-]{50}",
-        "a Hugging Face token": r"hf_[A-Za-z0-9]{34}",
-        "an xAI key": r"xai-[A-Za-z0-9]{60}",
-        "a model provider's key": r"sk-(?<![\w-]sk-)"
-        r"(?:(?:ant|api|proj|or|svcacct|admin)-[\w-]{32}|[A-Za-z0-9]{32})",
-        "a Groq key": r"gsk_[A-Za-z0-9]{48}",
-        "a Perplexity key": r"pplx-[A-Za-z0-9]{48}",
-        "a Replicate token": r"r8_(?<!\wr8_)[\w-]{37}",
-        "a Google client secret": r"GOCSPX-[\w-]{28}",
-        "a Google access token": r"ya29\.[\w-]{50}",
-        "a SendGrid key": r"SG\.[\w-]{20,24}\.[\w-]{39}",
-        "a DigitalOcean token": r"_v1_(?<=do[opr]_v1_)[a-f0-9]{64}",
-        "a Tailscale key": r"tskey-(?:[a-z]{3,10}-)?[A-Za-z0-9]{6,20}-[A-Za-z0-9]{16}",
-        "an age key": r"AGE-SECRET-KEY-(?:PQ-)?1[0-9A-Z]{58}",
-        "an AWS secret key": r"ecret[_ -]?(?:[Aa]ccess[_ -]?)?[Kk]ey" + _AWS_VALUE,
-        "an AWS secret": r"SECRET_(?:ACCESS_)?KEY" + _AWS_VALUE,
-        "an Azure storage key": r"AccountKey=[A-Za-z0-9+/]{86}==",
-        "a Slack app token": r"xapp-\d-[A-Z0-9]{8,20}-\d{6,20}-[a-z0-9]{20}",
-        "a Stripe webhook secret": r"whsec_[A-Za-z0-9+/]{32}",
-        "a Notion token": r"ntn_\d{11}[A-Za-z0-9]{35}",
-        "a Linear key": r"lin_api_[A-Za-z0-9]{40}",
-        "a Docker token": r"dckr_pat_[\w-]{27}",
-        "a Shopify token": r"shp(?:at|ca|pa|ss)_[a-f0-9]{32}",
-        "a Telegram token": r":AA(?<=\d{8}:AA)[\w-]{33}",
-        "a Gemini key": r"AQ\.Ab8[\w-]{40}",
-        "a Bedrock key": r"ABSK(?<![A-Za-z0-9+/]ABSK)[A-Za-z0-9+/]{109}",
-        "a Discord token": r"\.(?<=[\w-]{24}\.)[\w-]{6}\.(?=[a-z_-]*+[A-Z0-9])[\w-]{27,38}(?![\w.-])",
-        "a Brave key": r"BSA(?<![\w+/-]BSA)(?=[A-Z_]*+[a-z])[\w-]{24,32}(?![\w+/-])",
-        "an ElevenLabs key": r"sk_(?<!\wsk_)[a-f0-9]{48}",
-        "a Cerebras key": r"csk-[a-z0-9]{48}",
-        "an NVIDIA key": r"nvapi-[\w-]{60}",
-        "a Together key": r"tgp_v1_[\w-]{43}",
-        "a Supabase key": r"sb(?:_secret_[\w-]{31}|p_(?:v0_)?[a-f0-9]{40})",
-        "a Vercel token": r"vc[aikpr]_[A-Za-z0-9]{56}",
-        "a LangSmith key": r"lsv2_(?:pt|sk)_[a-f0-9]{32}_[a-f0-9]{10}",
-        "a 1Password token": r"ops_eyJ[\w+/-]{200}",
-        "an Azure client secret": r"Q~(?<=[\w~.-]{3}\dQ~)[\w~.-]{31}",
-        "a Vault token": r"hv[bs]\.(?=[a-z_-]*+[A-Z0-9])[\w-]{24}",
-        "a bearer token": r"Bearer (?=[a-z_-]*+[A-Z0-9])(?![A-Z_]+\b)[A-Za-z0-9]{32}",
-        "a signed token": r"eyJ(?<![A-Za-z0-9]eyJ)[\w-]{10,}+\.eyJ[\w-]{10,}+\.[\w-]{20}",
-        "a password in a URL": r"://[^\s/:@]{0,99}+:(?P<password>[^\s/@]{1,200}+)@[\w\[]",
-    }.items()
+    "a private key": r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
+    + rf"(?={_BEFORE_KEY}[A-Za-z0-9+/]{{20}})\s{{0,9}}\S{{0,64}}",
+    "a GitHub token": r"g(?:h[pousr]_[A-Za-z0-9]{36}|hs_\d{1,12}_eyJ[\w.-]{40}|ithub_pat_\w{60})",
+    "a GitLab token": r"gl(?:pat|rt|dt|ptt)-[\w-]{20}",
+    "an AWS key": r"A[KS]IA[A-Z0-9]{16}\b",
+    "a Google key": r"AIza[\w-]{35}",
+    "a Slack token": r"xox(?:[abeprs]-\d{6,20}-[A-Za-z0-9-]{10}|e(?:\.xox[bp])?-\d-[A-Za-z0-9]{100})",
+    "a Slack webhook": r"hooks\.slack\.com/[a-z]+/T\w{6,20}(?:/\w{6,20}){1,2}/\w{20}",
+    "a Discord webhook": r"/api/webhooks/\d{17,20}/[\w-]{60}",
+    "a Stripe key": r"k_live_(?<=[sr]k_live_)[A-Za-z0-9]{20}",
+    "an npm token": r"npm_[A-Za-z0-9]{36}",
+    "a PyPI token": r"pypi-AgE[\w-]{50}",
+    "a Hugging Face token": r"hf_[A-Za-z0-9]{34}",
+    "an xAI key": r"xai-[A-Za-z0-9]{60}",
+    "a model provider's key": r"sk-(?<![\w-]sk-)"
+    r"(?:(?:ant|api|proj|or|svcacct|admin)-[\w-]{32}|[A-Za-z0-9]{32})",
+    "a Groq key": r"gsk_[A-Za-z0-9]{48}",
+    "a Perplexity key": r"pplx-[A-Za-z0-9]{48}",
+    "a Replicate token": r"r8_(?<!\wr8_)[\w-]{37}",
+    "a Google client secret": r"GOCSPX-[\w-]{28}",
+    "a Google access token": r"ya29\.[\w-]{50}",
+    "a SendGrid key": r"SG\.[\w-]{20,24}\.[\w-]{39}",
+    "a DigitalOcean token": r"_v1_(?<=do[opr]_v1_)[a-f0-9]{64}",
+    "a Tailscale key": r"tskey-(?:[a-z]{3,10}-)?[A-Za-z0-9]{6,20}-[A-Za-z0-9]{16}",
+    "an age key": r"AGE-SECRET-KEY-(?:PQ-)?1[0-9A-Z]{58}",
+    "an AWS secret key": r"ecret[_ -]?(?:[Aa]ccess[_ -]?)?[Kk]ey" + _AWS_VALUE,
+    "an AWS secret": r"SECRET_(?:ACCESS_)?KEY" + _AWS_VALUE,
+    "an Azure storage key": r"AccountKey=[A-Za-z0-9+/]{86}==",
+    "a Slack app token": r"xapp-\d-[A-Z0-9]{8,20}-\d{6,20}-[a-z0-9]{20}",
+    "a Stripe webhook secret": r"whsec_[A-Za-z0-9+/]{32}",
+    "a Notion token": r"ntn_\d{11}[A-Za-z0-9]{35}",
+    "a Linear key": r"lin_api_[A-Za-z0-9]{40}",
+    "a Docker token": r"dckr_pat_[\w-]{27}",
+    "a Shopify token": r"shp(?:at|ca|pa|ss)_[a-f0-9]{32}",
+    "a Telegram token": r":AA(?<=\d{8}:AA)[\w-]{33}",
+    "a Gemini key": r"AQ\.Ab8[\w-]{40}",
+    "a Bedrock key": r"ABSK(?<![A-Za-z0-9+/]ABSK)[A-Za-z0-9+/]{109}",
+    "a Discord token": r"\.(?<=[\w-]{24}\.)[\w-]{6}\.(?=[a-z_-]*+[A-Z0-9])[\w-]{27,38}(?![\w.-])",
+    "a Brave key": r"BSA(?<![\w+/-]BSA)(?=[A-Z_]*+[a-z])[\w-]{24,32}(?![\w+/-])",
+    "an ElevenLabs key": r"sk_(?<!\wsk_)[a-f0-9]{48}",
+    "a Cerebras key": r"csk-[a-z0-9]{48}",
+    "an NVIDIA key": r"nvapi-[\w-]{60}",
+    "a Together key": r"tgp_v1_[\w-]{43}",
+    "a Supabase key": r"sb(?:_secret_[\w-]{31}|p_(?:v0_)?[a-f0-9]{40})",
+    "a Vercel token": r"vc[aikpr]_[A-Za-z0-9]{56}",
+    "a LangSmith key": r"lsv2_(?:pt|sk)_[a-f0-9]{32}_[a-f0-9]{10}",
+    "a 1Password token": r"ops_eyJ[\w+/-]{200}",
+    "an Azure client secret": r"Q~(?<=[\w~.-]{3}\dQ~)[\w~.-]{31}",
+    "a Vault token": r"hv[bs]\.(?=[a-z_-]*+[A-Z0-9])[\w-]{24}",
+    "a bearer token": r"Bearer (?=[a-z_-]*+[A-Z0-9])(?![A-Z_]+\b)[A-Za-z0-9]{32}",
+    "a signed token": r"eyJ(?<![A-Za-z0-9]eyJ)[\w-]{10,}+\.eyJ[\w-]{10,}+\.[\w-]{20}",
+    "a password in a URL": r"://[^\s/:@]{0,99}+:(?P<password>[^\s/@]{1,200}+)@[\w\[]",
 }
 _LONG_WORD = re.compile(" [^ ]{20,}")
 _IN_ANY_WORDS = {
@@ -108,7 +108,7 @@ _AFTER_A_LABEL = (
     r"(?P<sign> *(?::=|=>|[:=|]|>(?=[^<>\s]+</))(?:\*\*|__)? *| (?:is|est)(?: ?:)? )| |(?=\W))"
 )
 _LABELS = [
-    (word, re.split(r"\[|\(|.\?", word)[0], re.compile(word + _AFTER_A_LABEL))
+    (word, re.split(r"\[|\(|.\?", word)[0], word + _AFTER_A_LABEL)
     for word in (*f"{_PASSWORD}|{_TOKEN}|key".split("|"), *_HINTS)
 ]
 """Each with the letters that it must start with."""
@@ -181,8 +181,8 @@ def in_text(path: str, text: str, first_line: int, allowed: Collection[str]) -> 
 def _known_shapes(text: str) -> Iterator[tuple[str, re.Match[str]]]:
     long_words = "".join(_LONG_WORD.findall(f" {text}"))
     for name, pattern in _CREDENTIALS.items():
-        is_there = name in _IN_ANY_WORDS or (long_words and pattern.search(long_words))
-        for match in pattern.finditer(text) if is_there else ():
+        is_there = name in _IN_ANY_WORDS or (long_words and _compiled(pattern).search(long_words))
+        for match in _compiled(pattern).finditer(text) if is_there else ():
             password = match.groupdict().get("password")
             if not (_FILLER.search(match[0]) or (password and _PLACEHOLDER.fullmatch(password))):
                 yield name, match
@@ -211,7 +211,8 @@ def _is_to_mask(text: str, start: int, end: int) -> bool:
 def _after_labels(text: str) -> Iterator[Span]:
     """The vaguer a label, the more its value must look like a secret, as prose may follow it too."""
     lower = text.encode("latin-1", errors="replace").lower().decode("latin-1")  # Of the same length.
-    labels = ((word, m) for word, stem, pattern in _LABELS if stem in lower for m in pattern.finditer(lower))
+    likely = ((word, _compiled(pattern)) for word, stem, pattern in _LABELS if stem in lower)
+    labels = ((word, label) for word, pattern in likely for label in pattern.finditer(lower))
     for word, label in labels:
         start, sign, more = label.start(), (label["sign"] or "").strip(" *_"), label["more"] or ""
         is_a_password = word in (*_PASSWORD.split("|"), "login") and not more.startswith("_")

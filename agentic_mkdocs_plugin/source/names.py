@@ -42,6 +42,7 @@ def letters(text: str) -> str:
     return "".join(filter(str.isalnum, fold(text)))
 
 
+@lru_cache(maxsize=2**12)
 def slug(text: str) -> str:
     return "-".join(_SLUG_WORD.findall(fold(text)))
 
