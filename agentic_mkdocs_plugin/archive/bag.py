@@ -14,7 +14,6 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass
 from datetime import datetime
 from functools import partial
 from importlib.metadata import version
@@ -25,7 +24,6 @@ from ..build.output import files_in, new_file
 from ..findings import UserError
 from ..grouping import grouped
 from ..progress import progress
-from ..settings import Audience
 from ..source import scan
 from ..source.names import caseless
 
@@ -64,7 +62,7 @@ This folder is a BagIt 1.0 bag (RFC 8493). To check that nothing has changed, ru
 
 
 _BAGIT = "BagIt-Version: 1.0\nTag-File-Character-Encoding: UTF-8\n"
-_ZIP_TIMES = datetime(1980, 1, 1), datetime(2107, 12, 31)
+_EARLIEST, _LATEST = datetime(1980, 1, 1), datetime(2107, 12, 31)
 _UNIX = 3
 _LEVEL = 1
 """zlib's default, 6, saves a seventh of the size, and takes more than twice as long."""
@@ -86,38 +84,28 @@ _DESCRIBED = {"name": str, "audience": str, "date": str | None, "commit": str | 
 Content = Path | bytes
 
 
-@dataclass(frozen=True)
-class Description:
-    name: str
-    audience: Audience
-    date: datetime | None
-    commit: str | None
-    uncommitted_changes: bool | None
-    counts: Mapping[str, int]
-
-    @property
-    def bag_name(self) -> str:
-        """Never the zip's own name, which would change its bytes."""
-        return f"world-{self.date.date() if self.date else 'undated'}-{self.audience}"
-
-    def fields(self) -> dict[str, Any]:
-        origin = {"format": FORMAT, "software": SOFTWARE, "version": version(SOFTWARE)}
-        return origin | asdict(self) | {"date": self.date and self.date.isoformat()}
+def bag_name(description: Mapping[str, Any]) -> str:
+    """Never the zip's own name, which would change its bytes."""
+    return f"world-{(description['date'] or 'undated')[:10]}-{description['audience']}"
 
 
-def write_bag(file: Path, description: Description, payload: Mapping[str, Content], *, force: bool) -> None:
+def write_bag(
+    file: Path, description: dict[str, Any], payload: Mapping[str, Content], *, force: bool
+) -> None:
     """`payload` gives each file by its path in the bag."""
-    mode = 0o600 if description.audience == "private" else 0o666
+    mode = 0o600 if description["audience"] == "private" else 0o666
+    date = description["date"]
+    clock = datetime.fromisoformat(date).replace(tzinfo=None) if date else _EARLIEST
     with new_file(file, force=force, mode=mode) as stream, zipfile.ZipFile(stream, "w") as archive:
-        add = partial(_add, archive, description)
+        add = partial(_add, archive, bag_name(description), min(max(clock, _EARLIEST), _LATEST))
         # It comes first, so that a zip that is cut short still shows what it was.
         tags = {DECLARATION: add(DECLARATION, _BAGIT.encode())}
         digests = {path: add(path, payload[path]) for path in progress(sorted(payload), "Packing")}
         size = sum(member.file_size for member in archive.infolist()[1:])
-        fields = description.fields()
+        fields = {"format": FORMAT, "software": SOFTWARE, "version": version(SOFTWARE), **description}
         info = {
             "Bag-Software-Agent": f"{SOFTWARE} {fields['version']}",
-            "Bagging-Date": description.date and description.date.date(),
+            "Bagging-Date": date and date[:10],
             "Payload-Oxum": f"{size}.{len(digests)}",
         }
         texts = {
@@ -134,11 +122,9 @@ def _manifest(digests: Mapping[str, str]) -> str:
     return "".join(f"{digests[path]}  {path}\n" for path in sorted(digests))
 
 
-def _add(archive: zipfile.ZipFile, description: Description, path: str, content: Content) -> str:
+def _add(archive: zipfile.ZipFile, folder: str, clock: datetime, path: str, content: Content) -> str:
     """Returns the file's SHA-256."""
-    earliest, latest = _ZIP_TIMES
-    clock = min(max((description.date or earliest).replace(tzinfo=None), earliest), latest)
-    member = zipfile.ZipInfo(f"{description.bag_name}/{path}", clock.timetuple()[:6])
+    member = zipfile.ZipInfo(f"{folder}/{path}", clock.timetuple()[:6])
     member.create_system, member.external_attr = _UNIX, (stat.S_IFREG | 0o644) << 16
     member.compress_type = zipfile.ZIP_DEFLATED
     # Public only from Python 3.13, which keeps this name too.

@@ -6,12 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..build.build import Build
 from ..build.output import replacing
 from ..build.reporting import report
-from ..checks.audit import Exposure
 from ..findings import Finding, Report, UserError
 from ..privacy import credentials
 from ..privacy.attachments import PublicFile, front_matter, served_bytes
@@ -40,20 +39,12 @@ class Exported(NamedTuple):
     is_redacted: bool = False
 
 
-class Mention(NamedTuple):
-    path: str
-    line: int
-    """The first that names it; 1 where only the file's name does."""
-    agent: str
-
-
 class Template(NamedTuple):
     files: Sequence[Exported]
-    stripped: Sequence[Exposure]
     findings: Sequence[Finding]
     """The errors that left text out, what was masked, and the leaks in what is exported."""
-    stripped_agents: Sequence[str]
-    mentions: Sequence[Mention]
+    report: dict[str, Any]
+    """As `--format json` gives it."""
 
 
 def export(build: Build, output: Path) -> Template:
@@ -91,10 +82,19 @@ def gather(build: Build) -> Template:
         except OSError as error:
             message = f"this file cannot be read ({error.strerror}), and is left out."
             findings.append(Finding(path, 1, "unreadable-file", message))
-    world, stripped = build.world, [file for file in build.audit if not file.public]
+    world, notes = build.world, (each for each in findings if each.severity == "note")
     mapped = (writer.slug for writer in world.scribes.whole.writers.values() if writer.is_unexportable)
     agents = sorted({*(agent.slug for agent in world.agents if agent.withheld), *mapped})
-    return Template(files, stripped, findings, agents, list(_mentions(files, agents, world)))
+    told = {
+        "exported": [file.path for file in files],
+        "stripped": [{"path": file.path, "reason": file.reason} for file in build.audit if not file.public],
+        "stripped_agents": agents,
+        "comments_removed": [file.path for file in files if file.lost_comments],
+        "redacted": [file.path for file in files if file.is_redacted],
+        "notes": [{"path": note.path, "line": note.line, "message": note.message} for note in notes],
+        "mentions": list(_mentions(files, agents, world)),
+    }
+    return Template(files, findings, told)
 
 
 def _unedited_files(folder: Path) -> set[str]:
@@ -127,7 +127,8 @@ def _has_new_bars(new: str, old: str) -> bool:
     return sum(map(new.count, BLOCKS)) > sum(map(old.count, BLOCKS))
 
 
-def _mentions(files: Sequence[Exported], agents: Sequence[str], world: World) -> Iterator[Mention]:
+def _mentions(files: Sequence[Exported], agents: Sequence[str], world: World) -> Iterator[dict[str, object]]:
+    """The first line of each file that names each agent; 1 where only the file's name does."""
     slugs = {fold(slug): slug for slug in agents}
     for file in files if agents else ():
         first: dict[str, int] = {}
@@ -135,35 +136,22 @@ def _mentions(files: Sequence[Exported], agents: Sequence[str], world: World) ->
             for name in _NAME.findall(line):
                 if slug := slugs.get(fold(world.handles.seat(without_suffix(name.strip("_"))))):
                     first.setdefault(slug, number)
-        yield from (Mention(file.path, line, slug) for slug, line in first.items())
+        yield from ({"path": file.path, "line": line, "agent": slug} for slug, line in first.items())
 
 
 def report_as_text(template: Template) -> Iterator[str]:
-    files, stripped, findings, agents, mentions = template
+    files, findings, told = template
+    stripped, mentions = told["stripped"], told["mentions"]
     parts = {
-        "Stripped files": [f"{file.path}  ({file.reason})" for file in stripped],
-        "Stripped agents": agents,
-        "Comments removed from": [file.path for file in files if file.lost_comments],
-        "Redacted": [file.path for file in files if file.is_redacted],
+        "Stripped files": ["{path}  ({reason})".format_map(file) for file in stripped],
+        "Stripped agents": told["stripped_agents"],
+        "Comments removed from": told["comments_removed"],
+        "Redacted": told["redacted"],
         "Left out or masked": [str(each) for each in findings if each.severity == "note"],
-        "Still naming a stripped agent": [f"{m.path}:{m.line}: {m.agent}" for m in mentions],
+        "Still naming a stripped agent": ["{path}:{line}: {agent}".format_map(each) for each in mentions],
     }
     for title, lines in parts.items():
         if lines:
             yield from (f"{title} ({len(lines)}):", *(f"  {line}" for line in lines), "")
-    naming = len({mention.path for mention in mentions})
+    naming = len({mention["path"] for mention in mentions})
     yield f"Files: {len(files)} exported, {len(stripped)} stripped, {naming} still naming a stripped agent."
-
-
-def report_as_data(template: Template) -> dict[str, object]:
-    files, stripped, findings, agents, mentions = template
-    notes = (each for each in findings if each.severity == "note")
-    return {
-        "exported": [file.path for file in files],
-        "stripped": [{"path": file.path, "reason": file.reason} for file in stripped],
-        "stripped_agents": agents,
-        "comments_removed": [file.path for file in files if file.lost_comments],
-        "redacted": [file.path for file in files if file.is_redacted],
-        "notes": [{"path": note.path, "line": note.line, "message": note.message} for note in notes],
-        "mentions": [mention._asdict() for mention in mentions],
-    }

@@ -55,6 +55,7 @@ class FrozenProject:
         self.world, self.docs_dir = self._place(self._world), self._place(self._docs)
 
     def copy_whole_world(self, skipped: Iterable[Path]) -> None:
+        listed = self._withheld_by_the_machine()  # First, as it refuses a world that is missing or empty.
         _copy_world(self._source, set(skipped), self._today.settings, self.world)
         if self._custom:
             _copy_folder(self._custom, self._place(self._custom), self._world)
@@ -64,7 +65,7 @@ class FrozenProject:
         for file in self._ignores:
             above = self._world / os.path.relpath(file, self._source)
             _copy_file(file, self._place(Path(os.path.normpath(above))))
-        if listed := self._withheld_by_the_machine():
+        if listed:
             exclude = self._place(self._top) / ".git/info/exclude"
             exclude.parent.mkdir()
             exclude.write_bytes(listed)
@@ -128,8 +129,6 @@ def _copy_world(root: Path, skipped: Collection[Path], settings: Settings, copy:
     _, files = find_files(root, skipped, settings, findings)
     if unreadable := [finding for finding in findings if finding.rule == "unreadable-file"]:
         raise UserError(f"The archive would lose text: {unreadable[0]}")
-    if not any(is_markdown(found.path) for found in files):
-        raise UserError(f"{root} holds no Markdown file. Give the folder that holds the world's .md files.")
     for found in progress(files, "Copying the sources"):
         if found.file and not found.target and found.file.name != ".git":
             if is_snapshot(found.file):

@@ -247,7 +247,7 @@ class Build:
             return None, []
         survey, given = self.survey, self._for_the_audience
         try:
-            work = read_work_tree(self.root, survey, self.skipped, self.cache.sources, self.config)
+            work = read_work_tree(self.root, survey, self.skipped, self.config)
             past = work and GitHistory(work, survey, given, self.config, self.kept.times)
         except UserError as error:
             message = f"the site has no dates from git and no changes/. {error}"

@@ -1,6 +1,6 @@
 """`check --commits`: whether each commit kept to its scope, and kept what the world must never lose."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
@@ -16,14 +16,15 @@ from ..history.excerpts import excerpts
 from ..history.record import entry_item
 from ..layouts.kinds import Kind
 from ..layouts.layout import Place
-from ..privacy.selection import Selection
 from ..source.names import is_markdown
 from ..source.sources import source_from
+from ..source.times import NEVER
 from ..source.tree import Nodes, one_line, plain
 from ..world.assembly import World
 from ..world.documents import Document
 from ..world.entries import Entry
 from ..world.handles import HANDLE
+from ..world.protocols import gather_protocols
 from ..world.scribes import HUMAN, is_own_memory
 from ..world.streams import log_start
 from .scribes import remedy
@@ -91,24 +92,20 @@ class _OldFiles:
     """Reads a file as it was, with the readers that read it today."""
 
     def __init__(self, blobs: Blobs, world: World) -> None:
-        self.content = lru_cache(maxsize=64)(blobs.read)  # An edit's new text is the next one's old text.
-        self.today = world
+        self.content, self.today, self.place = blobs.read, world, world.layout.locate
         self._kinds = {document.path: document.kind for document in world.documents}
-        self.place = world.layout.locate
-        self.world = lru_cache(maxsize=16)(lambda path, blob: self.alone(path, self.content(blob)))
+        self.document = lru_cache(maxsize=16)(lambda path, blob: self.holding(path, blobs.read(blob)))
 
     def kind(self, path: str) -> Kind | None:
         """Today's, which `section_type:` may have decided."""
         return self._kinds.get(path) or (self.place(path).kind if is_markdown(path) else None)
 
-    def document(self, path: str, blob: str) -> Document:
-        return self.world(path, blob).documents[0]
-
-    def alone(self, path: str, data: bytes) -> World:
-        """A world of that one file."""
-        source, layout = source_from(path, data), self.today.layout
+    def holding(self, path: str, data: bytes) -> Document:
         place = Place(self.kind(path) or Kind.DOCUMENT, frozenset(), self.place(path).packs)
-        return World(Selection(layout, (source,), {path: place}, {}, frozenset()), self.today.settings)
+        return Document(source_from(path, data), place, False, NEVER, self.today.settings.timezone)
+
+    def entries(self, documents: Iterable[Document]) -> list[Entry]:
+        return [entry for document in documents for entry in self.today.read(document).entries]
 
 
 class _Authority:
@@ -207,13 +204,13 @@ class _Retention:
         old, new = self._old.content(edit.old), self._old.content(edit.new)
         if old.endswith(b"\n") and new.startswith(old):
             return False
-        around = (self._old.alone(edit.path, text) for text in excerpts({edit.path: (old, new)})[edit.path])
-        return bool(_lost(*map(_entries_of, around)))
+        around = (self._old.holding(edit.path, text) for text in excerpts({edit.path: (old, new)})[edit.path])
+        return bool(_lost(*(self._old.entries([each]) for each in around)))
 
     def _entries(self, edit: Edit, streams: Sequence[Edit]) -> Iterator[Finding]:
         """`streams` are the commit's edits to files of that kind."""
-        old = [entry for each in streams for entry in _entries_of(self._old.world(each.path, each.old))]
-        new = [entry for each in streams for entry in _entries_of(self._old.world(each.path, each.new))]
+        old = self._old.entries(self._old.document(each.path, each.old) for each in streams)
+        new = self._old.entries(self._old.document(each.path, each.new) for each in streams)
         rotated = self._rotated if self._old.kind(edit.path) is Kind.FEED else ()
         if lost := [entry for entry in _lost(old, [*new, *rotated]) if entry.document.path == edit.path]:
             which = lost[0].moment.written + (f" and {len(lost) - 1} more" if len(lost) > 1 else "")
@@ -224,8 +221,7 @@ class _Retention:
     def _rotated(self) -> list[Entry]:
         """A rotation may take two commits, or go to a folder that git ignores."""
         today, current = self._old.today, f"{self._old.today.layout.feed}.md"
-        older = [d for d in today.of_kind(Kind.FEED) if not d.path.lower().endswith(current)]
-        return [entry for document in older for entry in today.streams[document].entries]
+        return self._old.entries(d for d in today.of_kind(Kind.FEED) if not d.path.lower().endswith(current))
 
     def _overwrites(self, edit: Edit) -> bool:
         """Adding to a text, or changing only its form or its front matter, loses nothing."""
@@ -253,16 +249,13 @@ class _Retention:
     def _protocols(self, edit: Edit, written: list[Edit]) -> Iterator[Finding]:
         if self._old.content(edit.new).startswith(self._old.content(edit.old)):
             return
-        old = self._old.world(edit.path, edit.old).protocols
-        kept = {number for other in written for number in self._old.world(other.path, other.new).protocols}
+        read, document = self._old.today.read, self._old.document
+        old = gather_protocols(read(document(edit.path, edit.old)))
+        kept = {statement.number for other in written for statement in read(document(other.path, other.new))}
         if lost := [old[number] for number in old if number not in kept]:
             ids = ", ".join(protocol.id for protocol in lost)
             predicate = f"deletes {ids}. Restore it, with the status `déprécié`."
             yield Finding(edit.path, lost[0].best.line, "deleted-protocol", predicate)
-
-
-def _entries_of(world: World) -> list[Entry]:
-    return [entry for stream in world.streams.values() for entry in stream.entries]
 
 
 def _lost(old: Sequence[Entry], new: Sequence[Entry]) -> list[Entry]:

@@ -87,10 +87,10 @@ def export(project: "Project", output: Path, form: str) -> None:
     \b
     agentic-site export my-world -o my-template
     """
-    from ..archive.export import export, report_as_data, report_as_text
+    from ..archive.export import export, report_as_text
 
     template = export(_checked(project), output)
-    print_as(form, report_as_data(template), report_as_text(template))
+    print_as(form, template.report, report_as_text(template))
 
 
 def _checked(project: "Project", only: Sequence[Path] = ()) -> "Build":

@@ -128,6 +128,8 @@ class Log:
         self.edits: defaultdict[str, list[Edit]] = defaultdict(list)
         self.own_merges: dict[Edit, bool] = {}
         """Whether each edit of a merge wrote anything, once that has been worked out."""
+        self.hashed: dict[str, tuple[object, str]] = {}
+        """Each file's last source and its blob, so that a preview hashes only what has changed."""
         for commit in commits:
             if not self.mainline or commit.id in self.mainline[-1].parents[:1]:
                 self.mainline.append(commit)

@@ -9,11 +9,10 @@ from contextlib import suppress
 from functools import cache, cached_property, lru_cache
 from itertools import islice, takewhile
 from pathlib import Path
-from weakref import WeakKeyDictionary
 
 from ..source.names import is_markdown
 from ..source.scan import Found
-from ..source.sources import Source, SourceCache, source_from
+from ..source.sources import Source, source_from
 from .log import Commit, Edit, Log, content_of
 from .process import repository_of
 from .tree import Blobs, path_in_git
@@ -22,8 +21,6 @@ _ADDED_AT_CHECKOUT = re.compile(rb"\r(?=\n)|(?<=\$Id): [0-9a-f]+ (?=\$)")
 """By `core.autocrlf` and by the `ident` attribute."""
 _MOST_PAIRS = 10_000
 """Of a deleted and a new file, among which a move with an edit is looked for."""
-_HASHED: WeakKeyDictionary[SourceCache, dict[str, tuple[Source, str, str]]] = WeakKeyDictionary()
-"""So that a preview hashes a file again only when it has changed."""
 
 
 def prefix_of(root: Path, top: Path) -> str:
@@ -37,13 +34,11 @@ class WorkTree:
         log: Log,
         files: Mapping[str, Found],
         sources: Mapping[str, Source],
-        source_cache: SourceCache,
         is_read: Callable[[str], bool],
         is_ignored: Callable[[str], bool],
     ) -> None:
         self.root, self.log, self.prefix, self.blobs = root, log, prefix_of(root, log.top), Blobs(log.top)
         self._files, self._sources, self._is_read, self._is_ignored = files, sources, is_read, is_ignored
-        self._hashed = _HASHED.setdefault(source_cache, {})
         self.names = {
             path: self.prefix + unicodedata.normalize("NFC", files[path].target or path)
             for path in sources
@@ -65,12 +60,12 @@ class WorkTree:
         """The id that the file would have in git. It takes no process, as a preview asks after each edit."""
         if path not in self.names:
             return ""
-        source, at_head = self._sources[path], self.log.at_head.get(self.names[path], "")
-        known = self._hashed.get(path)
-        if not known or known[0] is not source or known[1] != at_head:
-            blob = self._blob_id(content_of(self._files[path].on_disk), at_head)
-            known = self._hashed[path] = source, at_head, blob
-        return known[2]
+        source, name = self._sources[path], self.names[path]
+        known = self.log.hashed.get(path)
+        if not known or known[0] is not source:
+            blob = self._blob_id(content_of(self._files[path].on_disk), self.log.at_head.get(name, ""))
+            known = self.log.hashed[path] = source, blob
+        return known[1]
 
     def read(self, path: str, blob: str) -> bytes:
         is_uncommitted = blob == self.blob_on_disk(path) != self.log.at_head.get(self.names.get(path, ""), "")

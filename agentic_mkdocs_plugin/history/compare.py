@@ -1,7 +1,6 @@
 """What happened between two states of a world, from their records alone."""
 
 import re
-from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC
@@ -163,14 +162,11 @@ def _pair(
     """The old and the new that are left alone, and the pairs. Each item serves once."""
     if not (old and new):
         return list(old), list(new), []
-    waiting: defaultdict[Hashable, deque[int]] = defaultdict(deque)
-    for index, item in enumerate(new):
-        waiting[key(item)].append(index)
-    gone, partners = [], {}
+    waiting, gone, pairs = grouped((key(item), item) for item in reversed(new)), [], []
     for item in old:
-        if indexes := waiting.get(key(item)):
-            partners[indexes.popleft()] = item
+        if same := waiting.get(key(item)):
+            pairs.append((item, same.pop()))
         else:
             gone.append(item)
-    come = [item for index, item in enumerate(new) if index not in partners]
-    return gone, come, [(item, new[index]) for index, item in partners.items()]
+    taken = {id(partner) for _, partner in pairs}
+    return gone, [item for item in new if id(item) not in taken], pairs

@@ -15,7 +15,7 @@ from ..privacy.past import ConfigFiles, PastJudge, would_be_read
 from ..privacy.redaction import public_sources
 from ..privacy.selection import Selection
 from ..privacy.survey import Survey
-from ..source.sources import Source, SourceCache
+from ..source.sources import Source
 from ..source.times import Moment, read_time
 from .record import with_equal_redactions
 
@@ -112,7 +112,7 @@ def _moment(time: int, zone: tzinfo) -> Moment:
 
 
 def read_work_tree(
-    root: Path, survey: Survey, skipped: Collection[Path], cache: SourceCache, config: ConfigFiles
+    root: Path, survey: Survey, skipped: Collection[Path], config: ConfigFiles
 ) -> WorkTree | None:
     """None where git tracks nothing of the world. Raises UserError where it cannot tell."""
     if not (top := repository_of(root)):
@@ -123,6 +123,6 @@ def read_work_tree(
 
     log = read_log(top, (*TEXTS, *(f":(literal){name}" for name in config.inside(top))))
     is_read = partial(would_be_read, root, survey.layout, skipped)
-    work = WorkTree(root, log, survey.files, survey.sources, cache, is_read, is_ignored)
+    work = WorkTree(root, log, survey.files, survey.sources, is_read, is_ignored)
     has_edits = any(name in log.edits for name in work.names.values())
     return work if has_edits or any(map(work.path_of, log.at_head)) else None

@@ -70,22 +70,22 @@ class _Snapshot:
         is_changed = bool(
             repository and self._commit and not past and has_changes(repository, build, self._world_at_commit)
         )
-        description = bag.Description(
-            name=unescape(self._loaded.config.site_name),
-            audience=build.settings.audience,
-            date=date,
-            commit=self._commit,
-            uncommitted_changes=is_changed if self._commit else None,
-            counts=write_record(build.world, record),
-        )
-        payload = [*bag.site_payload(Path(self._loaded.config.site_dir)), (bag.RECORD, record)]
+        description = {
+            "name": unescape(config.site_name),
+            "audience": build.settings.audience,
+            "date": date and date.isoformat(),
+            "commit": self._commit,
+            "uncommitted_changes": is_changed if self._commit else None,
+            "counts": write_record(build.world, record),
+        }
+        payload = [*bag.site_payload(Path(config.site_dir)), (bag.RECORD, record)]
         if frozen and self._is_private:
             frozen.pack(self._effective_config(frozen.places()), self._scratch / "sources.tar", date)
             payload.append((bag.SOURCES, self._scratch / "sources.tar"))
         bag.check_names(path.removeprefix(bag.PAYLOAD) for path, _ in payload)
         bag.write_bag(self._output, description, dict(payload), force=force)
-        yield f"Wrote {self._output}: {summary(description.fields())}"
-        yield f"To read it, unzip it and open {description.bag_name}/data/index.html"
+        yield f"Wrote {self._output}: {summary(description)}"
+        yield f"To read it, unzip it and open {bag.bag_name(description)}/data/index.html"
         if self._is_private:
             yield "It holds the withheld files and all the sources: do not publish it."
         else:
@@ -188,10 +188,6 @@ def _left_out(build: Build, past: WorldAtCommit | None, with_deleted: bool, docs
 
 
 def _check_output(output: Path, folders: ProjectFolders) -> None:
-    if not folders.world.is_dir():
-        raise UserError(
-            f"The world {folders.world} is not a folder. Give the folder that holds its Markdown files."
-        )
     for name, folder in (("docs_dir", folders.docs_dir), ("custom_dir", folders.custom_dir)):
         if folder and output.resolve().is_relative_to(folder):
             raise UserError(f"{output} lies in {name}, so the site would publish it. Choose another folder.")

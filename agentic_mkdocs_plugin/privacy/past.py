@@ -5,7 +5,7 @@ import posixpath
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 from itertools import takewhile
@@ -22,7 +22,7 @@ from ..layouts.kinds import Kind
 from ..layouts.layout import Layout
 from ..settings import Settings
 from ..source.names import caseless, fold, is_markdown
-from ..source.sources import Source, source_from
+from ..source.sources import source_from
 from .agent_lists import may_hold_a_map, unexportable_agents
 from .flags import Marks, marks_of
 from .inputs import read_inputs
@@ -139,10 +139,8 @@ class PastJudge:
                 if not edit.commit.id or self._settings_of(ids) != self._settings_of(after):
                     yield ""
             elif (path := self._ruling_pages.get(edit.path)) and edit.old:
-                old, new = (
-                    _maps([self._work.source(path, blob)] if blob else []) for blob in (edit.old, edit.new)
-                )
-                if unexportable_agents(old.values()) - unexportable_agents(new.values()):
+                old, new = ([self._work.source(path, blob)] if blob else [] for blob in (edit.old, edit.new))
+                if unexportable_agents(old) - unexportable_agents(new):
                     yield ""
                 elif not (edit.new and self._marks(path, edit.old) == self._marks(path, edit.new)):
                     yield from () if self.is_public(path, edit.old) else (folder,)
@@ -158,10 +156,11 @@ class PastJudge:
         """The path of each Markdown file that may withhold another, by its name."""
 
         def may_rule(path: str) -> bool:
-            may_be_a_map = "scribe" in path.lower() or path in maps  # Reading every old text would be slow.
-            return may_be_a_map or is_readme(path) or self._today.place(path).kind is Kind.IDENTITY
+            source = self._today.sources.get(path)
+            is_a_map = source and may_hold_a_map(source) and _MAP_HEADER.search(source.body or "")
+            may_be_a_map = is_a_map or "scribe" in path.lower()  # Reading every old text would be slow.
+            return bool(may_be_a_map) or is_readme(path) or self._today.place(path).kind is Kind.IDENTITY
 
-        maps = _maps(self._today.sources.values())
         paths = ((name, self._work.path_of(name)) for name in self._work.log.edits)
         return {name: path for name, path in paths if path and may_rule(path)}
 
@@ -174,7 +173,7 @@ class PastJudge:
     def _rules_of(self, ids: Mapping[str, str]) -> Rules | None:
         """None where they cannot be read, so that nothing was public."""
         blobs = {path: ids[name] for name, path in self._ruling_pages.items() if ids.get(name)}
-        sources = _maps(self._work.source(path, blob) for path, blob in blobs.items())
+        sources = {path: self._work.source(path, blob) for path, blob in blobs.items()}
         marks = {path: self._marks(path, blob) for path, blob in blobs.items()}
         tree, layout = CommitTree(self._work.blobs, ids), self._today.layout
         try:
@@ -193,12 +192,6 @@ class PastJudge:
 
     def _is_long(self, path: str) -> bool:
         return path in self._today.sources and self._today.sources[path].length > LONG_FILE
-
-
-def _maps(sources: Iterable[Source]) -> dict[str, Source]:
-    """Those that have the header of a scribe map with an Exportable column."""
-    likely = (source for source in sources if may_hold_a_map(source))
-    return {source.path: source for source in likely if _MAP_HEADER.search(source.body or "")}
 
 
 def survey_at(

@@ -188,7 +188,7 @@ def test_mistakes_get_one_line(project, tmp_path):
     assert "docs_dir" in refused("snapshot", project, "-o", project / "docs/a.zip")
     assert "seconds since 1970" in refused("snapshot", project, *new, SOURCE_DATE_EPOCH="hier")
     assert "vide holds no Markdown" in refused("snapshot", tmp_path / "vide", *new, "--audience", "private")
-    assert "not a folder" in refused("snapshot", tmp_path / "absent", *new)
+    assert "does not exist" in refused("snapshot", tmp_path / "absent", *new)
     assert (sorted(os.listdir(tmp_path)), earlier.read_text()) == (["a.zip", "vide"], "earlier")
 
 

@@ -6,7 +6,6 @@ from functools import partial
 from typing import NamedTuple
 
 from ...grouping import grouped
-from ...world.documents import Document
 from ..addresses.urls import numbered
 from ..context import SiteContext
 from ..document_history import DocumentHistories
@@ -68,13 +67,11 @@ def _feed_items(context: SiteContext) -> Iterator[FeedItem]:
 
 
 def _histories(context: SiteContext, histories: DocumentHistories) -> Pages:
+    _ = context.language.gettext
     for document in context.world.documents:
         if url := histories.url(document):
-            yield Branch(url, partial(_history, context, document, url))
-
-
-def _history(context: SiteContext, document: Document, url: str) -> Pages:
-    _ = context.language.gettext
-    label = _("History of %(document)s") % {"document": document.label}
-    trail = [Crumb(_("Documents"), "files/"), document_crumb(context, document)]
-    yield Page(url, label, "history.html", {"document": document}, trail, withheld=True, batch="history")
+            label = _("History of %(document)s") % {"document": document.label}
+            trail = [Crumb(_("Documents"), "files/"), document_crumb(context, document)]
+            yield Page(
+                url, label, "history.html", {"document": document}, trail, withheld=True, batch="history"
+            )
