@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from heapq import nlargest
 from itertools import groupby, islice, pairwise
 from typing import NamedTuple
@@ -64,7 +64,7 @@ class DocumentHistories:
         return set(nlargest(PAGES_IN_A_BUILD, found, key=lambda document: document.last_change.order))
 
     def _has_several_texts(self, document: Document) -> bool:
-        return document in self._copies or self.count(document) > 1
+        return bool(self._copies_of(document)) or self.count(document) > 1
 
     def last_author(self, document: Document) -> str:
         edits = self._edits(document)
@@ -107,7 +107,7 @@ class DocumentHistories:
 
     def copies(self, document: Document) -> Iterator[Step]:
         """Newest first. A copy is stamped with the time at which the next text replaced it."""
-        for number, (later, copy) in enumerate(pairwise([document, *self._copies.get(document, ())])):
+        for number, (later, copy) in enumerate(pairwise([document, *self._copies_of(document)])):
             step = Step(time_in_name(copy.stem, copy.zone), later.fields.text("updated_by"), copy=copy)
             yield step.between(later.source.body or "", copy.source.body or "") if number < COMPARED else step
 
@@ -118,13 +118,20 @@ class DocumentHistories:
         with work.blobs:
             return list(filter(work.is_its_own, work.edits_of(document.path)))
 
-    @cached_property
-    def _copies(self) -> dict[Document, list[Document]]:
+    def _copies_of(self, document: Document) -> Sequence[Document]:
         """Newest first."""
-        versions = sorted(self._world.of_kind(Kind.VERSION), key=lambda copy: copy.stem, reverse=True)
-        by_path = {caseless(without_suffix(d.path)): d for d in self._world.documents} if versions else {}
-        named = ((_COPY.fullmatch(caseless(without_suffix(copy.path))), copy) for copy in versions)
-        return grouped((original, copy) for m, copy in named if m and (original := by_path.get(m[1] + m[2])))
+        return self._copies.get(caseless(without_suffix(document.path)), ())
+
+    @cached_property
+    def _copies(self) -> dict[str, list[Document]]:
+        versions = self._world.of_kind(Kind.VERSION)
+        return self._world.cache.get(None, "copies", versions, partial(_by_original, versions))
+
+
+def _by_original(versions: Iterable[Document]) -> dict[str, list[Document]]:
+    newest_first = sorted(versions, key=lambda copy: copy.stem, reverse=True)
+    named = ((_COPY.fullmatch(caseless(without_suffix(copy.path))), copy) for copy in newest_first)
+    return grouped((name[1] + name[2], copy) for name, copy in named if name)
 
 
 def _author(commit: Commit) -> str:
