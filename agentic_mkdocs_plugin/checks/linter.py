@@ -50,7 +50,7 @@ class Linter:
 
     def run(self, workers: int = 1, for_a_site: bool = False) -> Outcome:
         """For a site, workers send back what they have parsed."""
-        steps, documents = list(self._steps), {document.path: document for document in self._world.documents}
+        steps = list(self._steps)
         # The last step reads across files. For a site it waits until this process has them all.
         later = [steps.pop()] if for_a_site and steps else []
         tasks = [partial(self._in_any_process, step, os.getpid(), for_a_site) for step in steps]
@@ -59,7 +59,7 @@ class Linter:
             for outcome, packed in progress(results, "Checking", len(tasks)):
                 self._add(outcome)
                 if packed:
-                    self._world.cache.adopt(packed, documents)
+                    self._world.cache.adopt(packed)
         for step in later:
             self._add(step())
         return self._outcome
@@ -69,8 +69,7 @@ class Linter:
     ) -> tuple[Outcome, bytes]:
         outcome = step()
         documents, outcome.documents = outcome.documents, ()
-        for document in documents if for_a_site else ():
-            pointers_in(self._world, document)
+        pointers_in(self._world, documents if for_a_site else ())
         return outcome, self._world.cache.export(documents) if for_a_site and os.getpid() != parent else b""
 
     def run_one_step(self) -> bool:

@@ -193,7 +193,7 @@ class LiveSite:
     def _catch_up(self, build: Build, artifacts: Artifacts) -> Iterator[None]:
         """Reads the rest of the world, so that any page is quick; then checks it, then indexes it."""
         for document in build.world.documents:
-            pointers_in(build.world, document)
+            pointers_in(build.world, [document])
             yield
         while self._check(build.linter):
             yield

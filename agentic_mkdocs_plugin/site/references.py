@@ -1,7 +1,6 @@
 """Who cites whom. A file's pointers are kept unresolved, so they stay cached when another file changes."""
 
 import re
-import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property, partial
@@ -55,9 +54,8 @@ class Pointers:
                 self._collect(node.footnote.children if node.footnote else node.children, passage)
 
 
-def pointers_in(world: World, document: Document) -> Pointers:
-    read = world.streams.get(document)
-    return world.cache.get(document, "pointers", read, lambda: Pointers(passages_of(world, document)))
+def pointers_in(world: World, documents: Iterable[Document]) -> list[Pointers]:
+    return world.cache.each(documents, "pointers", lambda document: Pointers(passages_of(world, document)))
 
 
 def _in_statement(statement: Statement) -> Pointers:
@@ -116,7 +114,7 @@ class References:
             cited[each := self._citers[number]].update(each[2].passages[pointer])
         for name in subject.plain_names if isinstance(subject, Agent) else ():
             for document, numbers in self._namers[name]:
-                cited[document, document, pointers_in(self._world, document)].update(numbers)
+                cited[document, document, pointers_in(self._world, [document])[0]].update(numbers)
         found = []
         for (citer, document, citing), passages in cited.items():
             is_own = citer is document and subject is self._world.owner_of.get(document)
@@ -141,13 +139,12 @@ class References:
 
     @cached_property
     def _citers(self) -> list[_Citer]:
-        world, found = self._world, list[_Citer]()
-        for protocol in world.protocols.values():
-            document, make = protocol.best.document, partial(_in_statement, protocol.best)
-            found.append((protocol, document, world.cache.get(document, protocol.id, None, make)))
-        apart = {s.document for protocol in world.protocols.values() for s in protocol.statements}
-        apart.update(world.of_kind(Kind.VERSION))
-        return found + [(d, d, pointers_in(world, d)) for d in world.documents if d not in apart]
+        world, protocols = self._world, self._world.protocols.values()
+        apart = {*world.of_kind(Kind.VERSION), *(s.document for each in protocols for s in each.statements)}
+        files = [document for document in world.documents if document not in apart]
+        stating = ((each, each.best.document, _in_statement(each.best)) for each in protocols)
+        first: list[_Citer] = world.cache.get(None, "citing protocols", [*protocols], lambda: [*stating])
+        return [*first, *zip(files, files, pointers_in(world, files), strict=True)]
 
     @cached_property
     def _pointers_to(self) -> dict[Subject | None, list[tuple[Pointer, list[int]]]]:
@@ -172,7 +169,7 @@ class References:
         """For each name of an agent, the files that have it without an `@`."""
         world = self._world
         found: dict[str, list[Any]] = {name: [] for agent in world.agents for name in agent.plain_names}
-        spelt = sys.intern("\0".join(found))
+        spelt = "\0".join(found)
         by_key = grouped((max(_words(re.sub(" (?:sub)?agent$", "", name)), key=len), name) for name in found)
 
         def names_in(text: str) -> list[str]:
@@ -187,8 +184,9 @@ class References:
                 if name in text and re.search(rf"(?<![\w@-]){re.escape(name)}(?![\w@-])", text)
             )
 
-        for document in (d for d in world.documents if d.kind not in _WITHOUT_NAMES):
-            for name, numbers in world.cache.get(document, "names", spelt, partial(find, document)).items():
+        files = [document for document in world.documents if document.kind not in _WITHOUT_NAMES]
+        for document, named in zip(files, world.cache.each(files, "names", find, spelt), strict=True):
+            for name, numbers in named.items():
                 found[name].append((document, numbers))
         return found
 

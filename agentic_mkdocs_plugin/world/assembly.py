@@ -1,10 +1,10 @@
 """The world that one audience gets: its documents, and all that the readers find in them."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, partial
-from itertools import chain
+from itertools import chain, compress
 from typing import Any
 
 from ..findings import Finding, Report
@@ -67,6 +67,9 @@ class World:
         self.documents = self.cache.documents(wanted, settings.timezone, settings.entry_timezone)
         self._packs = group_packs(self.documents)
         self.handles = Handles(map(slug_of, self._packs), settings.nodes)
+        # Only the readers of these two need the handles, so a new agent has no other file read again.
+        signed = chain(self.of_kind(Kind.SESSION), self.of_kind(Kind.EVENT))
+        self.cache.get(None, "handles", self.handles.spellings, partial(self.cache.forget, signed))
 
     @cached_property
     def _by_kind(self) -> dict[Kind, list[Document]]:
@@ -81,14 +84,10 @@ class World:
     @cached_property
     def streams(self) -> Mapping[Document, Stream]:
         """Every stream file, and the relationals that have a log."""
-
-        def has_log(document: Document) -> bool:
-            return self.cache.get(document, "has_log", None, lambda: log_start(document) < len(document.body))
-
-        files = (
-            d for d in self.documents if d.kind in STREAM_KINDS or (d.kind is Kind.RELATIONAL and has_log(d))
-        )
-        return ByDocument(files, self.read)
+        relationals = self.of_kind(Kind.RELATIONAL)
+        has_log = self.cache.each(relationals, "has log", lambda d: log_start(d) < len(d.body))
+        logs = set(compress(relationals, has_log))
+        return ByDocument((d for d in self.documents if d.kind in STREAM_KINDS or d in logs), self.read)
 
     @cached_property
     def session_in(self) -> Mapping[Document, Session]:
@@ -121,17 +120,14 @@ class World:
     @cached_property
     def events_of(self) -> Mapping[str, Sequence[Event]]:
         """For each seat, what it wrote and the sessions at which it spoke, newest first."""
-        return self.cache.get(None, "events", (self.timeline, [*self._packs]), self._events_by_seat)
-
-    def _events_by_seat(self) -> Mapping[str, Sequence[Event]]:
-        found: dict[str, list[Event]] = {}
         seat_in = cache(self.seat_in)
-        for event in self.timeline:
-            document = event.entry.document
-            voices = self.session_in[document].voices if document.kind is Kind.SESSION else ()
-            for seat in {voice.voter for voice in voices} or (seat_in(document, event.entry.author),):
-                found.setdefault(seat, []).append(event)
-        return found
+
+        def seats(entry: Entry) -> Iterable[str]:
+            voices = self.read(entry.document).voices if entry.document.kind is Kind.SESSION else ()
+            return {voice.voter for voice in voices} or (seat_in(entry.document, entry.author),)
+
+        pairs = ((seat, event) for event in self.timeline for seat in seats(event.entry))
+        return self.cache.get(None, "events", (self.timeline, [*self._packs]), partial(grouped, pairs))
 
     @cached_property
     def guilds(self) -> Mapping[str, Guild]:
@@ -150,10 +146,9 @@ class World:
             unheard = Report(document.path, [])
             return self.streams.get(document) or streams.read(document, self.handles, self.settings, unheard)
 
-        files = [d for d in self.documents if self.cache.get(d, "holds", None, partial(holds_decisions, d))]
-        return self.cache.get(
-            None, "decisions", files, partial(gather_decisions, files, stream_of, self.cache)
-        )
+        files = list(compress(self.documents, self.cache.each(self.documents, "holds", holds_decisions)))
+        make = partial(gather_decisions, files, stream_of, self.cache)
+        return self.cache.get(None, "all decisions", files, make)
 
     @cached_property
     def decision_in(self) -> Mapping[Document | Entry | None, Decision]:
@@ -177,8 +172,9 @@ class World:
 
     @cached_property
     def whole_file_entries(self) -> Mapping[Document, Entry]:
-        dated = (d for d in self.documents if d.kind in (Kind.MAIL, Kind.SESSION) and d.date.at)
-        return {d: self.cache.get(d, "entry", None, partial(whole_file_entry, d)) for d in dated}
+        kinds = Kind.MAIL, Kind.SESSION
+        dated = [document for document in self.documents if document.kind in kinds and document.date.at]
+        return dict(zip(dated, self.cache.each(dated, "entry", whole_file_entry), strict=True))
 
     @cached_property
     def feed(self) -> Sequence[Event]:
@@ -219,9 +215,7 @@ class World:
             report = Report(document.path, findings)
             return _READERS[document.kind](document, self.handles, self.settings, report), findings
 
-        # Streams and protocols need no handles, and must not be read again each time that an agent is added.
-        handles = self.handles.spellings if document.kind in (Kind.SESSION, Kind.EVENT) else None
-        return self.cache.get(document, "reading", handles, make)
+        return self.cache.get(document, "reading", None, make)
 
     def shallowest(self, suffix: str) -> Document | None:
         """The document nearest the root whose folded path, less `.md`, ends with `suffix`."""

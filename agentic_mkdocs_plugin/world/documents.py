@@ -11,7 +11,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from datetime import tzinfo
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..findings import Finding, Report
 from ..layouts.kinds import Kind
@@ -45,10 +45,6 @@ INLINE_TAG = re.compile(
     r"(?<!\S)#(?![0-9a-fA-F]{6}\b|([a-fA-F])\1\1\b)(?=[^\W\d]|\d[\w/-]{0,12}?[^\W\d]{3})(\w[\w/-]*\w)"
 )
 """Neither an issue's number nor a colour."""
-
-
-EntryParts = tuple[Moment, str, str, Nodes, Nodes, str]
-"""An entry without its file: time, author, level, title, body and name."""
 _LABELLED = re.compile(r"\W{0,4}([^\W\d][\w ]{0,30}?) ?: *(.*)")
 # A template's hint, such as "_(pick something you like)_".
 _UNFILLED = re.compile(r"\(.*\)|\{.*\}|\[.*\]|<.*>|[—–-]*")
@@ -65,7 +61,7 @@ class Earlier(NamedTuple):
     parsed: Parsed
     last_line: int
     """Where its last entry starts."""
-    entries: Mapping[int, EntryParts]
+    entries: Mapping[int, Any]
     """All but the last, by line."""
 
 
@@ -135,13 +131,6 @@ class Document:
             blocks = [Node("paragraph", "", [picture], source.body_line), data]
         has_structure = self.kind in (Kind.PROTOCOL, Kind.SESSION)
         return Parsed(_take_title(blocks, "" if has_structure else self.given_label), blocks, findings)
-
-    def follow(self, old: Document, entries: dict[int, EntryParts]) -> None:
-        """Lets a stream reuse what was read of its former text, whose entries are given if it was read."""
-        if (old.place, old.given_label) == (self.place, self.given_label):
-            self.earlier = (
-                Earlier(old.source, old.parsed, entries.popitem()[0], entries) if entries else old.earlier
-            )
 
     @property
     def title(self) -> Node | None:

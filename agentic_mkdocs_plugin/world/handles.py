@@ -1,7 +1,6 @@
 """The seat that an `@handle` stands for."""
 
 import re
-import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
@@ -34,7 +33,7 @@ class Handles:
         self._caseless = {caseless(slug): slug for slug in reversed(self._slugs)}
         self._nodes = {caseless(node) for node in nodes}
         self.signature = cache(self._signature)
-        self.spellings = sys.intern("\0".join([*sorted(self._nodes), "", *self._slugs]))
+        self.spellings = self._nodes, self._slugs
         """A cache key: it is equal for two worlds in which every handle names the same seat."""
 
     def __contains__(self, seat: str) -> bool:

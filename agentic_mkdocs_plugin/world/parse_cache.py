@@ -5,6 +5,8 @@ import pickle
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from datetime import tzinfo
+from functools import partial
+from itertools import product
 from operator import attrgetter
 from pathlib import PurePosixPath
 from typing import Any, TypeVar
@@ -20,7 +22,6 @@ from .sessions import Rank, Voice
 
 _Value = TypeVar("_Value")
 _Given = tuple[Source, Place, bool, Moment]
-_PARTS = attrgetter("moment", "author", "level", "title", "body", "name")
 _DOCUMENT_MARK = PurePosixPath
 """A document is pickled as its path, as the parent has the document itself."""
 
@@ -31,35 +32,58 @@ class ParseCache:
     def __init__(self) -> None:
         self._zones: tuple[tzinfo, tzinfo] | None = None
         self._documents: dict[str, Any] = {}
-        self._derived: dict[Document, dict[str, tuple[object, Any]]] = {}
-        self._of_the_world: dict[str, tuple[object, Any]] = {}
+        """By path, the arguments of a document, and the document."""
+        self._kept: dict[str, tuple[object, dict[Any, Any]]] = {}
+        """By name, what its values were made from, and each document's."""
 
     def documents(self, wanted: Iterable[_Given], zone: tzinfo, entry_zone: tzinfo) -> list[Document]:
         """Reuses each document whose arguments are the same, and forgets all others."""
-        known = self._documents if (zone, entry_zone) == self._zones else {}
-        self._zones, self._documents = (zone, entry_zone), {}
+        if self._zones != (zone, entry_zone):
+            self._zones, self._documents, self._kept = (zone, entry_zone), {}, {}
+        left, self._documents = self._documents, {}
         for given in wanted:
             path = given[0].path
-            old_given, old = found = known.get(path, (None, None))
-            self._documents[path] = found if given == old_given else (given, self._new(given, zone, old))
-        documents = [document for _, document in self._documents.values()]
-        self._derived = {each: self._derived.get(each) or {} for each in documents}
-        return documents
+            old_given, old = left.get(path, (None, None))
+            self._documents[path] = (
+                left.pop(path) if given == old_given else (given, self._new(given, zone, old))
+            )
+        self.forget(old for _, old in left.values())
+        return [document for _, document in self._documents.values()]
 
     def _new(self, given: _Given, zone: tzinfo, old: Document | None) -> Document:
         new = Document(*given, zone)
-        if old and new.kind in STREAM_KINDS:
-            _, (stream, _) = self._derived[old].get("reading", (None, (None, None)))
-            new.follow(old, {entry.line: _PARTS(entry) for entry in stream.entries} if stream else {})
+        if old and new.kind in STREAM_KINDS and old.place == new.place and old.given_label == new.given_label:
+            stream, _ = self._values("reading").get(old, (None, None))
+            new.earlier = stream.to_continue() if stream else old.earlier
         return new
+
+    def forget(self, documents: Iterable[Document]) -> None:
+        for document, (_, values) in product(documents, self._kept.values()):
+            values.pop(document, None)
+
+    def _values(self, name: str, given: object = None) -> dict[Any, Any]:
+        if name not in self._kept or self._kept[name][0] != given:
+            self._kept[name] = given, {}
+        return self._kept[name][1]
 
     def get(self, document: Document | None, name: str, given: object, make: Callable[[], _Value]) -> _Value:
         """`make` may depend on the document, if there is one, and on `given`, and on nothing else."""
-        derived = self._derived.get(document, {}) if document else self._of_the_world
-        if name not in derived or derived[name][0] != given:
-            derived[name] = given, make()
-        value: _Value = derived[name][1]
-        return value
+        values: dict[Document | None, _Value] = self._values(name, given)
+        if document in values:
+            return values[document]
+        is_known = not document or document in self._documents.get(document.path, ())
+        return values.setdefault(document, make()) if is_known else make()
+
+    def each(
+        self,
+        documents: Iterable[Document],
+        name: str,
+        make: Callable[[Document], _Value],
+        given: object = None,
+    ) -> list[_Value]:
+        """As `get`, and five times as quick where nearly all are kept."""
+        values = self._values(name, given)
+        return [values[d] if d in values else self.get(d, name, given, partial(make, d)) for d in documents]
 
     def export(self, documents: Sequence[Document]) -> bytes:
         """What a forked worker has worked out for these documents, for its parent to `adopt`."""
@@ -69,19 +93,26 @@ class ParseCache:
             Document: lambda document: (_DOCUMENT_MARK, (document.path,)),
             **{kind: _by_arguments(kind) for kind in (Node, RichNode, Entry, Voice, Rank)},
         }
-        pickler.dump([(document, document.parsed, self._derived[document]) for document in documents])
+        kept = {name: values for name, (given, values) in self._kept.items() if given is None}
+        pickler.dump(
+            [(d, d.parsed, {name: kept[name][d] for name in kept if d in kept[name]}) for d in documents]
+        )
         return packed.getvalue()
 
-    def adopt(self, packed: bytes, documents: Mapping[str, Document]) -> None:
+    def adopt(self, packed: bytes) -> None:
+        known = self._documents
+
         class Unpickler(pickle.Unpickler):
             def find_class(self, module: str, name: str) -> Any:
                 is_mark = name == _DOCUMENT_MARK.__name__
-                return documents.__getitem__ if is_mark else super().find_class(module, name)
+                return (lambda path: known[path][1]) if is_mark else super().find_class(module, name)
 
         for document, parsed, derived in Unpickler(io.BytesIO(packed)).load():
             # One that a link led to is parsed here too, and other objects already refer to that tree.
             if "parsed" not in vars(document):
-                document.parsed, self._derived[document] = parsed, derived
+                document.parsed = parsed
+                for name, value in derived.items():
+                    self._values(name)[document] = value
 
 
 def _by_arguments(kind: Any) -> Callable[[Any], Any]:

@@ -28,7 +28,7 @@ from ..source.tree import (
     trim,
     without_outer_rules,
 )
-from .documents import Document, EntryParts, labelled
+from .documents import Document, Earlier, labelled
 from .entries import Entry, read_entry, starts_entry
 from .handles import Handles
 
@@ -70,6 +70,15 @@ class Stream:
         document = self.document
         prose = document.body[: log_start(document)] if document.kind is Kind.RELATIONAL else ()
         return [*prose, *self.preamble, *self.notes]
+
+    def to_continue(self) -> Earlier | None:
+        """What the file's next text reuses, if it has only grown."""
+        source, parsed, by_line = (
+            self.document.source,
+            self.document.parsed,
+            {e.line: e for e in self.entries},
+        )
+        return Earlier(source, parsed, by_line.popitem()[0], by_line) if by_line else None
 
 
 def newest_first(items: Iterable[_D]) -> list[_D]:
@@ -115,7 +124,7 @@ def read(document: Document, handles: Handles, settings: Settings, report: Repor
 def _stamped(
     document: Document,
     pieces: Sequence[tuple[Node, bool]],
-    unchanged: Mapping[int, EntryParts],
+    unchanged: Mapping[int, Entry],
     zone: tzinfo,
     report: Report,
 ) -> Iterator[Entry | Node]:
@@ -140,7 +149,7 @@ def _stamped(
                         message = "this line starts no entry. Begin it with `[YYYY-MM-DD HH:MM] @agent`."
                         report("unstamped-heading", each.line, message)
         if old := unchanged.get(start.line):
-            yield Entry(document, start.line, *old)
+            yield Entry(document, old.line, old.moment, old.author, old.level, old.title, old.body, old.name)
         else:
             yield read_entry(document, start, following[:own], zone)
         yield from following[own:]

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import chain, takewhile
 from operator import attrgetter
 
@@ -193,12 +193,12 @@ class UrlMap:
     def _tell_family_apart(self, family: str) -> dict[Entry, tuple[str, str]]:
         """The anchor and the alias of each entry that shares its name."""
         world = self._world
-        entries = [*chain(*(world.streams[d].entries for d in world.streams if d.family == family))]
-        entries += (entry for d, entry in world.whole_file_entries.items() if d.family == family)
-        counts = Counter(map(attrgetter("name"), entries))
-        # What the public gets comes first, so that a permalink is the same for both audiences.
-        shared = sorted((e for e in entries if counts[e.name] > 1), key=lambda entry: entry.document.withheld)
-        return dict(chain.from_iterable(map(_tell_apart, grouped((e.name, e) for e in shared).values())))
+        streams = [world.streams[document] for document in world.streams if document.family == family]
+        others = [entry for document, entry in world.whole_file_entries.items() if document.family == family]
+        entries = chain(*(stream.entries for stream in streams), others)
+        return world.cache.get(
+            None, f"anchors of {family}", (streams, others), partial(_of_shared_names, entries)
+        )
 
     def _find_places(self, document: Document) -> dict[str, str]:
         """The URL of each id and each entry's anchor. An id within an entry leads to the entry."""
@@ -268,6 +268,13 @@ def _agent_urls(agents: Iterable[Agent]) -> dict[Agent, str]:
         found[agent] = f"agents/{urls.segment(name, agent.pack if name in taken else None)}/"
         taken.add(name)
     return found
+
+
+def _of_shared_names(given: Iterable[Entry]) -> dict[Entry, tuple[str, str]]:
+    counts = Counter(map(attrgetter("name"), entries := list(given)))
+    # What the public gets comes first, so that a permalink is the same for both audiences.
+    shared = sorted((e for e in entries if counts[e.name] > 1), key=lambda entry: entry.document.withheld)
+    return dict(chain.from_iterable(map(_tell_apart, grouped((e.name, e) for e in shared).values())))
 
 
 def _tell_apart(entries: Sequence[Entry]) -> Iterator[tuple[Entry, tuple[str, str]]]:
