@@ -58,11 +58,12 @@ _FIRST_NAME = re.compile(r"[^(,/+&—–;]{1,60}?(?= *(?:[(,/+&—–;]| and | e
 @dataclass(frozen=True, eq=False)
 class Stream:
     document: Document
-    entries: tuple[Entry, ...]
+    entries: Sequence[Entry]
     """In the file's order."""
     preamble: Nodes
     notes: Nodes
     """The text between and after the entries."""
+    is_stamped: bool
 
     @property
     def outside_entries(self) -> Nodes:
@@ -78,7 +79,7 @@ class Stream:
             self.document.parsed,
             {e.line: e for e in self.entries},
         )
-        return Earlier(source, parsed, by_line.popitem()[0], by_line) if by_line else None
+        return Earlier(source, parsed, by_line.popitem()[0], by_line) if self.is_stamped else None
 
 
 def newest_first(items: Iterable[_D]) -> list[_D]:
@@ -99,7 +100,7 @@ def read(document: Document, handles: Handles, settings: Settings, report: Repor
     unchanged = document.earlier.entries if document.earlier else {}
     pieces = list(_pieces(blocks, unchanged, quotes_entries=document.kind is Kind.CHAT))
     zone = settings.entry_timezone
-    if document.kind is not Kind.EVENT and any(starts for _, starts in pieces):
+    if is_stamped := document.kind is not Kind.EVENT and any(starts for _, starts in pieces):
         parts = list(_stamped(document, pieces, unchanged, zone, report))
     else:
         parts = list(_entries_by_heading(document, blocks, zone))
@@ -107,18 +108,22 @@ def read(document: Document, handles: Handles, settings: Settings, report: Repor
         named = next((word for word in document.stem.split("-") if handles.seat(word) in handles), "")
         parts = [replace(p, author=p.author or named, name="") if isinstance(p, Entry) else p for p in parts]
     document.earlier = None  # Else each version would keep the one before it in memory.
-    entries = tuple(part for part in parts if isinstance(part, Entry))
+    entries = [
+        Entry(document, e.line, e.moment, e.author, e.level, e.title, e.body, e.name)
+        for e in unchanged.values()
+    ]
+    entries += (part for part in parts if isinstance(part, Entry) and part.line not in unchanged)
     for entry in entries:
         if entry.moment.at is None:
             message = "this date does not exist, so the entry is undated. Write `[YYYY-MM-DD HH:MM]`."
             report("invalid-date", entry.line, message)
-    first = parts.index(entries[0]) if entries else len(parts)
+    first = next((index for index, part in enumerate(parts) if isinstance(part, Entry)), len(parts))
     preamble, notes = ([p for p in side if isinstance(p, Node)] for side in (parts[:first], parts[first:]))
     has_text = any(block.kind not in _GROUPING for block in preamble)
     if has_text and not entries and document.kind is not Kind.SCRATCHPAD:
         remedy = "Start each with `### [YYYY-MM-DD HH:MM]` or a dated heading."
         report("no-entry", preamble[0].line, f"this stream has text but no entry. {remedy}")
-    return Stream(document, entries, without_outer_rules(preamble), without_outer_rules(notes))
+    return Stream(document, entries, without_outer_rules(preamble), without_outer_rules(notes), is_stamped)
 
 
 def _stamped(
@@ -148,10 +153,7 @@ def _stamped(
                     if is_dated or (_tries_a_stamp(each) and not starts_entry(each)):
                         message = "this line starts no entry. Begin it with `[YYYY-MM-DD HH:MM] @agent`."
                         report("unstamped-heading", each.line, message)
-        if old := unchanged.get(start.line):
-            yield Entry(document, old.line, old.moment, old.author, old.level, old.title, old.body, old.name)
-        else:
-            yield read_entry(document, start, following[:own], zone)
+        yield unchanged.get(start.line) or read_entry(document, start, following[:own], zone)
         yield from following[own:]
 
 
@@ -177,7 +179,8 @@ def _length(start: Node, following: Nodes, *, is_last: bool) -> int:
 def _pieces(blocks: Nodes, known: Container[int], *, quotes_entries: bool) -> Iterator[tuple[Node, bool]]:
     """The blocks with stamped items taken out of their lists, and whether each starts an entry.
 
-    `known` are lines at which an earlier reading of the same text found one.
+    `known` are lines at which an earlier reading of the same text found one. Of a run of those, only the last
+    is given, as other blocks may follow it.
     """
     under_heading = False
 
@@ -196,7 +199,7 @@ def _pieces(blocks: Nodes, known: Container[int], *, quotes_entries: bool) -> It
             items = list(group)
             if are_entries:
                 under_heading = False
-                yield from ((item, True) for item in items)
+                yield from ((item, True) for item in items if item.line not in known or item is items[-1])
             else:
                 first_number = block.value and str(int(block.value) + passed)
                 yield replace(block, value=first_number, children=items), False
