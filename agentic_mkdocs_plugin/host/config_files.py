@@ -49,7 +49,7 @@ class ConfigFile:
         while path not in self.layers:
             data = read(path) or b""
             try:
-                content = yaml.load(data, get_yaml_loader(Loader))
+                content = data and yaml.load(data, get_yaml_loader(Loader))
             except (yaml.YAMLError, ValueError):
                 content, self._unreadable = None, data
             self.layers[path] = content if isinstance(content, dict) else {}

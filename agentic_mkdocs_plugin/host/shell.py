@@ -2,7 +2,7 @@
 
 import gzip
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from html import escape
 from pathlib import Path
@@ -53,8 +53,8 @@ class MaterialShell:
     """The world's pages that are in MkDocs' navigation, by URL."""
     variables: Mapping[str, object]
     """They replace MkDocs' own in every template."""
-    _skeletons: dict[Hashable, HtmlSkeleton] = field(default_factory=dict)
-    _contents_skeletons: dict[tuple[int, ...], HtmlSkeleton] = field(default_factory=dict)
+    _skeletons: dict[Hashable, HtmlSkeleton]
+    """By the shape of a page, or the levels of its headings. A preview keeps them with its run of MkDocs."""
 
     def __post_init__(self) -> None:
         self._extras = PageExtras(self.site, self.config)
@@ -163,13 +163,13 @@ class MaterialShell:
     def _contents(self, headings: Sequence[Heading]) -> str:
         """Apart from the frame, as few pages have the same levels of headings."""
         levels = tuple(heading.level for heading in headings)
-        if levels not in self._contents_skeletons:
+        if levels not in self._skeletons:
             holes = [Heading(hole(2 * n), hole(2 * n + 1), level) for n, level in enumerate(levels)]
             page = {"toc": table_of_contents(holes)}
             html = self._contents_template.render(page=page, config=self.config)
-            self._contents_skeletons[levels] = HtmlSkeleton(html)
+            self._skeletons[levels] = HtmlSkeleton(html)
         texts = [text for heading in headings for text in (contents_label(heading), heading.anchor)]
-        return self._contents_skeletons[levels].filled(texts)
+        return self._skeletons[levels].filled(texts)
 
     @cached_property
     def _contents_template(self) -> jinja2.Template:

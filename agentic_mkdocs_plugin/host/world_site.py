@@ -2,8 +2,8 @@
 
 import os
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cache
 from html import escape, unescape
@@ -23,6 +23,7 @@ from ..site.addresses.url_map import UNDATED
 from ..site.context import SiteContext
 from ..site.language import Language
 from ..site.site import Site
+from ..site.templating import HtmlSkeleton
 from ..world.documents import Document
 from . import docs_dir
 from .docs_links import DocsLinks
@@ -106,10 +107,13 @@ class MkDocsRun:
     included: Mapping[str, File]
     """The files of the user and of the theme, by their path in the site."""
     outline: object = None
+    skeletons: dict[Hashable, HtmlSkeleton] = field(default_factory=dict)
 
     def artifacts(self, build: Build, site: Site) -> Artifacts:
         config, variables = self.maker.config, self.maker.variables(build)
-        shell = MaterialShell(site, config, self.files, self.nav, self.env, self.pages, variables)
+        shell = MaterialShell(
+            site, config, self.files, self.nav, self.env, self.pages, variables, self.skeletons
+        )
         return Artifacts(site, shell, docs_dir.taken_paths(site, self.included))
 
     def follow(self, build: Build) -> Artifacts | None:

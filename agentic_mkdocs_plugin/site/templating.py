@@ -6,11 +6,13 @@ from collections.abc import Iterable, MutableMapping, Sequence
 from functools import cache, lru_cache
 from html import escape
 from itertools import accumulate
-from typing import Any
+from types import CodeType
+from typing import Any, ClassVar
 
 import jinja2
 import markupsafe
 from jinja2 import nodes
+from jinja2.bccache import Bucket
 from jinja2.compiler import CodeGenerator, Frame
 from markupsafe import Markup
 
@@ -40,10 +42,22 @@ _OPENING = 400
 _VALID_TIME = re.compile(r"\d{4}-\d\d-\d\d(?: \d\d:\d\d(?::\d\d)?)?", re.ASCII)
 
 
+class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
+    """Also in memory, as a preview makes a new environment after each edit."""
+
+    _loaded: ClassVar[dict[object, CodeType | None]] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.code = self._loaded.get(key := (self.pattern, bucket.key, bucket.checksum))
+        if not bucket.code:
+            super().load_bytecode(bucket)
+            self._loaded[key] = bucket.code
+
+
 def compiled_templates(environment_name: str) -> jinja2.BytecodeCache | None:
     """On disk, like Python's own bytecode: it holds nothing of a world, and Jinja checks each source."""
     try:
-        return jinja2.FileSystemBytecodeCache(pattern=f"agentic-{environment_name}-{jinja2.__version__}-%s")
+        return _CompiledTemplates(pattern=f"agentic-{environment_name}-{jinja2.__version__}-%s")
     except (OSError, RuntimeError):
         return None
 
