@@ -120,7 +120,7 @@ def repeated_passages(survey: Survey, public: Iterable[Source]) -> Iterator[Find
     for source in public if withheld else ():
         for passage, end in _passages(source):
             if passage in withheld:
-                line = source.body_line + (source.body or "").encode().count(b"\n", 0, end)
+                line = source.body_line + (source.utf8 or b"").count(b"\n", 0, end)
                 message = f"this repeats a long passage of `{withheld[passage]}`, which is withheld. Read it."
                 yield Finding(source.path, line, "repeats-withheld", message)
                 break
@@ -128,7 +128,7 @@ def repeated_passages(survey: Survey, public: Iterable[Source]) -> Iterator[Find
 
 def _passages(source: Source) -> Iterator[tuple[bytes, int]]:
     """The letters that lead up to each end of a sentence or a line, whatever markup stands between them."""
-    text = (source.body or "").encode().lower() + b"\n"
+    text = (source.utf8 or b"").lower() + b"\n"
     for end in (match.start() for match in _PASSAGE_END.finditer(text)):
         letters = text[max(end - 2 * _LONG_PASSAGE, 0) : end].translate(None, _NO_LETTERS)
         if len(letters) >= _LONG_PASSAGE:

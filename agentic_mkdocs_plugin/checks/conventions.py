@@ -175,11 +175,11 @@ def _entries(document: Document, entries: Sequence[Entry]) -> Problems:
             yield "unknown-level", entry.line, f"`{written}` is no level. Use {', '.join(LEVELS)}."
         if document.kind is Kind.SCRATCHPAD:
             continue
-        if sum(bool(line.strip()) for line in text.split("\n")) > most:
+        if len(lines := list(filter(str.strip, text.split("\n")))) > most:
             yield "entry-length", entry.line, f"this entry is longer than {most} lines. Sum it up."
         if len(re.findall(r"\w\S*", one_line(entry.title))) > _TITLE_WORDS:
             yield "entry-length", entry.line, f"this title is longer than {_TITLE_WORDS} words. Shorten it."
-        if "\nmis a jour par" in f"\n{fold(text)}":
+        if any(fold(line[:14]) == "mis a jour par" for line in lines):
             yield "entry-footer", entry.line, "this entry has a footer. Name its author in its heading."
 
 

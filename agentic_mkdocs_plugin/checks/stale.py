@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
+from functools import cache
 
 from ..findings import Finding
 from ..layouts.kinds import Kind
@@ -28,7 +29,7 @@ _WORD = re.compile(r"[^\W\d]+|[1-9]\d*")
 
 
 def findings(world: World, survey: Survey) -> Iterator[Finding]:
-    live = [document for document in world.documents if _is_live(document)]
+    live = list(filter(_is_live, [*world.of_kind(Kind.DOCUMENT), *world.of_kind(Kind.IDENTITY)]))
     for rule in (_old_status, _differing_rules, _follow_ups):
         yield from rule(world)
     yield from _retired_citations(world, live)
@@ -39,7 +40,7 @@ def _is_live(document: Document) -> bool:
     """Whether it says what holds today, where a record says what happened."""
     is_record = holds_decisions(document) or re.search(r"\d{4}-\d\d|changelog", fold(document.path))
     is_idle = document.is_template or is_closed(document, document.fields.text("status"))
-    return document.kind in (Kind.DOCUMENT, Kind.IDENTITY) and not (is_record or is_idle)
+    return not (is_record or is_idle)
 
 
 def _old_status(world: World) -> Iterator[Finding]:
@@ -74,6 +75,7 @@ def _follow_ups(world: World) -> Iterator[Finding]:
                 if entry.level in TURNING_LEVELS and entry.moment.at:
                     turns.setdefault((world.seat_of(entry), entry.moment.day, entry.level), entry)
     decided = sorted(decision.moment.order for decision in world.decisions)
+    times_in = cache(lambda document: sorted(each.moment.order for each in world.streams[document].entries))
     for entry in turns.values():
         agent, day = agents.get(world.seat_of(entry)), entry.moment.day or ""
         missing = []
@@ -81,8 +83,7 @@ def _follow_ups(world: World) -> Iterator[Finding]:
             days = [d.last_change.day for d in agent.documents if d.kind is kind] if agent else []
             if days and all(each and each < day for each in days):
                 missing.append(f"a rewritten {kind}")
-        entries = world.streams[agent.evolution].entries if agent and agent.evolution else ()
-        evolution = sorted(each.moment.order for each in entries)
+        evolution = times_in(agent.evolution) if agent and agent.evolution else ()
         if entry.level == "fondateur" and not _is_followed(entry, decided):
             missing.append("an entry in DECISIONS.md")
         keeps_only_regards = agent and agent.regards and not agent.evolution
@@ -107,25 +108,17 @@ def _retired_citations(world: World, live: list[Document]) -> Iterator[Finding]:
             retired[str(number or "")].add((protocol.id, protocol.status, f"(?i:P[-‑]0*{number})", ""))
     numbers = [decision.number for decision in world.decisions]
     for d in (decision for decision in world.decisions if decision.is_retired):
-        cited = (
-            f"“{d.label}”",
-            d.status,
-            _names(d, numbers),
-            _names(d.successor, numbers) if d.successor else "",
-        )
-        for name in (
-            d.label,
-            *[d.document.stem] * d.is_whole_file,
-            *[str(d.number)] * (d.number is not None),
-        ):
-            retired[max(["", *_WORD.findall(name)], key=len)].add(cited)
+        successor = _names(d.successor, numbers) if d.successor else ""
+        names = d.label, *[d.document.stem] * d.is_whole_file, *[str(d.number)] * (d.number is not None)
+        for word in (max(["", *_WORD.findall(name)], key=len) for name in names):
+            retired[word].add((f"“{d.label}”", d.status, _names(d, numbers), successor))
     bodies = [(d, d.body) for d in live]
     bodies += ((p.best.document, p.best.body) for p in world.protocols.values() if p.status == "actif")
     for document, body in bodies if retired else ():
         for block, text in _passages(body):
             keys = retired.keys() & ["", *_WORD.findall(text)]
-            for label, status, names, successor in {each for key in keys for each in retired[key]}:
-                if re.search(rf"\b(?:{names})\b", text) and not (successor and re.search(successor, text)):
+            for label, status, pattern, successor in {each for key in keys for each in retired[key]}:
+                if re.search(rf"\b(?:{pattern})\b", text) and not (successor and re.search(successor, text)):
                     message = f"this relies on {label}, which is {status}. Cite what holds today."
                     yield Finding(document.path, block.line, "retired-rule", message)
 

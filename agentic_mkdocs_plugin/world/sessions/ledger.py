@@ -74,7 +74,7 @@ class Ledger:
             told = () if line in ballot.lines else self._told(line)
             yield from (entry for entry in told if entry.voter not in voice.seats)
             tokens = [] if line in ballot.lines else self._tokens(line)
-            if _is_signed(line, tokens, above):
+            if tokens and _is_signed(line, tokens, above):
                 yield from (Uncounted(line.number, "no-voice", line.text) for _ in tokens)
             for seat in seats if not ballot.lines or line.number >= ballot.lines[0].number else ():
                 if seat in self._last or (seat in FOUNDER_NAMES and len(tokens) == 1):
@@ -165,8 +165,8 @@ class Ledger:
 
 def _is_signed(line: Line, tokens: _Tokens, above: Line | None) -> bool:
     """Whether they follow what may be a name without its `@`, on their line or in a title above it."""
-    before = line.text[: tokens[0][0]].strip() if tokens else ""
-    if tokens and words_of(before) <= LABEL and above and above.is_title:
+    before = line.text[: tokens[0][0]].strip()
+    if words_of(before) <= LABEL and above and above.is_title:
         line, before = above, above.text
     is_apart = line.is_title or line.marked.startswith(BOLD) or before.endswith(tuple(":—–-|→"))
     words = words_of(before) - LABEL
