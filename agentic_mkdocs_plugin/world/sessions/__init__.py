@@ -241,7 +241,7 @@ def _with_badges(nodes: Nodes, numbers: Collection[int]) -> list[Node]:
         if tokens and tokens[0].start == 1 and all(token.rank.option for token in tokens):
             ranks = ((token.rank.option, str(token.rank.number)) for token in tokens)
             return [RichNode("rank", "", [Node("text", name)], attributes={"rank": n}) for name, n in ranks]
-        is_holder = node.children and node.kind != "strike"
+        is_holder = node.kind != "strike" and any(c.kind == "code" or c.children for c in node.children)
         return [node.holding(_with_badges(node.children, numbers)) if is_holder else node]
 
     return [each for node in nodes for each in shown(node)] if numbers else list(nodes)

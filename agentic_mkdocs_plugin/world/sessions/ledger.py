@@ -13,6 +13,7 @@ from .sections import Section, last_votes
 from .words import EVERYONE, FRAME, LABEL, PROXY, QUESTION, ROUND, SCORE_NAMES, WITHDRAWAL, WORD, words_of
 
 _A_SCORE_ALONE = rf"\b(?:{'|'.join(SCORES)}|abstiens)\b(?! *+[\w@'’«\":]| \(\d)"
+_BEFORE_A_SIDE = LABEL | {"finalement", "voted", "scoring"}
 _Tokens = list[tuple[int, str | None]]
 """Where each starts, and its score or first choice; None where that cannot be read."""
 
@@ -118,7 +119,8 @@ class Ledger:
         seat = self._handles.seat(first.rstrip(":,."))
         is_a_slug = first[:1].islower() and (line.is_title or line.marked[:1] == BOLD)
         is_a_slug = is_a_slug and words_of(rest) <= set(SCORES) and not words_of(first) <= FRAME | LABEL
-        if (is_a_slug or (seat in self._handles and seat not in self._subjects)) and not self._meant(first):
+        is_named = is_a_slug or (seat in self._handles and seat not in self._subjects)
+        if is_named and seat not in self._heard and not self._meant(first):
             seats.append(seat)
         for seat in sorted(set(seats) - self._heard):
             yield Uncounted(line.number, "named", line.text, seat)
@@ -128,14 +130,13 @@ class Ledger:
         pieces = HANDLE.split(line.text) if "@" in line.text else []
         for handle, after in zip(pieces[1::2], map(fold, pieces[2::2]), strict=True):
             seat = self._handles.seat(handle)
-            found = (re.search(self._side, after) or WITHDRAWAL.search(after)) if after else None
-            between = after[: found.start()] if found else ""
-            is_direct = words_of(between) <= LABEL | {"finalement", "voted", "scoring"}
-            is_direct &= not set(between) & set("·,.;)23456789") and seat not in EVERYONE
-            side = self._meant(found[0]) if found else None
-            is_news = found and (found.lastgroup or side not in (None, self._sides.get(seat)))
-            if is_news and is_direct and not (seat in FOUNDER_NAMES and pieces[0].strip()):
-                yield Uncounted(line.number, "no-voice", line.text, seat)
+            is_a_voter = seat not in EVERYONE and not (seat in FOUNDER_NAMES and pieces[0].strip())
+            if is_a_voter and after and (found := re.search(self._side, after) or WITHDRAWAL.search(after)):
+                between = after[: found.start()]
+                is_direct = words_of(between) <= _BEFORE_A_SIDE and set(between).isdisjoint("·,.;)23456789")
+                known = None, self._sides.get(seat)
+                if is_direct and (found.lastgroup or self._meant(found[0]) not in known):
+                    yield Uncounted(line.number, "no-voice", line.text, seat)
 
     def _tokens(self, line: Line) -> _Tokens:
         """But for those that cite the ballot of a voter who is named beside them."""
