@@ -25,7 +25,6 @@ _LEVEL_FIRST = re.compile(rf"{_LEVEL}(?: *[·—–] *| +-(?: +|$)| *(?:\n|$))")
 _SOURCE = re.compile(rf"(?P<author>[^·\n]{{1,60}}?) · (?={_LEVEL} *(?:·|$))")
 _ANY_SOURCE = re.compile(rf"{_SOURCE.pattern}|(?P<word>[^·\s]{{1,40}}) · ")
 _OLD_LEVEL = re.compile(rf"(?i:niveau) *: *{_LEVEL}\b(?: *[·—–-] *| *\.?$| +)")
-_COMPACT = str.maketrans("_", "-", "-:")
 
 
 @dataclass(eq=False, slots=True)
@@ -46,8 +45,12 @@ class Entry:
 
 
 def entry_name(document: Document, moment: Moment, author: str) -> str:
-    at = moment.at
-    when = at.isoformat("_", "seconds")[:19].translate(_COMPACT) if at else slug(moment.written)
+    if at := moment.at:  # Formatting a number is slow, so there are two and not six.
+        day, clock = (
+            at.year * 10_000 + at.month * 100 + at.day,
+            at.hour * 10_000 + at.minute * 100 + at.second,
+        )
+    when = f"{day:08}-{clock:06}" if at else slug(moment.written)
     return f"{document.family}_{when}{_signature(author.removeprefix('@'), document.pack)}"
 
 

@@ -2,14 +2,15 @@
 
 import io
 import pickle
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections import UserDict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields
 from datetime import tzinfo
 from functools import partial
 from itertools import product
 from operator import attrgetter
 from pathlib import PurePosixPath
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from ..layouts.kinds import STREAM_KINDS
 from ..layouts.layout import Place
@@ -121,27 +122,16 @@ def _by_arguments(kind: Any) -> Callable[[Any], Any]:
     return lambda instance: (kind, arguments(instance))
 
 
-class ByDocument(Mapping[Document, _Value]):
+class ByDocument(UserDict[Document, _Value]):
     """A mapping that makes each value when it is first asked for."""
 
     def __init__(self, documents: Iterable[Document], make: Callable[[Document], _Value]) -> None:
-        self._values: dict[Document, _Value | None] = dict.fromkeys(documents)
-        self._make = make
+        self.data, self._make = dict.fromkeys(documents, cast(_Value, None)), make
 
     def __getitem__(self, document: Document) -> _Value:
-        value = self._values[document]
-        if value is None:
-            value = self._values[document] = self._make(document)
-        return value
+        if self.data[document] is None:
+            self.data[document] = self._make(document)
+        return self.data[document]
 
     def get(self, document: Document, default: Any = None) -> Any:
-        return self[document] if document in self._values else default
-
-    def __contains__(self, document: object) -> bool:
-        return document in self._values
-
-    def __iter__(self) -> Iterator[Document]:
-        return iter(self._values)
-
-    def __len__(self) -> int:
-        return len(self._values)
+        return self[document] if document in self.data else default
