@@ -56,7 +56,7 @@ def _is_judged_alike(last: Build, new: Source) -> bool:
         for source in (survey.sources[new.path], new)
     )
     return (
-        new.body is not None
+        new.utf8 is not None
         and then == now
         and marks_of(new, warnings) == survey.inputs.files[new.path]
         and warnings == [each for each in survey.findings if each.path == new.path]

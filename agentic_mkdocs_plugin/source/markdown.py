@@ -260,17 +260,14 @@ def parse_appended(old: Source, parsed: Parsed, line: int, new: Source, dialect:
 
     `line` is where the last entry of `old` starts. All above it is taken from `parsed`.
     """
-    old_text, new_text = old.body or "", new.body or ""
-    old_tail = "\n".join(old_text.split("\n")[line - old.body_line :])
-    head = old_text[: len(old_text) - len(old_tail)]
-    tail = new_text[len(head) :]
-    if old.body_line != new.body_line or not new_text.startswith(head) or "]:" in head:
+    before, after = old.utf8 or b"", new.utf8 or b""
+    count = before.count(b"\n") + 1 - (line - old.body_line)
+    last_lines = before.rsplit(b"\n", count)[-count:]
+    head = before.removesuffix(b"\n".join(last_lines))
+    if old.body_line != new.body_line or not after.startswith(head + last_lines[0]) or b"]:" in head:
         return None
-    if not tail.startswith(old_tail.partition("\n")[0]) or not (
-        dialect.boundary and dialect.boundary.match(tail)
-    ):
-        return None
-    if _FAR_REACHING.search(old_tail + tail):
+    old_tail, tail = before[len(head) :].decode(), after[len(head) :].decode()
+    if not (dialect.boundary and dialect.boundary.match(tail)) or _FAR_REACHING.search(old_tail + tail):
         return None
     findings = [finding for finding in parsed.findings if finding.line < line]
     added = parse(tail, line, dialect, Report(new.path, findings))

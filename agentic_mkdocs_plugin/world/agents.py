@@ -328,7 +328,8 @@ def skill_name(skill: Document) -> str:
 
 class Skills:
     def __init__(self, documents: Iterable[Document]) -> None:
-        self.files = sorted(filter(_is_skill, documents), key=lambda skill: fold(skill_name(skill)))
+        named = (document for document in documents if document.folded_stem == "skill")
+        self.files = sorted(filter(_is_skill, named), key=lambda skill: fold(skill_name(skill)))
         names = ((slug(name), s) for s in self.files for name in (skill_name(s), s.folder.rpartition("/")[2]))
         self._by_name = grouped((name, skill) for name, skill in names if name)
 
@@ -371,5 +372,5 @@ def _is_held(skill: Document, identity: Document) -> bool:
 
 def _is_skill(document: Document) -> bool:
     """Squad's blank `skill.md` is none."""
-    is_named = document.stem == "SKILL" or (document.folded_stem == "skill" and "skills/" in document.path)
+    is_named = document.stem == "SKILL" or "skills/" in document.path
     return is_named and document.kind is Kind.DOCUMENT and not document.is_template

@@ -90,7 +90,7 @@ class Document:
         adds_time = self.kind is Kind.MAIL and named.day == date.day
         self.date = named if named.at and (adds_time or not date.at) else date
         is_settled = self.date.at and (place.is_in_our_format or self.date.has_time)
-        if not date.written and not is_settled and (in_the_text := _date_line(source.body or "", zone)).at:
+        if not date.written and not is_settled and (in_the_text := _date_line(source, zone)).at:
             self.date = in_the_text
         self.updated = read_time(source.fields.text("updated_at"), zone)
         self.changed = changed
@@ -260,8 +260,9 @@ def is_amendment(block: Node) -> bool:
     return block.kind == "heading" and bool(re.match(r"amend(?:\.|ement\b)", fold(one_line(block.children))))
 
 
-def _date_line(body: str, zone: tzinfo) -> Moment:
+def _date_line(source: Source, zone: tzinfo) -> Moment:
     """A `**Date:**` line above the first section or code block."""
+    body = (source.utf8 or b"")[:8000].decode(errors="ignore")
     found = _DATE_LINE.search(body, 0, 2000)
     is_near_the_top = found and not _PAST_THE_TOP.search(body, 1, found.start())
     return time_in_words(found[1], zone) if found and is_near_the_top else NEVER

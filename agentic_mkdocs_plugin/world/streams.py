@@ -34,7 +34,7 @@ from .handles import Handles
 
 _SIGNED_DATE = re.compile(r"\W{0,4}(?:\d\d?\W){0,2}(?:\d{4}|YYYY)\W[\d\WhTZ]{3,30}@\w")
 _BRACKETED_YEAR = re.compile(r"\[[^\]]{0,20}\b(?:20\d\d|YYYY|AAAA)\b")
-_GLUED_STAMP = re.compile(r" \[(?:(?<=[^\s`>]- \[)|(?<=[^\s`#]### \[))\d{4}-")
+_GLUED_STAMP = re.compile(rb" \[(?:(?<=[^\s`>]- \[)|(?<=[^\s`#]### \[))\d{4}-")
 """An entry that was appended to a file with no final line feed."""
 _GROUPING = ("heading", "rule")
 _D = TypeVar("_D")
@@ -136,10 +136,10 @@ def _stamped(
     """The entries and the other blocks of a stream with bracketed stamps, in order."""
     blocks = [node for node, _ in pieces]
     starts = [index for index, (_, is_start) in enumerate(pieces) if is_start]
-    body, first_line = document.source.body or "", document.source.body_line
+    body, first_line = document.source.utf8 or b"", document.source.body_line
     for glued in _GLUED_STAMP.finditer(body):
         message = "this stamp follows other text, so it starts no entry. Put it on a line of its own."
-        report("unstamped-heading", first_line + body.count("\n", 0, glued.start()), message)
+        report("unstamped-heading", first_line + body.count(b"\n", 0, glued.start()), message)
     yield from blocks[: starts[0]]
     for index, after in pairwise([*starts, len(pieces)]):
         start, following = blocks[index], blocks[index + 1 : after]

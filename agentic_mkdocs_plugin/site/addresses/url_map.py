@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, partial
-from itertools import chain, takewhile
+from itertools import chain, compress, takewhile
 from operator import attrgetter
 
 from ...grouping import grouped
@@ -271,9 +271,10 @@ def _agent_urls(agents: Iterable[Agent]) -> dict[Agent, str]:
 
 
 def _of_shared_names(given: Iterable[Entry]) -> dict[Entry, tuple[str, str]]:
-    counts = Counter(map(attrgetter("name"), entries := list(given)))
+    names = list(map(attrgetter("name"), entries := list(given)))
+    repeated = {name for name, count in Counter(names).items() if count > 1}
     # What the public gets comes first, so that a permalink is the same for both audiences.
-    shared = sorted((e for e in entries if counts[e.name] > 1), key=lambda entry: entry.document.withheld)
+    shared = sorted(compress(entries, map(repeated.__contains__, names)), key=attrgetter("document.withheld"))
     return dict(chain.from_iterable(map(_tell_apart, grouped((e.name, e) for e in shared).values())))
 
 
