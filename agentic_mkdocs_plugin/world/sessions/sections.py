@@ -102,6 +102,7 @@ class Splitter:
         self.sections = [Section(None)]
         self._guild, self._guild_level = "", 0
         self._topic = self._question = ""
+        self._has_voices = False
         pieces = [piece for block in blocks for piece in _pieces(block)]
         for piece, following in zip_longest(pieces, pieces[1:]):
             if piece.kind == "heading":
@@ -113,6 +114,7 @@ class Splitter:
         line, title = (heading.line, one_line(heading.children)) if heading else (0, "")
         section = Section(heading, line, title, level, self._guild, self._topic, self._question, speakers)
         self.sections.append(section)
+        self._has_voices |= bool(speakers)
         return section
 
     def _heading(self, heading: Node, following: Node | None) -> None:
@@ -133,7 +135,7 @@ class Splitter:
             return
         # Before any voice, "Verdict sur la lampe" is the session's subject.
         words = words_of(text)
-        is_verdict = bool(words & VERDICT) and (words <= VERDICT or any(s.speakers for s in self.sections))
+        is_verdict = bool(words & VERDICT) and (words <= VERDICT or self._has_voices)
         if level <= self._guild_level or (level < 3 and is_verdict):
             self._guild, self._guild_level = "", 0
         if guild := not is_verdict and guild_in_heading(text):
