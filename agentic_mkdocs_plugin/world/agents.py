@@ -13,7 +13,7 @@ from typing import NamedTuple
 from ..grouping import grouped
 from ..layouts.conventions import CLAUDE_CODE, SUBAGENTS
 from ..layouts.kinds import Kind
-from ..source.fields import Fields, Value, as_text
+from ..source.fields import Field, Fields, Value, as_text
 from ..source.names import fold, letters, natural_order, slug
 from ..source.tree import Node, Nodes, Row, columns_of, lines, one_line, plain, walk
 from .documents import AFTER_A_NAME, Document, labelled, slug_of
@@ -314,7 +314,7 @@ def _switches(value: Value) -> Iterator[tuple[str, bool]]:
             is_allowed = each.text("effect") not in _REFUSALS
             if is_allowed or each.text("resource") in ("", "*"):
                 yield each.text("action"), is_allowed
-        elif not isinstance(each, str | tuple):
+        elif isinstance(each, Field):
             rules = each.value if isinstance(each.value, Fields) else [each]
             if any(fold(as_text(rule.value)) not in _REFUSALS for rule in rules):
                 yield each.key, True
