@@ -73,7 +73,6 @@ class LiveSite:
         self._index = Index()
         self._index_files: dict[str, Callable[[], bytes]] | None = None
         self._chores_at, self._chores_epoch = 0.0, 0
-        self._is_checking = False
         self.epoch = 0
         self.refreshed = threading.Condition()
 
@@ -82,9 +81,13 @@ class LiveSite:
         return self._builder.url
 
     def build(self, build: Build | None = None) -> None:
+        is_new = not build or build is not self._build
         self._build = self._artifacts = self._index_files = None
         self._background = iter(())
-        gc.collect(0)  # Frees the last site, unless a full collection has moved it to an older generation.
+        if is_new:
+            gc.collect(
+                0
+            )  # Frees the last site, unless a full collection has moved it to an older generation.
         build, self._artifacts = self._builder.rebuild(
             lambda paths: self._watcher.watch([*paths, *self._also_watched]), self, build
         )
@@ -133,9 +136,9 @@ class LiveSite:
 
     def _end_the_checks(self, number: int, frame: FrameType | None) -> None:
         """They leave nothing half written for the next build. An import might, so it is not cut short."""
-        files = (each.f_code.co_filename for each, _ in traceback.walk_stack(frame))
-        if self._is_checking and self._changed and not any("importlib" in file for file in files):
-            self._is_checking = False
+        running = [each.f_code for each, _ in traceback.walk_stack(frame)]
+        is_importing = any("importlib" in code.co_filename for code in running)
+        if self._changed and Linter.run_one_step.__code__ in running and not is_importing:
             raise _Outdated
 
     def _refresh(self) -> None:
@@ -195,7 +198,7 @@ class LiveSite:
         for document in build.world.documents:
             pointers_in(build.world, [document])
             yield
-        while self._check(build.linter):
+        while build.linter.run_one_step():
             yield
         known, self._findings, context = self._findings, build.findings, artifacts.site.context
         report(set(build.findings).difference(known or ()), build.settings, stops=False)
@@ -203,13 +206,6 @@ class LiveSite:
             self._refresh()
         elif context.has_search:
             yield from self._indexing(artifacts)
-
-    def _check(self, linter: Linter) -> bool:
-        try:
-            self._is_checking = True
-            return linter.run_one_step()
-        finally:
-            self._is_checking = False
 
     def _indexing(self, artifacts: Artifacts) -> Iterator[None]:
         """The index is kept from one site to the next, so it may answer only after a whole update."""

@@ -8,10 +8,10 @@ from __future__ import annotations
 import math
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from datetime import tzinfo
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..findings import Finding, Report
 from ..layouts.kinds import Kind
@@ -56,21 +56,13 @@ AFTER_A_NAME = re.compile(r" [—–|-] .*| ?: .*| \(.*")
 _NO_NAME = re.compile(rf"\W*(?:{_FILE_WORDS}|(?:who|qui) (?:am|are|i|you|suis|je)\b.*)?\W*|.*[{{<].*", re.I)
 
 
-class Earlier(NamedTuple):
-    source: Source
-    parsed: Parsed
-    last_line: int
-    """Where its last entry starts."""
-    entries: Mapping[int, Any]
-    """All but the last, by line."""
-
-
 class Document:
     """Its Markdown is parsed when it is first asked for."""
 
     def __init__(self, source: Source, place: Place, withheld: bool, changed: Moment, zone: tzinfo) -> None:
         self.source = source
-        self.earlier: Earlier | None = None
+        self.earlier: Any = None
+        """The `Stream` of its former text. Where it has only grown, all but the last entry are reused."""
         self.path = source.path
         self.pack = place.pack
         self.fields = source.fields
@@ -120,8 +112,9 @@ class Document:
     @cached_property
     def parsed(self) -> Parsed:
         source, findings, dialect = self.source, list[Finding](), self.kind.dialect
-        if earlier := self.earlier:
-            if parsed := parse_appended(earlier.source, earlier.parsed, earlier.last_line, source, dialect):
+        if self.earlier:
+            old, last = self.earlier.document, self.earlier.entries[-1]
+            if parsed := parse_appended(old.source, old.parsed, last.line, source, dialect):
                 return parsed
             self.earlier = None
         blocks = parse(source.body or "", source.body_line, dialect, Report(self.path, findings))

@@ -54,8 +54,8 @@ class ParseCache:
     def _new(self, given: _Given, zone: tzinfo, old: Document | None) -> Document:
         new = Document(*given, zone)
         if old and new.kind in STREAM_KINDS and old.place == new.place and old.given_label == new.given_label:
-            stream, _ = self._values("reading").get(old, (None, None))
-            new.earlier = stream.to_continue() if stream else old.earlier
+            stream, _ = self._values("reading").get(old, (old.earlier, None))
+            new.earlier = stream if stream and stream.is_stamped else None
         return new
 
     def forget(self, documents: Iterable[Document]) -> None:

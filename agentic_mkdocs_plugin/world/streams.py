@@ -28,7 +28,7 @@ from ..source.tree import (
     trim,
     without_outer_rules,
 )
-from .documents import Document, Earlier, labelled
+from .documents import Document, labelled
 from .entries import Entry, read_entry, starts_entry
 from .handles import Handles
 
@@ -72,15 +72,6 @@ class Stream:
         prose = document.body[: log_start(document)] if document.kind is Kind.RELATIONAL else ()
         return [*prose, *self.preamble, *self.notes]
 
-    def to_continue(self) -> Earlier | None:
-        """What the file's next text reuses, if it has only grown."""
-        source, parsed, by_line = (
-            self.document.source,
-            self.document.parsed,
-            {e.line: e for e in self.entries},
-        )
-        return Earlier(source, parsed, by_line.popitem()[0], by_line) if self.is_stamped else None
-
 
 def newest_first(items: Iterable[_D]) -> list[_D]:
     """By their `moment`. Equal times keep their order."""
@@ -97,7 +88,7 @@ def log_start(document: Document) -> int:
 
 def read(document: Document, handles: Handles, settings: Settings, report: Report) -> Stream:
     blocks = document.body[log_start(document) if document.kind is Kind.RELATIONAL else 0 :]
-    unchanged = document.earlier.entries if document.earlier else {}
+    unchanged = {entry.line: entry for entry in document.earlier.entries[:-1]} if document.earlier else {}
     pieces = list(_pieces(blocks, unchanged, quotes_entries=document.kind is Kind.CHAT))
     zone = settings.entry_timezone
     if is_stamped := document.kind is not Kind.EVENT and any(starts for _, starts in pieces):
@@ -108,10 +99,8 @@ def read(document: Document, handles: Handles, settings: Settings, report: Repor
         named = next((word for word in document.stem.split("-") if handles.seat(word) in handles), "")
         parts = [replace(p, author=p.author or named, name="") if isinstance(p, Entry) else p for p in parts]
     document.earlier = None  # Else each version would keep the one before it in memory.
-    entries = [
-        Entry(document, e.line, e.moment, e.author, e.level, e.title, e.body, e.name)
-        for e in unchanged.values()
-    ]
+    kept = unchanged.values()
+    entries = [Entry(document, e.line, e.moment, e.author, e.level, e.title, e.body, e.name) for e in kept]
     entries += (part for part in parts if isinstance(part, Entry) and part.line not in unchanged)
     for entry in entries:
         if entry.moment.at is None:
