@@ -85,8 +85,9 @@ def _detail(news: News, world: World, language: Language) -> str:
     """A session's verdict is today's, so that no page gives another than the session's own."""
     if news.item == "session" and news.document and news.document in world.session_in:
         return language.outcome(world.session_in[news.document])
-    now = news.status or (news.source if news.former or not (news.document or news.protocol) else "")
-    return f"{news.former} → {now}" if news.former else now
+    if news.former:
+        return f"{news.former} → {news.source if news.change == 'moved' else news.status or '?'}"
+    return news.status or ("" if news.document or news.protocol else news.source)
 
 
 def destination(news: News, url_map: UrlMap) -> str:

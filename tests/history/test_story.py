@@ -147,6 +147,11 @@ def test_a_protocol_is_told_as_its_page_shows_it_however_long_the_register(repos
     ]
 
 
+def test_a_status_that_is_lost_is_not_told_as_a_move(repository):
+    repository.commit(1, {"PROTOCOLS.md": register("actif")}).commit(2, {"PROTOCOLS.md": "## P-001 — Lampe"})
+    assert "P-001 — Lampe (actif → ?)" in repository.changes(since="HEAD~")
+
+
 def test_one_letter_is_one_line_even_where_its_copies_come_apart(repository):
     def letter(name):
         return front("Vite.", subject=name, date=f'"2026-09-02 0{len(name)}:00:00"', to="b", **{"from": "a"})
