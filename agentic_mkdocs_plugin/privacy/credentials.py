@@ -107,11 +107,10 @@ _AFTER_A_LABEL = (
     r"(?![a-zé])(?:(?P<more>(?:_[a-z0-9]++| [\w'?.()-]++){0,4}?)[\\\"'*`]{0,3}"
     r"(?P<sign> *(?::=|=>|[:=|]|>(?=[^<>\s]+</))(?:\*\*|__)? *| (?:is|est)(?: ?:)? )| |(?=\W))"
 )
-_LABELS = [
-    (word, re.split(r"\[|\(|.\?", word)[0], word + _AFTER_A_LABEL)
-    for word in (*f"{_PASSWORD}|{_TOKEN}|key".split("|"), *_HINTS)
-]
-"""Each with the letters that it must start with."""
+_LABELS = (*f"{_PASSWORD}|{_TOKEN}|key".split("|"), *_HINTS)
+_STARTS = [re.split(r"\[|\(|.\?", word)[0] for word in _LABELS]
+_STEMS = [min((other for other in _STARTS if other in start), key=len) for start in _STARTS]
+"""For each label, letters that it must hold. Many share theirs."""
 _VALUE = re.compile(
     r"""(?:\*\*|\\)?(?:"([^"\\\n]+)\\?"|'([^'\n]+)'|`([^`\n]+)`|« ?([^»\n]+?) ?»|“([^”\n]+)”"""
     r"""|(?P<bare>[^\s`"'|]+?)(?=[.,;)]*(?:\*\*)?(?:[\s`"'|]|$)|&\w+=|</))"""
@@ -143,10 +142,11 @@ _HOME = (
     re.compile(r"/-(?:home|Users)-(\w+)"),  # As Claude Code names a project's folder.
 )
 _NO_ONES_HOME = re.compile(r"user(?:name)?|you(?:r\w*)?|me|name|nom|runner|shared|public", re.IGNORECASE)
-# It starts at the `@` or the `[at]`, so that a search skips ahead quickly.
-_EMAIL = re.compile(
-    r"[@\[(](?:(?<=\w@)(?<!\bgit@)(?<!noreply@)|at[\])] ?)(?P<host>(?:[\w-]++\.)+[^\W\d_]{2,}+)(?![\w-]|\.\w)"
-)
+# Each starts at the `@` or the `[at]`, so that a search skips ahead quickly.
+_EMAILS = [
+    re.compile(at + r"(?P<host>(?:[\w-]++\.)+[^\W\d_]{2,}+)(?![\w-]|\.\w)")
+    for at in (r"@(?:(?<=\w@)(?<!\bgit@)(?<!noreply@)|at[\])] ?)", r"\[at[\])] ?", r"\(at[\])] ?")
+]
 _MAILBOX = re.compile(r"[^\W_][\w.+%-]* ?\Z")
 _NO_ONES_HOST = re.compile(
     r"(?:.*\.)?(?:ex[ae]mple\.\w+|example|test|invalid|md|png|jpe?g|webp|svg|service)", re.IGNORECASE
@@ -211,8 +211,9 @@ def _is_to_mask(text: str, start: int, end: int) -> bool:
 def _after_labels(text: str) -> Iterator[Span]:
     """The vaguer a label, the more its value must look like a secret, as prose may follow it too."""
     lower = text.encode("latin-1", errors="replace").lower().decode("latin-1")  # Of the same length.
-    likely = ((word, _compiled(pattern)) for word, stem, pattern in _LABELS if stem in lower)
-    labels = ((word, label) for word, pattern in likely for label in pattern.finditer(lower))
+    present = {stem for stem in set(_STEMS) if stem in lower}
+    likely = (word for word, stem in zip(_LABELS, _STEMS, strict=True) if stem in present)
+    labels = ((word, label) for word in likely for label in _compiled(word + _AFTER_A_LABEL).finditer(lower))
     for word, label in labels:
         start, sign, more = label.start(), (label["sign"] or "").strip(" *_"), label["more"] or ""
         is_a_password = word in (*_PASSWORD.split("|"), "login") and not more.startswith("_")
@@ -254,7 +255,7 @@ def home_paths(text: str) -> list[Span]:
 
 def contact_details(text: str) -> list[Span]:
     found = [match.span() for pattern in (_PHONE, _IBAN) for match in pattern.finditer(text)]
-    for at in _EMAIL.finditer(text):
+    for at in (match for pattern in _EMAILS for match in pattern.finditer(text)):
         mailbox = _MAILBOX.search(text, max(0, at.start() - 64), at.start())
         # In `://user:password@host` it is a credential, which must stay in order to stop the build.
         is_in_a_url = re.search(r"://[^\s/]*\Z", text[max(0, at.start() - 300) : at.start()])

@@ -100,6 +100,7 @@ class _Builder:
     def __init__(self, text: str, first_line: int) -> None:
         self._events: Iterator[yaml.Event] = iter(_LOADER(text).get_event, None)
         self._first_line = first_line
+        self._clean: Callable[[str], str] = clean if "\\" in text else str  # An escape may write anything.
         self._anchors: dict[str | None, tuple[Value, int]] = {}
         self._size = 0
         self._size_limit = 2 * len(text) + MAX_ALIASED_SIZE
@@ -123,7 +124,7 @@ class _Builder:
         value: Value
         if isinstance(event, yaml.ScalarEvent):
             self._size += len(event.value)
-            value = clean(event.value)
+            value = self._clean(event.value)
         elif isinstance(event, yaml.SequenceStartEvent):
             value = tuple(self._value(item, depth + 1) for item in self._children())
         else:

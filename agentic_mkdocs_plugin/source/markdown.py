@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 from io import BytesIO
 from itertools import accumulate
 from operator import attrgetter
@@ -31,6 +32,9 @@ _CONTAINERS: dict[str, NodeKind] = {
 }  # fmt: skip
 _TO_FINISH = frozenset({"code_block", "html", "heading", "quote", "item", "image", "cell", "row"})
 _INDENTED = {"indented": "yes"}
+_SHORT = 24
+_shared_text = lru_cache(maxsize=2**12)(partial(Node, "text"))
+"""Most short texts are repeats, such as a voice's name. Nothing changes a text's node."""
 _LINE_FEED = ord("\n")
 _OWN_BLOCK = marks.OWN_BLOCK.encode()
 # Markup that may open or close something in another entry.
@@ -76,7 +80,8 @@ class _Builder:
         for event, span in events(self._text):
             action, detail = (event, None) if type(event) is str else event.popitem()
             if action == "Text" or action == "Html":
-                siblings.append(Node("text", as_written(detail)))
+                text = as_written(detail)
+                siblings.append(_shared_text(text) if len(text) < _SHORT else Node("text", text))
             elif action == "Start" and len(outer) < MAX_DEPTH:
                 name, detail = (detail, None) if type(detail) is str else detail.popitem()
                 kind, line = _CONTAINERS[name], first_line + bisect_right(line_ends, span["start"])
@@ -102,9 +107,7 @@ class _Builder:
                 siblings += self._raw(unmarked(detail))
             else:
                 siblings.append(self._leaf(action, detail, span["start"]))
-        if self._has_footnotes:
-            return with_footnotes_attached(siblings, lambda: self._lines_matching(boundary))
-        return siblings
+        return _with_footnotes(siblings, self._lines_matching(boundary)) if self._has_footnotes else siblings
 
     def _lines_matching(self, boundary: re.Pattern[str] | None) -> list[int]:
         lines = self._data.split(b"\n")
@@ -216,10 +219,10 @@ class _Builder:
         node.value = anchor
 
 
-def with_footnotes_attached(blocks: list[Node], find_boundaries: Callable[[], Sequence[int]]) -> list[Node]:
+def _with_footnotes(blocks: list[Node], boundaries: Sequence[int]) -> list[Node]:
     """Moves each footnote to its calls, so that it follows an entry to whatever page shows it.
 
-    `find_boundaries` gives the lines where voices or entries start, as each may reuse a label.
+    `boundaries` are the lines where voices or entries start, as each may reuse a label.
     """
     notes: defaultdict[str, list[Node]] = defaultdict(list)
     calls: defaultdict[str, list[RichNode]] = defaultdict(list)
@@ -229,7 +232,6 @@ def with_footnotes_attached(blocks: list[Node], find_boundaries: Callable[[], Se
     for node in walk([block for block in blocks if block.kind != "footnote"]):
         if node.kind == "footnote_call":
             calls[node.value.casefold()].append(cast(RichNode, node))
-    boundaries = find_boundaries() if any(len(same) > 1 for same in notes.values()) else ()
     for label, same in notes.items():
         _attach(calls[label], same, boundaries)
     moved = {call.footnote for same in calls.values() for call in same}

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import chain
 
 from ..findings import Report
@@ -68,7 +69,8 @@ def without_private_parts(text: str, first_line: int, dialect: Dialect, report: 
 
 def _has_a_label(line: re.Match[str]) -> bool:
     """A callout's type and its title may each be the label."""
-    return _is_private(re.sub(r"[\] ]", ": ", line["callout"] or "", count=1) or line[line.lastindex or 0])
+    label = line[line.lastindex or 0]
+    return _is_private(re.sub(r"[\] ]", ": ", label, count=1) if line["callout"] else label)
 
 
 def _is_marked(text: str) -> bool:
@@ -83,6 +85,7 @@ def _is_private_tag(tag: re.Match[bytes]) -> bool:
     return any(map(_is_private, labels))
 
 
+@lru_cache(maxsize=2**12)
 def _is_private(written: str) -> bool:
     """An agent may be named `@secret`."""
     label = _NO_PART_OF_A_LABEL.sub(":", written).replace("#", ":").strip(": ")

@@ -72,7 +72,7 @@ _STAYS_IN = re.compile(
 _SECRETS = "(?:secrets|passwords?|credentials|identifiants|mots? de passe|mdp)"
 _KEEPS_SECRETS = re.compile(rf"(?:{_PLAIN} )*{_SECRETS}(?: {_PLAIN})*")
 # Each of the three patterns above needs one of these, and nearly no text holds one.
-_SIGN = re.compile(rf" (?:{_PRIVATE}|{_OUTSIDE}|{_LEAVES}|{_SECRETS})\b|{_PUBLISH}")
+_SIGNS = (re.compile(rf" (?:{_PRIVATE}|{_OUTSIDE}|{_LEAVES}|{_SECRETS})\b"), re.compile(_PUBLISH))
 _PARTS = re.compile(r"\b\w++://\S+|\|.*\||[()\[\]{}|·•—–]|[:;!]|\.(?!\w)|\s[-/]\s|--")
 _INSERTED = re.compile(r",[^,.]*,")
 _QUOTATION = re.compile(r'(\b(?:\w+ ){3})["«“][^"»”]*["»”]')
@@ -101,7 +101,8 @@ def is_private_label(text: str) -> bool:
         text = _QUOTATION.sub(r"\1", text)
     if text.strip().startswith(_LOCKS) and not _WORD.search(text):
         return True
-    if not _INSERTED.search(text) and not _SIGN.search(f" {words_of(text)}"):
+    words = f" {words_of(text)}"
+    if not (_SIGNS[0].search(words) or _SIGNS[1].search(words) or _INSERTED.search(text)):
         return False
     # A shorter one is an item of a list.
     clauses = [clause for clause in text.split(",") if clause.split()[2:]]

@@ -25,12 +25,13 @@ _FLOW_SEPARATOR = re.compile(r"[{},]")
 _VALUE_END = re.compile(r"\s#.*|,$")
 _HEADING = re.compile(r"^#{1,6} ", re.MULTILINE)
 _BLOCK_THEN_TEXT = re.compile(r"\n(?:---|\+\+\+)\n(?:.*\n)+?(?:---|\+\+\+)\n\s*+[^\s`~.…]")
-_MARKUP = re.compile(r"</?[a-z][^<>]*>|<!--|-->|%%|`[^`]*`|\[[^\]]*\]\([^)]*\)|\[\[[^\]]*\]\]|\b\w++://\S+")
+_MARKUP = re.compile(r"</?[a-z][^<>]*>|<!--|-->|%%|`[^`]*`|\[[^\]]*\]\([^)]*\)|\[\[[^\]]*\]\]")
+_MARKUP_OR_URL = re.compile(rf"{_MARKUP.pattern}|\b\w++://\S+")
 _ITEM = re.compile(r"(?:[-*+]|\d+[.)]) |\|")
 _PAIR = re.compile(r"(?:[-*+] |\|)([^:|]+)[:|]([^|]*)")
 _SHORT_FIELD = re.compile(r"\w+(?: \w+)? ?::? \S")
 _STANDS_OUT = re.compile(r"[*_]\S.*[*_]|P\.?S\b.*|(?:\w+ ?: )?(?:#[\w/-]+,? *)+")
-_TAG = re.compile(r"(?<!\S)#([\w/-]+)")
+_TAG = re.compile(r"#(?<!\S#)([\w/-]+)")
 _DELIMITS = re.compile(r"<|%%|(?:> ?\[!|!!! ?|:::+ ?)(?P<callout>\w+)")
 # In a sentence, a pair such as `[privé]…[/privé]`, or a comment that goes on after its label.
 _ASIDE = re.compile(r"\[\w+\].*\[/\w+\]|(?:<!--|%%)[^:]*:(?: \S+){3}.*")
@@ -49,6 +50,9 @@ def stray_fields(body: str, first_line: int) -> Iterator[Field]:
     parts = (_INDENTED_TOO if _INDENTED_TOO.match(f"\n{text.lstrip()}") else _DELIMITER_LINE).split(text)
     for index, part in enumerate(parts):
         lines = part.split("\n")[1:]
+        start_line, first_line = first_line, first_line + len(lines) + 1
+        if not (reads_the_opening or any(lines[:1] + lines[-1:]) or all(map(_is_yaml, lines))):
+            continue  # Prose between two rules.
         read = {*_run(lines, range(len(lines)))} if index else set()
         # The opening is the first statement under the title, if there is one.
         statements = (n for n, line in enumerate(lines) if line and not line.startswith(("# ", "    ", "\t")))
@@ -58,8 +62,7 @@ def stray_fields(body: str, first_line: int) -> Iterator[Field]:
         if index < len(parts) - 1:
             is_whole = index and _is_a_block(lines)
             read.update(range(len(lines)) if is_whole else _run(lines, reversed(range(len(lines)))))
-        yield from _fields((first_line + each, lines[each]) for each in sorted(read))
-        first_line += len(lines) + 1
+        yield from _fields((start_line + each, lines[each]) for each in sorted(read))
 
 
 def _is_a_block(lines: Sequence[str]) -> bool:
@@ -148,7 +151,7 @@ def banners(body: str, first_line: int) -> Iterator[Field]:
         if (has_prose and not line) or titles > 1 or (titles and line[:2] == "##") or is_code:
             break
         said = _ASIDE.sub(" ", line) if line[:1].isalpha() else line
-        text = _tags_apart(_MARKUP.sub(" ", said)).strip(" >#")
+        text = _tags_apart((_MARKUP_OR_URL if "://" in said else _MARKUP).sub(" ", said)).strip(" >#")
         if pair := _PAIR.match(text):
             yield Field(pair[1].strip(" *_"), pair[2].strip(" *_"), number)
         elif text and not _ITEM.match(text):

@@ -11,8 +11,11 @@ _KEYED = re.compile(r"( *(?:- +)?)(^\w+(?: \w+){1,2}|\w[\w.-]*|\"[^\"]+\"|'[^']+
 _ITEM = re.compile(r"( *(?:- +)++)(.*)")
 _BLOCK_SCALAR = re.compile(r"[|>][-+\d]{0,2}(?: +#.*)?")
 _FINE_TEXT = r"\"[^\"\\\n]*\"|\w[^:#\n]*"
-_SURELY_FINE = re.compile(rf"{_FINE_TEXT}|\[[\w ,.-]*\]")
-_NEEDS_NOTHING = re.compile(rf"(?:\w+: (?:{_FINE_TEXT})\n)*+")
+_FINE_LIST = r'\[(?:[\w ,.-]*|"[\w .-]*"(?:, "[\w .-]*")*)\]'
+_SURELY_FINE = re.compile(f"{_FINE_TEXT}|{_FINE_LIST}")
+_NEEDS_NOTHING = re.compile(
+    rf"(?:(?:\w+: (?:{_FINE_TEXT})|(?!(?i:{'|'.join(_PROSE_KEYS)}):)\w+: {_FINE_LIST})\n)*+"
+)
 _LIST_ITEM = re.compile(r"(?:\"[^\"]*+\"|[^,])++")
 _ALIAS = re.compile(r"\*([\w-]+)")
 _DIALOGUE = re.compile(r"[ -]*(?:context|user|assistant|commentary|examples?):", re.IGNORECASE)

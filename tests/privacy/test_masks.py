@@ -2,7 +2,9 @@ import re
 
 import pytest
 
-from agentic_mkdocs_plugin.privacy.redaction import PUBLIC_FIELDS
+from agentic_mkdocs_plugin.layouts.layout import Layout
+from agentic_mkdocs_plugin.privacy.redaction import PUBLIC_FIELDS, public_sources
+from agentic_mkdocs_plugin.settings import Settings
 from agentic_mkdocs_plugin.source.sources import source_from
 
 from ..helpers import PROJECT, build, front, read_site, text_of, write
@@ -168,3 +170,11 @@ def test_front_matter_that_nests_too_deep_is_unreadable(block, depth):
         "a.md", (block.format("[" * depth + "]" * depth, dashes="- " * depth) + "\nx").encode()
     )
     assert not source.readable and "deeper than 100" in source.findings[0].message
+
+
+def test_a_text_that_loses_nothing_is_held_once():
+    texts = {"a.md": "Rien — à cacher", "b.md": "Voir /home/dupont/x"}
+    sources = [source_from(path, text.encode()) for path, text in texts.items()] * 201
+    public = public_sources(sources, list(map(Layout().place_of, sources)), Settings(), workers=2)
+    assert public[-2].utf8 is sources[0].utf8
+    assert (public[-1].body, public[-1].length) == ("Voir /home/████████/x", 21)

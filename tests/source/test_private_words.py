@@ -9,6 +9,7 @@ LABELS = [
     "ne pas publier avant accord du client", "Strictly confidential", "For internal use only", "SECRET plans",
     "Private notes about the client", "Not for publication", "usageInterne", "Private note to self",
     "cr-bureau-huis-clos", "grille-pas-pour-le-site", "Rien de ce dossier, même vieux, ne doit être publié",
+    "Ceci ne sort pas", "Pas pour le blog", "Nonpublié", "Passwords",
 ]  # fmt: skip
 OTHERS = [
     "private-keys", "Private methods in Python", "privacy-policy", "Le secret du phare", "personal-finance",
