@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, partial
-from itertools import chain, compress, takewhile
+from itertools import chain, combinations, compress, takewhile
 from operator import attrgetter
 
 from ...grouping import grouped
@@ -34,13 +34,15 @@ class Outline:
         self._blocks = document.whole
         self._headings: dict[str, Node] = {}
         self._targets: dict[str, Node] = {}
-        self._paths: list[tuple[list[str], Node]] = []
+        self._by_path: dict[tuple[str, ...], Node] = {}
         above: list[tuple[int, str]] = []
         for node in walk(self._blocks):
             if node.kind == "heading":
                 words = letters(one_line(node.children))
                 above = [*(each for each in above if each[0] < node.level), (node.level, words)]
-                self._paths.append(([name for _, name in above], node))
+                for size in range(1, len(above)):  # A path may skip levels.
+                    for parents in combinations([name for _, name in above[:-1]], size):
+                        self._by_path.setdefault((*parents, words), node)
                 for name in (words, letters(node.value)):
                     self._headings.setdefault(name or node.value, node)
                 self._targets |= {inner.target: node for inner in walk([node]) if inner.target}
@@ -50,10 +52,10 @@ class Outline:
     def find(self, fragment: str) -> Node | None:
         """`Two#Sub` is the heading `Sub` under `Two`."""
         name = fragment.removeprefix("user-content-")
-        path = [letters(part) for part in name.split("#")]
+        path = tuple(letters(part) for part in name.split("#"))
         return (
             self._targets.get(target_id(name.rpartition("#")[2]))
-            or next((node for whole, node in self._paths if len(path) > 1 and _skips(path, whole)), None)
+            or self._by_path.get(path)
             or self._headings.get(letters(name) or "section")
         )
 
@@ -248,12 +250,6 @@ class UrlMap:
     def _current_regard(self, document: Document) -> Regard | None:
         owner = self._world.owner_of.get(document) if document.kind in REGARD_KINDS else None
         return owner.current_regards.get(document) if owner else None
-
-
-def _skips(path: list[str], whole: list[str]) -> bool:
-    """Whether a path of headings is the whole one, less some of the levels above its last."""
-    above = iter(whole[:-1])
-    return path[-1] == whole[-1] and all(name in above for name in path[:-1])
 
 
 def _id_of(node: Node) -> str:
