@@ -180,6 +180,8 @@ class Build:
         if not found or (old := _committed(self.root / path)) is None:
             return found
         then, now = _lines(old), _lines(read_bytes(self.root / path))
+        if {None, *then.values()}.isdisjoint(now.get(finding.line) for finding in found):
+            return found  # Each is on a new line, so the old text need not be checked.
         if path in self.survey.sources:
             sources = _FixedSources({**self.survey.sources, path: source_from(path, old)})
             before = replace(self, cache=Caches(sources, parsed=self.cache.parsed), kept=Kept())
