@@ -9,7 +9,7 @@ from frontmatter.default_handlers import JSONHandler
 
 from ..findings import Report
 from .decoding import clean
-from .fields import MAX_DEPTH, Field, Fields, TooDeep, UnreadableYaml, Value, load_yaml
+from .fields import MAX_DEPTH, Field, Fields, TooDeep, UnreadableYaml, load_yaml
 from .yaml_repair import repair
 
 _OPENING = re.compile(r"\n*-{3,}\n")
@@ -80,30 +80,24 @@ def _split_json(text: str) -> Split:
 
 def _as_fields(mapping: dict[str, Any], written: str, depth: int = 0) -> Fields:
     """These parsers give no line, so a key takes the first line that holds it."""
-    fields = (
-        Field(_as_text(key), _as_value(value, written, depth), _line_of(key, written))
-        for key, value in mapping.items()
+
+    def read(value: object, depth: int) -> Any:
+        if depth > MAX_DEPTH:
+            raise TooDeep
+        if isinstance(value, dict):
+            return _as_fields(value, written, depth + 1)
+        if isinstance(value, list):
+            return tuple(read(item, depth + 1) for item in value)
+        text = str(value).lower() if isinstance(value, bool) else "" if value is None else str(value)
+        return clean(text.encode().decode())  # Refuses the lone surrogates that a JSON escape can write.
+
+    return Fields(
+        tuple(Field(read(k, depth), read(v, depth), _line_of(k, written)) for k, v in mapping.items())
     )
-    return Fields(tuple(fields))
 
 
 def _line_of(key: str, written: str) -> int:
     return written.count("\n", 0, max(written.find(key), 0)) + 1
-
-
-def _as_value(value: object, written: str, depth: int) -> Value:
-    if depth > MAX_DEPTH:
-        raise TooDeep
-    if isinstance(value, dict):
-        return _as_fields(value, written, depth + 1)
-    if isinstance(value, list):
-        return tuple(_as_value(item, written, depth + 1) for item in value)
-    return str(value).lower() if isinstance(value, bool) else "" if value is None else _as_text(value)
-
-
-def _as_text(value: object) -> str:
-    """Encoding refuses the lone surrogates that a JSON escape can write."""
-    return clean(str(value).encode().decode())
 
 
 def _split_yaml(text: str, report: Report) -> Split:
