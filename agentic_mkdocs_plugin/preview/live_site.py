@@ -23,6 +23,7 @@ from ..findings import Finding, UserError
 from ..site.references import pointers_in
 from ..site.search.files import FOLDER as SEARCH_FOLDER
 from ..site.search.index import Index
+from ..workers import collect_everything
 from .update import has_missed_a_change, next_build
 from .watching import Watcher
 
@@ -73,6 +74,7 @@ class LiveSite:
         self._index = Index()
         self._index_files: dict[str, Callable[[], bytes]] | None = None
         self._chores_at, self._chores_epoch = 0.0, 0
+        self._has_garbage = False
         self.epoch = 0
         self.refreshed = threading.Condition()
 
@@ -81,13 +83,8 @@ class LiveSite:
         return self._builder.url
 
     def build(self, build: Build | None = None) -> None:
-        is_new = not build or build is not self._build
         self._build = self._artifacts = self._index_files = None
-        self._background = iter(())
-        if is_new:
-            gc.collect(
-                0
-            )  # Frees the last site, unless a full collection has moved it to an older generation.
+        self._background, self._has_garbage = iter(()), True
         build, self._artifacts = self._builder.rebuild(
             lambda paths: self._watcher.watch([*paths, *self._also_watched]), self, build
         )
@@ -217,5 +214,9 @@ class LiveSite:
             self._chores_epoch = self.epoch
             if self._build and self._build.kept.survey and has_missed_a_change(self._build):
                 self._note_change([_ANYTHING])
-            gc.collect()
+            collect_everything()
+            gc.freeze()
             self._chores_at = start + max((time.monotonic() - start) / _CHORE_SHARE, _CHORE_PAUSE_SECONDS)
+        elif self._has_garbage:
+            gc.collect()  # It frees the last site, and is quick, as all that is older is frozen.
+        self._has_garbage = False
