@@ -36,7 +36,7 @@ _ANYTHING = ""
 _Answer = tuple[bytes | None, int]
 """The bytes of a file, and the number of the build that made them."""
 _WAKE = getattr(signal, "SIGURG", signal.SIGABRT)
-"""Never sent: it only names the handler that the main thread runs when a file changes."""
+"""Never sent: it only names the handler that a change runs in the main thread. Windows lacks SIGURG."""
 
 
 class _Outdated(BaseException):
@@ -84,7 +84,10 @@ class LiveSite:
 
     def build(self, build: Build | None = None) -> None:
         self._build = self._artifacts = self._index_files = None
-        self._background, self._has_garbage = iter(()), True
+        self._background = iter(())
+        if self._has_garbage:  # Changes have left no idle moment.
+            gc.collect()
+        self._has_garbage = True
         build, self._artifacts = self._builder.rebuild(
             lambda paths: self._watcher.watch([*paths, *self._also_watched]), self, build
         )

@@ -43,11 +43,9 @@ class ParseCache:
             self._zones, self._documents, self._kept = (zone, entry_zone), {}, {}
         left, self._documents = self._documents, {}
         for given in wanted:
-            path = given[0].path
-            old_given, old = left.get(path, (None, None))
-            self._documents[path] = (
-                left.pop(path) if given == old_given else (given, self._new(given, zone, old))
-            )
+            old_given, old = left.get(path := given[0].path, (None, None))
+            is_same = given == old_given
+            self._documents[path] = left.pop(path) if is_same else (given, self._new(given, zone, old))
         self.forget(old for _, old in left.values())
         return [document for _, document in self._documents.values()]
 
@@ -82,7 +80,7 @@ class ParseCache:
         make: Callable[[Document], _Value],
         given: object = None,
     ) -> list[_Value]:
-        """As `get`, and five times as quick where nearly all are kept."""
+        """As `get`, but quicker where nearly all are kept."""
         values = self._values(name, given)
         return [values[d] if d in values else self.get(d, name, given, partial(make, d)) for d in documents]
 

@@ -1,6 +1,14 @@
-"""A save does not wait for the checks of the world that it makes out of date."""
+"""A save waits neither for the checks of the world that it makes out of date, nor for its garbage."""
 
-from ..helpers import CONFIG, eventually, fetch, serving, write
+import gc
+import weakref
+from contextlib import closing
+
+from agentic_mkdocs_plugin.host.preview import PreviewBuilder
+from agentic_mkdocs_plugin.host.project import Project
+from agentic_mkdocs_plugin.preview.live_site import LiveSite
+
+from ..helpers import CONFIG, eventually, fetch, free_port, serving, write
 
 ENDLESS_CHECKS = """
 import time
@@ -30,3 +38,18 @@ def test_a_save_ends_a_step_of_the_checks(tmp_path, monkeypatch):
             (tmp_path / "checking").unlink()
             write(tmp_path, {"world/a.md": text})
             eventually(lambda: text in fetch(f"{url}files/a/"))  # noqa: B023
+
+
+def test_changes_that_leave_no_idle_moment_pile_up_no_worlds(tmp_path):
+    write(tmp_path, {"world/a.md": "Un", "scratch/.keep": ""})
+    builder = PreviewBuilder(Project(tmp_path / "world"), tmp_path / "scratch", f"127.0.0.1:{free_port()}")
+    worlds = weakref.WeakSet()
+    gc.disable()
+    try:
+        with closing(LiveSite(builder)) as live:
+            for _ in range(5):
+                live.build()
+                worlds.add(live._build.world)
+            assert len(worlds) <= 2
+    finally:
+        gc.enable()
