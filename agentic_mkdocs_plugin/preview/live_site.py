@@ -11,6 +11,7 @@ import traceback
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
+from contextlib import suppress
 from pathlib import Path
 from types import FrameType
 from typing import Protocol
@@ -31,6 +32,8 @@ _REST_SECONDS = 0.1
 """After a change, requests are likely, so background tasks wait."""
 _CHORE_SHARE, _CHORE_PAUSE_SECONDS = 0.05, 2
 """A full garbage collection or survey is slow in a large world, so it gets only a share of the time."""
+_LARGE_FILE_BYTES, _WRITING_SECONDS = 10**6, 0.03
+"""The save of a file that is large, or still empty, sends more events. Each would cause a build."""
 _ANYTHING = ""
 """Stands for the path of a change that no event names."""
 _Answer = tuple[bytes | None, int]
@@ -87,6 +90,7 @@ class LiveSite:
         self._background = iter(())
         if self._has_garbage:  # Changes have left no idle moment.
             gc.collect()
+            gc.freeze()
         self._has_garbage = True
         build, self._artifacts = self._builder.rebuild(
             lambda paths: self._watcher.watch([*paths, *self._also_watched]), self, build
@@ -142,6 +146,9 @@ class LiveSite:
             raise _Outdated
 
     def _refresh(self) -> None:
+        with suppress(OSError):
+            if not all(0 < os.path.getsize(path) < _LARGE_FILE_BYTES for path in self._changed.copy()):
+                time.sleep(_WRITING_SECONDS)
         changed = {self._changed.popleft() for _ in range(len(self._changed))}
         known, self._problem = self._problem, ""
         try:

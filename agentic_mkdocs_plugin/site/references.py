@@ -149,11 +149,9 @@ class References:
     @cached_property
     def _pointers_to(self) -> dict[Subject | None, list[tuple[Pointer, list[int]]]]:
         """Each with the numbers of the citers that hold it. A mention leads to one place from any file."""
-        holders, found = defaultdict(list), defaultdict(list)
-        for number, (_, _, citing) in enumerate(self._citers):
-            for pointer in citing.passages:
-                holders[pointer].append(number)
-        for pointer, numbers in holders.items():
+        held, found = [citing.passages for _, _, citing in self._citers], defaultdict(list)
+        pairs = ((pointer, number) for number, pointers in enumerate(held) for pointer in pointers)
+        for pointer, numbers in self._world.cache.get(None, "holders", held, partial(grouped, pairs)).items():
             for some in [numbers] if isinstance(pointer, str) else ([number] for number in numbers):
                 found[self._subject(pointer, self._citers[some[0]][1])].append((pointer, some))
         return found
