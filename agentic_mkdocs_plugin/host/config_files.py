@@ -182,6 +182,8 @@ def _check_as_written(file: Path) -> dict[str, int]:
         if is_again and name != "<<":
             raise UserError(f"{where} is given again, and only one would count. Join the two.")
         given.add((mapping, name))
+        if name == "INHERIT" and value.tag.endswith(":str") and not (file.parent / value.value).is_file():
+            raise UserError(f"{where} {value.value} is missing, so what is private is unknown. Restore it.")
         is_near = parent in ("", "plugins") and (name in ("explicit", "kinds") or "agentic" in name.lower())
         if (is_near or name in _ONLY_OURS) and id(key) not in ours and value not in own:
             raise UserError(f"{where} would be ignored here. Our options go under `plugins:`, `- agentic:`.")

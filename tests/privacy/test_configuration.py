@@ -47,8 +47,15 @@ def test_two_configurations_that_hide_different_things_are_refused(tmp_path):
     assert "`-f properdocs.yml`" in run("agentic-site", "audit", cwd=tmp_path).stderr
 
 
-def test_a_configuration_that_inherits_a_broken_one_is_not_passed_over(tmp_path):
-    write(tmp_path, {**WORLD, "mkdocs.yml": f"INHERIT: base.yml\n{CONFIG}", "base.yml": "theme: ["})
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"mkdocs.yml": f"INHERIT: base.yml\n{CONFIG}", "base.yml": "theme: ["},
+        {"mkdocs.yml": "INHERIT: base.yml"},
+    ],
+)
+def test_a_configuration_that_inherits_a_broken_or_missing_one_is_not_passed_over(tmp_path, files):
+    write(tmp_path, WORLD | files)
     refused = run("agentic-site", "build", "-o", "out", cwd=tmp_path)
     assert (refused.returncode, "base.yml" in refused.stderr, (tmp_path / "out").exists()) == (1, True, False)
 

@@ -211,6 +211,7 @@ YES, NO = round_of("pour", "pour", "contre"), round_of("contre", "contre", "cont
         (f"{YES}## Et la forge ?\n{round_of('pour')}", False),
         (f"{YES}{NO}", False),
         (f"{YES}## Addendum\n@b retire son vote.", False),
+        (f"{YES}## Addendum\n@b retire son vote, qui était pour.", False),
         (f"{YES}## Verdict\n**Erratum :** @b a finalement voté contre.", False),
         (f"{YES}### @b\nJe me rallie à @c.", False),
         (f"{YES}<details><summary>@d</summary>\n\nscoring:contre\n\n</details>", False),

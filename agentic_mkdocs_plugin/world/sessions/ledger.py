@@ -131,12 +131,13 @@ class Ledger:
         for handle, after in zip(pieces[1::2], map(fold, pieces[2::2]), strict=True):
             seat = self._handles.seat(handle)
             is_a_voter = seat not in EVERYONE and not (seat in FOUNDER_NAMES and pieces[0].strip())
-            if is_a_voter and after and (found := re.search(self._side, after) or WITHDRAWAL.search(after)):
-                between = after[: found.start()]
+            signs = (re.search(self._side, after), WITHDRAWAL.search(after)) if is_a_voter and after else ()
+            for found in filter(None, signs):
+                between, known = after[: found.start()], (None, self._sides.get(seat))
                 is_direct = words_of(between) <= _BEFORE_A_SIDE and set(between).isdisjoint("·,.;)23456789")
-                known = None, self._sides.get(seat)
                 if is_direct and (found.lastgroup or self._meant(found[0]) not in known):
                     yield Uncounted(line.number, "no-voice", line.text, seat)
+                    break
 
     def _tokens(self, line: Line) -> _Tokens:
         """But for those that cite the ballot of a voter who is named beside them."""
