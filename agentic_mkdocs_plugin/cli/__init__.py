@@ -1,6 +1,5 @@
 """The `agentic-site` command. A command imports what it needs when it runs, so that `--help` is quick."""
 
-import gc
 import os
 import sys
 from collections.abc import Iterator
@@ -51,7 +50,6 @@ def main(context: click.Context) -> None:
     agentic-site audit my-world
     agentic-site build my-world -o site
     """
-    gc.set_threshold(20_000)  # At the usual 700, collections are a twelfth of the time of the imports.
     if os.environ.get("NO_COLOR"):
         context.color = False
     if os.environ.get("SOURCE_DATE_EPOCH") == "":  # It means "unset", but MkDocs fails on it.

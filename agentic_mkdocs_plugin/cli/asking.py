@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING
 import click
 
 from ..findings import Finding, finding_as_text
-from ..workers import without_full_collections
 from .options import audience_option, format_option, is_verbose, print_as, reads_a_world
 
 if TYPE_CHECKING:
@@ -49,7 +48,7 @@ def search(
 
     if kind and kind not in KINDS:
         raise click.BadParameter(f"choose from {', '.join(KINDS)}.", param_hint="--kind")
-    with without_full_collections(), project.asked() as (context, records, workers):
+    with project.asked() as (context, records, workers):
         seat, day = agent and context.world.handles.seat(agent), since.date().isoformat() if since else ""
 
         def keeps(text: "Text", passage: "Passage") -> bool:
@@ -74,7 +73,7 @@ def attention(project: "Project", agent: str | None, form: str) -> None:
     """
     from ..site.attention import Attention
 
-    with without_full_collections(), project.asked() as (context, _, _):
+    with project.asked() as (context, _, _):
         waiting = Attention(context)
         groups = waiting.groups_for(context.world.handles.seat(agent)) if agent else waiting.groups()
     keys = ("source", "line", "label", "detail")
@@ -120,12 +119,10 @@ def hook(project: "Project") -> None:
         # The event's folder follows each `cd` of the agent, and a work tree is a world of its own.
         configured = (folder for folder in file.absolute().parents if configs_in(folder))
         project = replace(project, world=next(configured, Path(os.environ.get("CLAUDE_PROJECT_DIR") or here)))
-    with without_full_collections():
-        try:
-            build = project.read("private", only=[file])
-        except OutsideTheWorld:
-            return
-        slips = build.gained(_is_a_slip)
+    try:
+        slips = project.read("private", only=[file]).gained(_is_a_slip)
+    except OutsideTheWorld:
+        return
     for slip in slips[:_SLIPS_TOLD]:
         click.echo(finding_as_text(slip), err=True)
     if len(slips) > _SLIPS_TOLD:

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 import click
 
 from ..findings import UserError, findings_as_annotations, findings_as_data, findings_as_text
-from ..workers import without_full_collections
 from .options import PATH, format_option, is_verbose, print_as, print_json, print_lines, reads_a_world
 
 if TYPE_CHECKING:
@@ -97,8 +96,7 @@ def _checked(project: "Project", only: Sequence[Path] = ()) -> "Build":
     """All that is in a world, whatever audience the configuration names."""
     from ..build.reporting import announce
 
-    with without_full_collections():
-        build = project.read("private", in_parallel=True, only=only)
-        build.linter.run(build.workers)
+    build = project.read("private", in_parallel=True, only=only)
+    build.linter.run(build.workers)
     announce(build.root, build.survey.layout)
     return build

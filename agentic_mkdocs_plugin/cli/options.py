@@ -54,8 +54,8 @@ def reads_a_world(command: Callable[..., None]) -> Callable[..., None]:
         with without_full_collections():
             from ..host.project import Project
 
-        own = {field.name: options.pop(field.name) for field in fields(Project) if field.name in options}
-        command(Project(**own), **options)
+            own = {each.name: options.pop(each.name) for each in fields(Project) if each.name in options}
+            command(Project(**own), **options)
 
     return with_project
 

@@ -29,15 +29,13 @@ _FORMULA_FENCE = f"{FORMULA}{'`' * 7}{FORMULA}"
 _BULLET = "- \ufdd1"
 _ESCAPE = "\ufde2\\"
 _MASKS = {"_": "\ufdd3", "*": "\ufdd4", "`": "\ufde3", "|": "\ufde4"}
-_UNMARK = str.maketrans(
-    {mask: sign for sign, mask in _MASKS.items()}
-    | dict.fromkeys((PLAIN, FORMULA, _BULLET[-1], _ESCAPE[0], CODE, BOLD, END))
-)
 _ANY_MARK = re.compile("[\ufdd0-\ufdec]")
 UTF8_START = b"\xef\xb7"
 """Of every mark, and far quicker to look for than a pattern."""
 OWN_BLOCK = "###### \ufdd1"
 """Makes its line a block, which the tree holds as a paragraph, or not at all where it is empty."""
+_ADDED = OWN_BLOCK, _BULLET, _ESCAPE, _FORMULA_FENCE, PLAIN, FORMULA, _BULLET[-1], _ESCAPE[0], CODE, BOLD, END
+_UNMARK = dict.fromkeys(_ADDED, "") | {mask: sign for sign, mask in _MASKS.items()}
 ENDS_A_LIST = ("", f"[{PLAIN}]: #")
 """Lines that show nothing: a link definition."""
 
@@ -75,11 +73,9 @@ _QUOTING = re.compile(r"\n[ \t>]*+")
 
 
 def unmarked(text: str) -> str:
-    if not _ANY_MARK.search(text):
-        return text
-    for added in (OWN_BLOCK, _BULLET, _ESCAPE, _FORMULA_FENCE):
-        text = text.replace(added, "")
-    return text.translate(_UNMARK)
+    for marked, written in _UNMARK.items() if _ANY_MARK.search(text) else ():
+        text = text.replace(marked, written)
+    return text
 
 
 def keep_formulas(text: str, boundary: re.Pattern[str] | None) -> str:

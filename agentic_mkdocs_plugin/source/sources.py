@@ -105,21 +105,9 @@ def source_from(path: str, data: bytes) -> Source:
     elif "\ufffd" in text:
         line = text.count("\n", 0, text.index("\ufffd")) + 1
         report("damaged-text", line, "a character here is cut or in no known encoding. Retype it.")
-    fields, body, line, readable, is_yaml = split_front_matter(
-        text, report, is_toml_agent=is_toml_agent(path)
-    )
-    return Source(
-        path,
-        fields,
-        body.encode(),
-        len(body),
-        line,
-        readable,
-        is_yaml,
-        tuple(findings),
-        bool(garbled),
-        spaces,
-    )
+    split = split_front_matter(text, report, is_toml_agent=is_toml_agent(path))
+    fields, body = split[:2]
+    return Source(path, fields, body.encode(), len(body), *split[2:], tuple(findings), bool(garbled), spaces)
 
 
 def _unreadable(path: str, *findings: Finding) -> Source:

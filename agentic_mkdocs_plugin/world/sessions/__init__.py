@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection
-from functools import partial
 
 from ...findings import Report
 from ...settings import Settings
@@ -142,12 +141,8 @@ class _Reader:
         session.cautions = [caution for caution, applies in found.items() if applies]
         session.uncounted = sorted({entry.line: entry for entry in reversed(entries)}.values())
         if set(session.cautions) <= {"unread", "lookalike-options"}:
-            announced, doubts = self._document.fields.text("participants"), list(unknown.values())
-            written = Comparison(
-                verdict, options, self._handles, self._voices, announced, doubts, session.certain
-            )
+            written = Comparison(verdict, options, self._handles, self._voices, session, [*unknown.values()])
             written.read(self._written_verdict())
-            session.claims, session.is_partly_checked = written.claims, written.is_partial
 
     def _written_verdict(self) -> list[Line]:
         """What follows the last voice: under a heading, or else after a rule."""
@@ -201,10 +196,8 @@ class _Reader:
         numbers = {line.number for line in ballot.lines if ballot.ranks}
         remark = _with_badges(_remark(section, ballot.score), numbers)
         body = _with_badges(without_outer_rules(section.blocks), numbers)
-        voice = partial(Voice, heading, section.guild, remark, body, ballot.score, ballot.ranks)
-        voices = [
-            voice(handle, seat, self._standing(section, seat)) for seat, handle in section.seats.items()
-        ]
+        shared = heading, section.guild, remark, body, ballot.score, ballot.ranks
+        voices = [Voice(*shared, h, seat, self._standing(section, seat)) for seat, h in section.seats.items()]
         voices[0].partners = tuple(voices[1:])
         return voices[0]
 

@@ -9,10 +9,10 @@ from itertools import islice, takewhile, zip_longest
 from typing import NamedTuple
 
 from ...grouping import grouped
-from ...source.marks import BOLD, CODE, END
+from ...source.marks import BOLD, CODE, END, unmarked
 from ...source.names import caseless, fold, letters
 from ...verdicts import SCORES
-from .model import Line, Rank, unmarked
+from .model import Line, Rank
 from .words import BALLOT, BLANKS, CONNECTORS, DENIALS, LABEL, TIES, words_of
 
 _SCORE = "|".join(SCORES)
@@ -84,8 +84,7 @@ def read_score(lines: Sequence[Line]) -> Ballot:
 def ranks_in(marked: str) -> Sequence[Token]:
     """`#1 a`, `#1 a #2 b`, **#1 : a**, #1 `a`, 🥇 a. `#1 ticket #42` is one rank."""
     found: list[Token] = []
-    has_a_sign = any(sign in marked for sign in f"#{_MEDALS}")
-    marks = list(islice(_RANK.finditer(marked), _MOST_RANKS)) if has_a_sign else []
+    marks = list(islice(_RANK.finditer(marked), _MOST_RANKS))
     numbers = {mark: int(mark[1]) if mark[1] else _MEDALS.index(mark[2]) + 1 for mark in marks}
     for mark, following in zip_longest(marks, marks[1:]):
         if found and mark.start() < found[-1].end:

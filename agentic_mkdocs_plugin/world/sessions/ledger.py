@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from ...source.marks import BOLD
+from ...source.marks import BOLD, unmarked
 from ...source.names import fold
 from ...verdicts import NO_SIDE, SCORES
 from ..handles import FOUNDER_NAMES, HANDLE, Handles
 from .ballots import CLAUSE_END, SCORING, SENTENCE_END, Options, ranks_in
-from .model import Line, Uncounted, unmarked
+from .model import Line, Uncounted
 from .sections import Section, last_votes
 from .words import EVERYONE, FRAME, LABEL, PROXY, QUESTION, ROUND, SCORE_NAMES, WITHDRAWAL, WORD, words_of
 

@@ -1,11 +1,11 @@
 """A session as it was read."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from ...source.marks import BOLD, CODE, END
+from ...source.marks import BOLD, END, unmarked
 from ...source.times import Moment
 from ...source.tree import Node, Nodes
 from ...verdicts import Verdict
@@ -17,10 +17,6 @@ Caution = Literal[
     "private-part",
 ]  # fmt: skip
 Reason = Literal["superseded", "invalid", "unread", "leftover", "withdrawn", "cited", "no-voice", "named"]
-
-
-def unmarked(marked: str) -> str:
-    return marked.replace(CODE, "").replace(BOLD, "").replace(END, "")
 
 
 @dataclass(eq=False)
@@ -113,7 +109,7 @@ class Session:
     """Why the verdict is to be checked."""
     lookalikes: Sequence[tuple[str, str]] = ()
     """Pairs of options that may be one, where that could change the result."""
-    claims: Sequence[Claim] = ()
+    claims: list[Claim] = field(default_factory=list)
     is_partly_checked: bool = False
     """Whether the written verdict has a figure that was not compared."""
 

@@ -7,22 +7,21 @@ from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
-from ...source.marks import BOLD, CODE, END
+from ...source.marks import BOLD, CODE, END, unmarked
 from ...source.names import fold, letters
 from ...source.tree import Node, Nodes, RichNode, lines, one_line, plain, without_outer_rules
 from ..guilds import guild_in_heading
 from ..handles import HANDLE, NAME_PATTERN
 from .ballots import Ballot
-from .model import Line, unmarked
+from .model import Line
 from .words import EVERYONE, LABEL, QUESTION, ROUND, VERDICT, words_of
 
 BOLD_LEVEL = 7
 """The level of a bold line that stands for a heading."""
 _CONTAINERS = re.compile(r"(?:[ \t>]|[-*+][ \t]|(\d{1,9})[.)][ \t])*")
 _HANDLES = re.compile(rf"(?<![\w@])@{NAME_PATTERN}(?:[\s,&+/·]++(?:(?:et|and) )?@{NAME_PATTERN})*+")
-_TOKEN = r"(?i:\bscoring\b|#\s?\d|🥇)"
-_BALLOT = re.compile(_TOKEN)
-_ONLY_A_BALLOT = re.compile(rf"(?:[^\w(#🥇]|\((?!scoring)[^()]*\))*+(?:$|\(?(?i:vote\W*+)?{_TOKEN})")
+_BALLOT = re.compile(r"(?i:\bscoring\b|#\s?\d|🥇)")
+_ONLY_A_BALLOT = re.compile(rf"(?:[^\w(#🥇]|\((?!scoring)[^()]*\))*+(?:$|\(?(?i:vote\W*+)?{_BALLOT.pattern})")
 _NAME_BEFORE = re.compile(
     r"(?!.*(?:\b(?:re|repon\w+|repl\w+|objection|question|note|a|to|pour|contre|avec|cc|guilde?|verdict)\b|→|->))"
     r"(?:\S+ ){0,6}\S*[(\[—–:·,|/-] ?"

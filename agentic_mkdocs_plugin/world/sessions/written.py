@@ -8,13 +8,13 @@ R rejected, W wins, T a tie, E unanimity, V "verdict", w any other word; `:` ope
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from ...source.names import fold
 from ...verdicts import BinaryVerdict, Verdict
 from ..handles import HANDLE, NAME_PATTERN, Handles
 from .ballots import SENTENCE_END, Options
-from .model import Claim, Line
+from .model import Claim, Line, Session
 from .sections import Section
 from .words import ANOTHER_COUNT, DENIALS, HEDGES, NUMBERS, PLAIN, SCORE_NAMES, SYMBOLS, UNITS, WORD, words_of
 
@@ -41,22 +41,20 @@ class Comparison:
     options: Options | None
     handles: Handles
     voices: Sequence[Section]
-    participants: str
+    session: Session
     unknown: Sequence[str]
     """For each unknown ballot, the side that it was counted for."""
-    is_certain: bool
-    claims: list[Claim] = field(default_factory=list)
-    is_partial: bool = False
 
     def read(self, lines: Sequence[Line]) -> None:
+        """Gives the session its claims."""
         self._sizes = Counter({side: len(voters) for side, voters in self.verdict.voters.items()})
         self._expressed = self._sizes.total() - self._sizes["abstention"]
         speakers = {seat for voice in self.voices for seat in voice.seats}
-        announced = map(int, re.findall(r"\A\d{1,9}\Z", self.participants))
+        announced = map(int, re.findall(r"\A\d{1,9}\Z", self.session.document.fields.text("participants")))
         self._totals = {self.verdict.ballots, self._expressed, len(speakers), *announced}
         self._guilds = Counter(fold(voice.guild) for voice in self.voices if voice.guild)
         sides = self.options.pattern if self.options else rf"\b(?:{'|'.join(SCORE_NAMES)})\b"
-        self._tokens = _TOKENS % sides
+        self._tokens = re.compile(_TOKENS % sides)
         self._rows = Counter(tuple(line.cells[:1]) for line in lines if line.cells)
         figures, sums = [], Counter[object]()
         for line, text, context, tally in self._statements(lines):
@@ -72,8 +70,8 @@ class Comparison:
 
     def _add(self, claim: Claim, is_sure: object) -> None:
         """A difference is an alarm only where the text can mean nothing else."""
-        self.claims += [claim] if claim.holds or is_sure else []
-        self.is_partial |= not (claim.holds or is_sure)
+        self.session.claims += [claim] if claim.holds or is_sure else []
+        self.session.is_partly_checked |= not (claim.holds or is_sure)
 
     def _statements(self, lines: Sequence[Line]) -> Iterator[tuple[Line, str, str, object]]:
         """Each sentence or cell, with the words above it, and a key for the tally that it is a part of."""
@@ -118,9 +116,7 @@ class Comparison:
     def _read(self, line: Line, text: str, context: str) -> Iterator[tuple[Claim, int, str]]:
         """Each figure, with its number and the words that lead to it."""
         folded = _NOT_ASCII.sub(lambda sign: fold(sign[0])[:1] or " ", text).lower()  # As long as the text.
-        known = {
-            each: kind for each in re.finditer(self._tokens, folded) if (kind := self._symbol(each, text))
-        }
+        known = {each: kind for each in self._tokens.finditer(folded) if (kind := self._symbol(each, text))}
         tokens, symbols = list(known), "".join(known.values())
         figures, used = list(_FIGURE.finditer(symbols)), set[int]()
         lead = f"{context} {text[: tokens[figures[0].start()].start()]}" if figures else ""
@@ -143,13 +139,14 @@ class Comparison:
                     words = "" if is_of_all else lead + " loosely" * bool(is_loose)
                     yield claim, 0 if is_loose and found["n"] else _value(number), words
                 else:
-                    self.is_partial = True
+                    self.session.is_partly_checked = True
         for index, token in enumerate(tokens):
             is_total = _value(token) in self._totals and "U" in symbols[max(0, index - 2) : index + 2]
             is_number = token[0][0].isdigit() or NUMBERS.get(token[0], 0) > 1
             # Far from any side or unit, "le 14 mai" or "30 jours" is no figure of the vote.
             is_prose = symbols[index : index + 2] == "Nw" and not (set(symbols) & set("SU") or token["whole"])
-            self.is_partial |= is_number and not (index in used or token["S"] or is_total or is_prose)
+            is_explained = index in used or token["S"] or is_total or is_prose
+            self.session.is_partly_checked |= is_number and not is_explained
         if not ANOTHER_COUNT.search(fold(f"{context} {text}")):
             self._results(line, text, context, symbols, tokens)
 
@@ -205,7 +202,7 @@ class Comparison:
     def _results(self, line: Line, text: str, context: str, symbols: str, tokens: list[_Token]) -> None:
         """The unanimity, the outcome and the winner."""
         verdict, said = self.verdict, words_of(text)
-        is_sure = self.is_certain and not said & HEDGES and words_of(context) <= PLAIN
+        is_sure = self.session.certain and not said & HEDGES and words_of(context) <= PLAIN
         is_sure &= not any(guild in fold(text) for guild in self._guilds)
         tally = ", ".join(f"{side} {size}" for side, size in self._sizes.items() if size)
         if "E" in symbols:
@@ -227,9 +224,9 @@ class Comparison:
             holds = winners == set(named) or ("T" in symbols and len(winners) > 1 and winners >= set(named))
             claim = Claim(line.number, "winner", "", " = ".join(named), " · ".join(verdict.winners), holds)
             is_sure &= "W" in found[0] or "w" not in symbols[found.end() :][:2]  # "Résultat : Sud perd"
-            self._add(claim, is_sure and all(claim.kind != "winner" for claim in self.claims))
+            self._add(claim, is_sure and all(claim.kind != "winner" for claim in self.session.claims))
         else:
-            self.is_partial |= "W" in symbols
+            self.session.is_partly_checked |= "W" in symbols
 
 
 def _value(number: _Token | None) -> int:
