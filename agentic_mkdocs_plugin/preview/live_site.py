@@ -1,25 +1,20 @@
 """A site that follows its files. One thread does all its work: requests first, then background tasks."""
 
-import _thread
 import gc
 import os
 import queue
-import signal
 import threading
 import time
-import traceback
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
-from types import FrameType
 from typing import Protocol
 
 from ..build.artifacts import Artifacts
 from ..build.build import Build
 from ..build.reporting import log, report
-from ..checks.linter import Linter
 from ..findings import Finding, UserError
 from ..site.references import pointers_in
 from ..site.search.files import FOLDER as SEARCH_FOLDER
@@ -38,12 +33,6 @@ _ANYTHING = ""
 """Stands for the path of a change that no event names."""
 _Answer = tuple[bytes | None, int]
 """The bytes of a file, and the number of the build that made them."""
-_WAKE = getattr(signal, "SIGURG", signal.SIGABRT)
-"""Never sent: it only names the handler that a change runs in the main thread. Windows lacks SIGURG."""
-
-
-class _Outdated(BaseException):
-    """Ends the checks of a world that has changed. One of their steps takes seconds in a large world."""
 
 
 class Builder(Protocol):
@@ -118,7 +107,6 @@ class LiveSite:
         return answer.result()
 
     def run(self) -> None:
-        signal.signal(_WAKE, self._end_the_checks)
         wait = _REST_SECONDS
         while True:
             try:
@@ -136,14 +124,6 @@ class LiveSite:
     def _note_change(self, paths: Iterable[str]) -> None:
         self._changed.extend(paths)
         self._requests.put(None)
-        _thread.interrupt_main(_WAKE)
-
-    def _end_the_checks(self, number: int, frame: FrameType | None) -> None:
-        """They leave nothing half written for the next build. An import might, so it is not cut short."""
-        running = [each.f_code for each, _ in traceback.walk_stack(frame)]
-        is_importing = any("importlib" in code.co_filename for code in running)
-        if self._changed and Linter.run_one_step.__code__ in running and not is_importing:
-            raise _Outdated
 
     def _refresh(self) -> None:
         with suppress(OSError):
@@ -196,9 +176,7 @@ class LiveSite:
             return next(self._background, False) is None
         except (UserError, OSError) as error:
             log.error("%s", error)
-        except _Outdated:
-            self._background = iter(())
-        return False
+            return False
 
     def _catch_up(self, build: Build, artifacts: Artifacts) -> Iterator[None]:
         """Reads the rest of the world, so that any page is quick; then checks it, then indexes it."""
