@@ -97,7 +97,7 @@ def apply_privacy(files: Files, config: MkDocsConfig, build: Build) -> None:
 
 def taken_paths(site: Site, mkdocs_files: Mapping[str, File]) -> set[str]:
     """The paths of the world's site at which the user has a file. The user's file is kept."""
-    others = (path for path in mkdocs_files if not path.startswith("assets/"))  # The theme's, for speed.
+    others = (path for path in mkdocs_files if not path.startswith("assets/"))  # Those are the theme's.
     taken = {path for path in others if site.page_at(path) or site.data_at(path)}
     for path in sorted(taken):
         url = path.removesuffix("index.html")

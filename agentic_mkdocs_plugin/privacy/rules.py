@@ -60,10 +60,13 @@ class Rules:
         """`marks` are those of another text of the file, or of a file that the inputs leave out."""
         return self._decide(path, marks or self.inputs.files.get(path, _UNMARKED), {path})
 
-    def _decide(self, path: str, marks: Marks, seen: set[str]) -> Decision:
+    def _own(self, path: str, marks: Marks) -> Decision:
         if (path, marks) not in self._alone:
             self._alone[path, marks] = self._decide_alone(path, marks)
-        own = self._alone[path, marks]
+        return self._alone[path, marks]
+
+    def _decide(self, path: str, marks: Marks, seen: set[str]) -> Decision:
+        own = self._own(path, marks)
         for other, then in self._depends_on(path, marks) if own.public else ():
             if other not in seen:  # An identity may be a copy, or a symbolic link into another pack.
                 seen.add(other)
@@ -86,7 +89,7 @@ class Rules:
                     yield readme, as_a_copy or Decision(False, "its folder's README is marked", f"`{readme}`")
             # An original that only lacks consent, or a review, says nothing of its copies.
             known = self._by_name.get(caseless(original)) if as_a_copy else None
-            if as_a_copy and known and self._decide_alone(known, self.inputs.files[known]) not in _WAITING:
+            if as_a_copy and known and self._own(known, self.inputs.files[known]) not in _WAITING:
                 yield known, as_a_copy
         if marks.target:
             yield marks.target, Decision(False, "it is a symbolic link to a withheld file")
