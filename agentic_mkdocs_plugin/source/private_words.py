@@ -45,7 +45,7 @@ _PROHIBITION = (
     r"\b(?! (?:an?|une?|des?|your|vos|votre|any|(?:secret|password|credential)s?)\b)"
 )
 _NO_LINK = r"(?:(?!(?:not?|non|pas|plus|longer|vs|or|ou|and|et|to|is|go\w*)\b)\w+ )"
-_LABEL = re.compile(
+_LABEL = (
     rf"(?:{_PLAIN} )*(?:{_PRIVATE}|(?:no[nt]?|nicht) ?{_PUBLISH}|{_PUBLISH} interdite?|ne {_PUBLISH} pas)"
     rf"(?: {_PRIVATE}| {_PLAIN})*"
     rf"|(?:{_NOTE} {_PRIVATE}|{_PRIVATE} {_NOTE}) (?:on|about|for|from|sur|pour|de|du|des) .+"
@@ -63,7 +63,7 @@ _NO_CLAUSE = rf"(?!(?:why|how|that|what|when|if|and|qu\w*|pourquoi|comment|si|et
 _FEW = rf"(?: {_NO_CLAUSE}){{0,5}}"
 _OUT = rf"(?:publi(?:c|que|sh\w*|e[ers]*)|shared?|(?:partag|diffus)e[ers]*|{_OUTSIDE}(?: \w+)?)"
 _LEAVES = r"ne sor\w+"
-_STAYS_IN = re.compile(
+_STAYS_IN = (
     rf"(?:{_NO_CLAUSE} ){{0,3}}(?:(?:{_ITSELF}{_FEW} {_NEVER}|{_NEVER}(?: que)?{_FEW} {_ITSELF}){_FEW} {_OUT}"
     rf"|{_NEVER}{_FEW} {_OUT} {_ITSELF}{_FEW}|(?:\w+ )*{_ITSELF}{_FEW} {_LEAVES} {_NEVER}"
     rf"|{_ITSELF}{_FEW} (?:is|s|are|stays?|est|sont|(?<!est )rest\w+) (?:\w+(?:ly|ment) )?{_PRIVATE})"
@@ -71,7 +71,7 @@ _STAYS_IN = re.compile(
 )
 _SECRETS = "(?:secrets|passwords?|credentials|identifiants|mots? de passe|mdp)"
 _KEEPS_SECRETS = re.compile(rf"(?:{_PLAIN} )*{_SECRETS}(?: {_PLAIN})*")
-# Each of the three patterns above needs one of these, and nearly no text holds one.
+# Each of the three patterns above needs one of these. Few texts have one, so the long two compile late.
 _SIGNS = (re.compile(rf" (?:{_PRIVATE}|{_OUTSIDE}|{_LEAVES}|{_SECRETS})\b"), re.compile(_PUBLISH))
 _PARTS = re.compile(r"\b\w++://\S+|\|.*\||[()\[\]{}|·•—–]|[:;!]|\.(?!\w)|\s[-/]\s|--")
 _INSERTED = re.compile(r",[^,.]*,")
@@ -108,8 +108,8 @@ def is_private_label(text: str) -> bool:
     clauses = [clause for clause in text.split(",") if clause.split()[2:]]
     parts = {text, *_PARTS.split(text), *clauses, *_SHOUTED_END.findall(text)}
     return names_secrets(text) or any(
-        (_LABEL.fullmatch(words_of(part)) and not names_secrets(part))
-        or _STAYS_IN.fullmatch(words_of(_INSERTED.sub("", part)))
+        (re.fullmatch(_LABEL, words_of(part)) and not names_secrets(part))
+        or re.fullmatch(_STAYS_IN, words_of(_INSERTED.sub("", part)))
         for part in parts
     )
 
