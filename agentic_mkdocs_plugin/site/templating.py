@@ -77,7 +77,7 @@ class _Compiler(CodeGenerator):
 
 
 class _Environment(jinja2.Environment):
-    """None of its functions gets the context. docs/performance.md gives what its changes save."""
+    """None of its functions gets the context, which lets `_Compiler` call them directly."""
 
     code_generator_class = _Compiler
     call = operator.call
