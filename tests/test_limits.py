@@ -3,6 +3,7 @@
 import builtins
 import os
 import sys
+from functools import cache
 
 import pytest
 
@@ -66,6 +67,11 @@ def test_work_grows_no_faster_than_the_world(load, shape, monkeypatch):
     """Each doubling may add twice what the last one added. A quadratic step adds four times as much."""
 
     def work(size):
+        # What the last size left in a cache would make the next one seem cheap.
+        for name, module in list(sys.modules.items()):
+            for value in vars(module).values() if name.startswith("agentic_mkdocs_plugin") else ():
+                if isinstance(value, type(cache(str))):
+                    value.cache_clear()
         return lines_run(lambda: load(GROWING[shape](size), audience="private").output)
 
     monkeypatch.setattr(votes, "MAX_CELLS", 0)  # Below that bound, the grid compares every pair of voters.

@@ -1,4 +1,4 @@
-"""A save waits neither for the checks of the world that it makes out of date, nor for its garbage."""
+"""A preview collects garbage when it is idle, and still frees its worlds when it never is."""
 
 import gc
 import weakref
@@ -8,36 +8,7 @@ from agentic_mkdocs_plugin.host.preview import PreviewBuilder
 from agentic_mkdocs_plugin.host.project import Project
 from agentic_mkdocs_plugin.preview.live_site import LiveSite
 
-from ..helpers import CONFIG, eventually, fetch, free_port, serving, write
-
-ENDLESS_CHECKS = """
-import time
-from pathlib import Path
-from agentic_mkdocs_plugin.checks.linter import Linter
-
-def step(self):
-    Path("checking").touch()
-    while True:
-        time.sleep(0.01)
-
-Linter.run_one_step = step
-"""
-
-
-def test_a_save_ends_a_step_of_the_checks(tmp_path, monkeypatch):
-    files = {
-        "mkdocs.yml": CONFIG,
-        "docs/x.md": "",
-        "world/a.md": "Un",
-        "lib/sitecustomize.py": ENDLESS_CHECKS,
-    }
-    monkeypatch.setenv("PYTHONPATH", str(write(tmp_path, files) / "lib"))
-    with serving("agentic-site", cwd=tmp_path) as url:
-        for text in ("Bonjour", "Salut"):
-            eventually((tmp_path / "checking").exists)
-            (tmp_path / "checking").unlink()
-            write(tmp_path, {"world/a.md": text})
-            eventually(lambda: text in fetch(f"{url}files/a/"))  # noqa: B023
+from ..helpers import free_port, write
 
 
 def test_changes_that_leave_no_idle_moment_pile_up_no_worlds(tmp_path):

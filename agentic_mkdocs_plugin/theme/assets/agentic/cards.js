@@ -19,7 +19,7 @@ window.agentic ??= (() => {
       script.onload = script.onerror = ({ type }) => {
         script.remove();
         if (type === "load") resolve();
-        else reject(new Error(`${path} could not be loaded`));
+        else reject(new Error(`${path} could not be loaded`, { cause: "load" }));
       };
       document.head.append(script);
     });

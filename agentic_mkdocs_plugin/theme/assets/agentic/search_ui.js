@@ -39,7 +39,7 @@
           await extend(await start(), isFirst);
         } catch (error) {
           if (turn === latest) status.textContent = words.failed;
-          throw error;
+          if (error.cause !== "load") throw error; // A reload or a new deployment may cut a load short.
         }
       }
       if (!query.trim() && !Object.keys(filters).length) {
